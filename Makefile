@@ -22,7 +22,7 @@ PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench test-programs test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
+.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
 
 all: $(if $(CPU),retarget)
 	@tools/require --check build
@@ -60,6 +60,11 @@ audit-runtime: $(VENV)/.package $(CBMC)
 bench: setup all
 	@tools/require bench
 	bench/run $(ARGS)
+
+# Times neon beside portable64 on AArch64, and predicts that anywhere else.
+bench-arm: $(VENV)/.package
+	@tools/require build $(if $(filter aarch64 arm64,$(shell uname -m)),,prediction)
+	$(VENV)/bin/python -m bench.arm --build $(BUILD)/arm $(ARGS)
 
 test-programs: setup $(CBMC) $(BUILD)/efd $(if $(CPU),retarget)
 	@tools/require build test

@@ -9,7 +9,7 @@ set(runtime_folders host hash secrets eddsa batches points)
 list(TRANSFORM runtime_folders PREPEND "${PROJECT_SOURCE_DIR}/runtime/")
 list(TRANSFORM runtime_folders APPEND /*.c OUTPUT_VARIABLE runtime_sources)
 file(GLOB c_sources CONFIGURE_DEPENDS ${runtime_sources} "${generated}/*.c")
-file(GLOB gas_sources CONFIGURE_DEPENDS "${generated}/*.S") # off x86-64 these assemble to nothing
+file(GLOB gas_sources CONFIGURE_DEPENDS "${generated}/*.S") # each assembles to nothing on another CPU than its own
 set(header_folders ${runtime_folders} "${generated}")
 
 # The header leaves avxifma out for an old compiler, but cannot see an old assembler behind a new one.

@@ -164,6 +164,76 @@ uintptr_t edlanes_ed25519_portable64_write_ristretto(void *bytes, const void *po
 uintptr_t edlanes_ed25519_portable64_derive_elements(void *out, const void *strings, size_t packs);
 #endif
 
+#ifdef EDLANES_HAS_NEON
+uintptr_t edlanes_ed25519_neon_hash_blocks(void *state, const void *blocks);
+void edlanes_ed25519_neon_propose_splits(void *splits, const void *items, size_t packs);
+void edlanes_ed25519_neon_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
+void edlanes_ed25519_neon_propose_splits_in_pairs(void *splits, const void *items, size_t pairs);
+void edlanes_ed25519_neon_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
+void edlanes_ed25519_neon_verdicts_separate(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_neon_verdicts_naf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_neon_verdicts_jsf(void *verdicts, const void *items, size_t packs);
+void edlanes_ed25519_neon_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_neon_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_neon_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
+void edlanes_ed25519_neon_build_keys(void *tables, void *flags, void *scratch, const void *keys);
+void edlanes_ed25519_neon_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
+void edlanes_ed25519_neon_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
+void edlanes_ed25519_neon_decode_pairs(void *points, const void *bytes, size_t pairs);
+void edlanes_ed25519_neon_decode_fours(void *points, const void *bytes, size_t fours);
+void edlanes_ed25519_neon_admit_items(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs);
+uintptr_t edlanes_ed25519_neon_open_sum(void *sum);
+uintptr_t edlanes_ed25519_neon_add_scalars(void *a, const void *b, size_t packs);
+void edlanes_ed25519_neon_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_neon_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_neon_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_neon_straus_finish(void *small, const void *sum);
+void edlanes_ed25519_neon_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_neon_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
+void edlanes_ed25519_neon_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_neon_bucket_finish(void *small, const void *sum);
+void edlanes_ed25519_neon_base_term(void *term, const void *sum);
+void edlanes_ed25519_neon_clear_buckets(void *buckets);
+void edlanes_ed25519_neon_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
+void edlanes_ed25519_neon_end_bucket_pass(void *sum, void *buckets);
+void edlanes_ed25519_neon_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
+void edlanes_ed25519_neon_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
+void edlanes_ed25519_neon_find_place(void *found, const void *first, const void *second, size_t packs);
+void edlanes_ed25519_neon_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
+void edlanes_ed25519_neon_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
+uintptr_t edlanes_ed25519_neon_wipe_registers(void);
+uintptr_t edlanes_ed25519_neon_base_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_neon_base_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_neon_sign_pack(void *signatures, const void *digests, const void *keys, const void *nonces);
+uintptr_t edlanes_ed25519_neon_ladder_multiples(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_neon_ladder_multiples_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_neon_ladder_keys(void *entries, void *pending, size_t packs);
+uintptr_t edlanes_ed25519_neon_ladder_keys_alone(void *entries, void *right, const void *entry);
+uintptr_t edlanes_ed25519_neon_check_scalars(void *good, void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_neon_reduce_scalars(void *out, const void *wide, size_t packs);
+uintptr_t edlanes_ed25519_neon_invert_scalars(void *is_zero, void *scalars, void *earlier, size_t packs);
+uintptr_t edlanes_ed25519_neon_subtract_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_neon_multiply_scalars(void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_neon_add_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_neon_subtract_points(void *out, const void *a, const void *b, size_t packs);
+uintptr_t edlanes_ed25519_neon_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_neon_base_points(void *out, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_neon_base_points_alone(void *out, const void *scalars);
+uintptr_t edlanes_ed25519_neon_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
+uintptr_t edlanes_ed25519_neon_sum_secret_terms(void *sum, void *terms, size_t packs);
+uintptr_t edlanes_ed25519_neon_fold_lanes(void *point, const void *total);
+void edlanes_ed25519_neon_sum_straus_terms(void *sum, void *terms, size_t packs);
+void edlanes_ed25519_neon_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
+void edlanes_ed25519_neon_fold_buckets(void *point, const void *total);
+uintptr_t edlanes_ed25519_neon_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_neon_write_edwards(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_neon_validate_points(void *good, const void *points, size_t pairs);
+uintptr_t edlanes_ed25519_neon_convert_keys(void *out, const void *bytes, size_t packs);
+uintptr_t edlanes_ed25519_neon_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
+uintptr_t edlanes_ed25519_neon_write_ristretto(void *bytes, const void *points, size_t packs);
+uintptr_t edlanes_ed25519_neon_derive_elements(void *out, const void *strings, size_t packs);
+#endif
+
 #ifdef EDLANES_HAS_AVX2
 uintptr_t edlanes_ed25519_avx2_hash_blocks(void *state, const void *blocks);
 void edlanes_ed25519_avx2_propose_splits(void *splits, const void *items, size_t packs);
@@ -976,6 +1046,12 @@ static inline void edlanes_call_differences(const edlanes_kernels *backend, edla
 #define EDLANES_IF_PORTABLE64(entry)
 #endif
 
+#ifdef EDLANES_HAS_NEON
+#define EDLANES_IF_NEON(entry) entry,
+#else
+#define EDLANES_IF_NEON(entry)
+#endif
+
 #ifdef EDLANES_HAS_AVX2
 #define EDLANES_IF_AVX2(entry) entry,
 #else
@@ -1003,6 +1079,7 @@ static inline void edlanes_call_differences(const edlanes_kernels *backend, edla
 enum {
     EDLANES_IF_PORTABLE(EDLANES_AT_PORTABLE)
     EDLANES_IF_PORTABLE64(EDLANES_AT_PORTABLE64)
+    EDLANES_IF_NEON(EDLANES_AT_NEON)
     EDLANES_IF_AVX2(EDLANES_AT_AVX2)
     EDLANES_IF_AVX512(EDLANES_AT_AVX512)
     EDLANES_IF_AVXIFMA(EDLANES_AT_AVXIFMA)
@@ -1056,6 +1133,30 @@ const edlanes_kernels edlanes_backends[] = {
         .bucket_term_bytes = 160,
         .secret_term_bytes = 1312,
         .buckets_bytes = 20640,
+    },
+#endif
+#ifdef EDLANES_HAS_NEON
+    {
+        .name = "neon",
+        .lanes = 2,
+        .features = EDLANES_CPU_ASIMD,
+        .method = EDLANES_HALF,
+        .index = EDLANES_AT_NEON,
+        .base_multiples_alone = {1, 0},
+        .ladder_multiples_alone = {1, 0},
+        .ladder_keys_alone = {1, 0},
+        .verdicts_known_alone = {1, 0},
+        .pending_bytes = 576,
+        .waiting_bytes = 592,
+        .key_tables_bytes = 76032,
+        .key_scratch_bytes = 23760,
+        .decoded_bytes = 480,
+        .point_bytes = 432,
+        .sum_bytes = 640,
+        .straus_term_bytes = 2960,
+        .bucket_term_bytes = 320,
+        .secret_term_bytes = 4672,
+        .buckets_bytes = 41280,
     },
 #endif
 #ifdef EDLANES_HAS_AVX2
@@ -1162,6 +1263,7 @@ const char *const edlanes_method_names[EDLANES_METHODS] = {"half", "separate", "
 uintptr_t (*const edlanes_each_hash_blocks[])(void *state, const void *blocks) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_hash_blocks)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_hash_blocks)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_hash_blocks)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_hash_blocks)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_hash_blocks)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_hash_blocks)
@@ -1171,6 +1273,7 @@ uintptr_t (*const edlanes_each_hash_blocks[])(void *state, const void *blocks) =
 void (*const edlanes_each_propose_splits[])(void *splits, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_splits)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_splits)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_propose_splits)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_splits)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_propose_splits)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_propose_splits)
@@ -1180,6 +1283,7 @@ void (*const edlanes_each_propose_splits[])(void *splits, const void *items, siz
 void (*const edlanes_each_verdicts_half[])(void *verdicts, const void *items, const void *splits, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_half)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_half)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_half)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half)
@@ -1189,6 +1293,7 @@ void (*const edlanes_each_verdicts_half[])(void *verdicts, const void *items, co
 void (*const edlanes_each_propose_splits_in_pairs[])(void *splits, const void *items, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_propose_splits_in_pairs)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_propose_splits_in_pairs)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_propose_splits_in_pairs)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_propose_splits_in_pairs)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_propose_splits_in_pairs)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_propose_splits_in_pairs)
@@ -1198,6 +1303,7 @@ void (*const edlanes_each_propose_splits_in_pairs[])(void *splits, const void *i
 void (*const edlanes_each_verdicts_half_in_pairs[])(void *verdicts, const void *items, const void *splits, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_half_in_pairs)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_half_in_pairs)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_half_in_pairs)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half_in_pairs)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half_in_pairs)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half_in_pairs)
@@ -1207,6 +1313,7 @@ void (*const edlanes_each_verdicts_half_in_pairs[])(void *verdicts, const void *
 void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_separate)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_separate)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_separate)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_separate)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_separate)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_separate)
@@ -1216,6 +1323,7 @@ void (*const edlanes_each_verdicts_separate[])(void *verdicts, const void *items
 void (*const edlanes_each_verdicts_naf[])(void *verdicts, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_naf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_naf)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_naf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_naf)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_naf)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_naf)
@@ -1225,6 +1333,7 @@ void (*const edlanes_each_verdicts_naf[])(void *verdicts, const void *items, siz
 void (*const edlanes_each_verdicts_jsf[])(void *verdicts, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_jsf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_jsf)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_jsf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_jsf)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_jsf)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_jsf)
@@ -1234,6 +1343,7 @@ void (*const edlanes_each_verdicts_jsf[])(void *verdicts, const void *items, siz
 void (*const edlanes_each_differences_separate[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_separate)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_separate)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_differences_separate)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_separate)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_separate)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_separate)
@@ -1243,6 +1353,7 @@ void (*const edlanes_each_differences_separate[])(void *points, void *good, void
 void (*const edlanes_each_differences_naf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_naf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_naf)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_differences_naf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_naf)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_naf)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_naf)
@@ -1252,6 +1363,7 @@ void (*const edlanes_each_differences_naf[])(void *points, void *good, void *pen
 void (*const edlanes_each_differences_jsf[])(void *points, void *good, void *pending, void *s, void *h, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_differences_jsf)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_differences_jsf)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_differences_jsf)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_differences_jsf)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_differences_jsf)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_differences_jsf)
@@ -1261,6 +1373,7 @@ void (*const edlanes_each_differences_jsf[])(void *points, void *good, void *pen
 void (*const edlanes_each_build_keys[])(void *tables, void *flags, void *scratch, const void *keys) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_build_keys)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_build_keys)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_build_keys)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_build_keys)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_build_keys)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_build_keys)
@@ -1270,6 +1383,7 @@ void (*const edlanes_each_build_keys[])(void *tables, void *flags, void *scratch
 void (*const edlanes_each_verdicts_known[])(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_known)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_known)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_known)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_known)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_known)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_known)
@@ -1279,6 +1393,7 @@ void (*const edlanes_each_verdicts_known[])(void *verdicts, const void *items, v
 void (*const edlanes_each_verdicts_known_alone[])(void *verdicts, void *right, const void *items, const void *tables) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_known_alone)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_known_alone)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_known_alone)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_known_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_known_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_known_alone)
@@ -1288,6 +1403,7 @@ void (*const edlanes_each_verdicts_known_alone[])(void *verdicts, void *right, c
 void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_pairs)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_pairs)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_decode_pairs)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_pairs)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_pairs)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_pairs)
@@ -1297,6 +1413,7 @@ void (*const edlanes_each_decode_pairs[])(void *points, const void *bytes, size_
 void (*const edlanes_each_decode_fours[])(void *points, const void *bytes, size_t fours) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_decode_fours)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_decode_fours)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_decode_fours)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_decode_fours)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_decode_fours)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_decode_fours)
@@ -1306,6 +1423,7 @@ void (*const edlanes_each_decode_fours[])(void *points, const void *bytes, size_
 void (*const edlanes_each_admit_items[])(void *verdicts, const void *items, const void *keys, const void *commitments, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_admit_items)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_admit_items)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_admit_items)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_admit_items)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_admit_items)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_admit_items)
@@ -1315,6 +1433,7 @@ void (*const edlanes_each_admit_items[])(void *verdicts, const void *items, cons
 uintptr_t (*const edlanes_each_open_sum[])(void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_open_sum)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_open_sum)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_open_sum)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_open_sum)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_open_sum)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_open_sum)
@@ -1324,6 +1443,7 @@ uintptr_t (*const edlanes_each_open_sum[])(void *sum) = {
 uintptr_t (*const edlanes_each_add_scalars[])(void *a, const void *b, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_add_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_add_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_add_scalars)
@@ -1333,6 +1453,7 @@ uintptr_t (*const edlanes_each_add_scalars[])(void *a, const void *b, size_t pac
 void (*const edlanes_each_weigh_for_straus[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_for_straus)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_for_straus)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_weigh_for_straus)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_for_straus)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_for_straus)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_for_straus)
@@ -1342,6 +1463,7 @@ void (*const edlanes_each_weigh_for_straus[])(void *terms, void *weights, void *
 void (*const edlanes_each_make_straus_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_straus_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_straus_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_make_straus_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_straus_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_straus_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_straus_terms)
@@ -1351,6 +1473,7 @@ void (*const edlanes_each_make_straus_terms[])(void *terms, const void *points, 
 void (*const edlanes_each_combine_by_straus[])(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_straus)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_straus)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_combine_by_straus)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_straus)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_straus)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_straus)
@@ -1360,6 +1483,7 @@ void (*const edlanes_each_combine_by_straus[])(void *sum, void *key_terms, void 
 void (*const edlanes_each_straus_finish[])(void *small, const void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_straus_finish)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_straus_finish)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_straus_finish)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_straus_finish)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_straus_finish)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_straus_finish)
@@ -1369,6 +1493,7 @@ void (*const edlanes_each_straus_finish[])(void *small, const void *sum) = {
 void (*const edlanes_each_weigh_for_buckets[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_for_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_for_buckets)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_weigh_for_buckets)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_for_buckets)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_for_buckets)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_for_buckets)
@@ -1378,6 +1503,7 @@ void (*const edlanes_each_weigh_for_buckets[])(void *terms, void *weights, void 
 void (*const edlanes_each_make_bucket_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_bucket_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_bucket_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_make_bucket_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_bucket_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_bucket_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_bucket_terms)
@@ -1387,6 +1513,7 @@ void (*const edlanes_each_make_bucket_terms[])(void *terms, const void *points, 
 void (*const edlanes_each_combine_by_buckets[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_buckets)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_combine_by_buckets)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_buckets)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_buckets)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_buckets)
@@ -1396,6 +1523,7 @@ void (*const edlanes_each_combine_by_buckets[])(void *sum, void *buckets, const 
 void (*const edlanes_each_bucket_finish[])(void *small, const void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_bucket_finish)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_bucket_finish)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_bucket_finish)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_bucket_finish)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_bucket_finish)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_bucket_finish)
@@ -1405,6 +1533,7 @@ void (*const edlanes_each_bucket_finish[])(void *small, const void *sum) = {
 void (*const edlanes_each_base_term[])(void *term, const void *sum) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_term)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_term)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_base_term)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_term)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_term)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_term)
@@ -1414,6 +1543,7 @@ void (*const edlanes_each_base_term[])(void *term, const void *sum) = {
 void (*const edlanes_each_clear_buckets[])(void *buckets) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_clear_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_clear_buckets)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_clear_buckets)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_clear_buckets)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_clear_buckets)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_clear_buckets)
@@ -1423,6 +1553,7 @@ void (*const edlanes_each_clear_buckets[])(void *buckets) = {
 void (*const edlanes_each_fill_some_buckets[])(void *buckets, const void *terms, const void *digits, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fill_some_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fill_some_buckets)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_fill_some_buckets)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_fill_some_buckets)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_fill_some_buckets)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_fill_some_buckets)
@@ -1432,6 +1563,7 @@ void (*const edlanes_each_fill_some_buckets[])(void *buckets, const void *terms,
 void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_end_bucket_pass)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_end_bucket_pass)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_end_bucket_pass)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_end_bucket_pass)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_end_bucket_pass)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_end_bucket_pass)
@@ -1441,6 +1573,7 @@ void (*const edlanes_each_end_bucket_pass[])(void *sum, void *buckets) = {
 void (*const edlanes_each_weigh_by_place[])(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_weigh_by_place)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_weigh_by_place)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_weigh_by_place)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_weigh_by_place)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_weigh_by_place)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_weigh_by_place)
@@ -1450,6 +1583,7 @@ void (*const edlanes_each_weigh_by_place[])(void *terms, void *weights, void *su
 void (*const edlanes_each_combine_by_place[])(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_combine_by_place)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_combine_by_place)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_combine_by_place)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_combine_by_place)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_combine_by_place)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_combine_by_place)
@@ -1459,6 +1593,7 @@ void (*const edlanes_each_combine_by_place[])(void *sum, void *buckets, const vo
 void (*const edlanes_each_find_place[])(void *found, const void *first, const void *second, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_find_place)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_find_place)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_find_place)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_find_place)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_find_place)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_find_place)
@@ -1468,6 +1603,7 @@ void (*const edlanes_each_find_place[])(void *found, const void *first, const vo
 void (*const edlanes_each_test_torsion[])(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_test_torsion)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_test_torsion)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_test_torsion)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_test_torsion)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_test_torsion)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_test_torsion)
@@ -1477,6 +1613,7 @@ void (*const edlanes_each_test_torsion[])(void *odd, const void *items, const vo
 void (*const edlanes_each_verdicts_decoded[])(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_verdicts_decoded)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_verdicts_decoded)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_verdicts_decoded)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_decoded)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_decoded)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_decoded)
@@ -1486,6 +1623,7 @@ void (*const edlanes_each_verdicts_decoded[])(void *verdicts, const void *items,
 uintptr_t (*const edlanes_each_wipe_registers[])(void) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_wipe_registers)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_wipe_registers)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_wipe_registers)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_wipe_registers)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_wipe_registers)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_wipe_registers)
@@ -1495,6 +1633,7 @@ uintptr_t (*const edlanes_each_wipe_registers[])(void) = {
 uintptr_t (*const edlanes_each_base_multiples[])(void *entries, void *pending, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_multiples)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_multiples)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_base_multiples)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_multiples)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_multiples)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_multiples)
@@ -1504,6 +1643,7 @@ uintptr_t (*const edlanes_each_base_multiples[])(void *entries, void *pending, s
 uintptr_t (*const edlanes_each_base_multiples_alone[])(void *entries, void *right, const void *entry) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_multiples_alone)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_multiples_alone)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_base_multiples_alone)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_multiples_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_multiples_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_multiples_alone)
@@ -1513,6 +1653,7 @@ uintptr_t (*const edlanes_each_base_multiples_alone[])(void *entries, void *righ
 uintptr_t (*const edlanes_each_sign_pack[])(void *signatures, const void *digests, const void *keys, const void *nonces) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sign_pack)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sign_pack)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_sign_pack)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_sign_pack)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_sign_pack)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sign_pack)
@@ -1522,6 +1663,7 @@ uintptr_t (*const edlanes_each_sign_pack[])(void *signatures, const void *digest
 uintptr_t (*const edlanes_each_ladder_multiples[])(void *entries, void *pending, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_multiples)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_multiples)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_ladder_multiples)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_multiples)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_multiples)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_multiples)
@@ -1531,6 +1673,7 @@ uintptr_t (*const edlanes_each_ladder_multiples[])(void *entries, void *pending,
 uintptr_t (*const edlanes_each_ladder_multiples_alone[])(void *entries, void *right, const void *entry) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_multiples_alone)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_multiples_alone)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_ladder_multiples_alone)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_multiples_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_multiples_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_multiples_alone)
@@ -1540,6 +1683,7 @@ uintptr_t (*const edlanes_each_ladder_multiples_alone[])(void *entries, void *ri
 uintptr_t (*const edlanes_each_ladder_keys[])(void *entries, void *pending, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_keys)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_keys)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_ladder_keys)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_keys)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_keys)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_keys)
@@ -1549,6 +1693,7 @@ uintptr_t (*const edlanes_each_ladder_keys[])(void *entries, void *pending, size
 uintptr_t (*const edlanes_each_ladder_keys_alone[])(void *entries, void *right, const void *entry) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_ladder_keys_alone)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_ladder_keys_alone)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_ladder_keys_alone)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_ladder_keys_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_ladder_keys_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_ladder_keys_alone)
@@ -1558,6 +1703,7 @@ uintptr_t (*const edlanes_each_ladder_keys_alone[])(void *entries, void *right, 
 uintptr_t (*const edlanes_each_check_scalars[])(void *good, void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_check_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_check_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_check_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_check_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_check_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_check_scalars)
@@ -1567,6 +1713,7 @@ uintptr_t (*const edlanes_each_check_scalars[])(void *good, void *scalars, size_
 uintptr_t (*const edlanes_each_reduce_scalars[])(void *out, const void *wide, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_reduce_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_reduce_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_reduce_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_reduce_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_reduce_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_reduce_scalars)
@@ -1576,6 +1723,7 @@ uintptr_t (*const edlanes_each_reduce_scalars[])(void *out, const void *wide, si
 uintptr_t (*const edlanes_each_invert_scalars[])(void *is_zero, void *scalars, void *earlier, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_invert_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_invert_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_invert_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_invert_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_invert_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_invert_scalars)
@@ -1585,6 +1733,7 @@ uintptr_t (*const edlanes_each_invert_scalars[])(void *is_zero, void *scalars, v
 uintptr_t (*const edlanes_each_subtract_scalars[])(void *a, const void *b, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_subtract_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_scalars)
@@ -1594,6 +1743,7 @@ uintptr_t (*const edlanes_each_subtract_scalars[])(void *a, const void *b, size_
 uintptr_t (*const edlanes_each_multiply_scalars[])(void *a, const void *b, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_scalars)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_scalars)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_multiply_scalars)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_scalars)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_scalars)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_scalars)
@@ -1603,6 +1753,7 @@ uintptr_t (*const edlanes_each_multiply_scalars[])(void *a, const void *b, size_
 uintptr_t (*const edlanes_each_add_points[])(void *out, const void *a, const void *b, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_add_points)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_add_points)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_add_points)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_add_points)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_add_points)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_add_points)
@@ -1612,6 +1763,7 @@ uintptr_t (*const edlanes_each_add_points[])(void *out, const void *a, const voi
 uintptr_t (*const edlanes_each_subtract_points[])(void *out, const void *a, const void *b, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_subtract_points)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_subtract_points)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_subtract_points)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_subtract_points)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_subtract_points)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_subtract_points)
@@ -1621,6 +1773,7 @@ uintptr_t (*const edlanes_each_subtract_points[])(void *out, const void *a, cons
 uintptr_t (*const edlanes_each_multiply_points[])(void *out, const void *points, const void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_multiply_points)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_multiply_points)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_multiply_points)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_multiply_points)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_multiply_points)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_multiply_points)
@@ -1630,6 +1783,7 @@ uintptr_t (*const edlanes_each_multiply_points[])(void *out, const void *points,
 uintptr_t (*const edlanes_each_base_points[])(void *out, const void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_points)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_points)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_base_points)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_points)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_points)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_points)
@@ -1639,6 +1793,7 @@ uintptr_t (*const edlanes_each_base_points[])(void *out, const void *scalars, si
 uintptr_t (*const edlanes_each_base_points_alone[])(void *out, const void *scalars) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_base_points_alone)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_base_points_alone)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_base_points_alone)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_base_points_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_base_points_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_base_points_alone)
@@ -1648,6 +1803,7 @@ uintptr_t (*const edlanes_each_base_points_alone[])(void *out, const void *scala
 uintptr_t (*const edlanes_each_make_secret_terms[])(void *terms, const void *points, const void *scalars, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_make_secret_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_make_secret_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_make_secret_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_make_secret_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_make_secret_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_make_secret_terms)
@@ -1657,6 +1813,7 @@ uintptr_t (*const edlanes_each_make_secret_terms[])(void *terms, const void *poi
 uintptr_t (*const edlanes_each_sum_secret_terms[])(void *sum, void *terms, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_secret_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_secret_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_sum_secret_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_secret_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_secret_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_secret_terms)
@@ -1666,6 +1823,7 @@ uintptr_t (*const edlanes_each_sum_secret_terms[])(void *sum, void *terms, size_
 uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fold_lanes)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fold_lanes)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_fold_lanes)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_fold_lanes)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_fold_lanes)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_fold_lanes)
@@ -1675,6 +1833,7 @@ uintptr_t (*const edlanes_each_fold_lanes[])(void *point, const void *total) = {
 void (*const edlanes_each_sum_straus_terms[])(void *sum, void *terms, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_straus_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_straus_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_sum_straus_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_straus_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_straus_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_straus_terms)
@@ -1684,6 +1843,7 @@ void (*const edlanes_each_sum_straus_terms[])(void *sum, void *terms, size_t pac
 void (*const edlanes_each_sum_bucket_terms[])(void *sum, void *buckets, const void *terms, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_sum_bucket_terms)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_sum_bucket_terms)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_sum_bucket_terms)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_sum_bucket_terms)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_sum_bucket_terms)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_sum_bucket_terms)
@@ -1693,6 +1853,7 @@ void (*const edlanes_each_sum_bucket_terms[])(void *sum, void *buckets, const vo
 void (*const edlanes_each_fold_buckets[])(void *point, const void *total) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_fold_buckets)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_fold_buckets)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_fold_buckets)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_fold_buckets)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_fold_buckets)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_fold_buckets)
@@ -1702,6 +1863,7 @@ void (*const edlanes_each_fold_buckets[])(void *point, const void *total) = {
 uintptr_t (*const edlanes_each_read_edwards[])(void *good, void *points, const void *bytes, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_read_edwards)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_read_edwards)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_read_edwards)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_read_edwards)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_read_edwards)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_read_edwards)
@@ -1711,6 +1873,7 @@ uintptr_t (*const edlanes_each_read_edwards[])(void *good, void *points, const v
 uintptr_t (*const edlanes_each_write_edwards[])(void *bytes, const void *points, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_write_edwards)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_write_edwards)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_write_edwards)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_write_edwards)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_write_edwards)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_write_edwards)
@@ -1720,6 +1883,7 @@ uintptr_t (*const edlanes_each_write_edwards[])(void *bytes, const void *points,
 uintptr_t (*const edlanes_each_validate_points[])(void *good, const void *points, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_validate_points)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_validate_points)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_validate_points)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_validate_points)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_validate_points)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_validate_points)
@@ -1729,6 +1893,7 @@ uintptr_t (*const edlanes_each_validate_points[])(void *good, const void *points
 uintptr_t (*const edlanes_each_convert_keys[])(void *out, const void *bytes, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_convert_keys)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_convert_keys)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_convert_keys)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_convert_keys)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_convert_keys)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_convert_keys)
@@ -1738,6 +1903,7 @@ uintptr_t (*const edlanes_each_convert_keys[])(void *out, const void *bytes, siz
 uintptr_t (*const edlanes_each_read_ristretto[])(void *good, void *points, const void *bytes, size_t pairs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_read_ristretto)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_read_ristretto)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_read_ristretto)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_read_ristretto)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_read_ristretto)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_read_ristretto)
@@ -1747,6 +1913,7 @@ uintptr_t (*const edlanes_each_read_ristretto[])(void *good, void *points, const
 uintptr_t (*const edlanes_each_write_ristretto[])(void *bytes, const void *points, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_write_ristretto)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_write_ristretto)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_write_ristretto)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_write_ristretto)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_write_ristretto)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_write_ristretto)
@@ -1756,6 +1923,7 @@ uintptr_t (*const edlanes_each_write_ristretto[])(void *bytes, const void *point
 uintptr_t (*const edlanes_each_derive_elements[])(void *out, const void *strings, size_t packs) = {
     EDLANES_IF_PORTABLE(edlanes_ed25519_portable_derive_elements)
     EDLANES_IF_PORTABLE64(edlanes_ed25519_portable64_derive_elements)
+    EDLANES_IF_NEON(edlanes_ed25519_neon_derive_elements)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_derive_elements)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_derive_elements)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_derive_elements)
@@ -1765,6 +1933,7 @@ uintptr_t (*const edlanes_each_derive_elements[])(void *out, const void *strings
 void (*const edlanes_each_verdicts_half_alone[])(void *verdicts, const void *item, const void *split) = {
     EDLANES_IF_PORTABLE(NULL)
     EDLANES_IF_PORTABLE64(NULL)
+    EDLANES_IF_NEON(NULL)
     EDLANES_IF_AVX2(edlanes_ed25519_avx2_verdicts_half_alone)
     EDLANES_IF_AVX512(edlanes_ed25519_avx512_verdicts_half_alone)
     EDLANES_IF_AVXIFMA(edlanes_ed25519_avxifma_verdicts_half_alone)

@@ -15,7 +15,8 @@
 #include <stdint.h>
 
 /* Whether there is assembly for this platform. */
-#if (defined(__x86_64__) && !defined(__ILP32__) && defined(__ELF__))
+#if (defined(__aarch64__) && defined(__AARCH64EL__) && defined(__ARM_NEON) && !defined(__ILP32__) && defined(__ELF__)) || \
+    (defined(__x86_64__) && !defined(__ILP32__) && defined(__ELF__))
 #define EDLANES_ASSEMBLY 1
 #endif
 
@@ -166,8 +167,76 @@ EDLANES_KERNEL void edlanes_ed25519_portable64_dsm_separate(edlanes_ed25519_port
 EDLANES_KERNEL void edlanes_ed25519_portable64_encode(uint8_t *bytes, const edlanes_ed25519_portable64_point *point);
 #endif
 
+/* neon: needs asimd */
+#if defined(EDLANES_ASSEMBLY) && defined(__aarch64__) && !defined(EDLANES_NO_NEON)
+#define EDLANES_HAS_NEON 1
+#define EDLANES_P25519_NEON_LANES 2
+#define EDLANES_P25519_NEON_LIMBS 9
+#define EDLANES_P25519_NEON_RADIX 29
+#define EDLANES_P25519_NEON_BYTES 32
+#define EDLANES_P25519_NEON_POSITIONS {0, 29, 58, 87, 116, 145, 174, 203, 232}
+#define EDLANES_P25519_NEON_BOUNDS {0x21000000, 0x21000000, 0x21000000, 0x21000000, 0x21000000, 0x21000000, 0x21000000, 0x21000000, 0x840000}
+#define EDLANES_P25519_NEON_CARRY_BOUNDS {0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff, 0x7fffffffffffffff}
+
+typedef struct {
+    EDLANES_ALIGNED(16) uint64_t limb[9][2];
+} edlanes_p25519_neon_element;
+
+typedef struct {
+    edlanes_p25519_neon_element x;
+    edlanes_p25519_neon_element y;
+} edlanes_ed25519_neon_affine;
+
+typedef struct {
+    edlanes_ed25519_neon_affine affine;
+    edlanes_p25519_neon_element root;
+    uint64_t on_curve[2];
+    uint64_t canonical[2];
+    uint64_t small_order[2];
+} edlanes_ed25519_neon_decoded;
+
+typedef struct {
+    edlanes_p25519_neon_element x;
+    edlanes_p25519_neon_element y;
+    edlanes_p25519_neon_element z;
+} edlanes_ed25519_neon_point;
+
+/* out = a*b. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_mul(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a, const edlanes_p25519_neon_element *b);
+
+/* out = a^2. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_sqr(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a);
+
+/* out = a, with its limbs carried. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_carry(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a);
+
+/* out = a + b. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_add(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a, const edlanes_p25519_neon_element *b);
+
+/* out = a - b. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_sub(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a, const edlanes_p25519_neon_element *b);
+
+/* Reads a little-endian number a lane, ignoring the bits above the prime's. */
+EDLANES_KERNEL void edlanes_p25519_neon_from_bytes(edlanes_p25519_neon_element *out, const uint8_t *bytes);
+
+/* Writes each lane's least residue, little-endian. */
+EDLANES_KERNEL void edlanes_p25519_neon_to_bytes(uint8_t *bytes, const edlanes_p25519_neon_element *a);
+
+/* out = 1/a, and 0 where a is 0. The output may be an input. */
+EDLANES_KERNEL void edlanes_p25519_neon_invert(edlanes_p25519_neon_element *out, const edlanes_p25519_neon_element *a);
+
+/* Decodes a point a lane, non-canonical ones too. Where on_curve is zero, the other members mean nothing. */
+EDLANES_KERNEL void edlanes_ed25519_neon_decode(edlanes_ed25519_neon_decoded *out, const uint8_t *bytes);
+
+/* out = s*B - h*a, exactly, for all scalars below the group order l and every a on the curve. Variable time. */
+EDLANES_KERNEL void edlanes_ed25519_neon_dsm_separate(edlanes_ed25519_neon_point *out, const uint8_t *s, const uint8_t *h, const edlanes_ed25519_neon_decoded *a);
+
+/* Writes each lane's point in its canonical encoding. */
+EDLANES_KERNEL void edlanes_ed25519_neon_encode(uint8_t *bytes, const edlanes_ed25519_neon_point *point);
+#endif
+
 /* avx2: needs avx2, fma */
-#if defined(EDLANES_ASSEMBLY) && !defined(EDLANES_NO_AVX2)
+#if defined(EDLANES_ASSEMBLY) && defined(__x86_64__) && !defined(EDLANES_NO_AVX2)
 #define EDLANES_HAS_AVX2 1
 #define EDLANES_P25519_AVX2_LANES 4
 #define EDLANES_P25519_AVX2_LIMBS 9
@@ -235,7 +304,7 @@ EDLANES_KERNEL void edlanes_ed25519_avx2_encode(uint8_t *bytes, const edlanes_ed
 #endif
 
 /* avx512: needs avx512bw, avx512f, avx512vl */
-#if defined(EDLANES_ASSEMBLY) && !defined(EDLANES_NO_AVX512)
+#if defined(EDLANES_ASSEMBLY) && defined(__x86_64__) && !defined(EDLANES_NO_AVX512)
 #define EDLANES_HAS_AVX512 1
 #define EDLANES_P25519_AVX512_LANES 8
 #define EDLANES_P25519_AVX512_LIMBS 9
@@ -303,7 +372,7 @@ EDLANES_KERNEL void edlanes_ed25519_avx512_encode(uint8_t *bytes, const edlanes_
 #endif
 
 /* avxifma: needs avx2, avxifma, fma */
-#if defined(EDLANES_ASSEMBLY) && !defined(EDLANES_NO_AVXIFMA) && (__GNUC__ >= 12 || (defined(__clang__) && __clang_major__ >= 16))
+#if defined(EDLANES_ASSEMBLY) && defined(__x86_64__) && !defined(EDLANES_NO_AVXIFMA) && (__GNUC__ >= 12 || (defined(__clang__) && __clang_major__ >= 16))
 #define EDLANES_HAS_AVXIFMA 1
 #define EDLANES_P25519_AVXIFMA_LANES 4
 #define EDLANES_P25519_AVXIFMA_LIMBS 5
@@ -371,7 +440,7 @@ EDLANES_KERNEL void edlanes_ed25519_avxifma_encode(uint8_t *bytes, const edlanes
 #endif
 
 /* ifma: needs avx512bw, avx512dq, avx512f, avx512ifma, avx512vl */
-#if defined(EDLANES_ASSEMBLY) && !defined(EDLANES_NO_IFMA)
+#if defined(EDLANES_ASSEMBLY) && defined(__x86_64__) && !defined(EDLANES_NO_IFMA)
 #define EDLANES_HAS_IFMA 1
 #define EDLANES_P25519_IFMA_LANES 8
 #define EDLANES_P25519_IFMA_LIMBS 5

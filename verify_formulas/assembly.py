@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from . import secrecy
 from .backends import ASSEMBLED
@@ -16,26 +16,24 @@ from .errors import ProofError, require
 from .formulas.shipped import Formula
 from .headers.described import is_internal
 from .kernels import KernelAudit
+from .machine.architecture import Architecture, Convention
+from .machine.architectures import ARCHITECTURES
 from .machine.assemble import assemble_unlinked, assemblers
-from .machine.decode import Instruction, VectorRegister
+from .machine.instructions import Instruction, VectorRegister
 from .machine.linkage import check_linkage
 from .machine.objects import TEXT, Object, link
-from .machine.runs import TRANSFERS, Code
-from .machine.semantics import MODELS
+from .machine.runs import Code
 from .manifest import Manifest
 from .proofs.conformance import OperationWalker
 from .proofs.contracts import Contract, Walker
 from .proofs.listing import Listing
 from .proofs.operations import OperationWalk
-from .proofs.unit import SYSTEM_V, WINDOWS
 from .proofs.walk import Walk
 from .provenance import program_version
 from .report import Report, Share
 from .secrecy.flow import Flow
 from .texts.assembly import check_assembly
 from .texts.headers import read_headers
-
-_PADDING = ("nop", "int3")
 
 
 class Source(NamedTuple):
@@ -44,10 +42,12 @@ class Source(NamedTuple):
     object_format: str
     assembler: str = ""  # or else the first that is installed
 
+    @property
+    def architecture(self) -> Architecture:
+        return ARCHITECTURES[ASSEMBLED[self.backend].architecture]
+
 
 class AssemblyAudit(KernelAudit):
-    conventions: ClassVar = {"elf": SYSTEM_V, "macho": SYSTEM_V, "coff": WINDOWS}
-
     def __init__(
         self,
         manifest: Manifest,
@@ -56,9 +56,12 @@ class AssemblyAudit(KernelAudit):
         formulas: Mapping[str, Formula],
         tables: Mapping[str, bytes],
     ) -> None:
-        self.machine = ASSEMBLED[source.backend]
-        self.convention = self.conventions[source.object_format]
+        self.machine, self.architecture = ASSEMBLED[source.backend], source.architecture
+        self.convention = self.convention_for(source)
         super().__init__(manifest, source.backend, self.lifted(binary, source.backend), formulas, tables)
+
+    def convention_for(self, source: Source) -> Convention:
+        return self.architecture.platforms[source.object_format].convention
 
     def lifted(self, binary: Object, backend: str) -> Code:
         return Code(binary, ASSEMBLED[backend].lanes)
@@ -69,7 +72,7 @@ class AssemblyAudit(KernelAudit):
 
     def _fault(self, instruction: Instruction) -> str | None:
         name, machine = instruction.mnemonic, self.machine
-        if name not in MODELS and name not in (*TRANSFERS, *_PADDING):
+        if not (instruction.transfer or name in self.architecture.modelled or name in self.architecture.padding):
             return str(self.unit.code.unmodelled(instruction))
         if extra := instruction.features - self.features:
             return f"{name} needs {min(extra)}, which dispatch does not ask for"
@@ -110,7 +113,8 @@ class AssemblyAudit(KernelAudit):
         proved = bytearray(len(self.binary.text))
         for start, end in self.proved:
             proved[start:end] = b"\1" * (end - start)
-        ends = [each.end for each in self.unit.code.instructions.values() if each.mnemonic not in _PADDING]
+        padding = self.architecture.padding
+        ends = [each.end for each in self.unit.code.instructions.values() if each.mnemonic not in padding]
         routines = self.unit.routines
         edges = [*([] if routines and not routines[0][0] else [(0, "no routine")]), *routines, (len(proved), "")]
         for (start, name), (following, _) in pairwise(edges):
@@ -129,7 +133,7 @@ class AssemblyAudit(KernelAudit):
 
 def checked_object(manifest: Manifest, source: Source, tables: Collection[str]) -> Object:
     """Assembles a file, whose symbols and notes must ask no more of a linker than its kernels need."""
-    contents = assemble_unlinked(source.path, source.object_format, source.assembler)
+    contents = assemble_unlinked(source.path, source.object_format, source.assembler, source.architecture)
     binary = link(contents)
     internal = [name for name in binary.exports if is_internal(manifest, source.backend, name)]
     check_linkage(contents, source.object_format, tables, internal)
@@ -144,8 +148,8 @@ def audit_assembly(
     proofs: dict[Hashable, tuple[Report, list[range]]] = {}
 
     def prove(source: Source) -> None:
-        check_assembly(source.path, source.object_format)
-        program = source.assembler or assemblers(source.path, source.object_format)[0]
+        check_assembly(source.path, source.object_format, source.architecture)
+        program = source.assembler or assemblers(source.path, source.object_format, source.architecture)[0]
         binary, file = checked_object(manifest, source._replace(assembler=program), tables), source.path.name
         report.tools[program] = program_version(program)
         audit = AssemblyAudit(manifest, source, binary, formulas, tables)

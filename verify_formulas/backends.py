@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 
 class Backend(NamedTuple):
+    architecture: str
     lanes: int
     vector_bytes: int  # the widest register that its code may name
     registers: int
@@ -12,14 +13,20 @@ class Backend(NamedTuple):
 
 
 ASSEMBLED = {
-    "avx2": Backend(lanes=4, vector_bytes=32, registers=16, evex=False),
-    "avxifma": Backend(lanes=4, vector_bytes=32, registers=16, evex=False),
-    "avx512": Backend(lanes=8, vector_bytes=64, registers=32, evex=True),
-    "ifma": Backend(lanes=8, vector_bytes=64, registers=32, evex=True),
+    "neon": Backend("AArch64", lanes=2, vector_bytes=16, registers=32, evex=False),
+    "avx2": Backend("x86-64", lanes=4, vector_bytes=32, registers=16, evex=False),
+    "avxifma": Backend("x86-64", lanes=4, vector_bytes=32, registers=16, evex=False),
+    "avx512": Backend("x86-64", lanes=8, vector_bytes=64, registers=32, evex=True),
+    "ifma": Backend("x86-64", lanes=8, vector_bytes=64, registers=32, evex=True),
 }
 PRINTED = ("portable", "portable64")  # as C, with one lane
 NAMES = (*ASSEMBLED, *PRINTED)
 ASSEMBLY_SUFFIXES = (".S", ".s", ".asm")
+
+
+def fills_quad(backend: str) -> bool:
+    """Whether it has the four lanes over which a kernel may spread one item."""
+    return backend in ASSEMBLED and ASSEMBLED[backend].lanes >= 4
 
 
 def without_backend(text: str) -> str:

@@ -45,9 +45,9 @@ class Fit(NamedTuple):
 
 
 def _fits(source: Source, tables: Mapping[str, bytes], image: Image) -> Iterator[Fit]:
-    check_assembly(source.path, source.object_format)
-    for program in assemblers(source.path, source.object_format):
-        matcher = Matcher(assemble(source.path, source.object_format, program), tables, image)
+    check_assembly(source.path, source.object_format, source.architecture)
+    for program in assemblers(source.path, source.object_format, source.architecture):
+        matcher = Matcher(assemble(source.path, source.object_format, program, source.architecture), tables, image)
         faults = {
             name: {at: matcher.fault(name, at) for at in image.symbols.get(name) or matcher.candidates(name)}
             for name in matcher.binary.exports
@@ -59,7 +59,7 @@ def _best_fits(manifest: Manifest, tables: Mapping[str, bytes], image: Image, re
     fits: list[Fit] = []
     attempts: dict[str, Report] = defaultdict(Report)  # by backend
     for source in described_sources(manifest):
-        if source.object_format == image.object_format:
+        if (source.architecture.name, source.object_format) == (image.architecture, image.object_format):
             attempt = partial(fits.extend, _fits(source, tables, image))
             attempts[source.backend].check(source.path.name, "file", _READ_ALIKE, "inspection", attempt)
     best: dict[str, Fit] = {}

@@ -13,7 +13,6 @@ from .errors import require
 from .formulas.shipped import Formula
 from .kernels import declared_kernels
 from .machine.assemble import compile_tables
-from .machine.formats import FORMATS
 from .manifest import Manifest
 from .printed.audit import audit_printed
 from .report import Report
@@ -33,7 +32,8 @@ def find_sources(manifest: Manifest) -> list[Source]:
 
 
 def _is_described(source: Source, manifest: Manifest) -> bool:
-    return source.backend in ASSEMBLED and source.backend in manifest.backends and source.object_format in FORMATS
+    is_assembled = source.backend in ASSEMBLED and source.backend in manifest.backends
+    return is_assembled and source.object_format in source.architecture.platforms
 
 
 def described_sources(manifest: Manifest) -> list[Source]:

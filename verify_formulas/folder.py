@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sympy import isprime
 
-from .backends import ASSEMBLED, NAMES
+from .backends import ASSEMBLED, NAMES, fills_quad
 from .errors import require
 from .files_in_c import UNDEFINED, FilesInC
 from .formulas.catalog import prove_formula
@@ -180,7 +180,10 @@ def backends_run_by(backends: Collection[str], manifest: Manifest) -> set[str]:
     """These, and the one that takes their lone items."""
     has_runtime = not set(manifest.options.sets) <= CALLED_BY_NAME
     spreads = has_quads(manifest.curve, small=manifest.options.small)
-    hands_on = has_runtime and not spreads and "portable64" in manifest.backends and ASSEMBLED.keys() & backends
+    others = [
+        name for name in ASSEMBLED.keys() & backends & manifest.backends.keys() if not (spreads and fills_quad(name))
+    ]
+    hands_on = has_runtime and "portable64" in manifest.backends and others
     return {*backends, *(["portable64"] if hands_on else [])}
 
 

@@ -9,6 +9,7 @@ from . import secrecy
 from .errors import ProofError, require
 from .formulas.shipped import STAGED, Formula
 from .formulas.tables import holds_points
+from .machine.architecture import Convention
 from .machine.runs import Code
 from .manifest import Manifest, SpanReader, read_bounds
 from .proofs.claims import Span
@@ -16,7 +17,7 @@ from .proofs.conformance import OperationWalker, prove_operation
 from .proofs.contracts import Call, Contract, Start, Walker, prove_routine
 from .proofs.operations import OperationWalk, Primitive
 from .proofs.plans import Operation
-from .proofs.unit import Convention, Setup, Unit
+from .proofs.unit import Setup, Unit
 from .proofs.walk import Walk
 from .report import Kernel, Outcome, Report, Share
 from .theorem.clauses import CLAUSES
@@ -50,7 +51,10 @@ class KernelAudit(ABC):
         try:
             described = manifest.backends[backend]
             layout = manifest.layout(backend, code.lanes)
-            readers = {name: self.reader(name, described, layout, formulas) for name in described["routines"]}
+            arguments = code.routine_convention.arguments
+            readers = {
+                name: self.reader(name, described, layout, formulas, arguments) for name in described["routines"]
+            }
             spans = [span for reader in readers.values() for span in reader.spans(binary.labels)]
             self.sole_formulas = {
                 name: readers[it["routine"]].sole_formula() for name, it in described["exports"].items()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,13 +11,13 @@ from .errors import InputError, OlderFolderError, ProofError, require
 from .formulas.domain import KNOWN, Domain, EdwardsDomain
 from .formulas.named_curves import MAX_PRIME_BITS
 from .formulas.shipped import STAGED, Formula
+from .machine.instructions import STACK_POINTER
 from .machine.terms import WORD, Address, entry, symbol
 from .proofs.claims import QUAD, Bounds, Claim, Layout, Packed, Place, Span, Vectors
 from .upgrade import upgrade_advice
 
 VERSION = 2
 MAIN, FORMULAS = "manifest.json", "formulas"
-_ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")  # how the routines pass arguments among themselves
 _NAME = re.compile(r"[a-z0-9_]+", re.IGNORECASE | re.ASCII)  # a part of a symbol
 _SUFFIXES = {"c": ".c", "go": ".go", "rust": ".rs"}
 Json = Mapping[str, Any]
@@ -172,9 +172,12 @@ def read_bounds(backend: Json) -> dict[str, Bounds]:
 class SpanReader:
     """Turns one routine's statements into claims about offsets in the code."""
 
-    def __init__(self, name: str, backend: Json, layout: Layout, formulas: Mapping[str, Formula]) -> None:
+    def __init__(
+        self, name: str, backend: Json, layout: Layout, formulas: Mapping[str, Formula], arguments: Sequence[str] = ()
+    ) -> None:
+        """`arguments` are the registers in which the routine gets those. Only `spans` needs them."""
         self.name, self.routine, self.layout, self.formulas = name, backend["routines"][name], layout, formulas
-        self.bounds = read_bounds(backend)
+        self.bounds, self.arguments = read_bounds(backend), arguments
         self.frame = self.routine["frame"]
 
     def spans(self, labels: Mapping[str, int]) -> Iterator[Span]:
@@ -201,12 +204,14 @@ class SpanReader:
         raise ProofError(f"{self.name} has lost its label {number}")
 
     def _address(self, base: str, offset: int) -> Address:
-        stack, parameters = entry("rsp"), [each["name"] for each in self.routine["parameters"]]
+        stack, parameters = entry(STACK_POINTER), [each["name"] for each in self.routine["parameters"]]
         if base == "frame":
             return Address(stack, self.frame["locals_offset"] + offset)
         if base in self.frame["slots"]:
             return Address(Address(stack, self.frame["slots"][base]).load(), int(offset))
-        return Address(entry(_ARGUMENTS[parameters.index(base)]) if base in parameters else symbol(base), int(offset))
+        return Address(
+            entry(self.arguments[parameters.index(base)]) if base in parameters else symbol(base), int(offset)
+        )
 
     def _place(self, place: Json) -> Place:
         bounds = self.bounds[place["element"]] if "element" in place else None

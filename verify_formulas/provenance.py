@@ -14,7 +14,7 @@ from .formulas.domain import KNOWN, EdwardsDomain
 from .manifest import Manifest
 from .record import read_record
 
-_LIBRARIES = ("sympy", "iced-x86", "lief")
+_LIBRARIES = ("sympy", "iced-x86", "capstone", "lief")
 
 
 def sha256(path: Path) -> str:

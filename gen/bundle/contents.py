@@ -7,9 +7,10 @@ from dataclasses import replace
 from importlib.metadata import distribution, version
 from pathlib import PurePosixPath
 
+from ..assembly.formats import FORMATS
 from ..descriptions.scheme import SelfTest
 from ..errors import GeneratorError
-from ..pipeline.files import files_of, stamp
+from ..pipeline.files import files_of, instruction_sets, stamp
 from ..pipeline.manifest import manifest_layout
 from ..pipeline.options import Options
 from ..pipeline.packages import package_files
@@ -19,7 +20,6 @@ from ..pipeline.target import Target
 from ..printers.templates import render
 from ..schemes.answers import kernels, points
 from ..schemes.curve_file import curve_text
-from ..x86.formats import FORMATS
 from .collisions import check_prefix
 from .footprint import footprint
 from .languages import NO_MODULE
@@ -36,7 +36,10 @@ def bundle_files(recipe: Recipe) -> dict[str, str]:
     targets = [build_target(name, options) for name in options.backends]
     common = {"prefix": options.prefix, "stamp": opening, "targets": targets, "recipe": recipe}
     files = (_package if recipe.language.is_package else _in_c)(recipe, targets, common | _self_test(targets[0]))
-    formats = [FORMATS[name] for name in options.formats]
+    described = instruction_sets(targets)
+    formats = {
+        FORMATS[name]: [it.title for it in described if FORMATS[name] in it.platforms] for name in options.formats
+    }
     files["README.md"] = render("bundle.md", **common, formats=formats, footprint=footprint(targets, options))
     files["LICENSE"] = _licence(opening)
     if options.model and recipe.model_copy:

@@ -11,9 +11,7 @@ from ..pipeline.limits import frames_above
 from ..pipeline.options import Options
 from ..pipeline.target import Target
 
-# Averages of what GCC 12 makes at -O2 for x86-64, with constants and unwinding tables. tests/gen/bundle measures them.
-_INSTRUCTION_BYTES = {"vex": 6.6, "evex": 7.0}
-_STEP_IN_C_BYTES = 7.5
+_STEP_IN_C_BYTES = 7.5  # an average of what GCC 12 makes at -O2 for x86-64. tests/gen/bundle measures it
 
 
 class Part(NamedTuple):
@@ -41,7 +39,7 @@ def _kib(size: float) -> int:
 def _code(target: Target) -> float:
     if target.assembly and target.backend.vectors:
         count = sum(len(writer.function.lines) for writer in target.assembly.writers.values())
-        return count * _INSTRUCTION_BYTES[target.backend.vectors.encoding]
+        return count * target.assembly.instruction_set.instruction_bytes[target.backend.vectors.encoding]
     blocks = (each for routine in target.routines for each in walk(routine.body) if isinstance(each, Straight))
     return sum(len(block.code) for block in blocks) * _STEP_IN_C_BYTES
 

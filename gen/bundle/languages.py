@@ -61,10 +61,10 @@ class Language:
             if name not in self.stems:
                 raise GeneratorError(f"{lang} has no functions for --ops {name}; give any of {', '.join(self.stems)}")
 
-    def sources(self, operations: Collection[str], *, has_assembly: bool) -> list[str]:
-        """The names of the runtime's files."""
+    def sources(self, operations: Collection[str], architectures: Collection[str]) -> list[str]:
+        """The names of the runtime's files. Go has two more for each architecture that has assembly."""
         stems = {stem for words in (self.common, *map(self.stems.__getitem__, operations)) for stem in words.split()}
-        detection = ["cpu_amd64.go", "cpu_amd64.s"] if has_assembly and self.name == "go" else []
+        detection = [f"cpu_{each}{suffix}" for each in architectures for suffix in (".go", ".s") if self.name == "go"]
         return sorted([*(stem + self.suffix for stem in stems), *detection])
 
 

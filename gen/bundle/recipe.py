@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..assembly.formats import FORMATS
+from ..assembly.instruction_set import instruction_set
+from ..assembly.syntax import SYNTAXES
 from ..descriptions.backends import BACKENDS, METHODS
 from ..descriptions.primes import spell_prime
 from ..descriptions.scheme import Operation, Scheme
@@ -12,8 +15,6 @@ from ..errors import GeneratorError
 from ..pipeline.options import Options
 from ..schemes.eddsa import ED25519
 from ..schemes.sources import FIELD
-from ..x86.formats import FORMATS
-from ..x86.syntax import SYNTAXES
 from .languages import LANGUAGES, Language, check_module
 from .operations import OPERATION_NAMES, kernel_operations, sets_for
 
@@ -89,15 +90,18 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
     if language.is_package and base.scheme is not ED25519:
         raise GeneratorError(f"--lang {language.name} has Ed25519 alone; give --lang c for another curve")
     operations = _operations(requests, base.scheme, kernels_only=kernels_only, has_curve=not base.prime)
-    backends = _backends(base.backends, settings, kernels_only=kernels_only)
+    syntaxes = _chosen("syntax", [settings["syntax"] or "gas"], SYNTAXES)
+    formats = _chosen("format", settings["format"] or Options.formats, FORMATS)
+    offered = base.backends if language.is_package else _writable(base.backends, settings, syntaxes, formats)
+    backends = _backends(offered, settings, kernels_only=kernels_only)
     options = replace(base, backends=backends, small=bool(settings["small"]))
     method = _method(settings["method"], options) if "verify" in operations else None
     options = replace(
         options,
         fallback=not settings["no_fallback"],
         groups=sets_for(operations.values(), method, options),
-        syntaxes=_chosen("syntax", [settings["syntax"] or "gas"], SYNTAXES),
-        formats=_chosen("format", settings["format"] or Options.formats, FORMATS),
+        syntaxes=syntaxes,
+        formats=formats,
         language=language.name,
     )
     language.check(options, operations, kernels_only=kernels_only)
@@ -117,6 +121,23 @@ def _method(request: str | None, options: Options) -> str | None:
     if method not in offered:
         raise GeneratorError(f"--method {method} cannot go with {options.scheme.group.curve.name}; give {METHODS[0]}")
     return method
+
+
+def _writable(
+    offered: Sequence[str], settings: Mapping[str, Any], syntaxes: Sequence[str], formats: Sequence[str]
+) -> list[str]:
+    """Without the backends that have no assembly in this syntax or for these formats. To name one is an error."""
+    kept = []
+    for name in offered:
+        vectors = BACKENDS[name].vectors
+        if not vectors or instruction_set(vectors).serves(syntaxes, formats):
+            kept.append(name)
+        elif settings["backend"] or settings["cpu"]:
+            raise GeneratorError(
+                f"{name} cannot go with --syntax {syntaxes[0]} and --format {','.join(formats)}; "
+                "give --backend without it, or --syntax gas with --format elf or macho"
+            )
+    return kept
 
 
 def _backends(offered: Sequence[str], settings: Mapping[str, Any], *, kernels_only: bool) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path, PurePosixPath
 
+from ..assembly.instruction_set import instruction_set
 from ..descriptions.backends import BACKENDS
 from ..printers.public import public_header, with_prefix
 from ..schemes.sources import CPU, HOST, files
@@ -28,6 +29,7 @@ def runtime_files(recipe: Recipe) -> dict[str, str]:
 def package_runtime(recipe: Recipe) -> dict[str, str]:
     """The same for Go or Rust, without the licence and the empty line after it."""
     language, options = recipe.language, recipe.options
-    names = language.sources(recipe.operations, has_assembly=any(BACKENDS[name].vectors for name in options.backends))
+    vectors = filter(None, (BACKENDS[name].vectors for name in options.backends))
+    names = language.sources(recipe.operations, {instruction_set(each).go.architecture for each in vectors})
     texts = {name: (FOLDER / language.name / name).read_text(encoding="utf-8").partition("\n\n")[2] for name in names}
     return {name: re.sub(r"\bedlanes", options.prefix, text) for name, text in texts.items()}

@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from ..assembly.formats import FORMATS
+from ..assembly.syntax import SYNTAXES
 from ..bundle.changes import Difference, differences, update
 from ..bundle.contents import bundle_files, bundle_stamp
 from ..bundle.languages import LANGUAGES, NO_MODULE
@@ -21,8 +23,6 @@ from ..pipeline.options import Options
 from ..schemes.catalog import SCHEMES
 from ..schemes.curve_file import find_scheme
 from ..schemes.eddsa import ED25519
-from ..x86.formats import FORMATS
-from ..x86.syntax import SYNTAXES
 from .arguments import add_generator_arguments, options_from
 from .terminal import Parser, failure, note, show
 

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..assembly.instruction_set import instruction_set
 from ..cpus.catalog import native_model
 from ..cpus.host import this_host
+from ..descriptions.backends import BACKENDS
 from ..errors import GeneratorError
 from ..pipeline.disk import write_file
 from ..pipeline.options import Options, chosen_backends
@@ -75,6 +77,8 @@ def _buildable(backends: list[str], tell: Callable[[str], None]) -> list[str]:
 
 def _tune(arguments: argparse.Namespace) -> int:
     start, host = time.monotonic(), this_host()
+    if any(vectors and not instruction_set(vectors).form for vectors in (BACKENDS[it].vectors for it in host.backends)):
+        raise GeneratorError("only x86-64 CPUs can be measured; start from `edlanes cpus native`, and edit that model")
     backends = [name for name in chosen_backends(arguments.backend, native_model(host)) if name in host.backends]
     if not backends:
         raise GeneratorError(f"a C compiler schedules the backends in C; give one of {', '.join(host.backends)}")

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..assembly.instruction_set import instruction_set
 from ..descriptions.backends import BACKENDS
 from ..descriptions.models import Model
 from ..errors import GeneratorError
-from ..x86.isa import most_features
 from .read import needed_units
 
 CPUINFO = Path("/proc/cpuinfo")
-_NEEDS = {name: most_features(each.vectors, needed_units(each)) for name, each in BACKENDS.items() if each.vectors}
+_NEEDS = {
+    name: instruction_set(each.vectors).most_features(each.vectors, needed_units(each))
+    for name, each in BACKENDS.items()
+    if each.vectors
+}
 _LEAF_7_1, _AVX_IFMA = 6, 1 << 23  # glibc's index of that leaf of CPUID, and a bit of its EAX
 
 
@@ -39,7 +43,7 @@ class Host:
     def nearest(self, models: Sequence[Model]) -> Model:
         """The model that lists this CPU. Else one of its vendor with just its backends: the last that is not newer."""
         if not self.backends:
-            raise GeneratorError(f"this machine ({self.name}) shows no AVX2 in {CPUINFO}, so no model fits it")
+            raise GeneratorError(f"this machine ({self.name}) shows no AVX2 or NEON in {CPUINFO}, so no model fits it")
 
         def closeness(model: Model) -> tuple[int, ...]:
             assert model.cpuid
@@ -55,6 +59,9 @@ class Host:
 def parse_cpuinfo(text: str) -> Host:
     pairs = (line.partition(":") for line in text.partition("\n\n")[0].splitlines())
     fields = {key.strip(): value.strip() for key, _, value in pairs}
+    if "CPU part" in fields:  # AArch64, whose fields are those of MIDR
+        vendor, part = fields.get("CPU implementer", ""), fields["CPU part"]
+        return Host(f"{vendor} part {part}", vendor, 8, int(part, 16), frozenset(fields.get("Features", "").split()))
     family, model = (int(fields[key]) if fields.get(key, "").isdigit() else 0 for key in ("cpu family", "model"))
     flags = frozenset(fields.get("flags", "").split())
     return Host(fields.get("model name", Host.name), fields.get("vendor_id", ""), family, model, flags)

@@ -10,6 +10,7 @@ from typing import Any, get_args, get_type_hints
 from ..descriptions.backends import BACKENDS, RADIX_PRIME, Backend, Choices
 from ..descriptions.document import Table
 from ..descriptions.models import FORMAT_VERSION, SCHEDULES_VERSION, UNITS, Core, Cost, Cpuid, Model, Schedule
+from ..ir.block import QUAD
 from ..limbs.choose import fits
 from .shipped import shipped_choices, shipped_names
 
@@ -22,6 +23,7 @@ _SIMD = {name: backend for name, backend in BACKENDS.items() if backend.register
 def needed_units(backend: Backend) -> list[str]:
     assert backend.vectors
     used = {"multiply52": backend.multiplier.unit == "multiply52", "multiply64": backend.vectors.multiply64}
+    used |= dict.fromkeys(("cross", "insert"), backend.lanes >= QUAD)  # between the halves of a wider vector
     return [unit for unit in UNITS if used.get(unit, True)]
 
 

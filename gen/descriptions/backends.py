@@ -12,7 +12,6 @@ from ..limbs.wide import WideProducts
 
 Method = Literal["half", "separate", "naf", "jsf"]
 METHODS: tuple[Method, ...] = get_args(Method)
-Encoding = Literal["vex", "evex"]
 RADIX_PRIME = 2**255 - 19  # what a choice of radix is for. For any other prime, the limb layer picks one
 LONG_PRODUCT = 100  # multiplier instructions. The models' choices were found for products of no more
 _FEW_REGISTERS = 16
@@ -22,7 +21,8 @@ _FEW_REGISTERS = 16
 class Vectors:
     """A CPU's vector registers, and what its instructions can do with them."""
 
-    encoding: Encoding
+    instruction_set: str  # the folder that describes it
+    encoding: str  # one of those that it has
     bits: int
     registers: int
     features: tuple[str, ...]  # what the CPU must have in any case; an instruction may need more
@@ -31,7 +31,7 @@ class Vectors:
     multiply64: bool = False  # the lower half of a product of 64-bit factors
     broadcasts: bool = False  # an operand in memory may be one word for all lanes
     all_shifts: bool = False  # rotations, and shifts that keep the sign
-    picks_from: int = 0  # words, among which one instruction picks for each lane
+    picks_from: int = 0  # words, among which it picks for each lane sooner than by broadcasts and selections
 
     @property
     def lanes(self) -> int:
@@ -100,11 +100,12 @@ class Backend:
         return WORD * self.lanes
 
 
-_AVX2 = Vectors("vex", bits=256, registers=16, features=("avx2",))
+_AVX2 = Vectors("x86", "vex", bits=256, registers=16, features=("avx2",))
 _AVX512 = Vectors(
-    "evex", bits=512, registers=32, features=("avx512f",),
+    "x86", "evex", bits=512, registers=32, features=("avx512f",),
     masks=True, ternary_logic=True, multiply64=True, broadcasts=True, all_shifts=True, picks_from=16,
 )  # fmt: skip
+_NEON = Vectors("aarch64", "a64", bits=128, registers=32, features=("asimd",), picks_from=16)
 _FUSED_51 = Choices(radix=Fraction(51), inline=True, share_products=False)
 
 # From the slowest to the fastest.
@@ -113,6 +114,7 @@ BACKENDS = {
     for backend in (
         Backend("portable", WholeProducts, choices=Choices(inline=True)),
         Backend("portable64", WideProducts, choices=_FUSED_51, condition="defined(__SIZEOF_INT128__)"),
+        Backend("neon", WholeProducts, _NEON, default_cpu="neoverse-n1"),
         Backend("avx2", WholeProducts, _AVX2, default_cpu="zen3"),
         Backend("avx512", WholeProducts, _AVX512, default_cpu="skylake-sp"),
         Backend("avxifma", HalfProducts, _AVX2, default_cpu="arrow-lake"),

@@ -4,24 +4,29 @@ import re
 import subprocess
 from collections.abc import Collection
 
+from ..assembly.compile import Assembly
+from ..assembly.formats import ELF
+from ..assembly.items import Label, Line
+from ..assembly.syntax import Syntax
 from ..errors import GeneratorError
-from ..x86.assembly import Label, Line
-from ..x86.compile import Assembly
-from ..x86.formats import FORMATS
-from ..x86.syntax import Gas
 
 _ITERATIONS = 10
 
 
+def _syntax(assembly: Assembly) -> Syntax:
+    return assembly.instruction_set.syntaxes["gas"](ELF)
+
+
 def _regions(assembly: Assembly, wanted: Collection[int]) -> dict[int, str]:
-    syntax, regions = Gas(FORMATS["elf"]), {}
+    syntax, regions = _syntax(assembly), {}
     for writer in assembly.writers.values():
         function = writer.function
         places = {item.number: index for index, item in enumerate(function.items) if isinstance(item, Label)}
         for key in writer.blocks.keys() & wanted:
             items = function.items[slice(*map(places.__getitem__, writer.spans[key]))]
             lines = [syntax.instruction(function, item) for item in items if isinstance(item, Line)]
-            regions[key] = "\n".join(["# LLVM-MCA-BEGIN", *(lines or ["nop"]), "# LLVM-MCA-END", ""])
+            slots = [syntax.definition(*slot) for slot in function.slots.items()]
+            regions[key] = "\n".join([*slots, "# LLVM-MCA-BEGIN", *(lines or ["nop"]), "# LLVM-MCA-END", ""])
     return regions
 
 
@@ -30,18 +35,19 @@ def mca_cycles(program: str, cpu: str, assembly: Assembly, wanted: Collection[in
     regions = _regions(assembly, wanted)
     if not regions:
         return {}
+    text = "\n".join([_syntax(assembly).preamble(assembly.names, assembly.pool), *regions.values()])
 
     def totals(iterations: int) -> list[int]:
         command = [
             program,
-            "-mtriple=x86_64",
+            f"-mtriple={assembly.instruction_set.llvm_name}",
             f"-mcpu={cpu}",
             f"-iterations={iterations}",
             "-all-views=false",
             "-summary-view",
         ]
         try:
-            done = subprocess.run(command, input="".join(regions.values()), capture_output=True, text=True, check=False)
+            done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
         except OSError as error:
             raise GeneratorError(f"cannot run {program}: {error.strerror}; install LLVM, or give its path") from None
         found = re.findall(r"^Total Cycles: +(\d+)", done.stdout, re.MULTILINE)

@@ -284,7 +284,7 @@ class Block:
         return self.emit("broadcast", place=ref)
 
     def pick(self, ref: Ref, index: Value) -> Value:
-        """For each lane, the one of 16 words that the low bits of its index name. All are read. Needs eight lanes."""
+        """For each lane, the one of 16 words that the low bits of its index name. All are read."""
         return self.emit("pick", index, place=ref)
 
     def load_rows(self, rows: Rows, words: int) -> list[Value]:

@@ -24,6 +24,7 @@ from .verify import verify_allocation
 NONE = -1
 IN_MEMORY = 32  # an operand below this is a register; from here on it is IN_MEMORY + a place's number
 OWN = (LOAD, STORE, MOVE, ZERO)  # the allocator's instructions, which are numbered before the block's
+RESULT, FIRST, MEMORY = 0, 1, 4  # the places of a step's operands; its sources start at FIRST
 SPILLS = 128  # places
 _MOST_BYTES = 1 << 20
 

@@ -6,15 +6,15 @@ from importlib.metadata import version
 
 from ..algorithms.custom import as_recorded
 from ..algorithms.exports import hash_kernels
+from ..assembly.compile import Assembly
+from ..assembly.instruction_set import InstructionSet
+from ..assembly.items import Function
+from ..assembly.syntax import Syntax
 from ..ir.program import Export, Routine, Table
 from ..printers.formulas import formula_files
 from ..printers.interface import contract
 from ..printers.portable import CPrinter, parameter_type
 from ..printers.templates import render
-from ..x86.assembly import Function
-from ..x86.compile import Assembly
-from ..x86.formats import FORMATS
-from ..x86.syntax import SYNTAXES, Syntax
 from .manifest import manifest_text
 from .options import Options
 from .table import table_values
@@ -25,11 +25,10 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
     """`opening` gives the lines of the comment that starts each source file."""
     files = files_for_audit(targets, options)
     prefix, tables = options.prefix, tables_of(targets, options)
-    formats = [FORMATS[name] for name in options.formats]
-    common = {"prefix": prefix, "stamp": opening, "targets": targets, "tables": tables, "formats": formats}
+    common = {"prefix": prefix, "stamp": opening, "targets": targets, "tables": tables}
     for target in targets:
         if target.assembly:
-            for syntax in (SYNTAXES[name](format_) for name in options.syntaxes for format_ in formats):
+            for syntax in _syntaxes(target.assembly.instruction_set, options):
                 text = render(f"kernels{syntax.suffix}", **common, **_assembly(target, target.assembly, syntax))
                 files[syntax.file_name(target.names)] = text
         else:
@@ -40,9 +39,26 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
             values = {"target": target, "routines": routines, "called": called, "parameter_type": parameter_type}
             files[f"{prefix}_{target.backend.name}.c"] = render("portable.c", **common, **values)
     files[f"{prefix}_tables.c"] = render("tables.c", **common)
-    files[f"{prefix}_kernels.h"] = render("kernels.h", **common, syntaxes=options.syntaxes, contract=contract)
+    values = {"platforms": _platforms(targets, options), "syntaxes": options.syntaxes, "contract": contract}
+    files[f"{prefix}_kernels.h"] = render("kernels.h", **common, **values)
     files[f"{prefix}_backends.h"] = render("backends.h", **common, **table_values(targets, targets[0].unit.scheme))
     return files
+
+
+def _syntaxes(described: InstructionSet, options: Options) -> list[Syntax]:
+    """One for each file of a backend."""
+    formats = [each for each in described.platforms if each.name in options.formats]
+    return [syntax(each) for name, syntax in described.syntaxes.items() if name in options.syntaxes for each in formats]
+
+
+def instruction_sets(targets: Sequence[Target]) -> list[InstructionSet]:
+    return list(dict.fromkeys(target.assembly.instruction_set for target in targets if target.assembly))
+
+
+def _platforms(targets: Sequence[Target], options: Options) -> list[str]:
+    """For a C preprocessor: where there is assembly."""
+    platforms = (each.platforms.items() for each in instruction_sets(targets))
+    return [condition for each in platforms for format_, condition in each if format_.name in options.formats]
 
 
 def files_for_audit(targets: Sequence[Target], options: Options) -> dict[str, str]:
@@ -84,7 +100,8 @@ def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, o
     return {
         "target": target,
         "format": syntax.format,
-        "preamble": syntax.preamble(target.names),
+        "guard": assembly.instruction_set.platforms[syntax.format],
+        "preamble": syntax.preamble(target.names, assembly.pool),
         "functions": [(banner, function, syntax.body(function, target.names)) for banner, function in banners],
         "externals": sorted({target.names.table(name) for routine in assembly.writers for name in routine.tables}),
         "constants": assembly.pool.entries(),

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..assembly.formats import ELF
+from ..assembly.instruction_set import InstructionSet
+from ..assembly.rust import escaped
 from ..ir.program import Export
 from ..printers.fallback import FallbackPrinter
 from ..printers.go import GoPrinter
 from ..printers.interface import contract
 from ..printers.rust import RustPrinter
 from ..printers.templates import render
-from ..x86.formats import ELF
-from ..x86.go import GoSyntax
-from ..x86.rust import RustSyntax, escaped
 from .files import files_for_audit, routine_banner, tables_of
 from .options import Options
 from .target import Target
@@ -42,6 +42,14 @@ def _entry(target: Target) -> Entry:
     return Entry(target, sizes, most_alone, {_METHOD.sub("", name): each for name, each in column.kernels.items()})
 
 
+def _by_instruction_set(entries: Sequence[Entry]) -> dict[InstructionSet, list[Entry]]:
+    groups: dict[InstructionSet, list[Entry]] = {}
+    for entry in entries:
+        if entry.target.assembly:
+            groups.setdefault(entry.target.assembly.instruction_set, []).append(entry)
+    return groups
+
+
 def _camel_case(name: str) -> str:
     return re.sub(r"_(\w)", lambda found: found[1].upper(), name)
 
@@ -63,8 +71,9 @@ def _printed(printer: type[FallbackPrinter], target: Target) -> list[tuple[list[
 
 
 def _go_functions(target: Target) -> Iterator[tuple[list[str], str]]:
-    assembly, syntax = target.assembly, GoSyntax(target.names)
+    assembly = target.assembly
     assert assembly
+    syntax = assembly.instruction_set.go(target.names)
     for export in target.exports:
         text = syntax.entry(export, assembly.stack(export.routine), target.backend.registers)
         yield [f"Contract: that of {export.routine.name}, below."], text
@@ -74,16 +83,16 @@ def _go_functions(target: Target) -> Iterator[tuple[list[str], str]]:
 
 def _go_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[tuple[str, str]]:
     printed = [each for each in entries if not each.target.assembly]
-    assembled = [each for each in entries if each.target.assembly]
     values = {**common, "fields": _go_fields, "type_of": GoPrinter.type_of, "has_both": len(printed) > 1}
     for entry in printed:
         routines = _printed(GoPrinter, entry.target)
         yield f"{entry.target.backend.name}.go", render("go/fallback.go", **values, entry=entry, routines=routines)
-    for target in (each.target for each in assembled):
-        text = render("go/kernels_amd64.s", **common, target=target, functions=_go_functions(target))
-        yield f"{target.backend.name}_amd64.s", text
-    if assembled:
-        yield "backends_amd64.go", render("go/backends.go", **values, entries=assembled)
+    for described, assembled in _by_instruction_set(entries).items():
+        architecture = described.go.architecture
+        for target in (each.target for each in assembled):
+            text = render("go/kernels.s", **common, target=target, functions=_go_functions(target))
+            yield f"{target.backend.name}_{architecture}.s", text
+        yield f"backends_{architecture}.go", render("go/backends.go", **values, entries=assembled)
     yield "tables.go", render("go/tables.go", **common)
 
 
@@ -95,8 +104,9 @@ def _rust_operands(target: Target) -> list[str]:
 
 def _rust_functions(target: Target) -> Iterator[tuple[list[str], str, bool, str]]:
     """Each one's banner, its name, whether it is an entry, and its body."""
-    assembly, syntax = target.assembly, RustSyntax(_rust_operands(target))
+    assembly = target.assembly
     assert assembly
+    syntax = assembly.instruction_set.rust(_rust_operands(target))
     banners = [
         ([f"Contract: that of {it.routine.name}, below."], assembly.entries[it, ELF][0]) for it in target.exports
     ]
@@ -107,15 +117,17 @@ def _rust_functions(target: Target) -> Iterator[tuple[list[str], str, bool, str]
 
 
 def _rust_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[tuple[str, str]]:
-    assembled = [each for each in entries if each.target.assembly]
     values = {**common, "type_of": RustPrinter.type_of}
     for entry in (each for each in entries if not each.target.assembly):
         routines = _printed(RustPrinter, entry.target)
         yield f"{entry.target.backend.name}.rs", render("rust/fallback.rs", **values, entry=entry, routines=routines)
-    for target in (each.target for each in assembled):
+    for target in (each.target for each in entries if each.target.assembly):
         text = render("rust/kernels.s", **common, target=target, functions=_rust_functions(target))
         yield f"{target.backend.name}.s", text
-    yield "backends.rs", render("rust/backends.rs", **values, entries=assembled, operands=_rust_operands)
+    yield (
+        "backends.rs",
+        render("rust/backends.rs", **values, groups=_by_instruction_set(entries), operands=_rust_operands),
+    )
     yield "tables.rs", render("rust/tables.rs", **common)
 
 

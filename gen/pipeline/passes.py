@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from ..algorithms.custom import check_custom, custom_export
 from ..algorithms.exports import HASH_KERNEL, exports
+from ..assembly.compile import Assembly
 from ..cpus.catalog import shipped_model
 from ..descriptions.backends import BACKENDS
 from ..formulas.check import check
 from ..ir.program import Export
 from ..printers.public import public_header
 from ..printers.templates import render
-from ..x86.compile import Assembly
 from .collisions import check_names
 from .files import files_of, stamp
 from .limits import check_limits

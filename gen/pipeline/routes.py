@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from ..assembly.compile import Assembly
 from ..ir.program import Export
-from ..x86.compile import Assembly
 
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
 _SHARING_AN_INVERSION = ("base_multiples", "ladder_multiples", "ladder_keys", "shared_points", "verdicts_known")

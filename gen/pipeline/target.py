@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from ..assembly.compile import Assembly
 from ..cpus.catalog import shipped_model
 from ..descriptions.backends import BACKENDS, LONG_PRODUCT, RADIX_PRIME, Backend, Choices
 from ..descriptions.models import Model
@@ -17,7 +18,6 @@ from ..lowering.kernel import Unit
 from ..printers.interface import Interface
 from ..printers.kernel_table import Column
 from ..printers.portable_stack import stack_in_c
-from ..x86.compile import Assembly
 from .options import Options
 from .routes import most_alone
 

@@ -24,4 +24,4 @@ def _environment() -> jinja2.Environment:
 def render(template: str, **values: object) -> str:
     """Source files come out as ASCII, which every compiler reads alike. Go's assembly needs its middle dots."""
     text = _environment().get_template(f"{template}.j2").render(values)
-    return text if template.endswith((".md", "_amd64.s")) else text.translate(ASCII_SIGNS).encode("ascii").decode()
+    return text if template.endswith((".md", "go/kernels.s")) else text.translate(ASCII_SIGNS).encode("ascii").decode()

@@ -9,13 +9,13 @@ import time
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from ..assembly.compile import Assembly
 from ..descriptions.models import Schedule
 from ..machine.allocate import allocate
 from ..machine.instructions import Placed
 from ..machine.schedule import schedule
 from ..machine.stored import Numbering, pack
 from ..machine.verify import verify_allocation
-from ..x86.compile import Assembly
 from .engine import Engine
 from .scenes import Part, hot_parts
 from .stage import Stage

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..assembly.compile import Assembly
+from ..assembly.routine import CompiledBlock
 from ..ir.memory import FRAME, Ref
 from ..ir.program import Assign, Call, Loop, Region, Routine, Statement, Straight, When
 from ..machine.instructions import POOL, SPILL
-from ..x86.compile import Assembly
-from ..x86.frame import CompiledBlock
 
 # The routines that the time goes into, the costliest first. A backend may lack some.
 _HOT = (

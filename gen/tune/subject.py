@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, cycle
 
+from ..assembly.instruction_set import instruction_set
 from ..machine.instructions import LOAD, POOL, STORE, Instruction, Memory, Placed
-from ..machine.stored import NONE, OWN, Numbering, ScheduleRow, or_none, padded
+from ..machine.stored import FIRST, MEMORY, NONE, OWN, RESULT, Numbering, ScheduleRow, or_none, padded
 from ..machine.verify import partial_sums
-from .forms import FIRST, MEMORY, RESULT, form
 
 Ints = ctypes.Array[ctypes.c_int]
 INTS = ctypes.POINTER(ctypes.c_int)
@@ -50,7 +50,7 @@ class Subject:
     def __init__(self, numbering: Numbering, *, chained: bool = False) -> None:
         """If `chained`, each call reads what the one before it wrote, as an operation in place does."""
         self.numbering, vectors = numbering, numbering.vectors
-        own = {(name, form(vectors, name, slots, 0, immediate=False)): unit for name, unit, slots in _OWN_FORMS}
+        own = {(name, self._encoding(name, slots, 0, immediate=False)): unit for name, unit, slots in _OWN_FORMS}
         forms = {each: (each.opcode.name, self._form(each)) for each in numbering.code}
         units = own | {found: each.opcode.unit for each, found in forms.items()}
         self.units = list(units.values())  # of each form
@@ -63,7 +63,12 @@ class Subject:
         sources = range(FIRST + each.opcode.tied, FIRST + len(each.sources))
         slots = (RESULT, *sources, *[MEMORY] * bool(each.memory)) if each.result else (MEMORY, *sources)
         size = each.memory.size if each.memory and each.opcode in (LOAD, STORE) else 0
-        return form(self.numbering.vectors, each.opcode.name, slots, size, immediate=each.immediate is not None)
+        return self._encoding(each.opcode.name, slots, size, immediate=each.immediate is not None)
+
+    def _encoding(self, name: str, slots: tuple[int, ...], size: int, *, immediate: bool) -> tuple[int, ...]:
+        form = instruction_set(self.numbering.vectors).form
+        assert form
+        return form(self.numbering.vectors, name, slots, size, immediate)
 
     def _places(self, *, chained: bool) -> list[tuple[int, ...]]:
         numbering = self.numbering

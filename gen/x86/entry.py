@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from ..assembly.formats import COFF, MACHO, Format
+from ..assembly.items import Address, Function, Item, Line, Symbol, Unwind
+from ..assembly.slots import ALIGNMENT
 from ..ir.captions import summary
 from ..ir.memory import WORD
 from ..ir.program import Export
-from .assembly import Address, Function, Item, Line, Symbol, Unwind
-from .formats import COFF, MACHO, Format
 from .frame import ARGUMENTS
-from .slots import ALIGNMENT
 
 CALLEE_SAVED = ("rbx", "r12", "r13", "r14", "r15")
 _WINDOWS_ARGUMENTS = ("rcx", "rdx", "r8", "r9")

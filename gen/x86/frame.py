@@ -1,81 +1,36 @@
-"""Lays out a routine: its frame, its control flow and the general registers of each block.
+"""A routine's frame, control flow and general registers on x86-64.
 
-Routines call each other by a convention of their own, the same under every ABI: arguments in rdi, rsi, rdx, rcx,
-r8 and r9, the stack aligned to 64 bytes before the call, and only rsp and rbp preserved. Pointers and counters
-live in the frame, so a block has all the general registers for its look-ups.
+Routines take their arguments in rdi, rsi, rdx, rcx, r8 and r9, and preserve only rsp and rbp.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import count
-from textwrap import wrap
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
 
-from ..descriptions.backends import Vectors
+from ..assembly.items import Address, Operand, Unwind
+from ..assembly.places import BlockPlaces
+from ..assembly.routine import PAGE, CompiledBlock, RoutineWriter
+from ..assembly.slots import StackRules
 from ..ir.block import QUAD
-from ..ir.captions import bindings, call_caption, loop_caption, skip_caption
 from ..ir.memory import FRAME, WORD, Ref
-from ..ir.names import Names
 from ..ir.paths import name_of, path_of
-from ..ir.program import PHASES, Assign, Call, Claim, Loop, Phase, Region, Routine, Statement, Straight, When
-from ..machine.instructions import POOL, SPILL, Instruction, Memory, Placed
-from .assembly import Address, Comment, Function, Label, Line, Operand, Symbol, Unwind, low_half
-from .isa import INSTRUCTION_SETS
-from .places import BlockPlaces
-from .slots import Frame
+from ..machine.instructions import POOL, SPILL, Memory, Placed
+from .isa import ENCODINGS
 
 ARGUMENTS = ("rdi", "rsi", "rdx", "rcx", "r8", "r9")
 SCRATCH = (*ARGUMENTS, "rax", "r10", "r11", "rbx", "r12", "r13", "r14", "r15")
-PAGE = 4096
-_WIDTH = 104  # of a comment's text
 
 
-@dataclass
-class CompiledBlock:
-    """A block after each of the passes."""
-
-    source: Straight
-    selected: Sequence[Instruction] = ()
-    lane_scalars: Mapping[str, Memory] = field(default_factory=dict)
-    ordered: Sequence[Instruction] = ()
-    code: list[Placed] = field(default_factory=list)
-    searched: bool = False  # the code comes from a stored schedule
-    cycles: int = 0
-
-    def addresses(self) -> list[Memory]:
-        operands = [operand for each in self.code for operand in (*each.sources, each.memory)]
-        return [*self.lane_scalars.values(), *(operand for operand in operands if isinstance(operand, Memory))]
+def low_half(register: str) -> str:
+    return register + "d" if register[1].isdigit() else "e" + register[1:]
 
 
-class RoutineWriter:
-    def __init__(
-        self, routine: Routine, blocks: Mapping[int, CompiledBlock], vectors: Vectors, names: Names, timer: str
-    ) -> None:
-        self.routine, self.blocks, self.vectors, self.names, self.timer = routine, blocks, vectors, names, timer
-        self.frame = Frame(
-            routine, (each for block in blocks.values() for each in block.addresses()), vectors.bits // 8
-        )
-        self.function = Function(names.local(routine.name), "local", slots=self.frame.symbols)
-        self.spans: dict[int, tuple[int, int]] = {}  # the labels round each block and region, by its id
-        self.used_registers: set[str] = set()
-        self._labels = map(Label, count())
-        self._arguments = {each.name: register for each, register in zip(routine.parameters, ARGUMENTS, strict=False)}
+class Writer(RoutineWriter):
+    stack = StackRules("rsp", pushed_bytes=WORD, record_bytes=0)
+    arguments, temporary, call = ARGUMENTS, "rax", "call"
+    jumps: ClassVar = {"always": "jmp", "zero": "jz", "not zero": "jnz"}
 
-        self._allocate()
-        start = len(self.function.items)
-        for variable, register in self._arguments.items() if self.frame.slots else ():
-            self.line("mov", self.frame.slot(variable), register)
-        self.statements(routine.body)
-        self.body = self.function.items[start:]  # all but the taking and the giving back of the frame
-        if self.frame.size:
-            self.line("add", "rsp", self.frame.size)
-            self.function.items.append(Unwind("allocate", amount=-self.frame.size))
-        self.line("ret")
-
-    def line(self, mnemonic: str, *operands: Operand, note: str = "") -> None:
-        self.function.items.append(Line(mnemonic, operands, note))
-
-    def _allocate(self) -> None:
-        """Touches each page on the way down, so that no guard page is skipped."""
+    def take_frame(self) -> None:
         for done in range(0, self.frame.size, PAGE):
             amount = min(PAGE, self.frame.size - done)
             self.line("sub", "rsp", amount)
@@ -83,50 +38,10 @@ class RoutineWriter:
             if self.frame.size > PAGE // 2:
                 self.line("mov", Address("rsp"), "eax", note="touch each page in turn")
 
-    def heading(self, title: str, claims: Sequence[Claim] = ()) -> None:
-        lines = (part for line in bindings(claims) for part in wrap(line, _WIDTH, subsequent_indent="     "))
-        self.function.items += [Comment(title, heading=True), *(Comment(f"  {line}") for line in lines)]
-
-    def label(self, label: Label | None = None) -> Label:
-        self.function.items.append(label := label or next(self._labels))
-        return label
-
-    def statements(self, body: Sequence[Statement]) -> None:
-        for statement in body:
-            match statement:
-                case Straight(note, _, claims):
-                    self.heading(f"block: {note}", claims)
-                    start = self.label()
-                    self.block(self.blocks[id(statement)])
-                    self.spans[id(statement)] = start.number, self.label().number
-                case Region(note, inner, claims):
-                    self.heading(f"formula: {note}", claims)
-                    start = self.label()
-                    self.statements(inner)
-                    self.spans[id(statement)] = start.number, self.label().number
-                    self.function.items.append(Comment(f"end of {note}"))
-                case Call(callee, args, _, roles):
-                    for index, arg in enumerate(args):
-                        self.set(ARGUMENTS[index], arg, roles[index] if roles else "")
-                    self.line("call", Symbol(self.names.local(callee.name)), note=call_caption(statement))
-                case Assign(pointer, address) if address.base == pointer:
-                    self.line("add", self.frame.slot(pointer), address.offset, note=f"on to {name_of(address)}")
-                case Assign(pointer, address):
-                    self.set("rax", address)
-                    self.line("mov", self.frame.slot(pointer), "rax", note=f"{pointer} points to {name_of(address)}")
-                case When(vector, inner):
-                    self.heading(skip_caption(statement))
-                    self.jump_if_zero(vector, end := next(self._labels))
-                    self.statements(inner)
-                    self.label(end)
-                    self.function.items.append(Comment(f"end of what depends on {name_of(vector)}"))
-                case Loop():
-                    self.loop(statement)
-                case Phase(name):
-                    self.heading(f"======== phase: {name} ========")
-                    if self.timer:
-                        self.set(ARGUMENTS[0], PHASES.index(name))
-                        self.line("call", Symbol(self.timer))
+    def give_back_frame(self) -> None:
+        if self.frame.size:
+            self.line("add", "rsp", self.frame.size)
+            self.function.items.append(Unwind("allocate", amount=-self.frame.size))
 
     def set(self, register: str, value: Ref | int, role: str = "") -> None:
         if isinstance(value, int):
@@ -143,26 +58,19 @@ class RoutineWriter:
         else:
             self.line("mov", register, self.frame.slot(value.base), note=role)
 
-    def loop(self, loop: Loop) -> None:
-        self.heading(loop_caption(loop))
-        counter = self.frame.slot(loop.counter)
-        if isinstance(loop.count, str):
-            self.line("mov", "rax", self.frame.slot(loop.count))
-        self.line("mov", counter, "rax" if isinstance(loop.count, str) else loop.count)
-        top = self.label()
-        self.statements(loop.body)
-        self.line("sub", counter, 1)
-        if not loop.between and not loop.proceed:
-            self.line("jnz", top, note="end of the loop")
-            return
-        self.line("jz", end := next(self._labels), note="the last round ends here")
-        if loop.proceed:
-            self.jump_if_zero(loop.proceed, end)
-        self.statements(loop.between)
-        self.line("jmp", top, note="end of the loop")
-        self.label(end)
+    def load(self, register: str, variable: str) -> None:
+        self.line("mov", register, self.frame.slot(variable))
 
-    def jump_if_zero(self, vector: Ref, target: Label) -> None:
+    def store(self, variable: str, value: str | int, note: str = "") -> None:
+        self.line("mov", self.frame.slot(variable), value, note=note)
+
+    def advance(self, pointer: str, distance: int, note: str) -> None:
+        self.line("add", self.frame.slot(pointer), distance, note=note)
+
+    def count_down(self, counter: str) -> None:
+        self.line("sub", self.frame.slot(counter), 1)
+
+    def test(self, vector: Ref) -> None:
         self.set("rax", vector)
         register = self.vector(0)
         self.line(self.spell("load"), register, Address("rax"))
@@ -171,16 +79,15 @@ class RoutineWriter:
             self.line("kortestw", "k1", "k1")
         else:
             self.line("vptest", register, register)
-        self.line("jz", target, note=f"if every lane of {name_of(vector)} is zero")
 
     def vector(self, number: int, size: int = 0) -> str:
         return {16: "xmm", 32: "ymm", 64: "zmm"}[size or self.vectors.bits // 8] + str(number)
 
     def spell(self, name: str) -> str:
-        return INSTRUCTION_SETS[self.vectors.encoding].spellings.get(name, name)
+        return ENCODINGS[self.vectors.encoding].spellings.get(name, name)
 
     def block(self, block: CompiledBlock) -> None:
-        registers = dict(self._arguments) if self.frame.in_registers else {}
+        registers = dict(self.given) if self.frame.in_registers else {}
         spare = (register for register in SCRATCH if register not in registers.values())
 
         places = BlockPlaces(block.source, self.vectors.bits // 8)
@@ -203,7 +110,7 @@ class RoutineWriter:
         for memory in block.addresses():
             if memory.base in self.frame.slots and memory.base not in registers:
                 registers[memory.base] = next(spare)
-                self.line("mov", registers[memory.base], self.frame.slot(memory.base))
+                self.load(registers[memory.base], memory.base)
         for name, source in block.lane_scalars.items():
             registers[name] = register = next(spare)
             self.line(
@@ -213,11 +120,7 @@ class RoutineWriter:
                 note=places.lane_scalar(source),
             )
         self.used_registers.update(registers.values())
-        begun = {"", block.source.note}
-        for each in block.code:
-            if each.note not in begun:
-                begun.add(each.note)
-                self.function.items.append(Comment(each.note))
+        for each in self.with_step_names(block):
             self.instruction(each, lanes, address, places.remark(each))
 
     def instruction(self, each: Placed, lanes: int, address: Callable[[Memory], Address], remark: str) -> None:

@@ -1,24 +1,24 @@
-"""The routines in Go's assembly, which keeps their frames in a workspace on Go's heap.
+"""x86-64 in Go's assembly.
 
-R15 points to a routine's frame, where rsp would. The goroutine's stack holds only return addresses, so it stays small,
-and Go may move it between calls. A frame keeps the word in which another syntax has the return address, so that all
+R15 points to a routine's frame. A frame keeps the word in which another syntax has the return address, so that all
 frames have one layout.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 import iced_x86 as iced
 
+from ..assembly.go import GoSyntax
+from ..assembly.items import Address, Item, Label, Line, Operand, Symbol
+from ..assembly.routine import RoutineWriter
+from ..assembly.slots import ALIGNMENT
+from ..assembly.syntax import with_remark
 from ..ir.captions import summary
 from ..ir.memory import WORD
-from ..ir.names import Names
 from ..ir.program import Export
-from .assembly import Address, Comment, Item, Label, Line, Operand, Symbol
-from .frame import ARGUMENTS, RoutineWriter
-from .slots import ALIGNMENT
-from .syntax import with_remark
+from .frame import ARGUMENTS
 
 _FRAMES = "r15"
 _CONSTANT = "r14"  # holds a constant's address, for an instruction that is given as bytes
@@ -67,32 +67,35 @@ def _encoded(line: Line) -> bytes:
     return encoder.take_buffer()
 
 
-class GoSyntax:
-    def __init__(self, names: Names) -> None:
-        self.names = names
+def _with_constants_in_a_register(writer: RoutineWriter) -> Iterator[Item]:
+    """An instruction that is given as bytes cannot name a symbol."""
+    for item in writer.body:
+        match item:
+            case Line(mnemonic, (*registers, Address(symbolic=True) as constant)) if mnemonic in _AS_BYTES:
+                assert _CONSTANT not in writer.used_registers, "a block has taken the register for constants"
+                yield Line("lea", (_CONSTANT, constant))
+                yield replace(item, operands=(*registers, Address(_CONSTANT)))
+            case _:
+                yield item
 
-    def routine(self, writer: RoutineWriter) -> str:
+
+class Go(GoSyntax):
+    architecture = "amd64"
+    convention = (
+        "R15 points to a routine's frame there. The local routines take\n"
+        "their arguments in DI, SI, DX, CX, R8 and R9, and preserve only R15 and BP."
+    )
+
+    def function(self, writer: RoutineWriter) -> Iterator[str]:
         assert writer.used_registers.isdisjoint([_FRAMES]), "a block has taken the register of the frames"
-        size = writer.frame.size and writer.frame.size + WORD
-        items = [*writer.body, Line("ret")]
-        if size:
-            items = [Line("sub", ("rsp", size)), *writer.body, Line("add", ("rsp", size)), Line("ret")]
-        slots = sorted(writer.function.slots.items(), key=lambda slot: slot[1])
-        return "\n".join(
-            [
-                *(f"#define at_{name} {offset}" for name, offset in slots),
-                f"TEXT {writer.function.symbol}<>(SB), NOSPLIT|NOFRAME, $0",
-                f"\tPCALIGN ${ALIGNMENT}",
-                *self._lines(items, may_take_constant=_CONSTANT not in writer.used_registers),
-                *(f"#undef at_{name}" for name, _ in slots),
-            ]
-        )
+        items = [*_with_constants_in_a_register(writer)]
+        if size := writer.frame.size and writer.frame.size + WORD:
+            items = [Line("sub", ("rsp", size)), *items, Line("add", ("rsp", size))]
+        yield f"TEXT {writer.function.symbol}<>(SB), NOSPLIT|NOFRAME, $0"
+        yield f"	PCALIGN ${ALIGNMENT}"
+        yield from self.lines([*items, Line("ret")])
 
     def entry(self, export: Export, stack: int, registers: int) -> str:
-        """It takes the top of the workspace's stack, and gives the lowest address that it has used.
-
-        After secrets it clears so many vector registers, since the goroutine may next run on another thread.
-        """
         parameters = [each.name for each in export.routine.parameters]
         places = enumerate(zip(["top", *parameters], [_FRAMES, *ARGUMENTS], strict=False))
         result = WORD * (1 + len(parameters))
@@ -103,30 +106,19 @@ class GoSyntax:
             [
                 f"TEXT ·{self.names.export(export)}(SB), NOSPLIT|NOFRAME, $0-{result + WORD}",
                 *(f"\tMOVQ {name}+{WORD * at}(FP), {_register(register)}" for at, (name, register) in places),
-                *self._lines([Line("and", ("rsp", -ALIGNMENT)), call, *wipe]),
+                *self.lines([Line("and", ("rsp", -ALIGNMENT)), call, *wipe]),
                 f"\tLEAQ {-stack}({_register(_FRAMES)}), AX",
                 f"\tMOVQ AX, lowest+{result}(FP)",
-                *self._lines([Line("vzeroupper"), Line("ret")]),
+                *self.lines([Line("vzeroupper"), Line("ret")]),
             ]
         )
 
-    def _lines(self, items: Sequence[Item], *, may_take_constant: bool = False) -> Iterator[str]:
-        for item in items:
-            match item:
-                case Label(number):
-                    yield f"L{number}:"
-                case Comment(text, heading):
-                    yield "\n" * heading + f"\t// {text}"
-                case Line(mnemonic, (*registers, Address(symbolic=True) as constant)) if mnemonic in _AS_BYTES:
-                    assert may_take_constant, "a block has taken the register for constants"
-                    load = Line("lea", (_CONSTANT, constant))
-                    yield from self._lines([load, replace(item, operands=(*registers, Address(_CONSTANT)))])
-                case Line(mnemonic, _, note) if mnemonic in _AS_BYTES:
-                    data = "; ".join(f"BYTE ${byte:#04x}" for byte in _encoded(item))
-                    spelled = self._instruction(replace(item, mnemonic=mnemonic.split()[-1]))
-                    yield f"\t{data} // {spelled}" + f": {note}" * bool(note)
-                case Line(_, _, note):
-                    yield with_remark(self._instruction(item), note and f"// {note}")
+    def instruction(self, line: Line) -> str:
+        if line.mnemonic not in _AS_BYTES:
+            return with_remark(self._instruction(line), line.note and f"// {line.note}")
+        data = "; ".join(f"BYTE ${byte:#04x}" for byte in _encoded(line))
+        spelled = self._instruction(replace(line, mnemonic=line.mnemonic.split()[-1]))
+        return f"	{data} // {spelled}" + f": {line.note}" * bool(line.note)
 
     def _instruction(self, line: Line) -> str:
         mnemonic = _JUMPS.get(line.mnemonic, line.mnemonic.upper())

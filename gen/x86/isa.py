@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from ..descriptions.backends import Encoding, Vectors
+from ..assembly.routine import CompiledBlock
+from ..descriptions.backends import Vectors
 from ..machine.instructions import LOAD, MOVE, STORE, ZERO, Opcode
 
 
 @dataclass(frozen=True)
-class InstructionSet:
+class Instructions:
     opcodes: Mapping[str, Opcode]
     spellings: Mapping[str, str]  # the mnemonics that differ from an opcode's name
     narrow: tuple[str, ...] = ()  # the features that moving half a vector needs
@@ -76,13 +77,13 @@ _EVEX = _by_name(
     *_accumulating("fmul", (), "vfmadd231pd", "vfnmadd231pd"),
 )
 
-INSTRUCTION_SETS: dict[Encoding, InstructionSet] = {
-    "vex": InstructionSet(
+ENCODINGS: dict[str, Instructions] = {
+    "vex": Instructions(
         _SHARED | _VEX,
         {"load": "vmovdqu", "store": "vmovdqu", "move": "vmovdqa", "zero": "vpxor"}
         | {name: f"{{vex}} {name}" for name in _IFMA},  # assemblers default to EVEX, which came first
     ),
-    "evex": InstructionSet(
+    "evex": Instructions(
         _SHARED | _EVEX,
         {"load": "vmovdqu64", "store": "vmovdqu64", "move": "vmovdqa64", "zero": "vpxorq"}
         | {name: f"{name}q" for name in ("vpand", "vpandn", "vpor", "vpxor")},
@@ -91,8 +92,18 @@ INSTRUCTION_SETS: dict[Encoding, InstructionSet] = {
 }
 
 
+def features(vectors: Vectors, blocks: Collection[CompiledBlock]) -> set[str]:
+    """What the CPU must have, from the instructions that were emitted."""
+    code = [each for block in blocks for each in block.code]
+    needed = {*vectors.features, *(feature for each in code for feature in each.opcode.needs)}
+    has_quads = any(block.source.first_quad for block in blocks)
+    if has_quads or any(each.memory and each.memory.size for each in code):
+        needed.update(ENCODINGS[vectors.encoding].narrow)
+    return needed
+
+
 def most_features(vectors: Vectors, units: Collection[str]) -> set[str]:
     """All that code for these vectors can need of a CPU, if it keeps to these units."""
-    instructions = INSTRUCTION_SETS[vectors.encoding]
+    instructions = ENCODINGS[vectors.encoding]
     needs = (each.needs for each in instructions.opcodes.values() if each.unit in units)
     return set(vectors.features).union(instructions.narrow, *needs)

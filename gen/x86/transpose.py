@@ -1,8 +1,8 @@
 """Between rows, where each lane's words lie together, and vectors, which hold one word of every lane."""
 
+from ..assembly.emitter import Emitter
 from ..ir.memory import WORD, Rows
-from ..machine.instructions import Memory, Register
-from .emitter import Emitter
+from ..machine.instructions import Register
 
 
 class Transposer:
@@ -21,23 +21,14 @@ class Transposer:
         """Four words of each row, from the `first`."""
         raise NotImplementedError
 
-    def row(self, rows: Rows, lane: int, offset: int, size: int) -> Memory:
-        start, e = rows.start, self.e
-        if rows.indirect:
-            pointer = e.lane_scalar(Memory(start.base, start.offset + WORD * lane, size=WORD))
-            return Memory(pointer, rows.skip + offset, size=size)
-        digit = rows.offsets
-        index = e.lane_scalar(Memory(digit.base, digit.offset + WORD * lane, size=4)) if digit else None
-        return Memory(start.base, start.offset + rows.stride * lane + offset, index, size)
-
     def two_rows(self, rows: Rows, lane: int, offset: int) -> Register:
         """Half a vector from this lane's row, and half from that of the lane two further on."""
-        lower = self.e.load(memory=self.row(rows, lane, offset, self.half))
-        return self.e.emit(self.insert, lower, imm=1, memory=self.row(rows, lane + 2, offset, self.half))
+        lower = self.e.load(memory=self.e.row(rows, lane, offset, self.half))
+        return self.e.emit(self.insert, lower, imm=1, memory=self.e.row(rows, lane + 2, offset, self.half))
 
     def store_two_rows(self, rows: Rows, lane: int, offset: int, both: Register) -> None:
-        self.e.effect("store", self.row(rows, lane, offset, self.half), both)
-        self.e.effect(self.extract, self.row(rows, lane + 2, offset, self.half), both, imm=1)
+        self.e.effect("store", self.e.row(rows, lane, offset, self.half), both)
+        self.e.effect(self.extract, self.e.row(rows, lane + 2, offset, self.half), both, imm=1)
 
     def interleave(self, odd: int, a: Register, b: Register) -> Register:
         """The even or the odd words of a and b, in turn."""

@@ -4,30 +4,14 @@ GAS has directives for it. NASM has none, so its tables are written out as data 
 the n-th instruction that changes the frame. They leave the assembler in their own section.
 """
 
+from ..assembly.items import Function, Unwind
+from ..assembly.syntax import Unwinding
 from ..errors import GeneratorError
 from ..ir.memory import WORD
-from .assembly import Function, Unwind
 from .entry import CALLEE_SAVED
 
 _DWARF_NUMBERS = {"rbx": 3, "rbp": 6, "rsp": 7, "r12": 12, "r13": 13, "r14": 14, "r15": 15}
 _WINDOWS_NUMBERS = {"rbx": 3, "rbp": 5, "rsi": 6, "rdi": 7, "r12": 12, "r13": 13, "r14": 14, "r15": 15}
-
-
-class Unwinding:
-    """Lines for the start of a file, and for the start, the steps and the end of a function called `symbol`."""
-
-    def preamble(self, shared: str) -> list[str]:
-        """`shared` is a name that is free for what the functions of one file share."""
-        return []
-
-    def opening(self, function: Function, symbol: str) -> list[str]:
-        return []
-
-    def step(self, function: Function, number: int) -> list[str]:
-        return []
-
-    def closing(self, function: Function, symbol: str, shared: str) -> list[str]:
-        return []
 
 
 class CfiDirectives(Unwinding):

@@ -77,7 +77,8 @@ EDLANES_OWN_FRAME static void prepare_one(const edlanes_verifying *how, const ed
 /* Spreads each of the last few items over all the lanes, on little stack. Gives how many are left. */
 static size_t judge_tail(const edlanes_verifying *how, const edlanes_item *items, size_t count, uint8_t *valid) {
     const edlanes_kernels *kernels = how->choice.kernels;
-    const edlanes_few most = {0, how->choice.method == EDLANES_HALF ? EDLANES_MOST_ALONE : 0};
+    const int can_spread = how->choice.method == EDLANES_HALF && kernels->lanes >= EDLANES_QUAD;
+    const edlanes_few most = {0, can_spread ? EDLANES_MOST_ALONE : 0};
     const size_t left = count - edlanes_count_alone(kernels, most, count);
     for (size_t index = left; index < count; index++) {
         edlanes_held held;

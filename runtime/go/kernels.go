@@ -19,6 +19,7 @@ const (
 	hasAVX512BW
 	hasAVX512VL
 	hasAVX512IFMA
+	hasASIMD
 )
 
 // few is the most items that are done sooner one after another than as a pack: as a whole call, and after full packs.
@@ -87,6 +88,9 @@ type kernels struct {
 
 // chosen is the fastest backend that this CPU has.
 var chosen = &fallback
+
+// isPackSlowerThanOne is set where the standard library does a lone key exchange sooner than the chosen backend.
+var isPackSlowerThanOne bool
 
 // fixTiming is set where the time of a multiplication may depend on the state of the thread. It gives its own undoing.
 var fixTiming func() (undo func())

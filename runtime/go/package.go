@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 
 // Package edlanes computes Ed25519 with one signature in each SIMD lane, so it is fastest with many items a call.
-// It needs no cgo. Off amd64, and with the tag purego, it gives the same results from code in Go.
+// It needs no cgo. Off amd64 and arm64, and with the tag purego, it gives the same results from code in Go.
 // Everything is safe for concurrent use, unless it says otherwise.
 package edlanes
 

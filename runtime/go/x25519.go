@@ -31,7 +31,7 @@ func X25519PublicKeys(scalars [][32]byte) ([][32]byte, error) {
 // Nil points stand for the base point.
 func exchange(how multiplication, scalars, points []row) (results []row, err error) {
 	results = make([]row, len(scalars))
-	if how.inPacks == nil {
+	if how.inPacks == nil || (isPackSlowerThanOne && len(points) == 1) {
 		err = exchangeByStandardLibrary(scalars, points, results)
 	} else {
 		withSecrets(func(w *workspace) { err = w.exchange(how, scalars, points, results) })

@@ -5,6 +5,8 @@
 
 #if defined(__APPLE__) && defined(__x86_64__) && defined(EDLANES_ALLOW_MACOS_AVX512)
 #include <sys/sysctl.h>
+#elif defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
 #endif
 
 enum { LEAF1_FMA = 12, LEAF1_OSXSAVE = 27, LEAF1_AVX = 28 };
@@ -45,9 +47,22 @@ unsigned edlanes_cpu_decode(const edlanes_cpu_report *report) {
     return vector_features(report) | timing_features(report);
 }
 
-#if defined(__x86_64__)
-enum { KNOWN = 1 << 30 };
+enum { MAKER_ARM = 0x41, MAKER_APPLE = 0x61 };
+enum { CORTEX_A76 = 0xd0b, NEOVERSE_N1 = 0xd0c, NEOVERSE_V1 = 0xd40, NEOVERSE_V2 = 0xd4f };
 
+unsigned edlanes_cpu_decode_midr(uint32_t midr) {
+    const uint32_t maker = midr >> 24;
+    const uint32_t part = maker == MAKER_ARM ? (midr >> 4) & 0xfff : 0;
+    if (part == CORTEX_A76 || part == NEOVERSE_N1) {
+        return EDLANES_CPU_ASIMD | EDLANES_CPU_SLOW_PRODUCTS;
+    }
+    if (maker == MAKER_APPLE || part == NEOVERSE_V1 || part == NEOVERSE_V2) {
+        return EDLANES_CPU_ASIMD;
+    }
+    return EDLANES_CPU_ASIMD | EDLANES_CPU_SLOW_VECTORS;
+}
+
+#if defined(__x86_64__)
 typedef struct {
     uint32_t eax, ebx, ecx, edx;
 } answer;
@@ -61,7 +76,7 @@ static answer cpuid(uint32_t leaf, uint32_t subleaf) {
     return got;
 }
 
-static edlanes_cpu_report ask_cpu(void) {
+static unsigned ask_cpu(void) {
     const answer leaf0 = cpuid(0, 0);
     edlanes_cpu_report report = {.highest_leaf = leaf0.eax, .vendor_ebx = leaf0.ebx};
     if (report.highest_leaf >= 7) {
@@ -82,15 +97,31 @@ static edlanes_cpu_report ask_cpu(void) {
 #elif defined(__APPLE__)
     report.xcr0 &= XCR0_YMM; /* signal handlers there have corrupted the AVX-512 mask registers */
 #endif
-    return report;
+    return edlanes_cpu_decode(&report);
 }
+#elif defined(__aarch64__)
+static unsigned ask_cpu(void) {
+    uint64_t midr = 0;
+#if defined(__APPLE__)
+    midr = (uint64_t)MAKER_APPLE << 24;
+#elif defined(__linux__)
+    enum { KERNEL_ANSWERS = 1 << 11 }; /* HWCAP_CPUID. Without it, the instruction would be fatal */
+    if (getauxval(AT_HWCAP) & KERNEL_ANSWERS) {
+        __asm__ volatile("mrs %0, midr_el1" : "=r"(midr));
+    }
+#endif
+    return edlanes_cpu_decode_midr((uint32_t)midr);
+}
+#endif
+
+#if defined(__x86_64__) || defined(__aarch64__)
+enum { KNOWN = 1 << 30 };
 
 unsigned edlanes_cpu_features(void) {
-    static EDLANES_SHARED int remembered; /* CPUID is slow in a virtual machine */
+    static EDLANES_SHARED int remembered; /* asking may trap to the kernel or the hypervisor */
     int features = remembered;
     if (!features) {
-        const edlanes_cpu_report report = ask_cpu();
-        features = (int)edlanes_cpu_decode(&report) | KNOWN;
+        features = (int)ask_cpu() | KNOWN;
         remembered = features;
     }
     return (unsigned)(features & ~KNOWN);

@@ -18,7 +18,11 @@ enum {
     EDLANES_CPU_AVX512VL = 1 << 5,
     EDLANES_CPU_AVX512IFMA = 1 << 6,
     EDLANES_CPU_AVXIFMA = 1 << 7,
-    EDLANES_CPU_MXCSR_TIMING = 1 << 8 /* no instructions: the time of a multiplication may depend on MXCSR */
+    EDLANES_CPU_ASIMD = 1 << 9,
+    /* These three are no instructions. */
+    EDLANES_CPU_MXCSR_TIMING = 1 << 8,  /* the time of a multiplication may depend on MXCSR */
+    EDLANES_CPU_SLOW_VECTORS = 1 << 10, /* they are not known to beat 64-bit products in general registers */
+    EDLANES_CPU_SLOW_PRODUCTS = 1 << 11 /* those take longer for one item than vectors do for a pack */
 };
 
 /* What CPUID, XGETBV and the operating system said. */
@@ -37,7 +41,10 @@ typedef struct {
 /* The features that are safe to use. A field that the ones before it do not vouch for is ignored. */
 unsigned edlanes_cpu_decode(const edlanes_cpu_report *report);
 
-/* The same for this CPU; none off x86-64. */
+/* Those of an AArch64 core, by its MIDR_EL1. 0 stands for one that is not known. */
+unsigned edlanes_cpu_decode_midr(uint32_t midr);
+
+/* The same for this CPU; none on any other architecture. */
 unsigned edlanes_cpu_features(void);
 
 EDLANES_END_INTERNAL

@@ -14,7 +14,9 @@ edlanes_choice edlanes_fastest_choice(void) {
     const unsigned features = edlanes_cpu_features();
     const edlanes_kernels *fastest = edlanes_portable_kernels();
     for (const edlanes_kernels *each = edlanes_backends; each->name; each++) {
-        fastest = runs_on(each, features) ? each : fastest;
+        const int has_wide_products = fastest != edlanes_portable_kernels();
+        const int loses = has_wide_products && each->lanes > 1 && (features & EDLANES_CPU_SLOW_VECTORS);
+        fastest = runs_on(each, features) && !loses ? each : fastest;
     }
     return (edlanes_choice){fastest, fastest->method};
 }
@@ -50,6 +52,14 @@ edlanes_choice edlanes_choose(const char *backend, const char *method) {
         }
     }
     return (edlanes_choice){.kernels = NULL};
+}
+
+const edlanes_kernels *edlanes_lone_kernels(const edlanes_kernels *kernels) {
+    const edlanes_kernels *second = &edlanes_backends[1]; /* portable64, if this build has it */
+    if (kernels->lanes == 1 || second->lanes != 1 || (EDLANES_HAS_QUADS && kernels->lanes >= EDLANES_QUAD)) {
+        return kernels;
+    }
+    return edlanes_cpu_features() & EDLANES_CPU_SLOW_PRODUCTS ? kernels : second;
 }
 
 const char *edlanes_version(void) { return EDLANES_VERSION; }

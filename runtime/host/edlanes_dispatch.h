@@ -28,12 +28,11 @@ const edlanes_kernels *edlanes_widest_kernels(void);
 
 static inline const edlanes_kernels *edlanes_portable_kernels(void) { return &edlanes_backends[0]; }
 
+enum { EDLANES_QUAD = 4 }; /* the fewest lanes over which a kernel spreads one item */
+
 /* The backend for an item that would have a pack of `kernels` to itself. Where no kernel can spread it over the lanes,
- * 64-bit products in general registers are sooner done. */
-static inline const edlanes_kernels *edlanes_lone_kernels(const edlanes_kernels *kernels) {
-    const edlanes_kernels *second = &edlanes_backends[1]; /* portable64, if this build has it */
-    return !EDLANES_HAS_QUADS && kernels->lanes > 1 && second->lanes == 1 ? second : kernels;
-}
+ * 64-bit products in general registers are sooner done on most CPUs. */
+const edlanes_kernels *edlanes_lone_kernels(const edlanes_kernels *kernels);
 
 /* How many of the items that are left to take next, and on which backend. */
 static inline size_t edlanes_choose_next(const edlanes_kernels **kernels, size_t left) {

@@ -10,18 +10,78 @@ pub const AVX512DQ: u32 = 1 << 4;
 pub const AVX512BW: u32 = 1 << 5;
 pub const AVX512VL: u32 = 1 << 6;
 pub const AVX512IFMA: u32 = 1 << 7;
+pub const ASIMD: u32 = 1 << 9;
+/// No instructions: the vectors are not known to beat 64-bit products in general registers.
+pub const SLOW_VECTORS: u32 = 1 << 10;
+/// No instructions: those products take longer for one item than the vectors do for a pack.
+pub const SLOW_PRODUCTS: u32 = 1 << 11;
 
 #[allow(unused_imports)] // only operations on secrets need the second
 pub use platform::{features, in_fixed_time};
 
 #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(miri))))]
 mod platform {
+    #[cfg(target_arch = "aarch64")]
+    pub use super::arm::features;
+
+    #[cfg(not(target_arch = "aarch64"))]
     pub fn features() -> u32 {
         0
     }
 
     pub fn in_fixed_time<T>(task: impl FnOnce() -> T) -> T {
         task()
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    use super::*;
+
+    const ARM: u64 = 0x41;
+    const APPLE: u64 = 0x61;
+
+    #[cfg(all(any(target_os = "linux", target_os = "android"), not(miri)))]
+    fn midr() -> u64 {
+        use core::ffi::c_ulong;
+        const AT_HWCAP: c_ulong = 16;
+        const HWCAP_CPUID: c_ulong = 1 << 11;
+        extern "C" {
+            fn getauxval(kind: c_ulong) -> c_ulong;
+        }
+        let mut midr = 0;
+        // SAFETY: the function takes any number, and HWCAP_CPUID says that the kernel answers for the register.
+        unsafe {
+            if getauxval(AT_HWCAP) & HWCAP_CPUID != 0 {
+                core::arch::asm!("mrs {}, midr_el1", out(reg) midr, options(nomem, nostack));
+            }
+        }
+        midr
+    }
+
+    #[cfg(not(all(any(target_os = "linux", target_os = "android"), not(miri))))]
+    fn midr() -> u64 {
+        u64::from(cfg!(target_vendor = "apple")) * (APPLE << 24)
+    }
+
+    pub fn features() -> u32 {
+        const CORTEX_A76: u64 = 0xd0b;
+        const NEOVERSE_N1: u64 = 0xd0c;
+        const NEOVERSE_V1: u64 = 0xd40;
+        const NEOVERSE_V2: u64 = 0xd4f;
+        static REMEMBERED: AtomicU32 = AtomicU32::new(0); // asking traps to the kernel
+        if REMEMBERED.load(Relaxed) == 0 {
+            let midr = midr();
+            let speed = match ((midr >> 24) & 0xff, (midr >> 4) & 0xfff) {
+                (ARM, CORTEX_A76 | NEOVERSE_N1) => SLOW_PRODUCTS,
+                (ARM, NEOVERSE_V1 | NEOVERSE_V2) | (APPLE, _) => 0,
+                _ => SLOW_VECTORS,
+            };
+            REMEMBERED.store(ASIMD | speed, Relaxed);
+        }
+        REMEMBERED.load(Relaxed)
     }
 }
 

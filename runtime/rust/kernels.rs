@@ -127,6 +127,10 @@ kernels! {
     fold_buckets(point total;)
 }
 
+fn has_wide_fallback() -> bool {
+    HAS_FALLBACK && fallback::KERNELS.name == "portable64"
+}
+
 /// The backend of one call, and how deep that call has gone into the stack.
 pub struct Engine {
     kernels: &'static Kernels,
@@ -145,9 +149,20 @@ impl Engine {
     /// With the fastest backend that this CPU has.
     pub fn new() -> Result<Self, Error> {
         let features = cpu::features();
-        let fastest = ASSEMBLED.iter().copied().rfind(|each| each.features & !features == 0);
+        let may_gain = features & cpu::SLOW_VECTORS == 0 || !has_wide_fallback();
+        let fastest = ASSEMBLED.iter().copied().rfind(|each| may_gain && each.features & !features == 0);
         let kernels = fastest.or(HAS_FALLBACK.then_some(&fallback::KERNELS)).ok_or(Error::Unsupported)?;
         Ok(Self { kernels, lowest: Cell::new(usize::MAX) })
+    }
+
+    /// Runs a task on so many items. Two lanes cannot share a lone item, so on most cores the fallback takes that.
+    pub fn on_items<T>(&self, count: usize, task: impl FnOnce(&Engine) -> T) -> T {
+        let is_idle = count == 1 && self.lanes == 2 && cpu::features() & cpu::SLOW_PRODUCTS == 0;
+        let kernels = if is_idle && has_wide_fallback() { &fallback::KERNELS } else { self.kernels };
+        let engine = Engine { kernels, lowest: self.lowest.clone() };
+        let result = task(&engine);
+        self.lowest.set(engine.lowest.get());
+        result
     }
 
     /// Takes in a kernel's lowest address, and one below the caller's frame.

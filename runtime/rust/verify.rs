@@ -203,7 +203,7 @@ pub(crate) fn ordinary_route(engine: &Engine, question: Question, valid: &mut [b
     let alone = if engine.verdicts_half_alone.is_some() { engine.alone(MOST_ALONE, valid.len()) } else { 0 };
     let (in_packs, tail) = valid.split_at_mut(valid.len() - alone);
     for (index, chunk) in in_packs.chunks_mut(CHUNK).enumerate() {
-        engine.judge_together(question, index * CHUNK, chunk);
+        engine.on_items(chunk.len(), |engine| engine.judge_together(question, index * CHUNK, chunk));
     }
     for (index, verdict) in tail.chunks_mut(1).enumerate() {
         engine.judge_alone(question, in_packs.len() + index, verdict);

@@ -28,7 +28,8 @@ fn exchange(
 ) -> Result<(), Error> {
     Error::check_lengths(&[scalars.len(), points.len(), out.len()], &mut [])?;
     let run = if out.len() <= MOST_LANES { in_batches::<MOST_LANES> } else { in_batches::<BATCH> };
-    let (is_right, none_is_zero) = with_secrets(|engine| Ok(run(engine, how(engine), scalars, points, out)))?;
+    let task = |engine: &Engine| Ok(run(engine, how(engine), scalars, points, out));
+    let (is_right, none_is_zero) = with_secrets(|engine| engine.on_items(scalars.len(), task))?;
     Error::Fault.unless(is_right != 0).and(Error::Invalid.unless(none_is_zero != 0))
 }
 

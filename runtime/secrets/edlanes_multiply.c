@@ -36,7 +36,10 @@ unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication
     for (size_t done = 0; done < packs; done += most) {
         how.in_packs(kernels, entries + done * kernels->lanes, space->scratch, edlanes_smaller(packs - done, most));
     }
-    edlanes_kernels lone = *(how.is_dealt ? kernels : edlanes_lone_kernels(kernels));
+    if (!alone) {
+        return 0;
+    }
+    edlanes_kernels lone = *(how.is_dealt && kernels->lanes >= EDLANES_QUAD ? kernels : edlanes_lone_kernels(kernels));
     lone.watch = kernels->watch;
     unsigned fault = 0;
     for (size_t index = count - alone; index < count; index++) {

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from edlanes.gen.algorithms.curve import points
+from edlanes.gen.assembly.emitter import ConstantPool
 from edlanes.gen.cpus.catalog import shipped_model
 from edlanes.gen.errors import BoundError, GeneratorError
 from edlanes.gen.ir.block import Block
@@ -14,8 +15,7 @@ from edlanes.gen.machine.allocate import allocate
 from edlanes.gen.machine.predict import predict
 from edlanes.gen.machine.schedule import schedule
 from edlanes.gen.machine.verify import verify_allocation
-from edlanes.gen.x86.emitter import ConstantPool
-from edlanes.gen.x86.select import select
+from edlanes.gen.x86.selection import select
 
 from .units import unit_of
 
@@ -51,7 +51,7 @@ def selected(name, definition):
     unit = unit_of(name)
     (block,) = unit.routine(definition).body
     vectors = unit.backend.vectors
-    return vectors, select(block.code, vectors, ConstantPool(vectors)).code
+    return vectors, select(block.code, vectors, ConstantPool(vectors), shipped_model("zen4").cores[vectors.bits]).code
 
 
 def test_scheduling_keeps_the_meaning_and_saves_predicted_cycles():

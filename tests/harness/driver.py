@@ -104,10 +104,10 @@ class Crash(AssertionError):
     """The driver did not finish."""
 
 
-def run_driver(program, requests, *, cpu=None, measure_stack=False, **variables):
+def run_driver(program, requests, *, cpu=None, runner=(), measure_stack=False, **variables):
     """The replies to these requests from one run of `program`, on the emulated `cpu` if one is named."""
     assert program.exists(), f"there is no {program}; run make test-programs"
-    command = [program, "--stack"] if measure_stack else [program]
+    command = [*runner, program, *["--stack"] * measure_stack]
     with tempfile.NamedTemporaryFile() as file:
         file.write(b"".join(request.encode() for request in requests))
         file.seek(0)

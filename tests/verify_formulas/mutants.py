@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import iced_x86 as iced
 
-from edlanes.verify_formulas.machine.decode import disassemble
-
 NOP = b"\x90"
 _MOST_TRIES = 10_000
 _OPERATORS = {"+": "-", "-": "+", "*": "+", "&": "|", "|": "&", "^": "|", "<<": ">>", ">>": "<<"}
@@ -61,7 +59,7 @@ def _try_patch(code, instruction, rng):
     at, old = instruction.offset, code.binary.text[instruction.offset : instruction.end]
     raw, encoder = iced.Decoder(64, old, ip=at).decode(), iced.Encoder(64)
     where, change = (
-        f"{at:#x}: {disassemble(code.binary, instruction)}",
+        f"{at:#x}: {code.disassemble(instruction)}",
         rng.choice([None, *[_swap_register, _change_immediate] * 2]),
     )
     if not change:
@@ -77,9 +75,26 @@ def _try_patch(code, instruction, rng):
     return Patch(at, new, f"{where} -> {raw}") if len(new) == len(old) and new != old else None
 
 
+def _try_word(code, instruction, rng):
+    """On AArch64 a flipped bit is another register, immediate or operation. What a linker fills in is only deleted."""
+    at, where = instruction.offset, f"{instruction.offset:#x}: {code.disassemble(instruction)}"
+    if instruction.mnemonic == "address x []" and (pool := instruction.operands[1].symbol) in code.binary.constants:
+        place, bit = rng.randrange(len(code.binary.constants[pool])), rng.randrange(8)
+        return Patch(
+            place, bytes([code.binary.constants[pool][place] ^ 1 << bit]), f"bit {bit} of constant byte {place}", pool
+        )
+    if at in code.binary.fields or rng.random() < 0.2:
+        return Patch(at, bytes.fromhex("1f2003d5") * (instruction.size // 4), f"{where} deleted", deletes=True)
+    bit = rng.randrange(24)
+    word = int.from_bytes(code.binary.text[at : instruction.end], "little") ^ 1 << bit
+    return Patch(at, word.to_bytes(4, "little"), f"{where}, bit {bit}")
+
+
 def patch_routine(code, instructions, rng):
     while True:
-        if patch := _try_patch(code, rng.choice(instructions), rng):
+        if patch := (_try_patch if code.binary.architecture == "x86-64" else _try_word)(
+            code, rng.choice(instructions), rng
+        ):
             return patch
 
 

@@ -15,7 +15,8 @@ from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.formulas.tables import check_table
 from edlanes.verify_formulas.machine.assemble import assemble
-from edlanes.verify_formulas.machine.decode import Target, decode
+from edlanes.verify_formulas.machine.instructions import Target, Transfer
+from edlanes.verify_formulas.machine.runs import decode
 from edlanes.verify_formulas.machine.terms import symbol
 from edlanes.verify_formulas.printed.audit import PrintedAudit
 from edlanes.verify_formulas.printed.code import PrintedCode
@@ -103,7 +104,7 @@ class Mutator:
 class AssemblyMutator(Mutator):
     def __init__(self, backend, folder):
         source = Source(GENERATED / f"edlanes_{backend}.S", backend, "elf")
-        audit = AssemblyAudit(MANIFEST, source, assemble(source.path), *inputs())
+        audit = AssemblyAudit(MANIFEST, source, assemble(source.path, architecture=source.architecture), *inputs())
         self.code = audit.unit.code
         jumps = ((at, each.operands[0]) for at, each in self.code.instructions.items() if each.operands)
         super().__init__(audit, [(at, to.offset) for at, to in jumps if isinstance(to, Target)], folder)
@@ -135,7 +136,12 @@ class AssemblyMutator(Mutator):
         for at in links.keys() & part:  # the linker writes this field, so the change goes to what it refers to
             moved = _field(patch.data, at - patch.offset) - _field(binary.text, at)
             links[at] = links[at][0], links[at][1] + moved
-        code.binary = replace(binary, text=_patched(binary.text, patch.offset, patch.data), relocations=links)
+        code.binary = replace(
+            binary,
+            text=_patched(binary.text, patch.offset, patch.data),
+            relocations=links,
+            fields={at: binary.fields[at] for at in links},
+        )
         code.instructions = code.instructions | (changed := decode(code.binary, part))
         if any(map(audit._fault, changed.values())):
             return REJECTED
@@ -160,7 +166,7 @@ class PrintedMutator(Mutator):
         audit = PrintedAudit(MANIFEST, backend, GENERATED / f"edlanes_{backend}.c", *inputs())
         self.text = audit.path.read_text()
         self.program = Program(self.text, "edlanes", backend, inputs()[1])
-        calls = [(at, step.target) for at, step in enumerate(audit.code.steps) if step.transfer == "call"]
+        calls = [(at, step.target) for at, step in enumerate(audit.code.steps) if step.transfer is Transfer.CALL]
         super().__init__(audit, calls, folder)
         self.routines = {name: it for name, it in self.routines.items() if is_editable(self.source_of(name))}
 

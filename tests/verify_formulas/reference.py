@@ -7,18 +7,20 @@ from functools import cached_property
 
 from elftools.elf.elffile import ELFFile
 
+from ..harness import arm
 from ..harness.paths import BUILD, GENERATED, LIBRARY_INCLUDES, ROOT, run
 from ..harness.targets import NATIVE_BACKENDS
 
 SAME, ERROR, DIFFERS = "same results", "an error status", "OTHER RESULTS"
 _FAULT = 3  # reference.c's exit status if the library gave an error
 _ROUTINE = "(?:void|uintptr_t) edlanes_"
-_CC = "cc", "-static", "-no-pie", *LIBRARY_INCLUDES, f"-I{ROOT / 'tests/programs'}"
+_OPTIONS = "-static", "-no-pie", *LIBRARY_INCLUDES, f"-I{ROOT / 'tests/programs'}"
 
 
 class Reference:
     def __init__(self, backend, folder):
         self.backend, self.folder, self.program = backend, folder, folder / f"reference_{backend}"
+        self.compiler, self.build = (arm.CC, arm.arm_build()) if backend == "neon" else ("cc", BUILD)
         self.main = self._compile(
             ROOT / "tests/verify_formulas/reference.c", f"-DBACKEND={backend}", f"-DCAPITALS={backend.upper()}"
         )
@@ -30,18 +32,24 @@ class Reference:
 
     def _compile(self, source, *options):
         path = self.folder / f"{source.stem}.o"
-        run(*_CC, *options, "-c", "-o", path, source)
+        run(self.compiler, *_OPTIONS, *options, "-c", "-o", path, source)
         return path
 
     def _link(self, *objects):
-        run(*_CC, "-o", self.program, self.main, self.entries, *objects, BUILD / "libedlanes.a")
+        run(
+            self.compiler, *_OPTIONS, "-o", self.program, self.main, self.entries, *objects, self.build / "libedlanes.a"
+        )
 
     def _run(self):
         native = self.backend in NATIVE_BACKENDS
         emulator = [] if native else [sys.executable, ROOT / "tests/emulate/emulate", "--cpu", self.backend]
+        emulator = arm.on_core() if self.backend == "neon" else emulator
         try:
             done = subprocess.run(
-                [*emulator, self.program], capture_output=True, timeout=10 if native else 300, check=False
+                [*emulator, self.program],
+                capture_output=True,
+                timeout=10 if native else 30 if self.backend == "neon" else 300,
+                check=False,
             )
         except subprocess.TimeoutExpired:
             return None, b""

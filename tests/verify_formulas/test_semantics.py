@@ -9,11 +9,12 @@ import sys
 import iced_x86 as iced
 import pytest
 
-from edlanes.verify_formulas.machine.decode import decode
+from edlanes.verify_formulas.machine.instructions import UnmodelledError
 from edlanes.verify_formulas.machine.objects import Object
-from edlanes.verify_formulas.machine.semantics import MODELS, UnmodelledError, execute
+from edlanes.verify_formulas.machine.runs import decode
 from edlanes.verify_formulas.machine.state import State, words_of
 from edlanes.verify_formulas.machine.terms import CONCRETE, ONES, Address, Evaluator, constant, entry
+from edlanes.verify_formulas.machine.x86.semantics import MODELS, execute
 
 from ..harness.paths import ROOT, run
 from ..harness.targets import IS_X86_64, NATIVE_BACKENDS
@@ -21,6 +22,7 @@ from ..harness.targets import IS_X86_64, NATIVE_BACKENDS
 pytestmark = pytest.mark.skipif(not IS_X86_64, reason="needs a compiler for x86-64")
 
 SCALARS = ["rax", "rcx", "rdx", "rsi", "rdi", "rbp", "rsp"]
+LIFTED = [*SCALARS[:-1], "sp"]  # as the lifter calls them
 VECTORS, MEMORY_WORDS, ROUNDS = 4, 32, 12
 WORDS = 8 * VECTORS + MEMORY_WORDS + len(SCALARS) + 1  # the last is the zero flag
 MEMORY, REGISTERS = 8 * VECTORS, 8 * VECTORS + MEMORY_WORDS
@@ -120,7 +122,7 @@ def predict(state, before):
     """The words afterwards, with None where the model says that it does not know."""
     data = struct.pack(f"<{WORDS}Q", *before)
     registers = {f"v{n}.{lane}": before[8 * n + lane] for n in range(VECTORS) for lane in range(8)}
-    registers |= dict(zip(SCALARS, before[REGISTERS:], strict=False)) | {"flags": 1}
+    registers |= dict(zip(LIFTED, before[REGISTERS:], strict=False)) | {"flags": 1}
 
     def leaf(term):
         if term.operation == "load":
@@ -140,7 +142,7 @@ def predict(state, before):
     return [
         *(evaluate(word) for n in range(VECTORS) for word in words_of(state.vector(n, 8), 8)),
         *(None if None in chunk else int.from_bytes(chunk, "little") for chunk in chunks),
-        *(evaluate(state.scalar(register)) for register in SCALARS),
+        *(evaluate(state.scalar(register)) for register in LIFTED),
         None if flag is None else int(flag == 0),
     ]
 

@@ -10,6 +10,7 @@ from ..backends import ASSEMBLED
 from ..errors import require
 from ..formulas.shipped import Slot
 from ..formulas.stages import ELEMENT
+from ..machine.architectures import ARCHITECTURES
 from ..manifest import Manifest
 from ..proofs.claims import Bounds
 from ..proofs.members import DECODED, POINT, Members
@@ -17,11 +18,6 @@ from ..texts.headers import Headers
 from ..texts.statements import Expected
 from .described import Described, Export
 
-_PLATFORMS = {
-    "elf": "(defined(__x86_64__) && !defined(__ILP32__) && defined(__ELF__))",
-    "macho": "(defined(__x86_64__) && defined(__APPLE__))",
-    "coff": "(defined(__x86_64__) && !defined(__arm64ec__) && defined(_WIN64))",
-}
 _KNOWS_AVXIFMA = "(__GNUC__ >= 12 || (defined(__clang__) && __clang_major__ >= 16))"
 _OPENING = """
 #include <stdint.h>
@@ -132,7 +128,8 @@ def _condition(manifest: Manifest, headers: Headers, backend: str) -> str:
         return f"defined(__SIZEOF_INT128__) && {wanted}" if backend == "portable64" else ""
     by_the_compiler = any(path.name.startswith(f"{manifest.prefix}_{backend}") for path in manifest.files(".S"))
     is_recent = by_the_compiler and "avxifma" in headers.needs(backend)
-    return f"defined({own}_ASSEMBLY) && {wanted}" + (f" && {_KNOWS_AVXIFMA}" if is_recent else "")
+    macro = ARCHITECTURES[ASSEMBLED[backend].architecture].macro
+    return f"defined({own}_ASSEMBLY) && defined({macro}) && {wanted}" + (f" && {_KNOWS_AVXIFMA}" if is_recent else "")
 
 
 def _declarations(manifest: Manifest, headers: Headers, backend: Described) -> Iterator[str]:
@@ -161,15 +158,18 @@ def _declarations(manifest: Manifest, headers: Headers, backend: Described) -> I
 
 
 def _platforms(manifest: Manifest, headers: Headers) -> str:
-    """Those for which every backend has a file, in the header's order. Without such backends, any will do."""
-    places = {name: headers.text.find(condition) for name, condition in _PLATFORMS.items()}
-    formats = [name for name in _PLATFORMS if places[name] >= 0]
-    if backends := [name for name in manifest.backends if name in ASSEMBLED]:
-        stems = {path.stem.removeprefix(f"{manifest.prefix}_") for path in manifest.files(".S", ".s", ".asm")}
-        tags = {name: "" if name == "elf" else f"_{name}" for name in _PLATFORMS}
-        formats = [name for name, tag in tags.items() if all(backend + tag in stems for backend in backends)]
-        require(formats, f"no platform has an assembly file for each of {', '.join(backends)}")
-    return " || ".join(_PLATFORMS[name] for name in sorted(formats, key=places.__getitem__))
+    """Those for which every backend of their architecture has a file, in the header's order."""
+    stems = {path.stem.removeprefix(f"{manifest.prefix}_") for path in manifest.files(".S", ".s", ".asm")}
+    guards = []
+    for name, architecture in ARCHITECTURES.items():
+        if backends := [
+            each for each in manifest.backends if each in ASSEMBLED and ASSEMBLED[each].architecture == name
+        ]:
+            tagged = {"" if it == "elf" else f"_{it}": platform for it, platform in architecture.platforms.items()}
+            whole = [platform for tag, platform in tagged.items() if all(each + tag in stems for each in backends)]
+            require(whole, f"no platform has an assembly file for each of {', '.join(backends)}")
+            guards += (f"({platform.guard})" for platform in whole)
+    return " || ".join(sorted(guards, key=headers.text.find)) or "0"
 
 
 def _check_promises_of_overlap(headers: Headers, backends: Sequence[Described]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..backends import ASSEMBLED, PRINTED
+from ..backends import ASSEMBLED, PRINTED, fills_quad
 from ..errors import ProofError, require
 from ..formulas.domain import Domain
 from ..manifest import Manifest
@@ -19,11 +19,11 @@ from .constants import BUFFERS, buffer_size, kernel_constants, macros, scheme_co
 from .described import Described
 from .kernels import prototype
 
-FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX512IFMA", "AVXIFMA")
+FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX512IFMA", "AVXIFMA", "ASIMD")
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
-_WIDEST_LAST = (*PRINTED, "avx2", "avx512", "avxifma", "ifma")
+_WIDEST_LAST = (*PRINTED, "neon", "avx2", "avx512", "avxifma", "ifma")
 _METHODS = ("half", "separate", "naf", "jsf")
-_IN_QUADS = "verdicts_half_alone"  # no backend of one lane has it
+_IN_QUADS = "verdicts_half_alone"  # it needs four lanes
 _UNCOUNTED = (_IN_QUADS, "base_points_alone")  # for any other twin, the table says how many items go alone
 _COUNT = r"(?:0|[1-9]\d{0,8})"
 _OPENING = """
@@ -77,12 +77,11 @@ def twin_for_packs(kernel: str) -> str | None:
 
 
 def _is_called(manifest: Manifest, backend: Described, kernel: str) -> bool:
-    """The runtime spreads no item over a single lane. Without a fallback, the backend in C only hashes and wipes."""
-    if backend.name in ASSEMBLED:
-        return True
-    if not manifest.options.fallback and not (manifest.folder / f"{manifest.prefix}_choice.c").exists():
+    """It spreads no item over fewer than four lanes. Without a fallback, the backend in C only hashes and wipes."""
+    is_helper = backend.name not in ASSEMBLED and not manifest.options.fallback
+    if is_helper and not (manifest.folder / f"{manifest.prefix}_choice.c").exists():
         return kernel in (hashing.KERNEL, WIPE)
-    return kernel != _IN_QUADS
+    return kernel != _IN_QUADS or fills_quad(backend.name)
 
 
 def _kernels(manifest: Manifest, backends: Sequence[Described]) -> dict[str, Contract]:

@@ -10,12 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import ProofError, require
+from .architecture import Architecture
+from .architectures import ARCHITECTURES
 from .formats import ALIAS, Contents, read_contents
 from .objects import Object, link, read_constants
+from .x86 import X86
 
-_TRIPLES = {"elf": "x86_64-linux-gnu", "macho": "x86_64-apple-macos", "coff": "x86_64-w64-windows-gnu"}
 NASM_FORMATS = {"elf": "elf64", "macho": "macho64", "coff": "win64"}
-_MINGW = "x86_64-w64-mingw32-gcc"
 _TIMEOUT = 100
 _CLANGS = ("clang", *(f"clang-{version}" for version in range(16, 40)))  # Debian's later ones have such names
 
@@ -31,19 +32,14 @@ def _takes_avxifma(compiler: str) -> bool:
     return versions.get("GNUC", 0) >= 12 or versions.get("clang_major", 0) >= 16
 
 
-def assemblers(source: Path, object_format: str) -> list[str]:
+def assemblers(source: Path, object_format: str, architecture: Architecture = X86) -> list[str]:
     """The programs here that can translate a file. Each may choose other encodings."""
     if source.suffix == ".asm":
         require(shutil.which("nasm"), "it cannot be assembled without NASM; install nasm")
         return ["nasm"]
-    is_native = (object_format, sys.platform, platform.machine()) == ("elf", "linux", "x86_64")
-    programs: tuple[str, ...]
-    if is_native:
-        programs = "cc", "gcc", "clang"
-    elif object_format == "coff":
-        programs = "clang", _MINGW
-    else:
-        programs = ("clang",)
+    is_native = (object_format, sys.platform) == ("elf", "linux") and platform.machine() in architecture.machines
+    cross = architecture.cross_compilers.get(object_format)
+    programs: tuple[str, ...] = ("cc", "gcc", "clang") if is_native else ("clang", cross) if cross else ("clang",)
     advice = "Clang; install clang"
     if b"\t{vex} " in source.read_bytes():
         clang = next(filter(_takes_avxifma, _CLANGS), "clang")
@@ -55,10 +51,10 @@ def assemblers(source: Path, object_format: str) -> list[str]:
     return [name for name in programs if name in found.values()]
 
 
-def _options(program: str, object_format: str) -> list[str]:
+def _options(program: str, object_format: str, architecture: Architecture) -> list[str]:
     if program == "nasm":
         return ["-f", NASM_FORMATS[object_format]]
-    target = [f"--target={_TRIPLES[object_format]}"] if program in _CLANGS else []
+    target = [f"--target={architecture.platforms[object_format].triple}"] if program in _CLANGS else []
     return [*target, "-c", "-ffreestanding", *([] if object_format == "macho" else ["-Wa,-L"])]
 
 
@@ -70,13 +66,13 @@ def _with_aliases(source: Path, copy: Path) -> Path:
     return copy
 
 
-def _translate(source: Path, object_format: str, program: str = "") -> bytes:
-    program = program or assemblers(source, object_format)[0]
+def _translate(source: Path, object_format: str, program: str, architecture: Architecture) -> bytes:
+    program = program or assemblers(source, object_format, architecture)[0]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "code.o"
         if (object_format, source.suffix) == ("macho", ".S"):
             source = _with_aliases(source, Path(folder) / source.name)
-        command = [program, *_options(program, object_format), "-o", str(output), str(source.resolve())]
+        command = [program, *_options(program, object_format, architecture), "-o", str(output), str(source.resolve())]
         try:
             done = subprocess.run(
                 command, capture_output=True, text=True, errors="replace", timeout=_TIMEOUT, check=False
@@ -87,14 +83,19 @@ def _translate(source: Path, object_format: str, program: str = "") -> bytes:
         return output.read_bytes()
 
 
-def assemble_unlinked(source: Path, object_format: str, program: str = "") -> Contents:
-    return read_contents(_translate(source, object_format, program))
+def assemble_unlinked(
+    source: Path, object_format: str, program: str = "", architecture: Architecture = X86
+) -> Contents:
+    contents = read_contents(_translate(source, object_format, program, architecture))
+    require(contents.architecture == architecture.name, f"the object is not for {architecture.name}")
+    return contents
 
 
-def assemble(source: Path, object_format: str = "elf", program: str = "") -> Object:
-    return link(assemble_unlinked(source, object_format, program))
+def assemble(source: Path, object_format: str = "elf", program: str = "", architecture: Architecture = X86) -> Object:
+    return link(assemble_unlinked(source, object_format, program, architecture))
 
 
 def compile_tables(source: Path) -> dict[str, bytes]:
-    """The bytes of each table that a C file defines."""
-    return read_constants(_translate(source, "elf"))
+    """The bytes of each table that a C file defines. They are the same on every architecture that has assembly."""
+    own = next((each for each in ARCHITECTURES.values() if platform.machine() in each.machines), X86)
+    return read_constants(_translate(source, "elf", "", own))

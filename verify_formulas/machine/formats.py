@@ -1,7 +1,8 @@
 """Reads an ELF, COFF or Mach-O object file, with LIEF, into the sections that a linker may place one by one."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,12 +11,17 @@ import lief
 from lief import COFF, ELF, PE, MachO
 
 from ..errors import ProofError, require
+from .fields import BRANCH, DISTANCE, PAGE_PAIR, Field
 
 FORMATS = ("elf", "coff", "macho")
-FIELD = 4  # the bytes that a relative relocation fills
+X86_64, ARM_64 = "x86-64", "AArch64"
+_FOREIGN = f"the object is not for {X86_64} or {ARM_64}"
 ALIAS = "alias|"  # starts the audit's own name for a local label; no source may have such a name
 _COFF_RECORD = 18
 _N_EXT, _N_TYPE, _N_PEXT = 0x01, 0x0E, 0x10  # the parts of a Mach-O symbol's type
+# The top byte of a Mach-O relocation for arm64: its type, and that it names a symbol and patches 4 bytes.
+_ARM64_FIELDS: dict[int, Field] = {0x2D: BRANCH, 0x3D: PAGE_PAIR}
+_PAGEOFF12 = 0x4C
 lief.logging.disable()
 
 
@@ -31,10 +37,11 @@ class Symbol(NamedTuple):
 
 
 class Relocation(NamedTuple):
-    """The linker fills a field with the distance from it to the symbol, plus the addend."""
+    """The linker makes a field lead to the symbol, plus the addend."""
 
     symbol: Symbol
     addend: int
+    kind: Field
 
 
 @dataclass(eq=False)
@@ -47,23 +54,53 @@ class Section:
     is_note: bool = False
     relocations: dict[int, Relocation | None] = field(default_factory=dict)  # by offset; None is of any other kind
 
-    def relocate(self, offset: int, symbol: Symbol | None, addend: int) -> None:
-        """Two relocations of one field have no model, and neither has one without a symbol."""
-        self.relocations[offset] = Relocation(symbol, addend) if symbol and offset not in self.relocations else None
+    def relocate(self, offset: int, symbol: Symbol | None, addend: int, kind: Field | None = DISTANCE) -> None:
+        """Two relocations of one field have no model, and neither has one without a symbol or a kind."""
+        is_first = offset not in self.relocations
+        self.relocations[offset] = Relocation(symbol, addend, kind) if symbol and kind and is_first else None
+
+    def join_pairs(self, second_halves: Mapping[int, Relocation]) -> None:
+        """A page's relocation stands for the pair, if the next instruction has the rest of the same address."""
+        pages = {at + BRANCH.size: it for at, it in self.relocations.items() if it and it.kind is PAGE_PAIR}
+        for at in pages.keys() | second_halves.keys():
+            if pages.get(at) != second_halves.get(at) or at in self.relocations:
+                self.relocations[at] = None
 
     def addend_at(self, offset: int) -> int:
-        return int.from_bytes(self.data[offset : offset + FIELD], "little", signed=True)
+        return int.from_bytes(self.data[offset : offset + DISTANCE.size], "little", signed=True)
 
 
 class Contents(NamedTuple):
     sections: list[Section]
     symbols: list[Symbol]
     unloaded: Sequence[Section] = ()  # those of ELF that are only for the linker and other tools
+    architecture: str = X86_64
+
+
+def architecture_of(binary: ELF.Binary | COFF.Binary | PE.Binary | MachO.Binary) -> str:
+    known: dict[object, str]
+    found: object
+    if isinstance(binary, ELF.Binary):
+        is_plain = (binary.header.identity_data, binary.type) == (ELF.Header.ELF_DATA.LSB, ELF.Header.CLASS.ELF64)
+        known, found = {ELF.ARCH.X86_64: X86_64, ELF.ARCH.AARCH64: ARM_64}, is_plain and binary.header.machine_type
+    elif isinstance(binary, MachO.Binary):
+        known = {MachO.Header.CPU_TYPE.X86_64: X86_64, MachO.Header.CPU_TYPE.ARM64: ARM_64}
+        found = binary.header.cpu_type
+    else:
+        known, found = {PE.Header.MACHINE_TYPES.AMD64: X86_64}, binary.header.machine
+    require(found in known, _FOREIGN)
+    return known[found]
 
 
 def _elf(binary: ELF.Binary) -> Contents:
-    require(binary.header.machine_type == ELF.ARCH.X86_64, "the object is not for x86-64")
     flags, kinds = ELF.Section.FLAGS, ELF.Relocation.TYPE
+    fields: dict[object, Field] = {
+        kinds.X86_64_PC32: DISTANCE,
+        kinds.X86_64_PLT32: DISTANCE,
+        kinds.AARCH64_CALL26: BRANCH,
+        kinds.AARCH64_JUMP26: BRANCH,
+        kinds.AARCH64_ADR_PREL_PG_HI21: PAGE_PAIR,
+    }
     listed = list(binary.sections)
 
     def section(raw: ELF.Section) -> Section:
@@ -88,12 +125,21 @@ def _elf(binary: ELF.Binary) -> Contents:
         return Symbol(str(raw.name), place, raw.value, raw.size, exported, replaceable, undefined, hidden)
 
     by_place = {listed[index].offset: each for index, each in sections.items() if each.data}
+    second_halves: dict[Section, dict[int, Relocation]] = defaultdict(dict)
     for patch in binary.object_relocations:
         if patch.section is not None and patch.section.has(flags.ALLOC):
-            relative = patch.type in (kinds.X86_64_PC32, kinds.X86_64_PLT32) and patch.is_rela
-            target = symbol(patch.symbol) if relative and patch.symbol is not None else None
-            by_place[patch.section.offset].relocate(patch.address, target, patch.addend)
-    return Contents(list(sections.values()), [symbol(each) for each in binary.symtab_symbols], unloaded)
+            patched = by_place[patch.section.offset]
+            target = symbol(patch.symbol) if patch.is_rela and patch.symbol is not None else None
+            if target and patch.type == kinds.AARCH64_ADD_ABS_LO12_NC and patch.address not in second_halves[patched]:
+                second_halves[patched][patch.address] = Relocation(target, patch.addend, PAGE_PAIR)
+            else:
+                patched.relocate(patch.address, target, patch.addend, fields.get(patch.type))
+    for each in sections.values():
+        each.join_pairs(second_halves[each])
+    symbols = (symbol(each) for each in binary.symtab_symbols)
+    return Contents(
+        list(sections.values()), [it for it in symbols if it.name[:2] not in ("$x", "$d") or it.exported], unloaded
+    )
 
 
 def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
@@ -110,7 +156,6 @@ def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
 
 
 def _coff(binary: COFF.Binary, data: bytes) -> Contents:
-    require(binary.header.machine == PE.Header.MACHINE_TYPES.AMD64, "the object is not for x86-64")
     flags, first = PE.Section.CHARACTERISTICS, COFF.Relocation.TYPE.AMD64_REL32.value
     sections = [
         Section(
@@ -135,7 +180,7 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
         for patch in each.relocations:
             tail = patch.type.value - first  # REL32_n counts from n bytes past the field
             target = symbols.get(patch.symbol_idx) if 0 <= tail <= 5 else None
-            section.relocate(patch.address, target, section.addend_at(patch.address) - FIELD - tail)
+            section.relocate(patch.address, target, section.addend_at(patch.address) - DISTANCE.size - tail)
     return Contents(sections, list(symbols.values()))
 
 
@@ -162,7 +207,6 @@ def _lowest_bit(number: int) -> int:
 
 
 def _macho(binary: MachO.Binary, data: bytes) -> Contents:
-    require(binary.header.cpu_type == MachO.Header.CPU_TYPE.X86_64, "the object is not for x86-64")
     kinds, weak = MachO.X86_64_RELOCATION, 0xC0  # N_WEAK_REF and N_WEAK_DEF
     relative = (kinds.SIGNED, kinds.BRANCH, kinds.SIGNED_1, kinds.SIGNED_2, kinds.SIGNED_4)
     is_cut = binary.header.has(MachO.Header.FLAGS.SUBSECTIONS_VIA_SYMBOLS)
@@ -179,6 +223,7 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
         return Symbol(name, section, offset, 0, exported, bool(raw.description & weak), undefined, hidden)
 
     symbols = [symbol(each) for each in binary.symbols]
+    second_halves: dict[Section, dict[int, Relocation]] = defaultdict(dict)
     for raw, each in zip(listed, atoms, strict=True):
         for index, patch in enumerate(raw.relocations):
             # LIEF takes symbol 0 for no symbol at all, so the target comes from the record itself.
@@ -186,22 +231,33 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
             number, is_symbol = info & 0xFF_FFFF, (info >> 27) & 1
             address = each.address + patch.address - raw.offset
             section, offset = each.find(address)
+            if binary.header.cpu_type == MachO.Header.CPU_TYPE.ARM64:  # an addend would be a record of its own
+                target = symbols[number] if is_symbol else None
+                if target and (info >> 24) == _PAGEOFF12 and offset not in second_halves[section]:
+                    second_halves[section][offset] = Relocation(target, 0, PAGE_PAIR)
+                else:
+                    section.relocate(offset, target, 0, _ARM64_FIELDS.get(info >> 24))
+                continue
             target, addend = None, section.addend_at(offset)
-            if patch.type in relative and patch.pc_relative and patch.size == 8 * FIELD:
+            if patch.type in relative and patch.pc_relative and patch.size == 8 * DISTANCE.size:
                 if is_symbol:
                     target = symbols[number]
                 else:  # the field holds the distance within this file
-                    target, addend = Symbol("", *atoms[number - 1].find(address + FIELD + addend)), 0
-            section.relocate(offset, target, addend - FIELD)
-    return Contents([piece for each in atoms for piece in each.pieces], symbols)
+                    target, addend = Symbol("", *atoms[number - 1].find(address + DISTANCE.size + addend)), 0
+            section.relocate(offset, target, addend - DISTANCE.size)
+    pieces = [piece for each in atoms for piece in each.pieces]
+    for piece in pieces:
+        piece.join_pairs(second_halves[piece])
+    return Contents(pieces, symbols)
 
 
 def read_contents(data: bytes) -> Contents:
     binary = lief.parse(data)
+    if not isinstance(binary, ELF.Binary | COFF.Binary | MachO.Binary):
+        raise ProofError("it is no ELF, COFF or Mach-O object")
+    architecture = architecture_of(binary)
     if isinstance(binary, ELF.Binary):
-        return _elf(binary)
-    if isinstance(binary, COFF.Binary):
-        return _coff(binary, data)
-    if isinstance(binary, MachO.Binary):
-        return _macho(binary, data)
-    raise ProofError("it is no ELF, COFF or Mach-O object")
+        contents = _elf(binary)
+    else:
+        contents = _coff(binary, data) if isinstance(binary, COFF.Binary) else _macho(binary, data)
+    return contents._replace(architecture=architecture)

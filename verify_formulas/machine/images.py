@@ -14,7 +14,7 @@ import lief
 from lief import COFF, ELF, PE, MachO
 
 from ..errors import ProofError, require
-from .formats import FIELD, Contents, Section, Symbol, read_contents
+from .formats import Contents, Section, Symbol, architecture_of, read_contents
 
 _ARCHIVE = b"!<arch>\n"
 _WIDEST_PATCH = 8
@@ -35,6 +35,7 @@ class Kind(Enum):
 
 @dataclass
 class Image:
+    architecture: str
     object_format: str
     kind: Kind
     regions: list[LoadedRegion]  # in order
@@ -74,7 +75,7 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
         alignment = max(section.alignment, 1)
         places[section] = end + -end % (2 * alignment) + alignment
         end = places[section] + len(section.data) + 1
-    image = Image(object_format, kind, [], defaultdict(set))
+    image = Image(members[0].architecture, object_format, kind, [], defaultdict(set))
     definitions: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in (symbol for member in members for symbol in member.symbols):
         if symbol.section:
@@ -95,8 +96,8 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
         data = bytearray(section.data)
         for offset, patch in section.relocations.items():
             if patch and (target := address(patch.symbol)) is not None:
-                distance = target + patch.addend - (start + offset)
-                data[offset : offset + FIELD] = (distance % 2**32).to_bytes(FIELD, "little")
+                field_ = slice(offset, offset + patch.kind.size)
+                data[field_] = patch.kind.filled(section.data[field_], start + offset, target + patch.addend)
             else:
                 image.patches.append(start + offset)
         image.regions.append(LoadedRegion(start, bytes(data), section.executable, section.writable))
@@ -107,7 +108,7 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
 def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
     names: list[tuple[str | bytes, int]]
     if isinstance(binary, ELF.Binary):
-        object_format, is_x86 = "elf", binary.header.machine_type == ELF.ARCH.X86_64
+        object_format = "elf"
         loads = (each for each in binary.segments if each.type == ELF.Segment.TYPE.LOAD)
         regions = [
             LoadedRegion(
@@ -119,7 +120,7 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         exported = [] if binary.has_interpreter else [each.name for each in binary.dynamic_symbols if each.shndx]
         patches = [each.address for each in (*binary.dynamic_relocations, *binary.pltgot_relocations)]
     elif isinstance(binary, PE.Binary):
-        object_format, is_x86 = "coff", binary.header.machine == PE.Header.MACHINE_TYPES.AMD64
+        object_format = "coff"
         flags = PE.Section.CHARACTERISTICS.MEM_EXECUTE, PE.Section.CHARACTERISTICS.MEM_WRITE
         regions = [
             LoadedRegion(it.virtual_address, bytes(it.content), *map(it.has_characteristic, flags))
@@ -130,7 +131,7 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         exported = [each.name for each in binary.exported_functions]
         patches = [entry.address for block in binary.relocations for entry in block.entries if entry.size]
     else:
-        object_format, is_x86 = "macho", binary.header.cpu_type == MachO.Header.CPU_TYPE.X86_64
+        object_format = "macho"
         regions = [
             LoadedRegion(
                 it.virtual_address, bytes(it.content), bool(it.init_protection & 4), bool(it.init_protection & 2)
@@ -141,9 +142,9 @@ def _loaded(binary: ELF.Binary | PE.Binary | MachO.Binary) -> Image:
         is_library = binary.header.file_type == MachO.Header.FILE_TYPE.DYLIB
         exported = [str(each.name).removeprefix("_") for each in binary.exported_symbols if is_library]
         patches = [each.address for each in binary.relocations]
-    require(is_x86, "it is not for x86-64")
     regions = sorted(region for region in regions if region.data)
-    image = Image(object_format, Kind.LINKED, regions, defaultdict(set), patches, exported=set(map(str, exported)))
+    image = Image(architecture_of(binary), object_format, Kind.LINKED, regions, defaultdict(set), patches)
+    image.exported = set(map(str, exported))
     for name, address in names:
         image.symbols[str(name)].add(address)
     return image
@@ -167,7 +168,7 @@ def _members(data: bytes) -> list[bytes]:
 
 
 def read_image(data: bytes) -> Image:
-    """An archive's members that are no x86-64 objects, such as those for link-time optimisation, are left out."""
+    """An archive's members that the audit cannot read, such as those for link-time optimisation, are left out."""
     objects: dict[str, list[Contents]] = defaultdict(list)
     if data.startswith(_ARCHIVE):
         for member in _members(data):
@@ -181,7 +182,8 @@ def read_image(data: bytes) -> Image:
         image = _loaded(binary)
         image.patches.sort()
         return image
-    require(len(objects) == 1, "it is no x86-64 object, archive, shared library or program")
+    kinds = {(name, each.architecture) for name, members in objects.items() for each in members}
+    require(len(kinds) == 1, "it is no x86-64 or AArch64 object, archive, shared library or program")
     image = _linked(*objects.popitem(), Kind.ARCHIVE if data.startswith(_ARCHIVE) else Kind.OBJECT)
     image.patches.sort()
     return image

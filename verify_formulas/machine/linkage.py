@@ -1,20 +1,14 @@
 """What an assembled object tells the linker. Any of it can change a whole program without being called."""
 
 import re
-import struct
 from collections.abc import Collection
 
 from ..errors import ProofError, require
+from .architectures import ARCHITECTURES
 from .formats import Contents, Section, Symbol
 
 _STACK_NOTE, _PROPERTY_NOTE = ".note.GNU-stack", ".note.gnu.property"
 _FOR_TOOLS = re.compile(r"(\.(symtab|strtab|shstrtab|comment|llvm_addrsig)|\.(rela|debug_).*)?")
-_ENDBR64 = bytes.fromhex("f30f1efa")
-# From the x86-64 psABI: a note of the type NT_GNU_PROPERTY_TYPE_0, whose X86_FEATURE_1_AND has IBT and SHSTK.
-_IBT_AND_SHSTK = struct.pack("<3I4s4I", 4, 16, 5, b"GNU", 0xC0000002, 4, 3, 0)
-# Some builds of GNU as add a note of their own, with X86_FEATURE_2_USED and X86_ISA_1_USED. Nothing acts on those.
-_FEATURES_USED = rb"\x04\0\0\0.\0\0\0\x05\0\0\0GNU\0(?:[\x01\x02]\0\x01\xc0\x04\0\0\0.{4}\0{4})+"
-_PROPERTIES = re.compile(re.escape(_IBT_AND_SHSTK) + b"(?:" + _FEATURES_USED + b")?", re.DOTALL)
 
 
 def _check_symbol(symbol: Symbol, tables: Collection[str]) -> None:
@@ -40,14 +34,20 @@ def _only(sections: Collection[Section], name: str, without_it: str) -> Section:
 
 def _check_notes(contents: Contents, exports: Collection[Symbol]) -> None:
     """A linker gives a program a protection only if every object asks for it."""
+    hardening = ARCHITECTURES[contents.architecture].hardening
     stack = _only(contents.unloaded, _STACK_NOTE, "a program's stack is executable")
     require(not stack.executable, f"its {_STACK_NOTE} makes a program's stack executable")
     properties = _only(contents.sections, _PROPERTY_NOTE, "a program loses its protection of jumps and returns")
-    right = properties.is_note and properties.alignment == 8 and _PROPERTIES.fullmatch(properties.data)
-    require(right, f"its {_PROPERTY_NOTE} does not say just that it works with IBT and a shadow stack")
+    right = (
+        properties.is_note and properties.alignment == 8 and re.fullmatch(hardening.note, properties.data, re.DOTALL)
+    )
+    require(right, f"its {_PROPERTY_NOTE} does not say just that it works with {hardening.words}")
     for symbol in exports:
-        is_marked = symbol.section and symbol.section.data.startswith(_ENDBR64, symbol.offset)
-        require(is_marked, f"{symbol.name} does not start with endbr64, so a call through a pointer faults under IBT")
+        is_marked = symbol.section and symbol.section.data.startswith(hardening.landing_pad, symbol.offset)
+        require(
+            is_marked,
+            f"{symbol.name} does not start with {hardening.landing_pad_name}, so a call through a pointer may fault",
+        )
     for section in contents.sections:
         is_note = section.is_note or section.name.startswith(".note")
         require(section is properties or not is_note, f"it may not have a note {section.name}")

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..errors import ProofError, require
-from .formats import FIELD
 from .images import Image
 from .objects import TEXT, Object
 
@@ -41,6 +40,9 @@ class Matcher:
     def _fields_in(self, part: range) -> list[int]:
         return self._fields[bisect_left(self._fields, part.start) : bisect_left(self._fields, part.stop)]
 
+    def _end_of(self, field: int) -> int:
+        return field + self.binary.fields[field].size
+
     def _difference(self, part: range, shift: int) -> int | None:
         """The offset of the first byte that differs, other than those that a linker fills in."""
         found = self.image.read(part.start + shift, len(part), code=True)
@@ -48,17 +50,22 @@ class Matcher:
             return part.start
         text, filled = self.binary.text, bytearray(found)
         for at in self._fields_in(part):
-            filled[at - part.start : at - part.start + FIELD] = text[at : at + FIELD]
+            end = self._end_of(at)
+            filled[at - part.start : end - part.start] = text[at:end]
         same = filled == text[part.start : part.stop]
         return None if same else next(at for at in part if filled[at - part.start] != text[at])
 
     def _follow(self, at: int, shift: int) -> None:
         """Checks what the field at this offset leads to in the file."""
         target, addend = self.binary.relocations[at]
-        distance = int.from_bytes(self.image.read(at + shift, FIELD, code=True) or b"", "little", signed=True)
-        origin = at + shift + distance - addend
+        kind, original = self.binary.fields[at], self.binary.text[at : self._end_of(at)]
+        reached = kind.target(original, self.image.read(at + shift, kind.size, code=True) or original, at + shift)
+        if reached is None:
+            name, routine = self._routine(at)
+            raise ProofError(f"{name} differs from the proved code at its byte {at - routine.start}")
+        origin = reached - addend
         if target == TEXT:
-            section = self.binary.section_at(addend + FIELD)
+            section = self.binary.section_at(addend + kind.bias)
             if (section, origin) != (self.binary.section_at(at), shift):
                 self._section(section, origin)
         elif target in self.tables and self.image.undefined.get(origin) == target:
@@ -97,7 +104,7 @@ class Matcher:
     def _places(self, routine: range) -> Iterator[int]:
         """Where the file has a routine's own instructions, whatever they call."""
         fields = self._fields_in(routine)
-        starts, ends = [routine.start, *(at + FIELD for at in fields)], [*fields, routine.stop]
+        starts, ends = [routine.start, *map(self._end_of, fields)], [*fields, routine.stop]
         longest = max(map(range, starts, ends), key=len)
         for found in self.image.search(self.binary.text[longest.start : longest.stop], code=True):
             if self._difference(routine, shift := found - longest.start) is None:

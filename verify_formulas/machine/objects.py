@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import ProofError, require
-from .formats import FIELD, Contents, Section, read_contents
+from .fields import Field
+from .formats import X86_64, Contents, Section, read_contents
 
 TEXT = ".text"
 # Code, constants, unwinding and notes. Any other section, such as .init_array, could act without being called.
 _PASSIVE = re.compile(
     r"\.(text|rodata|rdata|eh_frame|pdata|xdata|note)([.$].*)?|__(text|const|eh_frame|compact_unwind)\w*"
 )
-_TRAP = b"\xcc"  # int3. It has no model, so a proof fails where control runs off a section's end
+_TRAP = b"\xcc"  # It has no model anywhere, so a proof fails where control runs off a section's end
 
 
 @dataclass
@@ -23,10 +24,12 @@ class Object:
     alignments: dict[str, int] = field(default_factory=dict)
     labels: dict[str, int] = field(default_factory=dict)  # in the code
     exports: dict[str, int] = field(default_factory=dict)
-    # At each offset the linker writes the distance to TEXT, a section or an outside symbol, plus an addend.
+    # The linker makes the field at each offset lead to TEXT, a section or an outside symbol, plus an addend.
     relocations: dict[int, tuple[str, int]] = field(default_factory=dict)
+    fields: dict[int, Field] = field(default_factory=dict)  # the kind of each
     sections: list[range] = field(default_factory=list)  # where each one is in the code
     code_alignments: dict[range, int] = field(default_factory=dict)  # of each of those
+    architecture: str = X86_64
 
     def section_at(self, offset: int) -> range:
         """The last section of code that starts at or before the offset."""
@@ -45,7 +48,7 @@ def link(contents: Contents) -> Object:
     A real linker may put the sections anywhere. So at least one trap lies between two sections here, and a reference to
     code must stay inside its section. No proof can then depend on which section follows which.
     """
-    binary, text = Object(), bytearray()
+    binary, text = Object(architecture=contents.architecture), bytearray()
     places: dict[Section, _Placement] = {}
     for section in contents.sections:
         require(not section.data or _PASSIVE.fullmatch(section.name), f"it may not have a section {section.name}")
@@ -79,14 +82,15 @@ def link(contents: Contents) -> Object:
     for section, (name, start) in places.items():
         for offset, patch in section.relocations.items() if name == TEXT else ():
             if patch is None:
-                raise ProofError(f"the code in {section.name} has a relocation that is not a 32-bit distance")
-            symbol, addend = patch
+                raise ProofError(f"the code in {section.name} has a relocation that has no model")
+            symbol, addend, kind = patch
             target, base = places[symbol.section] if symbol.section else (symbol.name, 0)
             if symbol.section and target == TEXT:
-                inside = 0 <= symbol.offset + addend + FIELD < len(symbol.section.data)
+                inside = 0 <= symbol.offset + addend + kind.bias < len(symbol.section.data)
                 require(inside, f"the code in {section.name} refers to a place outside {symbol.section.name}")
             require(symbol.section or (symbol.exported and target != TEXT), f"{target} is no address")
             binary.relocations[start + offset] = target, base + symbol.offset + addend
+            binary.fields[start + offset] = kind
     return binary
 
 

@@ -1,9 +1,10 @@
 """The registers and memory of one run of straight-line code, as terms over their values on entry."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import require
+from .instructions import STACK_POINTER
 from .terms import OR, WORD, ZERO, Address, Term, constant, entry, low_bits, scalar
 
 # A vector is a tuple of words, or one term that stands for each of the backend's lanes.
@@ -35,6 +36,13 @@ def words_of(vector: Vector, count: int) -> tuple[Term, ...]:
     return vector if isinstance(vector, tuple) else tuple(word_of(vector, lane) for lane in range(count))
 
 
+def lane_by_lane(function: Callable[..., Term], vectors: Sequence[Vector], lanes: int) -> Vector:
+    """One term serves all lanes if it can."""
+    if all(isinstance(vector, Term) for vector in vectors):
+        return function(*vectors)
+    return tuple(function(*words) for words in zip(*(words_of(vector, lanes) for vector in vectors), strict=True))
+
+
 class State:
     """What a run has done so far to the registers and to memory.
 
@@ -48,6 +56,7 @@ class State:
         self.scalars: dict[str, Term] = {}
         self.vectors: dict[int, Vector] = {}
         self.masks: dict[str, Term] = {}  # each is zero exactly when its mask register is
+        self.narrowed: dict[Term, Vector] = {}  # words that hold just the lower halves of two lanes, with those lanes
         self.result: Term = entry("flags")  # zero exactly when the zero flag is set
         self.memory: dict[Address, tuple[Vector, int]] = {}  # each word written, as a lane of a vector
         self.accesses: list[Access] = []
@@ -59,7 +68,7 @@ class State:
 
     def set_scalar(self, register: str, value: Term) -> None:
         self.scalars[register] = value
-        if register == "rsp":
+        if register == STACK_POINTER:
             self.stack_moves.append(StackMove(len(self.accesses), value))
 
     def vector(self, register: int, count: int) -> Vector:

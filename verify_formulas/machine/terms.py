@@ -2,7 +2,8 @@
 
 Leaves: `const`; `entry`, a register on entry; `symbol`, an address; `load`, a word of memory on entry; `unknown`.
 A term that stands for every lane of a vector may also hold `column`: the word at an address plus 8 times the lane.
-`lane` picks one lane of such a term.
+`lane` picks one lane of such a term. `signed` and `authenticated` are a return address with a signature for a stack
+pointer put on, and taken off.
 """
 
 from __future__ import annotations
@@ -107,6 +108,11 @@ def low_bits(term: Term, count: int) -> Term:
     if count == 64 or (term.operation, term.number, term.arguments[1:]) == ("logic", AND, (mask,)):
         return term
     return scalar("logic", term, mask, number=AND)
+
+
+def sum_of(a: Term, b: Term) -> Term:
+    """a + a is taken as a shift, which keeps what is known of a's bits."""
+    return Term("shl", (a,), 1) if a is b else Term("add", (a, b))
 
 
 def move_byte(word: Term, source: int, target: int) -> Term:

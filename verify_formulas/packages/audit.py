@@ -1,9 +1,9 @@
 """What takes the place of the headers, the assembly and the C, in a bundle for Go or for Rust."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import ClassVar
 
 from .. import secrecy
 from ..assembly import AssemblyAudit, Source
@@ -13,23 +13,29 @@ from ..errors import require
 from ..formulas.domain import ED25519
 from ..formulas.shipped import Formula
 from ..headers.described import Described, describe
+from ..machine.architecture import Convention
+from ..machine.assemble import assemblers
+from ..machine.formats import ARM_64, X86_64
+from ..machine.instructions import Transfer
 from ..machine.objects import Object
 from ..machine.runs import Code
 from ..manifest import Manifest
 from ..printed.audit import PrintedAudit
 from ..printed.prelude import HELPERS
 from ..printed.routines import Program
-from ..proofs.unit import GO
 from ..provenance import program_version
 from ..report import Report
 from ..theorem.sets import kernels_on_secrets, shared_kernels
 from .descriptions import Told, read_go_backends, read_rust_backends, read_tables
 from .fallback import as_c
+from .go_amd64 import AMD64
+from .go_arm64 import ARM64
 from .go_assembly import GoCode, assemble_go
 from .rust_assembly import assemble_rust
 
 Formulas = Mapping[str, Formula]
 Tables = Mapping[str, bytes]
+_GO_PORTS = {X86_64: AMD64, ARM_64: ARM64}
 _COMPILER = (
     "for the backends in {0}, whose source is what was proved: the {0} compiler, to translate it rightly and to add no "
     "branch or look-up that depends on a secret"
@@ -52,26 +58,36 @@ class _PackageAudit(AssemblyAudit):
 
 class _RustAudit(_PackageAudit):
     def _assemble(self, source: Source) -> Object:
-        return assemble_rust(source.path, f"{self._package.manifest.prefix}_{source.backend}_pool", self._told.pool)
+        pool = f"{self._package.manifest.prefix}_{source.backend}_pool"
+        return assemble_rust(source.path, source.architecture, pool, self._told.pool)
 
 
 class _GoAudit(_PackageAudit):
-    conventions: ClassVar = {"elf": GO}
+    def convention_for(self, source: Source) -> Convention:
+        """As `GoCode` presents its entries."""
+        return replace(source.architecture.routines, saved=(), saved_vectors=(), has_guard_page=False)
 
     def _assemble(self, source: Source) -> Object:
-        return assemble_go(source.path, self._package.manifest.prefix, source.backend)
+        return assemble_go(
+            source.path, self._package.manifest.prefix, source.backend, _GO_PORTS[source.architecture.name]
+        )
 
     def lifted(self, binary: Object, backend: str) -> Code:
         exports = self._package.described[backend].internal.values()
         arities = {symbol: len(contract.parameters) + len(contract.counts) for symbol, contract in exports}
-        return GoCode(binary, self.machine.lanes, arities)
+        return GoCode(binary, self.machine.lanes, arities, _GO_PORTS[binary.architecture])
 
     def _clears_registers(self, symbol: str) -> None:
         code = self.unit.code
         end = self.binary.section_at(self.binary.exports[symbol]).stop
-        after_call = code.lift(code.lift(self.binary.exports[symbol], end).end, end)
-        left = set(range(self.machine.registers)) - secrecy.zeroed([after_call])
-        require(not left and after_call.end == end, f"it leaves vector register {min(left, default=0)} as it was")
+        after_call = [code.lift(code.lift(self.binary.exports[symbol], end).end, end)]
+        while not after_call[-1].transfer:
+            after_call.append(code.lift(after_call[-1].end, end))
+        left = set(range(self.machine.registers)) - secrecy.zeroed(after_call)
+        require(
+            not left and after_call[-1].kind is Transfer.RETURN,
+            f"it leaves vector register {min(left, default=0)} as it was",
+        )
 
     def check_secrecy(self, record: secrecy.Check) -> None:
         """A goroutine may move to another thread between two calls, so a wipe at its end would come too late."""
@@ -87,15 +103,23 @@ class Package:
         self.manifest, self._is_go = manifest, manifest.options.language == "go"
         self._assembled = [name for name in manifest.backends if name in ASSEMBLED]
 
+    def _tag(self, backend: str) -> str:
+        """Go builds a file only for the architecture that ends its name."""
+        return f"_{_GO_PORTS[ASSEMBLED[backend].architecture].name}" if self._is_go and backend in ASSEMBLED else ""
+
+    def _description_of(self, backend: str) -> Path:
+        return self.manifest.printed_source(f"backends{self._tag(backend)}")
+
     def source_of(self, backend: str) -> Path:
         if backend in PRINTED:
             return self.manifest.printed_source(backend)
-        return self.manifest.folder / f"{self.manifest.prefix}_{backend}{'_amd64' * self._is_go}.s"
+        return self.manifest.folder / f"{self.manifest.prefix}_{backend}{self._tag(backend)}.s"
 
     @property
     def descriptions(self) -> list[Path]:
-        name = f"{self.manifest.prefix}_backends{'_amd64.go' if self._is_go else '.rs'}"
-        return [self.manifest.folder / name] if self._assembled or not self._is_go else []
+        if not self._is_go:
+            return [self.manifest.printed_source("backends")]
+        return list(dict.fromkeys(map(self._description_of, self._assembled)))
 
     @cached_property
     def described(self) -> dict[str, Described]:
@@ -104,8 +128,11 @@ class Package:
     @cached_property
     def told(self) -> dict[str, Told]:
         read = read_go_backends if self._is_go else read_rust_backends
-        backends = [self.described[name] for name in self._assembled]
-        return {name: told for path in self.descriptions for name, told in read(path, self.manifest, backends).items()}
+        found: dict[str, Told] = {}
+        for path in self.descriptions:
+            backends = [self.described[name] for name in self._assembled if self._description_of(name) == path]
+            found |= read(path, self.manifest, backends)
+        return found
 
     def check_files(self) -> str:
         manifest = self.manifest
@@ -133,8 +160,10 @@ class Package:
 
         def prove() -> None:
             audit = (_GoAudit if self._is_go else _RustAudit)(self, backend, formulas, tables)
-            program, option = ("go", "version") if self._is_go else ("rustc", "--version")
-            report.tools[program] = program_version(program, option)
+            program = "go" if self._is_go else "rustc"
+            if not self._is_go and audit.architecture.name == ARM_64:
+                program = assemblers(self.source_of(backend), "elf", audit.architecture)[0]
+            report.tools[program] = program_version(program, "version" if self._is_go else "--version")
             report.extend(audit.run(file))
 
         report.check(file, "file", "every build reads it alike, and the manifest fits it", "inspection", prove)

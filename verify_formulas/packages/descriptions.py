@@ -14,6 +14,7 @@ from ..errors import require
 from ..headers.constants import BUFFERS, buffer_size
 from ..headers.described import Described
 from ..headers.table import FEATURES
+from ..machine.formats import ARM_64, X86_64
 from ..manifest import Manifest
 from ..proofs.contracts import Contract
 from ..secrecy.contracts import must_report_stack
@@ -23,10 +24,44 @@ _WORDS = r"(?:0x[0-9a-f]{1,16}, ?)+"
 _COUNT = r"(?:0|[1-9]\d{0,8})"
 _COUNTED = ("base_multiples", "ladder_multiples", "ladder_keys", "verdicts_known")  # the table says how many go alone
 _GO_ASSEMBLY = "//go:build gc && !purego"
-_RUST_ASSEMBLY = (
-    'all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(target_env = "sgx"), '
-    "not(miri))"
-)
+_ADDRESS_MACRO = r"""
+#[cfg(target_vendor = "apple")]
+macro_rules! define_address {
+() => {
+".macro address to, symbol\n adrp \\to, \\symbol@PAGE\n add \\to, \\to, \\symbol@PAGEOFF\n.endm"
+};
+}
+#[cfg(not(target_vendor = "apple"))]
+macro_rules! define_address {
+() => {
+".macro address to, symbol\n adrp \\to, \\symbol\n add \\to, \\to, :lo12:\\symbol\n.endm"
+};
+}
+"""
+
+
+class _RustPort(NamedTuple):
+    targets: str
+    abi: str
+    options: str
+    macro: str = ""
+
+
+_RUST_PORTS = {
+    X86_64: _RustPort(
+        'all(target_arch = "x86_64", target_pointer_width = "64", target_feature = "sse2", not(target_env = "sgx"), '
+        "not(miri))",
+        "sysv64",
+        "att_syntax",
+    ),
+    ARM_64: _RustPort(
+        'all(target_arch = "aarch64", target_endian = "little", target_pointer_width = "64", target_feature = "neon", '
+        'not(windows), not(target_os = "uefi"), not(miri))',
+        "C",
+        "",
+        _ADDRESS_MACRO,
+    ),
+}
 
 
 class Told(NamedTuple):
@@ -136,12 +171,15 @@ def read_go_backends(path: Path, manifest: Manifest, backends: list[Described]) 
     return told
 
 
-def _read_rust_module(lines: Lines, prefix: str, backend: Described) -> Told:
-    lines.expect(f"#[cfg({_RUST_ASSEMBLY})]\nmod {backend.name} {{\nuse super::*;")
-    lines.expect(f'core::arch::global_asm!(\ninclude_str!("{prefix}_{backend.name}.s"),')
+def _read_rust_module(lines: Lines, prefix: str, backend: Described, port: _RustPort) -> Told:
+    lines.expect(
+        f"#[cfg({port.targets})]\nmod {backend.name} {{\nuse super::*;\n{port.macro}\ncore::arch::global_asm!("
+    )
+    text = f'include_str!("{prefix}_{backend.name}.s"),'
+    lines.expect(f'define_address!(),\n{text}\n".purgem address",' if port.macro else text)
     while lines.accept(rf"({prefix}_\w+) = sym \1,"):
         pass
-    lines.expect('options(att_syntax)\n);\nextern "sysv64" {')
+    lines.expect(f'options({port.options})\n);\nextern "{port.abi}" {{')
     for name, (symbol, contract) in backend.internal.items():
         result = " -> usize" * must_report_stack(name, backend.internal)
         lines.expect(f"fn {symbol}({', '.join(_declared(contract, ': Pointer', ': usize'))}){result};")
@@ -156,18 +194,22 @@ def _read_rust_module(lines: Lines, prefix: str, backend: Described) -> Told:
 
 
 def read_rust_backends(path: Path, manifest: Manifest, backends: list[Described]) -> dict[str, Told]:
-    lines, listed = Lines(path), ", ".join(f"&{each.name}::KERNELS" for each in backends)
+    lines, told = Lines(path), {}
+    groups: dict[_RustPort, list[Described]] = {}
+    for backend in backends:
+        groups.setdefault(_RUST_PORTS[ASSEMBLED[backend.name].architecture], []).append(backend)
     lines.expect(
         f"""#![allow(non_upper_case_globals, unused_imports)]
         use crate::cpu;
         use crate::kernels::{{Few, Kernels, Pointer}};
         use crate::tables::*;
         pub const HAS_FALLBACK: bool = {str(manifest.options.fallback).lower()};
-        #[cfg(not({_RUST_ASSEMBLY}))]
-        pub static ASSEMBLED: &[&Kernels] = &[];
-        #[cfg({_RUST_ASSEMBLY})]
-        pub static ASSEMBLED: &[&Kernels] = &[{listed}];"""
+        #[cfg(not(any({", ".join(port.targets for port in groups)})))]
+        pub static ASSEMBLED: &[&Kernels] = &[];"""
     )
-    told = {backend.name: _read_rust_module(lines, manifest.prefix, backend) for backend in backends}
+    for port, members in groups.items():
+        listed = ", ".join(f"&{each.name}::KERNELS" for each in members)
+        lines.expect(f"#[cfg({port.targets})]\npub static ASSEMBLED: &[&Kernels] = &[{listed}];")
+        told |= {each.name: _read_rust_module(lines, manifest.prefix, each, port) for each in members}
     lines.end()
     return told

@@ -10,10 +10,10 @@ from .. import secrecy
 from ..errors import ProofError
 from ..formulas.shipped import Formula
 from ..kernels import KernelAudit
+from ..machine.architecture import Convention
 from ..manifest import Manifest
 from ..proofs.conformance import OperationWalker
 from ..proofs.contracts import Contract, Walker
-from ..proofs.unit import Convention
 from ..proofs.walk import Walk
 from ..report import Outcome, Report, Share
 from ..secrecy.contracts import WIPE
@@ -58,7 +58,7 @@ class _PrintedFlow(Flow):
 class PrintedAudit(KernelAudit):
     """Raises ProofError if the file is outside the grammar, or the manifest's claims cannot be stated about it."""
 
-    reader, convention = PrintedSpans, Convention(ARGUMENTS, (), (), 0)
+    reader, convention = PrintedSpans, Convention(ARGUMENTS)
 
     compiler = COMPILER  # what is trusted of it
 

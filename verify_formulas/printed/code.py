@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..errors import require
-from ..machine.decode import Instruction, Target
+from ..machine.architecture import Convention
+from ..machine.instructions import Instruction, Target
 from ..machine.objects import Object
 from ..machine.runs import Code, Run
 from ..machine.terms import Address, symbol
@@ -16,6 +17,7 @@ class PrintedCode(Code):
     def __init__(self, program: Program) -> None:
         self.steps, self.routines = program.steps, program.routines
         self.lanes, self.instructions, self.constants = 1, {}, {}
+        self.routine_convention = Convention(())
         self.binary = Object(bytes(len(self.steps)), labels={f"step {at}": at for at in range(len(self.steps))})
         for name, routine in self.routines.items():
             self.binary.labels |= {f"{name}.L{number}": at for number, at in enumerate(routine.labels)}
@@ -28,7 +30,7 @@ class PrintedCode(Code):
     def lift(self, start: int, limit: int) -> Run:
         require(limit == start + 1, "it is not straight-line code")
         step = self.steps[start]
-        transfer = Instruction(start, 1, step.transfer, (Target(step.target),), frozenset(), plain=True)
+        transfer = Instruction(start, 1, "", (Target(step.target),), frozenset(), plain=True, transfer=step.transfer)
         return Run(start, limit, step.state, transfer if step.transfer else None)
 
 

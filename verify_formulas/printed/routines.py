@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..errors import ProofError
+from ..machine.instructions import Transfer
 from ..machine.state import word_of
 from ..machine.terms import Address, Term, address_of, constant, entry, scalar
 from ..texts.lines import RESERVED, TextError
@@ -89,7 +90,7 @@ class Program:
         except ProofError as error:
             located = error if isinstance(error, TextError) else tokens.error(str(error))
             raise ProofError(f"{name}: {located}") from None
-        self._end_step("ret")
+        self._end_step(Transfer.RETURN)
         routine.end, self.routines[name] = len(self.steps), routine
 
     @contextmanager
@@ -152,7 +153,7 @@ class Program:
                 if tokens.next != "}":
                     tokens.expect(",")
 
-    def _end_step(self, transfer: str = "", target: int = 0) -> PrintedStep:
+    def _end_step(self, transfer: Transfer | None = None, target: int = 0) -> PrintedStep:
         step, self._reader.step = self._reader.step, PrintedStep()
         step.transfer, step.target = transfer, target
         step.lines, self._line = range(self._line + 1, self._tokens.line + 1), self._tokens.line
@@ -251,7 +252,7 @@ class Program:
             is_count = parameter.kind == VariableKind.COUNT
             self._set(parameter, self._reader.count() if is_count else self._reader.address())
         self._tokens.expect(")")
-        self._end_step("call", callee.start)
+        self._end_step(Transfer.CALL, callee.start)
 
     def _block(self) -> None:
         """Bare braces mark where a claimed block or sequence starts and ends, as labels do in assembly."""
@@ -273,13 +274,13 @@ class Program:
             top = self._label()
             self._breaks.append([])
             self._statements()
-        self._end_step("jmp", top)
+        self._end_step(Transfer.JUMP, top)
         for step in self._breaks.pop():
             step.target = len(self.steps)
 
     def _jump_if_zero(self, word: Term) -> PrintedStep:
         self._reader.step.state.result = word
-        return self._end_step("je")
+        return self._end_step(Transfer.IF_ZERO)
 
     def _condition(self) -> None:
         """Parses `if (!--count) break;`, perhaps with `|| !load(...)`, or else `if (load(...)) { ... }`."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..errors import require
+from ..machine.instructions import Transfer
 from ..machine.state import State
 from ..machine.terms import WORD, Address, Term, entry, symbol
 
@@ -36,7 +37,7 @@ class PrintedStep:
         default_factory=list
     )  # those that it computes, which must stay inside their objects
     floating: int = 0  # the line of its first floating-point operation
-    transfer: str = ""  # named as x86's are
+    transfer: Transfer | None = None
     target: int = 0
     lines: range = range(0)
 

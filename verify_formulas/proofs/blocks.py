@@ -14,6 +14,7 @@ from itertools import product
 from ..errors import ProofError, require
 from ..formulas.fields import Residue
 from ..formulas.shipped import Formula
+from ..machine.instructions import STACK_POINTER
 from ..machine.runs import Run
 from ..machine.state import State
 from ..machine.terms import WORD, Address, Evaluator, Term, entry
@@ -237,9 +238,9 @@ def check_footprint(run: Run, span: Span) -> None:
     That is what lets a walk put the block's claims in its place: nothing else affects the outputs, and nothing else
     changes.
     """
-    state, frame = run.state, entry("rsp")
+    state, frame = run.state, entry(STACK_POINTER)
     require(run.transfer is None, "it is not straight-line code")
-    require(state.scalar("rsp") is frame and run.end == span.end, "it moves the stack pointer")
+    require(state.scalar(STACK_POINTER) is frame and run.end == span.end, "it moves the stack pointer")
     writable = [
         extent for claim in span.claims for each in claim.outputs.values() for extent in each.extents(state.lanes)
     ]

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import ProofError
+from ..machine.architecture import Convention
+from ..machine.instructions import STACK_POINTER
 from ..machine.runs import Run
 from ..machine.state import StackMove, Vector, word_of
 from ..machine.terms import AND, CONCRETE, WORD, Address, Term, entry, signed
@@ -72,7 +74,7 @@ class Stretch(NamedTuple):
 class Effect:
     """What a walk needs to know of a run: its base pointers, the bytes that it accesses, and what it leaves."""
 
-    def __init__(self, run: Run, saved_vectors: Sequence[int]) -> None:
+    def __init__(self, run: Run, convention: Convention) -> None:
         self.run, state = run, run.state
         ranges: dict[tuple[Term, bool], list[tuple[int, int]]] = defaultdict(list)
         for (base, offset), size, writes, _ in state.accesses:
@@ -89,22 +91,24 @@ class Effect:
             StoredWord(self.bases.index(base), offset, vector, lane)
             for (base, offset), (vector, lane) in state.memory.items()
         ]
+        longest = 2 if state.lanes > 2 else 1  # scalars, and the halves of vectors that a convention preserves
         self.stored = [
             (base, offset, vector[lane])
             for base, offset, vector, lane in self.words
-            if isinstance(vector, tuple) and len(vector) <= 2  # scalars, and the registers that Windows preserves
+            if isinstance(vector, tuple) and len(vector) <= longest
         ]
         self.stores_vectors = len(self.words) > len(self.stored)
         self.registers = state.scalars | ({} if state.result is entry("flags") else {"flags": state.result})
-        for number in state.vectors.keys() & saved_vectors:
-            self.registers |= {f"v{number}.{lane}": word_of(state.vector(number, 2), lane) for lane in (0, 1)}
+        for number in state.vectors.keys() & convention.saved_vectors:
+            words = state.vector(number, 2)
+            self.registers |= {f"v{number}.{lane}": word_of(words, lane) for lane in range(convention.saved_words)}
 
     @cached_property
     def stretches(self) -> list[Stretch]:
         state, stretches = self.run.state, []
         if not state.stack_moves:
-            return [Stretch(entry("rsp"), [accessed for accessed, _ in self.ranges])]
-        moves = [StackMove(0, entry("rsp")), *state.stack_moves]
+            return [Stretch(entry(STACK_POINTER), [accessed for accessed, _ in self.ranges])]
+        moves = [StackMove(0, entry(STACK_POINTER)), *state.stack_moves]
         ends = [*(move.accesses for move in state.stack_moves), len(state.accesses)]
         for move, end in zip(moves, ends, strict=True):
             by_base: dict[Term, set[tuple[int, int]]] = defaultdict(set)
@@ -219,6 +223,8 @@ class Scalars:
             at = self.pointer(term.arguments[0])
             value = self.memory.content(at.region, at.offset + term.number, WORD) if at and not at.choices else None
             return value if isinstance(value, int | str | Pointer | Linear) else None
+        if operation in ("signed", "authenticated"):
+            return _with_signature(operation, *map(self, term.arguments))
         if operation not in ("add", "sub", "logic", "shl") or len(term.arguments) > 2:
             return None
         operands = [self(each) for each in term.arguments]
@@ -243,6 +249,16 @@ class Scalars:
                 self.alignment.offset, self.alignment.size = rounded.offset, rounded.size
                 return Pointer(FRAMES, 0, frame=value.frame)
         return None
+
+
+def _with_signature(operation: str, address: object, stack_pointer: object) -> str | None:
+    """A return address comes back only if it is authenticated with the stack pointer that it was signed with."""
+    if not isinstance(address, str) or not isinstance(stack_pointer, Pointer):
+        return None
+    signature = f", signed at {stack_pointer}"
+    if operation == "signed":
+        return address + signature
+    return address.removesuffix(signature) if address.endswith(signature) else None
 
 
 def _pointer_arithmetic(operation: str, left: object, right: object) -> object:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Hashable
 from dataclasses import replace
 
-from ..machine.decode import Instruction, Target
+from ..machine.instructions import Instruction, Target
 from .unit import Unit
 
 

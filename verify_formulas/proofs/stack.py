@@ -1,8 +1,8 @@
 """Holds each routine of an assembly file to its own frame, at every instruction of a walk.
 
-A frame reaches from the stack pointer up to the routine's return address. A pointer into the stack remembers the frame
-that it was made from, so a routine gets at a caller's frame only through a pointer which that caller gave it. Nothing
-gets at a return address, and only the export gets at the registers that it saved.
+A frame reaches from the stack pointer up to the routine's return address or, where a call pushes none, to where the
+caller's stack pointer was. A pointer into the stack remembers the frame that it was made from, so a routine gets at a
+caller's frame only through a pointer which that caller gave it. Only the export gets at the registers that it saved.
 
 A signal handler may overwrite whatever is below the stack pointer, so no access goes there, not even to System V's red
 zone. And the stack pointer stays within a page of an address that was touched, so it cannot step over a guard page.
@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import ProofError, require
+from ..machine.architecture import Convention
 from ..machine.terms import WORD
 from .effects import FRAMES, STACK, Alignment, Effect, reach
 from .memory import Memory, Pointer
@@ -31,8 +32,8 @@ class Visit(NamedTuple):
 class Stack:
     """The routines that are under way. The export's frame has the number 0."""
 
-    def __init__(self, alignment: Alignment, *, has_guard_page: bool) -> None:
-        self._alignment, self._has_guard_page = alignment, has_guard_page
+    def __init__(self, alignment: Alignment, convention: Convention) -> None:
+        self._alignment, self._convention = alignment, convention
         self.shadow = range(0)  # above the export's return address: what the convention gives it of its caller's frame
         self._return_addresses: tuple[Pointer, ...] = ()
         self._saved_registers: tuple[int, ...] = ()  # their offsets in STACK
@@ -43,15 +44,23 @@ class Stack:
     @property
     def bytes_used(self) -> int:
         """The most stack that the call has taken so far, with the export's return address."""
-        return WORD - self._lowest
+        return self._convention.pushed_bytes - self._lowest
 
     def reach_below(self, pointer: Pointer) -> int:
         """How far below this pointer the stack has gone so far."""
         return self._least(pointer) - self._lowest
 
     def pass_over(self, stack_pointer: Pointer, touched: Pointer, reach: int) -> Pointer:
-        """Notes a call that has a proof of its own, and gives the place of its return address."""
-        return_address = stack_pointer.moved(-WORD)
+        """Notes a call that has a proof of its own, and gives what it has surely touched.
+
+        That proof starts from a touched address at the stack pointer. A call that pushes nothing must find one there.
+        """
+        return_address = stack_pointer.moved(-self._convention.pushed_bytes)
+        if self._convention.link and self._convention.has_guard_page:
+            require(
+                self._rise(touched, stack_pointer) >= 0,
+                "it may step over a guard page: it calls from an untouched frame",
+            )
         self._descend(return_address, touched)
         self._lowest = min(self._lowest, self._least(stack_pointer) - reach)
         return return_address
@@ -93,7 +102,7 @@ class Stack:
         self._checked = self._known.setdefault((return_addresses, self._saved_registers), {})
 
     def _descend(self, stack_pointer: Pointer, touched: Pointer) -> None:
-        if (gap := -self._rise(touched, stack_pointer)) > PAGE and self._has_guard_page:
+        if (gap := -self._rise(touched, stack_pointer)) > PAGE and self._convention.has_guard_page:
             raise ProofError(f"it may step over a guard page: the stack pointer goes {gap} bytes past what it touched")
         self._lowest = min(self._lowest, self._least(stack_pointer))
 
@@ -107,6 +116,7 @@ class Stack:
         touched = visit.touched
         for stretch, stack_pointer in zip(visit.effect.stretches, visit.stack_pointers, strict=True):
             require(self._is_in_frame(stack_pointer), "it moves the stack pointer out of its frame")
+            require(not stack_pointer.offset % self._convention.stack_alignment, "it misaligns the stack pointer")
             self._descend(stack_pointer, touched)
             for index, start, end in stretch.ranges:
                 pointer = visit.pointers[index]
@@ -135,7 +145,7 @@ class Stack:
         ceiling, *callees = self._return_addresses[start.frame :]
         require(self._rise(end, ceiling) >= 0, "it reaches above a frame, to a return address or beyond")
         if callees:
-            floor = callees[0].moved(WORD)
+            floor = callees[0].moved(self._convention.pushed_bytes)
             require(self._rise(floor, start) >= 0, "it reaches below the caller's frame that an argument points into")
             saved = start.region == STACK and _overlaps(start, end, self._saved_registers)
             require(not saved, "it reaches a register that the export saved")

@@ -7,26 +7,11 @@ from dataclasses import dataclass
 
 from ..errors import ProofError
 from ..formulas.shipped import Formula
+from ..machine.architecture import Convention
 from ..machine.runs import Code
 from .blocks import Findings, check_footprint, prove_claim
 from .claims import Bounds, Layout, Span
 from .effects import Effect
-
-
-@dataclass(frozen=True)
-class Convention:
-    """A calling convention: the registers that hold arguments, and those that a routine must preserve."""
-
-    arguments: tuple[str, ...]
-    saved: tuple[str, ...]
-    saved_vectors: tuple[int, ...]  # the low 128 bits of each
-    shadow: int  # bytes above the return address that the callee may write
-    has_guard_page: bool = True  # below the stack, which a frame may not step over
-
-
-SYSTEM_V = Convention(("rdi", "rsi", "rdx", "rcx", "r8", "r9"), ("rbx", "rbp", "r12", "r13", "r14", "r15"), (), 0)
-WINDOWS = Convention(("rcx", "rdx", "r8", "r9"), (*SYSTEM_V.saved, "rsi", "rdi"), tuple(range(6, 16)), 32)
-GO = Convention(SYSTEM_V.arguments, (), (), 0, has_guard_page=False)  # as packages/go_assembly.py presents its entries
 
 
 @dataclass(frozen=True)
@@ -66,7 +51,7 @@ class Unit:
             if not 0 <= start < self._stops[-1]:
                 raise ProofError("control leaves the code")
             end = self.blocks[start].end if start in self.blocks else self._stops[bisect_right(self._stops, start)]
-            self._effects[start] = Effect(self.code.lift(start, end), self.setup.convention.saved_vectors)
+            self._effects[start] = Effect(self.code.lift(start, end), self.setup.convention)
         return self._effects[start]
 
     def prove(self, span: Span) -> list[Findings]:

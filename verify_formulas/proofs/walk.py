@@ -7,9 +7,11 @@ data, both ways are taken and what holds on both is kept. A claimed block is rep
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from ..errors import ProofError, require
+from ..machine.instructions import STACK_POINTER, Transfer
 from ..machine.runs import Run
 from ..machine.terms import WORD
 from ..scalars.nodes import Datum
@@ -21,7 +23,7 @@ from .linear import Linear, Rounds
 from .memory import Data, Memory, Pointer
 from .stack import Stack, Visit
 from .summaries import Opened, Summaries
-from .unit import SYSTEM_V, Unit
+from .unit import Unit
 
 MAX_RUNS = 200_000
 MAX_CALL_DEPTH = 32
@@ -64,7 +66,7 @@ def _in_the_stack(stack_pointer: object) -> Pointer:
 class Walk:
     def __init__(self, unit: Unit, parameters: Mapping[str, Region], context: Context) -> None:
         setup, binary = unit.setup, unit.code.binary
-        self.unit, self.context = unit, context
+        self.unit, self.context, self.convention = unit, context, setup.convention
         self.summaries = Summaries(context, setup.formulas)
         self.regions = {
             **{
@@ -73,10 +75,10 @@ class Walk:
             },
             **{name: Region(0, len(data), False, WORD, True) for name, data in setup.tables.items()},
             **parameters,
-            STACK: Region(_BOTTOM, WORD, True, WORD),
+            STACK: Region(_BOTTOM, setup.convention.pushed_bytes, True, WORD),
         }
         self.alignment = Alignment()
-        self.stack = Stack(self.alignment, has_guard_page=setup.convention.has_guard_page)
+        self.stack = Stack(self.alignment, setup.convention)
         self.rounds = Rounds()  # of a loop whose count is known only at run time
         self.result: object = None  # what the export returns
         self.footprint = Footprint(0, frozenset())  # of a primitive
@@ -92,46 +94,48 @@ class Walk:
 
     def export(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
         """The memory on return, with the calling convention checked."""
-        convention = self.unit.setup.convention
-        saved = [*convention.saved, *(f"v{number}.{lane}" for number in convention.saved_vectors for lane in (0, 1))]
-        end = WORD + convention.shadow
+        convention, pushed = self.convention, self.convention.pushed_bytes
+        saved = {name: name for name in convention.saved}  # with what a message calls each
+        for number, lane in product(convention.saved_vectors, range(convention.saved_words)):
+            saved[f"v{number}.{lane}"] = f"{convention.vector_name}{number}"
+        end = pushed + convention.shadow
         for argument in arguments[len(convention.arguments) :]:
             memory.store(STACK, end, end + WORD, argument)
             end += WORD
-        self.stack.shadow, self.regions[STACK] = range(WORD, end), self.regions[STACK]._replace(end=end)
+        self.stack.shadow, self.regions[STACK] = range(pushed, end), self.regions[STACK]._replace(end=end)
         # Each saved register starts with its own name as its value, and must end with it.
         registers: dict[str, object] = {name: name for name in saved}
         registers.update(zip(convention.arguments, arguments, strict=False))
-        top = Pointer(STACK, WORD)
-        path = self._call(start, WalkPath(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
-        for name in saved:
-            register, _, _ = name.replace("v", "xmm").partition(".")
+        top = Pointer(STACK, pushed)
+        path = self._call(start, WalkPath(registers | {STACK_POINTER: top}, memory, touched=top), "the caller", 0)
+        for name, register in saved.items():
             require(path.registers.get(name) == name, f"it does not preserve {register}")
-        self.result = path.registers.get("rax")
+        self.result = path.registers.get(convention.result)
         return path.memory
 
     def primitive(self, start: int, arguments: Sequence[Pointer | Linear], memory: Memory) -> Memory:
         """The same for a routine that an operation calls, on a stack that is aligned already."""
-        registers: dict[str, object] = {name: name for name in SYSTEM_V.saved}
+        saved = self.unit.code.routine_convention.saved
+        registers: dict[str, object] = {name: name for name in saved}
         registers.update(zip(self.unit.code.argument_registers(start), arguments, strict=False))
         self.alignment.size, top = _CALL_ALIGNMENT, Pointer(FRAMES, 0)
-        path = self._call(start, WalkPath(registers | {"rsp": top}, memory, touched=top), "the caller", 0)
-        preserved = frozenset(name for name in SYSTEM_V.saved if path.registers.get(name) == name)
+        path = self._call(start, WalkPath(registers | {STACK_POINTER: top}, memory, touched=top), "the caller", 0)
+        preserved = frozenset(name for name in saved if path.registers.get(name) == name)
         self.footprint = Footprint(self.stack.reach_below(top), preserved)
         return path.memory
 
     def pass_over(self, footprint: Footprint, path: WalkPath) -> None:
         """Brings a path past the call of a primitive, apart from what that does to its arguments."""
-        top = _in_the_stack(path.registers.get("rsp"))
+        top = _in_the_stack(path.registers.get(STACK_POINTER))
         is_aligned = top.region == FRAMES and not (top.offset | self.alignment.size) % _CALL_ALIGNMENT
         require(is_aligned, "it calls a primitive on a stack that may be misaligned")
         path.touched = self.stack.pass_over(top, path.touched, footprint.stack)
-        path.registers = {name: path.registers.get(name) for name in ("rsp", *footprint.preserved)}
+        path.registers = {name: path.registers.get(name) for name in (STACK_POINTER, *footprint.preserved)}
         path.memory.store(FRAMES, _BOTTOM, top.offset)
 
     def require_own_memory(self, start: Pointer, size: int, path: WalkPath) -> None:
         """These bytes must lie in the frame of the routine that is running."""
-        top = _in_the_stack(path.registers.get("rsp"))
+        top = _in_the_stack(path.registers.get(STACK_POINTER))
         require(
             (start.region, start.frame) == (top.region, top.frame), "it gives a primitive memory that is not its own"
         )
@@ -144,21 +148,25 @@ class Walk:
         forwards, so both of its paths reach the place where they meet, and are merged, before the walk goes past it.
         """
         require(depth < MAX_CALL_DEPTH, "its calls nest too deeply")
-        before, outer = _in_the_stack(path.registers.get("rsp")), len(path.opened)
-        top = Pointer(before.region, before.offset - WORD, frame=depth)
+        before, outer = _in_the_stack(path.registers.get(STACK_POINTER)), len(path.opened)
+        top = Pointer(before.region, before.offset - self.convention.pushed_bytes, frame=depth)
         require(before.region == FRAMES or not self.alignment.size, "it calls from outside its aligned stack")
         self.stack.enter(top, path.touched, path.memory)
-        path.memory.store(top.region, top.offset, before.offset, caller)
-        path.registers["rsp"] = path.touched = top
+        if link := self.convention.link:
+            path.registers[link] = caller
+        else:
+            path.memory.store(top.region, top.offset, before.offset, caller)
+            path.touched = top
+        path.registers[STACK_POINTER], touched = top, path.touched
         waiting = {start: path}
         while (at := min(waiting.keys() - {_RETURNED}, default=None)) is not None:
             path = waiting.pop(at)
             try:
                 for target, each in self._step(at, path, depth, outer):
                     if target is None:
-                        require(each.registers["rsp"] == top, "it returns with the stack pointer moved")
-                        return_address = each.memory.content(top.region, top.offset, WORD)
-                        require(return_address == caller, "it overwrites its return address")
+                        require(each.registers[STACK_POINTER] == top, "it returns with the stack pointer moved")
+                        back = each.registers.get(link) if link else each.memory.content(top.region, top.offset, WORD)
+                        require(back == caller, "it overwrites its return address")
                         require(len(each.opened) == outer, "it returns in the middle of a formula")
                     self._arrive(waiting, _RETURNED if target is None else target, each, outer)
             except LocatedError:
@@ -170,7 +178,7 @@ class Walk:
                 raise LocatedError(f"{where}: {error}{outside}") from None
         path = waiting[_RETURNED]
         self.stack.leave()
-        path.registers["rsp"], path.touched = before, top
+        path.registers[STACK_POINTER], path.touched = before, touched
         path.memory.store(top.region, _BOTTOM, before.offset)
         return path
 
@@ -210,17 +218,16 @@ class Walk:
         effect = self.unit.effect(at)
         run = effect.run
         (self.inside_sequences if path.opened else self.visited).add(run)
-        mnemonic = run.transfer.mnemonic if run.transfer else ""
         scalars = self._scalars(path)
         tests = run.tests_for_zero and not isinstance(scalars(run.state.result), int | Linear)
         zeros = self._reader(scalars).zeros(run.state.result) if tests else frozenset()
         self._apply(effect, path, scalars, self.unit.blocks.get(at))
-        if mnemonic == "call":
+        if run.kind is Transfer.CALL:
             return [(run.end, self._call(run.target, path, f"return to {run.end}", depth + 1))]
-        if mnemonic == "ret":
+        if run.kind is Transfer.RETURN:
             return [(None, path)]
-        if mnemonic in ("", "jmp"):
-            return [(run.target if mnemonic else run.end, path)]
+        if run.kind in (None, Transfer.JUMP):
+            return [(run.target if run.kind else run.end, path)]
         result = path.registers.get("flags")
         if run.tests_for_zero and isinstance(result, int):
             return [(run.where_not_zero if result else run.where_zero, path)]

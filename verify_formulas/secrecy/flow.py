@@ -8,15 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..errors import ProofError, require
-from ..machine.decode import disassemble
-from ..machine.runs import TRANSFERS, Run
+from ..machine.architecture import Convention
+from ..machine.instructions import STACK_POINTER, Transfer
+from ..machine.runs import Run
 from ..machine.state import word_of
 from ..machine.terms import AND, CONCRETE, WORD, Evaluator, Term, constant, entry, signed
 from ..proofs.effects import FRAMES
 from ..proofs.memory import Pointer
 from ..proofs.unit import Unit
 from ..proofs.walk import Walk
-from .instructions import fault_of
 
 MAX_RUNS = 1_000_000
 _STACK, _CODE = "the stack", "the code"
@@ -67,18 +67,18 @@ class Flow:
         return f"{at:#x}"
 
     def located(self, at: int, fault: object) -> ProofError:
-        text = disassemble(self.unit.code.binary, self.unit.code.instructions[at])
+        text = self.unit.code.disassemble(self.unit.code.instructions[at])
         return ProofError(f"{self.unit.routine_at(at)}: `{text}`: {fault}")
 
     def fixed_time(self, start: int) -> list[int]:
         """Where each instruction up to the next transfer ends. All must be known to take a fixed time."""
         ends, at = [], start
         while each := self.unit.code.instructions.get(at):
-            if fault := fault_of(each):
+            if fault := self.unit.code.architecture.timing_fault(each):
                 raise self.located(at, fault)
             at = each.end
             ends.append(at)
-            if each.mnemonic in TRANSFERS:
+            if each.transfer:
                 break
         return ends
 
@@ -119,7 +119,8 @@ class Flow:
 
     def follow(self, start: int, arguments: Sequence[str], pointers: int | None = None) -> PublicPath:
         """Raises ProofError at the first leak. The argument at index `pointers` points to public pointers."""
-        public = _Public(arguments, None if pointers is None else arguments[pointers])
+        convention = self.unit.setup.convention
+        public = _Public(convention, arguments, None if pointers is None else arguments[pointers])
         count = 0
         runs: list[Run] = []
         at: int | None = start
@@ -138,7 +139,7 @@ class Flow:
             except ProofError as error:
                 run = facts.run
                 raise self.located(run.transfer.offset if run.transfer else run.start, error) from None
-        return PublicPath(runs, count, public.lowest_store, public.registers.get("rax"))
+        return PublicPath(runs, count, public.lowest_store, public.registers.get(convention.result))
 
     def reports_stack(self, name: str, path: PublicPath | Walk) -> bool:
         """Whether the export returns an address at or below all that it has stored on the stack."""
@@ -161,6 +162,8 @@ def _constant_lanes(run: Run) -> Iterator[_Store]:
 
 def _operate(term: Term, operands: list[PublicValue]) -> PublicValue:
     """A pointer may be moved, and the stack's rounded down. Whatever else is made of one counts as a secret."""
+    if term.operation in ("signed", "authenticated"):  # a walk shows that the two pair up
+        return operands[0] if None not in operands else None
     if all(isinstance(each, int) for each in operands):
         return CONCRETE[term.operation](term.number, *operands)
     match term.operation, operands:
@@ -176,12 +179,12 @@ def _operate(term: Term, operands: list[PublicValue]) -> PublicValue:
 class _Public:
     """All that is public between two runs."""
 
-    def __init__(self, arguments: Sequence[str], pointers: str | None) -> None:
+    def __init__(self, convention: Convention, arguments: Sequence[str], pointers: str | None) -> None:
         self.registers: dict[str, PublicValue] = {name: PublicPointer(name, 0) for name in arguments}
-        self.registers["rsp"] = PublicPointer(_STACK, -WORD)
-        self.slots: dict[int, int | PublicPointer] = {-WORD: _RETURN}  # words of the stack
-        self.pointers = pointers
-        self.lowest_store = -WORD
+        self.registers[STACK_POINTER] = PublicPointer(_STACK, 0)
+        self.slots: dict[int, int | PublicPointer] = {}  # words of the stack
+        self.pointers, self.link, self.lowest_store = pointers, convention.link, 0
+        self._call(_RETURN)
 
     def leaf(self, term: Term) -> PublicValue:
         """A loaded word is secret, unless it is a public word of the stack or one of the public pointers."""
@@ -223,29 +226,35 @@ class _Public:
 
     def _move_stack(self, distance: int) -> int:
         """Moves the stack pointer, and gives the offset that it had before."""
-        top = self.registers["rsp"]
+        top = self.registers[STACK_POINTER]
         if not isinstance(top, PublicPointer) or top.region != _STACK:
             raise ProofError("a secret reaches an address")
-        self.registers["rsp"] = PublicPointer(_STACK, top.offset + distance)
+        self.registers[STACK_POINTER] = PublicPointer(_STACK, top.offset + distance)
         return top.offset
+
+    def _call(self, return_address: PublicPointer) -> None:
+        if self.link:
+            self.registers[self.link] = return_address
+            return
+        top = self._move_stack(-WORD) - WORD
+        self.lowest_store = min(self.lowest_store, top)
+        self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD}
+        self.slots[top] = return_address
 
     def transfer(self, run: Run) -> int | None:
         """Where control goes after the run, or None for back to the caller."""
-        name = run.transfer.mnemonic if run.transfer else ""
-        if name == "ret":
-            back = self.slots.get(self._move_stack(WORD))
+        if run.kind is None:
+            return run.end
+        if run.kind is Transfer.RETURN:
+            back = self.registers.get(self.link) if self.link else self.slots.get(self._move_stack(WORD))
             if not (isinstance(back, PublicPointer) and (back == _RETURN or back.region == _CODE)):
                 raise ProofError("a secret may reach a branch, as its return address")
             return None if back == _RETURN else back.offset
-        if name == "call":
-            top = self._move_stack(-WORD) - WORD
-            self.lowest_store = min(self.lowest_store, top)
-            self.slots = {at: old for at, old in self.slots.items() if at >= top + WORD}
-            self.slots[top] = PublicPointer(_CODE, run.end)
-        elif name != "jmp":
-            flags = self.registers.get("flags")
-            require(not name or flags is not None, "a secret reaches a branch")
-            require(not name or (name in ("je", "jne") and isinstance(flags, int)), "it depends on more than a counter")
-            if not name or (flags == 0) != (name == "je"):
-                return run.end
-        return run.target
+        if run.kind is Transfer.CALL:
+            self._call(PublicPointer(_CODE, run.end))
+        if run.kind in (Transfer.CALL, Transfer.JUMP):
+            return run.target
+        flags = self.registers.get("flags")
+        require(flags is not None, "a secret reaches a branch")
+        require(run.tests_for_zero and isinstance(flags, int), "it depends on more than a counter")
+        return run.where_not_zero if flags else run.where_zero

@@ -1,18 +1,15 @@
 """An assembly file may have one guard round all its code, and no other conditional, macro or inclusion."""
 
 import re
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ..errors import ProofError
+from ..machine.architecture import Architecture
 from ..machine.assemble import NASM_FORMATS
+from ..machine.x86 import X86
 from .lines import NEW_COMPILER, RESERVED, TextError, read, refuse, without_c_comments
 
-_PLATFORMS = {
-    "elf": {"defined(__x86_64__)", "defined(__ELF__)", "!defined(__ILP32__)"},
-    "macho": {"defined(__x86_64__)", "defined(__APPLE__)"},
-    "coff": {"defined(__x86_64__)", "defined(_WIN64)", "!defined(__arm64ec__)"},
-}
 _CONDITION = r"!?defined\(\w+\)(?: && !?defined\(\w+\))*"
 _DIRECTIVES = (
     "text|const|section|subsections_via_symbols|att_syntax|p2align|balign|globl|hidden|private_extern|type|size|"
@@ -64,15 +61,23 @@ def _guarded(text: str, head: re.Match[str], mark: str, tail: str) -> str:
     return text[: end.start()]
 
 
-def _check_gas(text: str, object_format: str) -> None:
+def _conditions(guard: str) -> set[str]:
+    return set(guard.split(" && "))
+
+
+def _check_gas(text: str, object_format: str, architecture: Architecture) -> None:
+    needed = _conditions(architecture.platforms[object_format].guard)
     text = without_c_comments(text)
     head = re.match(rf"\s*#if ({_CONDITION}){NEW_COMPILER}[ \t]*\n", text)
-    if not head or not _PLATFORMS[object_format] <= set(head[1].split(" && ")):
-        raise ProofError(f"it must start with the guard #if {' && '.join(sorted(_PLATFORMS[object_format]))}")
-    is_every_x86_elf = set(head[1].split(" && ")) == _PLATFORMS["elf"] and not text[head.end(1) : head.end()].strip()
+    if not head or not needed <= _conditions(head[1]):
+        raise ProofError(f"it must start with the guard #if {' && '.join(sorted(needed))}")
+    is_every_x86_elf = _conditions(head[1]) == _conditions(X86.platforms["elf"].guard)
+    is_every_x86_elf &= not text[head.end(1) : head.end()].strip()
     text = _guarded(text, head, "#", _gas_tail(is_every_x86_elf=is_every_x86_elf))
-    text = re.sub(r'"[\w .]*"|\b__TEXT,__(?:const|text)\b|#[^\n"]*', "", text)
-    refuse(text, r"[^\w\s.,:;=$%@(){}+*-]|[^\0-~]|%:|==", "assemblers or preprocessors differ over `{}`")
+    text = re.sub(r'"[\w .]*"|\b__TEXT,__(?:const|text)\b', "", text)
+    if architecture is X86:  # elsewhere, that character starts an immediate and not a comment
+        text = re.sub(r'#[^\n"]*', "", text)
+    refuse(text, rf"{architecture.stray_characters}|[^\0-~]", "assemblers or preprocessors differ over `{}`")
     refuse(text, RESERVED, "the preprocessor may replace `{}`")
     statements = re.sub(r"[\w.$]+[ \t]*[:=]", ";", text)
     directive = rf"(?m)(?:^|(?<=;))[ \t]*\.(?!(?:{_DIRECTIVES})(?![\w.$]))[\w.$]*"
@@ -91,8 +96,8 @@ def _check_nasm(text: str, object_format: str) -> None:
     refuse(text, r"(?i)\bincbin\b", "`{}` reads another file")
 
 
-def check_assembly(path: Path, object_format: str) -> None:
-    check: Callable[[str, str], None] = _check_nasm if path.suffix == ".asm" else _check_gas
+def check_assembly(path: Path, object_format: str, architecture: Architecture = X86) -> None:
+    check = _check_nasm if path.suffix == ".asm" else partial(_check_gas, architecture=architecture)
     try:
         check(read(path), object_format)
     except TextError as error:

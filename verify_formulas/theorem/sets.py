@@ -5,7 +5,7 @@ So a kernel cannot be taken out of the proof by deleting it from the manifest an
 
 from collections.abc import Iterator
 
-from ..backends import ASSEMBLED
+from ..backends import ASSEMBLED, fills_quad
 from ..errors import require
 from ..formulas.domain import ED25519, Domain
 from ..manifest import Manifest
@@ -87,14 +87,14 @@ def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
 
     A backend in C that is no fallback has only the shared kernels. One in Go leaves hashing, signing and key exchange
     to the standard library. The verifier that spreads one signature over the lanes
-    exists only in assembly, for Ed25519, and not in a small bundle.
+    exists only with four lanes or more, for Ed25519, and not in a small bundle.
     """
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:
         return name not in shared_kernels(manifest.curve)
     if not is_assembled and options.language == "go" and name in kernels_in(*_IN_GOS_LIBRARY).split():
         return True
-    return name == _IN_QUADS and not (is_assembled and has_quads(manifest.curve, small=options.small))
+    return name == _IN_QUADS and not (fills_quad(backend) and has_quads(manifest.curve, small=options.small))
 
 
 def _kernels_of(name: str, domain: Domain | None) -> list[str]:

@@ -19,7 +19,7 @@ from math import log2
 
 from ...formulas.graph import Term, formula
 from ...ir.bits import cut, join
-from ...ir.block import ONES, Block, Value
+from ...ir.block import ONES, QUAD, Block, Value
 from ...ir.memory import WORD, Array, Ref, Rows, Struct
 from ...lowering.blocks import load
 from ...lowering.kernel import Kernel, computes
@@ -37,7 +37,7 @@ def rounds_for(prime: int) -> int:
 
 
 def _pair(k: Kernel, first: Value, second: Value) -> Pair:
-    return [first, second] if k.types.lanes == 1 else [first.blend(second, range(1, k.types.lanes, 2))]
+    return [first, second] if k.types.lanes < QUAD else [first.blend(second, range(1, k.types.lanes, 2))]
 
 
 def _member(pair: Pair, index: int) -> Value:
@@ -153,7 +153,7 @@ def _store_pairs(k: Kernel, block: Block, places: Ref, first: Sequence[int], sec
 def propose_inverse(k: Kernel) -> None:
     """Writes 1/a, for the first lane's a, between 0 and p. That is not proved, but checked. Constant time."""
     out, given = k.output("out", k.types.encodings), k.input("a", k.types.encodings)
-    radix, words, count = k.field.radix, k.types.encoding_bytes // WORD, 2 if k.types.lanes == 1 else 1
+    radix, words, count = k.field.radix, k.types.encoding_bytes // WORD, 2 if k.types.lanes < QUAD else 1
     starts, rounds = range(0, radix.prime_bits + 1, _STEPS), rounds_for(radix.prime)
     numbers, elements = Array(Array(k.types.vector, len(starts)), count), Array(k.types.element, count)
     state = k.local("state", Struct("gcd", (("zeta", k.types.vector), ("numbers", numbers), ("elements", elements))))

@@ -10,7 +10,7 @@ from edlanes.gen.descriptions.models import Core, Cost
 from edlanes.gen.machine.bounds import latency_bound, port_bound
 from edlanes.gen.machine.instructions import Placed
 from edlanes.gen.machine.predict import predict
-from edlanes.gen.x86.isa import INSTRUCTION_SETS
+from edlanes.gen.x86.isa import ENCODINGS
 
 from .support import needs_avx2
 
@@ -27,8 +27,8 @@ def report(edlanes, backend, *arguments):
 
 
 def test_a_chain_takes_its_latencies_and_independent_work_its_port():
-    chain = [Placed(INSTRUCTION_SETS["evex"].opcodes["vpmuludq"], 0, (0, 1))] * 10
-    apart = [Placed(INSTRUCTION_SETS["evex"].opcodes["vpmuludq"], 2, (0, 1))] * 10
+    chain = [Placed(ENCODINGS["evex"].opcodes["vpmuludq"], 0, (0, 1))] * 10
+    apart = [Placed(ENCODINGS["evex"].opcodes["vpmuludq"], 2, (0, 1))] * 10
     assert (predict(chain, CORE), latency_bound(chain, CORE)) == (30, 30)
     assert (predict(apart, CORE), latency_bound(apart, CORE)) == (10, 3)
 

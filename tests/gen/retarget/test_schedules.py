@@ -20,7 +20,7 @@ from edlanes.gen.timing.native import workshop
 from edlanes.gen.tune.blocks import BlockSearch
 from edlanes.gen.tune.engine import Engine
 from edlanes.gen.tune.subject import POOL_DISTANCE, Subject
-from edlanes.gen.x86.isa import INSTRUCTION_SETS
+from edlanes.gen.x86.isa import ENCODINGS
 
 from .support import needs_avx2
 
@@ -57,7 +57,7 @@ def bare(**schedules):
 
 @needs_avx2
 def test_the_searchs_machine_code_decodes_to_its_instructions(engine, search):
-    spellings = INSTRUCTION_SETS[search.assembly.vectors.encoding].spellings
+    spellings = ENCODINGS[search.assembly.vectors.encoding].spellings
     for part in search.parts.values():
         subject, code = Subject(search.numbering(part)), part.visit.block.code
         for each, found in zip(code, iced_x86.Decoder(64, engine.machine_code(subject, code)), strict=True):

@@ -6,10 +6,18 @@ Operands are numbered in Intel's order, so operand 0 is the destination. `_MODEL
 from collections.abc import Callable
 from functools import partial, reduce
 
-from ..errors import ProofError
-from .decode import Instruction, MemoryOperand, Operand, Other, ScalarRegister, VectorRegister
-from .state import REGISTER_WORDS, State, Vector, word_of, words_of
-from .terms import (
+from ..instructions import (
+    STACK_POINTER,
+    Instruction,
+    MemoryOperand,
+    Operand,
+    Other,
+    ScalarRegister,
+    UnmodelledError,
+    VectorRegister,
+)
+from ..state import REGISTER_WORDS, State, Vector, lane_by_lane, word_of, words_of
+from ..terms import (
     AND,
     AND_NOT,
     CHOOSE,
@@ -24,14 +32,12 @@ from .terms import (
     low_bits,
     move_byte,
     scalar,
+    signed,
+    sum_of,
     symbol,
 )
 
 Words = tuple[Term, ...]
-
-
-class UnmodelledError(ProofError):
-    pass
 
 
 class MachineStep:
@@ -109,22 +115,12 @@ class MachineStep:
             self.state.store(self.address(operand), value, self.size(0), self.size(0) if self.aligned else 1)
 
     def each_lane(self, function: Callable[..., Term], *indices: int) -> None:
-        """Sets the destination to a function of these operands, lane by lane. One term serves all lanes if it can."""
-        vectors = [self.vector(index) for index in indices]
-        if all(isinstance(vector, Term) for vector in vectors):
-            self.set_vector(function(*vectors))
-        else:
-            columns = (words_of(vector, self.state.lanes) for vector in vectors)
-            self.set_vector(tuple(function(*words) for words in zip(*columns, strict=True)))
+        """Sets the destination to a function of these operands, lane by lane."""
+        self.set_vector(lane_by_lane(function, [self.vector(index) for index in indices], self.state.lanes))
 
 
 def _logic(table: int, *words: Term) -> Term:
     return Term("logic", words, table)
-
-
-def _add(a: Term, b: Term) -> Term:
-    """a + a is taken as a shift, which keeps what is known of a's bits."""
-    return Term("shl", (a,), 1) if a is b else Term("add", (a, b))
 
 
 def _binary(operation: str, number: int, step: MachineStep) -> None:
@@ -292,15 +288,15 @@ def _arithmetic(operation: str, number: int, step: MachineStep, *, keep: bool = 
 
 
 def push(state: State, value: Term) -> None:
-    top = address_of(state.scalar("rsp")).moved(-WORD)
-    state.set_scalar("rsp", top.term())
+    top = address_of(state.scalar(STACK_POINTER)).moved(-WORD)
+    state.set_scalar(STACK_POINTER, top.term())
     state.store(top, (value,), WORD)
 
 
 def pop(state: State) -> Term:
-    top = address_of(state.scalar("rsp"))
+    top = address_of(state.scalar(STACK_POINTER))
     value = state.load_scalar(top, WORD)
-    state.set_scalar("rsp", top.moved(WORD).term())
+    state.set_scalar(STACK_POINTER, top.moved(WORD).term())
     return value
 
 
@@ -314,7 +310,7 @@ def _stack(step: MachineStep, *, pushes: bool) -> None:
 
 
 def _leave(step: MachineStep) -> None:
-    step.state.set_scalar("rsp", step.state.scalar("rbp"))
+    step.state.set_scalar(STACK_POINTER, step.state.scalar("rbp"))
     step.state.scalars["rbp"] = pop(step.state)
 
 
@@ -324,7 +320,7 @@ _MODELS: dict[str, Callable[[MachineStep], None]] = {
     ),
     "movdqa movdqu movaps movups": _legacy_move,
     "vpbroadcastq vbroadcastsd": lambda step: step.set_vector(step.spread(step.scalar(1))),
-    "vpaddq": lambda step: step.each_lane(_add, 1, 2),
+    "vpaddq": lambda step: step.each_lane(sum_of, 1, 2),
     "vpsubq": partial(_binary, "sub", 0),
     "vpmuludq": partial(_binary, "mul", 32),
     "vpmullq": partial(_binary, "mul", 64),
@@ -389,3 +385,15 @@ def execute(state: State, instruction: Instruction) -> None:
     if model is None or not instruction.plain:
         raise UnmodelledError
     model(MachineStep(state, instruction))
+
+
+def may_lower_the_stack(instruction: Instruction) -> bool:
+    return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (ScalarRegister(STACK_POINTER, 8),)
+
+
+def only_lowers_the_stack(instruction: Instruction) -> bool:
+    """Whether an instruction that moves the stack pointer is sure not to raise it."""
+    if instruction.mnemonic == "sub":
+        amount = instruction.operands[1]
+        return isinstance(amount, int) and signed(amount) >= 0
+    return instruction.mnemonic in ("push", "and")

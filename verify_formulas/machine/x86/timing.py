@@ -1,7 +1,7 @@
 """The instructions that may be given a secret. What they compute is the lifter's business."""
 
-from ..machine.decode import Instruction, MemoryOperand, Other, Target, VectorRegister
-from ..machine.runs import TRANSFERS
+from ..instructions import Instruction, MemoryOperand, Other, Target, VectorRegister
+from .decoding import TRANSFERS
 
 # Integer and move instructions whose time does not depend on their operands, on any CPU that we know of.
 _MOVES = (
@@ -24,7 +24,7 @@ _SHUFFLES = (
 )
 _SCALARS = "mov lea add sub inc dec cmp and or xor test push pop leave"
 _OTHERS = "vptest vptestmq kortestb kortestw vzeroupper endbr64 nop prefetcht0"
-_FIXED_TIME = TRANSFERS.union(" ".join([_MOVES, _ARITHMETIC, _LOGIC, _SHUFFLES, _SCALARS, _OTHERS]).split())
+_FIXED_TIME = {*TRANSFERS, *" ".join([_MOVES, _ARITHMETIC, _LOGIC, _SHUFFLES, _SCALARS, _OTHERS]).split()}
 
 
 def fault_of(instruction: Instruction) -> str | None:

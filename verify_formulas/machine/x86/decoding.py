@@ -1,15 +1,33 @@
 """Decodes an object's code with iced-x86, into instructions whose operands are plain data."""
 
-from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
-from typing import NamedTuple
 
 import iced_x86 as iced
 
-from ..errors import require
-from .objects import TEXT, Object
-from .terms import signed
+from ...errors import require
+from ..instructions import (
+    STACK_POINTER,
+    Instruction,
+    MemoryOperand,
+    Operand,
+    Other,
+    ScalarRegister,
+    Target,
+    Transfer,
+    VectorRegister,
+)
+from ..objects import TEXT, Object
+from ..terms import signed
+
+TRANSFERS = {
+    "call": Transfer.CALL,
+    "ret": Transfer.RETURN,
+    "jmp": Transfer.JUMP,
+    "je": Transfer.IF_ZERO,
+    "jne": Transfer.IF_NOT_ZERO,
+    **dict.fromkeys(("ja", "jae", "jb", "jbe", "jg", "jge", "jl", "jle", "js", "jns"), Transfer.IF_OTHER),
+}
 
 
 def _names(enumeration: ModuleType) -> dict[int, str]:
@@ -17,56 +35,7 @@ def _names(enumeration: ModuleType) -> dict[int, str]:
 
 
 _MNEMONICS, _REGISTERS, _KINDS, _FEATURES = map(_names, (iced.Mnemonic, iced.Register, iced.OpKind, iced.CpuidFeature))
-
-
-class ScalarRegister(NamedTuple):
-    name: str  # of the whole 64-bit register
-    size: int
-
-
-class VectorRegister(NamedTuple):
-    number: int
-    size: int
-
-
-class MemoryOperand(NamedTuple):
-    base: str  # a register, or ""
-    scaled: str  # the index register, or ""
-    scale: int
-    symbol: str  # a section or an outside symbol, or ""
-    displacement: int
-    size: int
-    broadcast: bool
-
-
-class Target(NamedTuple):
-    """Where a direct jump or call goes, as an offset into the code."""
-
-    offset: int
-
-
-class Other(NamedTuple):
-    """An operand that has no model, or a mask register."""
-
-    name: str
-
-
-Operand = ScalarRegister | VectorRegister | MemoryOperand | Target | Other | int
-
-
-@dataclass(frozen=True, slots=True)
-class Instruction:
-    offset: int
-    size: int
-    mnemonic: str
-    operands: tuple[Operand, ...]
-    features: frozenset[str]
-    plain: bool  # no write mask, segment, lock, repeat, rounding control or odd stack step
-    evex: bool = False
-
-    @property
-    def end(self) -> int:
-        return self.offset + self.size
+_REGISTERS[iced.Register.RSP] = STACK_POINTER
 
 
 @cache
@@ -105,15 +74,12 @@ def _operand(raw: iced.Instruction, index: int, linked: tuple[str, int] | None) 
     return raw.immediate(index) if kind.startswith("immediate") else Other(kind)
 
 
-def decode(binary: Object, part: range | None = None) -> dict[int, Instruction]:
-    """Every instruction, or those in a part of the code, by its offset.
+def decode(binary: Object, part: range) -> dict[int, Instruction]:
+    """The instructions in a part of the code, by their offsets.
 
     Each relocation must be the RIP-relative displacement or the branch target of an instruction. Anywhere else, the
     linker would change bytes that the proof has read.
     """
-    if part is None:
-        parts = binary.sections or [range(len(binary.text))]
-        return {at: instruction for each in parts for at, instruction in decode(binary, each).items()}
     decoder = iced.Decoder(64, binary.text[part.start : part.stop], ip=part.start)
     instructions, unused = {}, binary.relocations.keys() & part
     for raw in decoder:
@@ -138,6 +104,7 @@ def decode(binary: Object, part: range | None = None) -> dict[int, Instruction]:
             _features(tuple(raw.cpuid_features())),
             not (decorated or narrow or raw.has_rep_prefix or raw.has_repne_prefix),
             raw.encoding == iced.EncodingKind.EVEX,
+            TRANSFERS.get(_MNEMONICS[raw.mnemonic]),
         )
     require(not unused, "the linker would change code in a way that has no model")
     return instructions

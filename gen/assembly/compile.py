@@ -1,10 +1,9 @@
-"""One backend's routines as x86-64 functions."""
+"""One backend's routines as functions of its instruction set."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..descriptions.backends import Choices, Vectors
 from ..descriptions.models import Core, Schedule
-from ..ir.memory import WORD
 from ..ir.names import Names
 from ..ir.program import Assign, Call, Export, Loop, Phase, Region, Routine, Statement, Straight, reachable, walk
 from ..machine.allocate import allocate
@@ -13,14 +12,12 @@ from ..machine.predict import predict
 from ..machine.schedule import schedule
 from ..machine.stored import Numbering, restore
 from ..machine.verify import verify_allocation
-from .assembly import Function
 from .emitter import ConstantPool
-from .entry import write_entry
-from .formats import FORMATS, Format
-from .frame import CompiledBlock, RoutineWriter
-from .isa import INSTRUCTION_SETS
-from .select import select
-from .toolchains import Toolchain, toolchain_for
+from .formats import Format
+from .instruction_set import instruction_set
+from .items import Function
+from .routine import CompiledBlock, RoutineWriter
+from .toolchain import Toolchain
 
 
 class Assembly:
@@ -39,7 +36,7 @@ class Assembly:
         """The scheduler follows `guide`, and predictions are for `core`. Each phase calls `timer`, if there is one."""
         self.exports, self.vectors, self.core, self.guide = exports, vectors, core, guide
         self.choices, self.names, self.timer = choices, names, timer
-        self.pool = ConstantPool(vectors)
+        self.instruction_set, self.pool = instruction_set(vectors), ConstantPool(vectors)
         self.blocks = {
             routine: {id(each): CompiledBlock(each) for each in walk(routine.body) if isinstance(each, Straight)}
             for routine in reachable([export.routine for export in exports])
@@ -51,9 +48,8 @@ class Assembly:
         return ((routine, block) for routine, blocks in self.blocks.items() for block in blocks.values())
 
     def select_instructions(self) -> None:
-        cross, insert, shuffle = (self.guide.units[unit].latency for unit in ("cross", "insert", "shuffle"))
         for _, block in self._blocks():
-            emitter = select(block.source.code, self.vectors, self.pool, slow_crossing=cross > 2 * (insert + shuffle))
+            emitter = self.instruction_set.select(block.source.code, self.vectors, self.pool, self.guide)
             block.selected, block.lane_scalars = emitter.code, emitter.lane_scalars
 
     def restore_schedules(self, schedules: Mapping[str, Schedule]) -> None:
@@ -89,25 +85,27 @@ class Assembly:
 
     def lay_out_frames(self) -> None:
         for routine, blocks in self.blocks.items():
-            self.writers[routine] = RoutineWriter(routine, blocks, self.vectors, self.names, self.timer)
+            self.writers[routine] = self.instruction_set.writer(routine, blocks, self.vectors, self.names, self.timer)
 
     def write_entries(self) -> None:
         """The functions that C calls."""
+        write_entry = self.instruction_set.write_entry
         for export in self.exports:
             routine, symbol = export.routine, self.names.local(export.routine.name)
             clobbered = {name for each in reachable([routine]) for name in self.writers[each].used_registers}
-            for format_ in FORMATS.values():
+            for format_ in self.instruction_set.platforms:
                 function = Function(self.names.export(export), "public" if export.public else "hidden")
                 stack = write_entry(function, format_, symbol, export, clobbered, self.stack(routine))
                 self.entries[export, format_] = function, stack
 
     def entry_stack(self, export: Export) -> int:
         """The most that a call takes, in any format."""
-        return max(self.entries[export, format_][1] for format_ in FORMATS.values())
+        return max(self.entries[export, format_][1] for format_ in self.instruction_set.platforms)
 
     def stack(self, routine: Routine) -> int:
         """The most bytes that a call takes, with its return address."""
-        return WORD + self.writers[routine].frame.size + max(map(self.stack, routine.callees()), default=0)
+        writer = self.writers[routine]
+        return writer.stack.pushed_bytes + writer.frame.size + max(map(self.stack, routine.callees()), default=0)
 
     def cycles(self, routine: Routine, args: Sequence[object] = ()) -> int | None:
         """Predicted for one call; None if that depends on the data."""
@@ -137,13 +135,8 @@ class Assembly:
 
     def features(self) -> list[str]:
         """What the CPU must have, from the instructions that were emitted."""
-        code = [each for _, block in self._blocks() for each in block.code]
-        needed = {*self.vectors.features, *(feature for each in code for feature in each.opcode.needs)}
-        has_quads = any(block.source.first_quad for _, block in self._blocks())
-        if has_quads or any(each.memory and each.memory.size for each in code):
-            needed.update(INSTRUCTION_SETS[self.vectors.encoding].narrow)
-        return sorted(needed)
+        return sorted(self.instruction_set.features(self.vectors, [block for _, block in self._blocks()]))
 
     def toolchain(self) -> Toolchain | None:
         """What it takes to assemble those instructions, if that is more than for any backend."""
-        return toolchain_for(self.features())
+        return self.instruction_set.toolchain_for(self.features())

@@ -1,24 +1,24 @@
-"""How each instruction is encoded, from the tables of iced-x86, in the terms of native/search.h."""
+"""How each instruction is encoded, from the tables of iced-x86, in the terms of tune/native/search.h."""
 
 from functools import cache
 
 import iced_x86 as iced
 
 from ..descriptions.backends import Vectors
-from ..x86.isa import INSTRUCTION_SETS
+from ..machine.stored import MEMORY
+from .isa import ENCODINGS
 
 _KINDS = {number: name for name, number in vars(iced.OpCodeOperandKind).items() if isinstance(number, int)}
 _FIELDS = {"REG": 1, "VVVV": 2, "RM": 3, "MEM": 3, "IS4": 4}
 _ENCODINGS = (iced.EncodingKind.LEGACY, iced.EncodingKind.VEX, iced.EncodingKind.EVEX)
 _VECTOR = {16: "XMM", 32: "YMM", 64: "ZMM"}
-RESULT, FIRST, MEMORY = 0, 1, 4  # a step's slots; its sources start at FIRST
 
 
 @cache
-def form(vectors: Vectors, name: str, slots: tuple[int, ...], size: int, *, immediate: bool) -> tuple[int, ...]:
+def form(vectors: Vectors, name: str, slots: tuple[int, ...], size: int, immediate: bool) -> tuple[int, ...]:
     """`slots` names the operands in Intel's order. `size` is their bytes, where that is not a whole vector."""
     size = size or vectors.bits // 8
-    mnemonic = INSTRUCTION_SETS[vectors.encoding].spellings.get(name, name).upper()
+    mnemonic = ENCODINGS[vectors.encoding].spellings.get(name, name).upper()
     for title, code in vars(iced.Code).items():
         if not title.startswith((f"{vectors.encoding.upper()}_{mnemonic}_", f"{mnemonic}_")):
             continue

@@ -1,4 +1,4 @@
-"""Assembly that knows no syntax: what the frame pass writes and the printers read. Operands are in Intel's order."""
+"""Assembly that knows no syntax: what the frame pass writes and the printers read. Operands are in a manual's order."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,6 +9,7 @@ class Address:
     """`base` is a register, or a symbol to reach relative to the instruction pointer.
 
     With a `name`, the offset is written as that and its `terms`: a slot of the frame, or a label in the pool.
+    Where no instruction can reach a symbol, `index` is the register that holds its address.
     """
 
     base: str
@@ -49,10 +50,11 @@ class Unwind:
 
     `push` saved `register`, at `amount` bytes below the caller's stack pointer; `frame` made it the frame pointer;
     `leave` restored it; `allocate` took `amount` bytes, or gave them back; `vector` saved `register` at `amount` bytes
-    above the frame pointer.
+    above the frame pointer; `save` stored it `amount` bytes above the stack pointer, and `restore` loaded it again;
+    `sign` signed the return address, or checked and removed its signature.
     """
 
-    kind: Literal["push", "frame", "allocate", "vector", "leave"]
+    kind: Literal["push", "frame", "allocate", "vector", "leave", "save", "restore", "sign"]
     register: str = ""
     amount: int = 0
 
@@ -73,7 +75,7 @@ class Function:
     symbol: str
     linkage: Literal["local", "hidden", "public"]
     items: list[Item] = field(default_factory=list)
-    slots: dict[str, int] = field(default_factory=dict)  # the names in its operands, for offsets from rsp
+    slots: dict[str, int] = field(default_factory=dict)  # the names in its operands, for offsets from the stack pointer
 
     @property
     def lines(self) -> list[Line]:
@@ -82,7 +84,3 @@ class Function:
     @property
     def steps(self) -> list[Unwind]:
         return [item for item in self.items if isinstance(item, Unwind)]
-
-
-def low_half(register: str) -> str:
-    return register + "d" if register[1].isdigit() else "e" + register[1:]

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from ..assembly.emitter import ConstantPool, Emitter
 from ..descriptions.backends import Vectors
+from ..descriptions.models import Core
 from ..ir.block import ONES, QUAD, Value
 from ..ir.memory import WORD, Ref, Rows
 from ..ir.remarks import constant_names, remarks_of
 from ..machine.instructions import Memory, Register
-from .emitter import ConstantPool, Emitter
-from .isa import INSTRUCTION_SETS
+from .isa import ENCODINGS
 from .transpose import TRANSPOSERS
 
 _DIRECT = {
@@ -23,10 +24,11 @@ _TRUTH_TABLES = {"select": 0xCA, "choose": 0xCA, "xor3": 0x96, "majority": 0xE8}
 _REVERSE_BYTES = (0x0001020304050607, 0x08090A0B0C0D0E0F)
 
 
-def select(code: Sequence[Value], vectors: Vectors, pool: ConstantPool, *, slow_crossing: bool = False) -> Emitter:
-    """With `slow_crossing`, two quick shuffles are better than one that can take any word from either half."""
+def select(code: Sequence[Value], vectors: Vectors, pool: ConstantPool, core: Core) -> Emitter:
+    cross, insert, shuffle = (core.units[unit].latency for unit in ("cross", "insert", "shuffle"))
+    slow_crossing = cross > 2 * (insert + shuffle)  # two quick shuffles beat one that takes any word from either half
     constants = constant_names(code)
-    selector = _Selector(Emitter(INSTRUCTION_SETS[vectors.encoding], pool), vectors, constants, slow_crossing)
+    selector = _Selector(Emitter(ENCODINGS[vectors.encoding].opcodes, pool), vectors, constants, slow_crossing)
     remarks = remarks_of(code, constants)
     registers: dict[Value, Register] = {}
     for value in code:
@@ -126,5 +128,5 @@ class _Selector:
             self.transposer.store_words(rows, value.number, args)
         else:
             for lane in range(self.vectors.lanes):
-                self.e.effect("prefetcht1", self.transposer.row(rows, lane, value.number, 1))
+                self.e.effect("prefetcht1", self.e.row(rows, lane, value.number, 1))
         return None

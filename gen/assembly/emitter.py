@@ -1,14 +1,14 @@
 """Writes vector instructions as calls on virtual registers: `total = e.vpaddq(total, e.vpmuludq(a, b))`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from ..descriptions.backends import Vectors
+from ..ir.memory import WORD, Rows
 from ..ir.paths import identifier
-from ..machine.instructions import POOL, Instruction, Memory, Register
-from .isa import InstructionSet
+from ..machine.instructions import POOL, Instruction, Memory, Opcode, Register
 
 
 class ConstantPool:
@@ -44,8 +44,8 @@ class ConstantPool:
 class Emitter:
     """Collects one block. Asking twice for the same instruction gives the same register."""
 
-    def __init__(self, instructions: InstructionSet, pool: ConstantPool) -> None:
-        self.opcodes, self.pool = instructions.opcodes, pool
+    def __init__(self, opcodes: Mapping[str, Opcode], pool: ConstantPool) -> None:
+        self.opcodes, self.pool = opcodes, pool
         self.note = ""
         self.code: list[Instruction] = []
         self.lane_scalars: dict[str, Memory] = {}  # general registers to load first: each lane's offset or pointer
@@ -72,7 +72,16 @@ class Emitter:
     def constant(self, name: str, *pattern: int) -> Register:
         return self.at(self.pool.home(name, *pattern), zero=not any(pattern))
 
-    def lane_scalar(self, source: Memory) -> str:
+    def row(self, rows: Rows, lane: int, offset: int, size: int) -> Memory:
+        """Some bytes of one lane's row."""
+        start, digit = rows.start, rows.offsets
+        if rows.indirect:
+            pointer = self._lane_scalar(Memory(start.base, start.offset + WORD * lane, size=WORD))
+            return Memory(pointer, rows.skip + offset, size=size)
+        index = self._lane_scalar(Memory(digit.base, digit.offset + WORD * lane, size=4)) if digit else None
+        return Memory(start.base, start.offset + rows.stride * lane + offset, index, size)
+
+    def _lane_scalar(self, source: Memory) -> str:
         name = f"[{source.base}+{source.offset}]"
         self.lane_scalars[name] = source
         return name
