@@ -16,6 +16,8 @@ from .files_in_c import UNDEFINED, FilesInC
 from .formulas.catalog import prove_formula
 from .formulas.curves import P25519
 from .formulas.domain import ED25519, KNOWN, Domain, EdwardsDomain, QuarticDomain
+from .formulas.claimed_law import prove_claimed_law
+from .formulas.named_primes import may_be_called
 from .formulas.shipped import CUSTOM, STAGED, Formula, read_formula
 from .formulas.tables import check_table
 from .inventory import take_stock
@@ -60,9 +62,9 @@ def _check_curve(domain: Domain) -> None:
 def _check_parameters(manifest: Manifest) -> str:
     prime, bits = manifest.prime, manifest.prime.bit_length()
     require(isprime(prime), "the modulus is not prime")
-    named = [manifest.curve.prime] if manifest.curve else []
-    named += [P25519] * (manifest.families.get("field") == "p25519")
-    require("field" in manifest.families and {prime}.issuperset(named), "the prime is not the one that is named")
+    is_the_curves = not manifest.curve or manifest.curve.prime == prime
+    is_named = may_be_called(prime, manifest.families.get("field", ""))
+    require(is_the_curves and is_named, "the prime is not the one that is named")
     if manifest.curve:
         _check_curve(manifest.curve)
     constants = own_constants(manifest)
@@ -79,7 +81,9 @@ def _as_written(formula: Formula) -> Outcome:
 def _audit_formulas(formulas: Mapping[str, Formula], prime: int, domain: Domain) -> Report:
     report = Report()
     for formula in formulas.values():
-        if formula.kind in (CUSTOM, STAGED):
+        if formula.law:
+            report.check(FORMULAS, formula.name, formula.law.kind, "symbolic", partial(prove_claimed_law, formula, prime))
+        elif formula.kind in (CUSTOM, STAGED):
             report.check(FORMULAS, formula.name, "none: a custom formula", "inspection", partial(_as_written, formula))
         else:
             report.check(

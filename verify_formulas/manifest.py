@@ -56,7 +56,9 @@ class Manifest:
         return f"{self.prefix}_{self.families.get(role)}_{backend}_"
 
     def layout(self, backend: str, lanes: int) -> Layout:
-        return Layout(self.prime, lanes, tuple(map(int, self.backends[backend]["positions"])), self.curve)
+        described = self.backends[backend]
+        positions, shift = tuple(map(int, described["positions"])), int(described.get("shift", 0))
+        return Layout(self.prime, lanes, positions, self.curve, shift)
 
     def files(self, *suffixes: str) -> list[Path]:
         """Each file belongs to the manifest with the longest prefix that fits, or else to the main one."""
@@ -226,7 +228,12 @@ class SpanReader:
         step = int(rows.get("step", WORD))
         require(step > 0, f"{self.name} has malformed rows")
         offsets = self._address(*rows["offsets"]) if rows["offsets"] else None
-        return Packed(self._address(*rows["at"]), int(rows["stride"]), offsets, fields, bounds, step, lane)
+        packed = Packed(self._address(*rows["at"]), int(rows["stride"]), offsets, fields, bounds, step, lane)
+        if "reversed" not in place:
+            return packed
+        is_plain = fields == self.layout.number_fields(0) and step == WORD and not offsets and lane is None
+        require(is_plain and place["reversed"] == self.layout.number_bytes, f"{self.name} has malformed rows")
+        return replace(packed, reversed_bytes=self.layout.number_bytes)
 
     def _claim(self, data: Json, *, straight: bool) -> Claim:
         inputs, outputs = ({name: self._place(place) for name, place in data[side].items()} for side in ("in", "out"))

@@ -32,7 +32,7 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"schedule for {', '.join(shipped_names())}, for `native`, or for a model's file "
         "(default: one fixed model for each backend)",
     )
-    parser.add_argument("--prime", metavar="P", help="only the field kernels, for a prime such as 2^255-18651")
+    parser.add_argument("--prime", metavar="P", help="only the field kernels, for a prime such as p256 or 2^255-18651")
 
 
 def add_generator_arguments(parser: argparse.ArgumentParser) -> None:

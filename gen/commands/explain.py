@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import runpy
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from ..explain.counts import fixed_counts
 from ..explain.subject import Subject, build_subject
 from ..explain.svg import draw
 from ..explain.text import backend_text
+from ..formulas.graph import Formula
+from ..lowering.stages import LABEL_START
 from ..ir.program import Routine, reachable
 from ..pipeline.disk import write_file
 from ..pipeline.options import Options
@@ -31,6 +34,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("kernels", nargs="*", metavar="KERNEL", help="such as double or mul (default: everything)")
     add_target_arguments(parser)
+    parser.add_argument(
+        "--formulas", type=Path, metavar="FILE", help="explain the kernels of your own that this Python file defines"
+    )
     parser.add_argument("--method", action="append", choices=METHODS, help="the phases of this method; may be repeated")
     parser.add_argument(
         "--seconds", type=seconds, default=2, help="how long to measure each backend; 0 predicts only (default: 2)"
@@ -43,11 +49,23 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _named(subject: Subject, names: list[str]) -> list[Routine]:
+    """A user's own kernel goes by its formula's name."""
+    routines = subject.routines | {name.removeprefix(LABEL_START): each for name, each in subject.routines.items()}
     for name in names:
-        if name not in subject.routines:
-            backend, known = subject.target.backend.name, ", ".join(sorted(subject.routines))
+        if name not in routines:
+            backend, known = subject.target.backend.name, ", ".join(sorted(routines))
             raise GeneratorError(f"{backend} has no kernel {name!r}; give one of {known}")
-    return [subject.routines[name] for name in names]
+    return [routines[name] for name in names]
+
+
+def _own_formulas(path: Path) -> tuple[Formula, ...]:
+    """Runs the file as a module, and takes the formulas that it defines."""
+    if not path.is_file():
+        raise GeneratorError(f"there is no file {path}; give the Python file that defines your formulas")
+    found = dict.fromkeys(each for each in runpy.run_path(str(path)).values() if isinstance(each, Formula))
+    if not found:
+        raise GeneratorError(f'{path} defines no formula; put @formula("custom") above a function at its top level')
+    return tuple(found)
 
 
 def _drawing(subject: Subject, routine: Routine) -> str:
@@ -69,12 +87,13 @@ def _explain(backend: str, options: Options, arguments: argparse.Namespace) -> J
     assert model
     if arguments.in_order:
         model = replace(model, choices={name: replace(each, lookahead=0) for name, each in model.choices.items()})
-    everything = not arguments.kernels and not arguments.method
+    names = arguments.kernels or [each.name for each in options.formulas]
+    everything = not names and not arguments.method
     methods = list(dict.fromkeys(arguments.method or (METHODS if everything and not options.prime else ())))
-    sets = options.groups if everything or arguments.kernels else export_sets_for(methods)
+    sets = options.groups if everything or names else export_sets_for(methods)
     options = replace(options, backends=(backend,), model=model, groups=sets)
     subject = build_subject(backend, options)
-    kernels = list(subject.routines.values()) if everything else _named(subject, arguments.kernels)
+    kernels = list(subject.routines.values()) if everything else _named(subject, names)
     request = Request(kernels, methods, arguments.seconds, arguments.cpu not in (None, "native"), arguments.llvm_mca)
     report = analyse(subject, model, options, request)
     if arguments.svg:
@@ -89,6 +108,9 @@ def main(argv: list[str]) -> int:
         parser.error("--prime gives field kernels alone, so it cannot go with --method")
     try:
         options = options_from(arguments)
+        if arguments.formulas:
+            sets = options.groups if arguments.method else ()
+            options = replace(options, formulas=_own_formulas(arguments.formulas), groups=sets)
         backends = [name for name in options.backends if BACKENDS[name].registers]
         if not backends:
             raise GeneratorError("a C compiler schedules the backends in C; give a backend such as avx2")

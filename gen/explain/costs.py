@@ -50,7 +50,7 @@ class Costs:
         def used_limbs(name: str) -> int:
             if name not in formula.constants:
                 return limbs
-            return sum(map(bool, field.radix.digits(int(name) if name.isdigit() else field.constants[name])))
+            return sum(map(bool, field.digits_of(name)))
 
         for step in formula.steps:
             if step.op == "square":

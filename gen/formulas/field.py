@@ -31,6 +31,14 @@ def field_squarings(times: int, ways: int) -> Formula:
     )
 
 
+def field_halvings(times: int, prime: int) -> Formula:
+    def halve(a: Term) -> Term:
+        return a * pow(2, -times, prime)
+
+    halve.__doc__ = f"a/2^{times}."
+    return formula("field-halvings", name=f"field_halvings_{times}")(halve)
+
+
 @formula("field-add")
 def field_add(a: Term, b: Term) -> Term:
     """a + b."""

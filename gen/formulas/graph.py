@@ -9,17 +9,23 @@ import inspect
 import itertools
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, get_args
+from typing import Any, NamedTuple, Protocol, TypeVar, get_args
+from zlib import crc32
 
 from .loops import check_scopes
 from .operands import Operand, check_names, point_operand, read_parameters, read_result
-from .terms import ONE, ZERO, Mask, PlainOp, StepOp, Term, UsageError
+from .terms import ONE, ZERO, Bytes, Mask, PlainOp, StepOp, Term, UsageError, element, leaves, shaped_like
 
 __all__ = [
+    "LAWLESS",
+    "MOST_OPERANDS",
     "ONE",
     "ZERO",
+    "ClaimedLaw",
     "Formula",
     "Mask",
     "Operand",
@@ -28,12 +34,23 @@ __all__ = [
     "evaluate",
     "formula",
     "point_operand",
+    "short_name",
     "steps_of",
 ]  # fmt: skip
 
 T = TypeVar("T")
 _HERE = Path(__file__).parent
 _PLAIN = get_args(PlainOp)
+_LONGEST_NAME = 40
+_MOST_DEGREE, _MOST_MASKS = 1024, 4  # of a block that the audit proves
+MOST_OPERANDS = 6  # of a routine, which gets them all in registers
+LAWLESS = "custom"
+_has_law: ContextVar[bool] = ContextVar("has_law", default=False)  # the formula that is being traced
+
+
+def short_name(constant: str) -> str:
+    """For labels and files. A long number goes by its first digits and a checksum."""
+    return constant if len(constant) <= _LONGEST_NAME else f"{constant[:8]}x{crc32(constant.encode()):08x}"
 
 
 @dataclass(frozen=True)
@@ -44,11 +61,18 @@ class TracedStep:
     op: StepOp
     args: tuple[str, ...]
     times: int = 1  # squarings in a row, a power's exponent, or a loop's rounds
-    lanes: tuple[int, ...] = ()  # of a permutation or a blend
+    numbers: tuple[int, ...] = ()  # the lanes of a permutation or a blend, or where a bit is
+    callee: Formula | None = None  # of a call, whose target lists all its results
+
+    @property
+    def targets(self) -> list[str]:
+        return self.target.split(", ")
 
     def __str__(self) -> str:
-        if self.lanes:
-            return f"{self.target} = {self.op}({', '.join(self.args)}; {' '.join(map(str, self.lanes))})"
+        if self.callee:
+            return f"{self.target} = call {self.callee.name}({', '.join(self.args)})"
+        if self.numbers:
+            return f"{self.target} = {self.op}({', '.join(self.args)}; {' '.join(map(str, self.numbers))})"
         if self.op in ("repeat", "end"):
             return f"repeat {self.times}" if self.op == "repeat" else "end"
         if self.op == "power":
@@ -58,6 +82,14 @@ class TracedStep:
         shapes = {"add": "{}+{}", "sub": "{}-{}", "neg": "-{}", "mul": "{}*{}", "select": "select({}, {}, {})"}
         shape = f"{{}}^{2**self.times}" if self.op == "square" else shapes.get(self.op, "{}")
         return f"{self.target} = {shape.format(*self.args)}"
+
+
+class ClaimedLaw(NamedTuple):
+    """A kind that `audit --formula` proves, with its --curve and --assume."""
+
+    kind: str
+    curve: str
+    assumptions: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -70,6 +102,35 @@ class Formula:
     steps: tuple[TracedStep, ...]
     constant_time: bool = False  # the audit is to prove that too
     origin: str = field(default="", compare=False)  # the file and line of its function, for errors
+    law: ClaimedLaw | None = None  # of a user's formula, if it gives a curve or assumptions, or its kind is the audit's
+    call: Callable[..., Any] | None = field(default=None, compare=False, repr=False)
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Inside another formula: its results for these arguments."""
+        assert self.call
+        return self.call(self, *arguments)
+
+    @cached_property
+    def degree(self) -> int:
+        """Of a plain formula."""
+        degrees = dict.fromkeys([*self.input_names, *(name for name in self.constants if not name.isdigit())], 1)
+        for step in self.steps:
+            args = [degrees.get(name, 0) for name in step.args]
+            combine = sum if step.op in ("mul", "select") else max
+            degrees[step.target] = 2 * args[0] if step.op == "square" else combine(args)
+        return max(degrees.values(), default=0)
+
+    @cached_property
+    def is_one_block(self) -> bool:
+        """Whether the audit can prove it as a single block. Any other formula is a call for each step."""
+        if not self.is_plain or any(step.times != 1 for step in self.steps):
+            return False
+        masks = sum(each.system == "mask" for each in self.inputs)
+        return self.degree <= _MOST_DEGREE and masks <= _MOST_MASKS
+
+    @property
+    def callees(self) -> list[Formula]:
+        return list(dict.fromkeys(step.callee for step in self.steps if step.callee))
 
     @property
     def is_plain(self) -> bool:
@@ -89,7 +150,7 @@ class Formula:
     @property
     def constants(self) -> list[str]:
         """The names that are neither inputs nor computed, numbers included."""
-        known = {*self.input_names, *(step.target for step in self.steps)}
+        known = {*self.input_names, *(name for step in self.steps for name in step.targets)}
         return list(dict.fromkeys(name for step in self.steps for name in step.args if name not in known))
 
     def cost(self) -> str:
@@ -132,7 +193,13 @@ def evaluate(formula: Formula, values: Mapping[str, F]) -> list[F]:
 
 
 def formula(
-    kind: str, numbers: str | Mapping[str, int] = "", name: str = "", *, constant_time: bool = False
+    kind: str,
+    numbers: str | Mapping[str, int] = "",
+    name: str = "",
+    *,
+    constant_time: bool = False,
+    curve: str = "",
+    assume: str | Sequence[str] = (),
 ) -> Callable[[Callable[..., Any]], Formula]:
     """Traces a function whose parameters are annotated as Term, Mask or a NamedTuple of Terms.
 
@@ -142,17 +209,20 @@ def formula(
     """
     if isinstance(numbers, Mapping):
         numbers = "".join(map(str, numbers.values()))
-    if not all(isinstance(each, str) for each in (kind, numbers, name)):
+    assumptions = tuple(assume) if isinstance(assume, tuple | list) else (assume,)
+    if not all(isinstance(each, str) and each.isprintable() for each in (kind, numbers, name, curve, *assumptions)):
         raise UsageError('formula() takes the kind and its other arguments as text, as in @formula("custom")')
+    law = ClaimedLaw(kind, curve, tuple(map(str, assumptions))) if curve or assumptions else None
 
     def trace(function: Callable[..., Any]) -> Formula:
         title = name or function.__name__
         digits = iter(numbers)
         code = getattr(inspect.unwrap(function), "__code__", None)
         origin = f"{code.co_filename}, line {code.co_firstlineno}" if code else title
+        outer = _has_law.set(kind != LAWLESS)
         try:
             inputs, arguments = read_parameters(function, digits)
-            outputs, terms = read_result(function(*arguments), digits)
+            outputs, terms = read_result(result := function(*arguments), digits)
             check_names(inputs, outputs, arguments, [term for term in _behind(terms) if not term.op])
             check_scopes(_behind(terms), terms)
         except UsageError as error:
@@ -160,12 +230,35 @@ def formula(
             lines = [f"{each.filename}, line {each.lineno}" for each in frames if Path(each.filename).parent != _HERE]
             error.args = (f"formula {title}: {error} ({[origin, *lines][-1]})",)
             raise
+        finally:
+            _has_law.reset(outer)
         input_names, output_names = ([each for one in side for each in one.names] for side in (inputs, outputs))
         steps = steps_of(output_names, terms, input_names)
         doc = inspect.getdoc(function) or ""
-        return Formula(title, kind, doc, tuple(inputs), tuple(outputs), steps, bool(constant_time), origin)
+        call = partial(_call, function, arguments, result)
+        return Formula(title, kind, doc, tuple(inputs), tuple(outputs), steps, bool(constant_time), origin, law, call)
 
     return trace
+
+
+def _argument(given: object, parameter: Term) -> Term:
+    if not isinstance(parameter, Mask | Bytes):
+        return element(given)
+    if not isinstance(given, Term) or type(given) is not type(parameter):
+        raise UsageError(f"the parameter {parameter.name} takes {type(parameter).__name__}")
+    return given
+
+
+def _call(function: Callable[..., Any], parameters: Sequence[Any], result: Any, callee: Formula, *given: Any) -> Any:
+    """A single block is called as a routine. The steps of any other formula, or under a law, join the caller's."""
+    if [len([*leaves(each)]) for each in given] != [len(each.names) for each in callee.inputs]:
+        raise UsageError(f"{callee.name} takes {', '.join(type(each).__name__ for each in parameters) or 'nothing'}")
+    args = tuple(map(_argument, leaves(given), leaves(parameters)))
+    if _has_law.get() or not callee.is_one_block or len(callee.inputs) + len(callee.outputs) > MOST_OPERANDS:
+        return function(*shaped_like(parameters, iter(args)))
+    call = Term(op="call", args=args, callee=callee)
+    results = (Term(op="result", args=(call,), times=index) for index in itertools.count())
+    return dict(zip(result, results, strict=False)) if isinstance(result, dict) else shaped_like(result, results)
 
 
 def _behind(outputs: Sequence[Term]) -> list[Term]:
@@ -179,6 +272,11 @@ def _behind(outputs: Sequence[Term]) -> list[Term]:
     return sorted(found, key=lambda term: term.serial)
 
 
+def _can_be_output(term: Term) -> bool:
+    """Whether its step can write straight to an output."""
+    return bool(term.op) and term.op != "bit"
+
+
 def steps_of(
     output_names: Sequence[str], outputs: Sequence[Term], input_names: Sequence[str] = ()
 ) -> tuple[TracedStep, ...]:
@@ -187,11 +285,18 @@ def steps_of(
     named = list(zip(output_names, outputs, strict=True))
     taken = {*input_names, *output_names, *(term.name for term in terms)}
     temporaries: Iterator[str] = (name for index in itertools.count() if (name := f"t{index}") not in taken)
-    names = {term: name for name, term in reversed(named) if term.op and name not in input_names}
+    names = {term: name for name, term in reversed(named) if _can_be_output(term) and name not in input_names}
     steps = []
     for term in terms:
         if term.op in ("repeat", "end"):
             steps.append(TracedStep("", term.op, (), term.times))
+        elif term.op == "call":
+            results = {each.times: each for each in terms if each.op == "result" and each.args[0] is term}
+            own = (results.get(index, Term()) for index in range(len(term.callee.output_names)))
+            target = ", ".join(names.setdefault(each, names.get(each) or next(temporaries)) for each in own)
+            steps.append(TracedStep(target, "call", tuple(names[arg] for arg in term.args), callee=term.callee))
+        elif term.op == "result":
+            continue
         elif term.op == "update":
             steps.append(TracedStep(names[term.args[0]], "copy", (names[term.args[1]],)))
         elif term.op in ("state", "after"):
@@ -200,7 +305,7 @@ def steps_of(
         elif term.op:
             names[term] = names.get(term) or next(temporaries)
             steps.append(
-                TracedStep(names[term], term.op, tuple(names[arg] for arg in term.args), term.times, term.lanes)
+                TracedStep(names[term], term.op, tuple(names[arg] for arg in term.args), term.times, term.numbers)
             )
         elif term.name in output_names:
             names[term] = next(temporaries)

@@ -31,9 +31,9 @@ class QuadFormula:
 
 def _follow(step: TracedStep, args: Sequence[Quad]) -> Quad:
     if step.op == "permute":
-        return [args[0][lane] for lane in step.lanes]
+        return [args[0][lane] for lane in step.numbers]
     if step.op == "blend":
-        return [args[lane in step.lanes][lane] for lane in range(4)]
+        return [args[lane in step.numbers][lane] for lane in range(4)]
     return args[0] if step.op == "copy" else [Term(op=step.op, args=each) for each in zip(*args, strict=True)]
 
 

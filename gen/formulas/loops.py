@@ -1,31 +1,44 @@
 """Fixed loops in a user's formula. The body is traced once, between two markers."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from .terms import Mask, Term, UsageError, element, is_whole
+from .terms import Mask, Term, UsageError, element, is_whole, leaves, shaped_like
+
+
+class Rounds(NamedTuple):
+    """A loop's count, and what makes the value that each round is given."""
+
+    rounds: int
+    item: Callable[[], object]
 
 
 def _value(each: object) -> Term:
     return each if isinstance(each, Mask) else element(each)
 
 
-def repeat(count: int, step: Callable[..., Any], *state: Term | int) -> Any:
-    """The state after `count` rounds of `step`, which takes it and returns the next: one value, or a tuple."""
+def _shape(values: object) -> str:
+    return f"({', '.join(map(_shape, values))})" if isinstance(values, tuple | list) else type(_value(values)).__name__
+
+
+def repeat(over: int | Rounds, step: Callable[..., Any], *state: Any) -> Any:
+    """The state after some rounds of `step`, which takes it and returns the next: one value or point, or a tuple.
+
+    `over` is a count, or a scalar's bits or windows. The step then takes the round's bit or digit after the state.
+    """
+    count = over.rounds if isinstance(over, Rounds) else over
     if not is_whole(count) or count < 1 or not callable(step) or not state:
         raise UsageError("repeat() takes a whole count of 1 or more, a function, and the values that it starts from")
-    variables = [type(each)(op="state", args=(each,)) for each in map(_value, state)]
+    variables = [type(each)(op="state", args=(each,)) for each in map(_value, leaves(state))]
     start = Term(op="repeat", times=int(count))
-    result = step(*variables)
-    results = [*map(_value, result if isinstance(result, tuple | list) else [result])]
-    if [*map(type, results)] != [*map(type, variables)]:
-        kinds = ", ".join(type(each).__name__ for each in variables)
-        raise UsageError(f"the function of repeat() must return what it takes: {kinds}")
+    result = step(*shaped_like(state, iter(variables)), *([over.item()] if isinstance(over, Rounds) else []))
+    if _shape(state) not in (_shape(result), _shape([result])):
+        raise UsageError(f"the function of repeat() must return what it takes: {_shape(state)[1:-1]}")
     # Variables are updated one after another. A result that is itself a variable, as in a swap, is copied beforehand.
+    results = map(_value, leaves(result))
     saved = [type(each)(op="copy", args=(each,)) if each in set(variables) else each for each in results]
     end = Term(op="end", args=(start, *(Term(op="update", args=pair) for pair in zip(variables, saved, strict=True))))
-    final = [type(each)(op="after", args=(each, end)) for each in variables]
-    return tuple(final) if isinstance(result, tuple | list) else final[0]
+    return shaped_like(result, (type(each)(op="after", args=(each, end)) for each in variables))
 
 
 def check_scopes(terms: Sequence[Term], outputs: Sequence[Term]) -> None:

@@ -22,6 +22,16 @@ class Operand:
     system: str
     names: tuple[str, ...]
 
+    @property
+    def title(self) -> str:
+        """What C calls it."""
+        return self.names[0] if self.system in LONE else f"point{self.names[0][-1]}"
+
+    @property
+    def members(self) -> list[str]:
+        """What C calls a point's coordinates, which is without the point's number."""
+        return [name[:-1].lower() for name in self.names]
+
 
 def _lone(kind: type, name: str) -> Operand:
     return Operand("mask" if issubclass(kind, Mask) else "bytes" if issubclass(kind, Bytes) else "element", (name,))
@@ -75,7 +85,7 @@ def read_result(result: Any, digits: Iterator[str]) -> tuple[list[Operand], list
         result = {"r": result}
     if isinstance(result, dict) and result:
         values = [each if isinstance(each, Term) else element(each) for each in result.values()]
-        if any(isinstance(each, Bytes) and not each.op for each in values):
+        if any(isinstance(each, Bytes) and each.op in (None, "big_endian") for each in values):
             raise UsageError("it returns Bytes as they came; return those of to_bytes()")
         return [_lone(type(each), key) for key, each in zip(result, values, strict=True)], values
     points = [result] if _is_system(type(result)) else result

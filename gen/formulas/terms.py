@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Literal, NoReturn
@@ -13,7 +13,8 @@ from ..errors import GeneratorError
 PlainOp = Literal["add", "sub", "neg", "mul", "square", "select", "copy", "permute", "blend"]
 StepOp = Literal[
     PlainOp, "power", "inverse", "sqrt_ratio", "is_zero", "is_odd", "not", "and", "or", "xor",
-    "number", "sign", "is_reduced", "to_bytes", "state", "repeat", "update", "end", "after",
+    "number", "sign", "is_reduced", "bit", "big_endian", "to_bytes", "to_big_endian",
+    "state", "repeat", "update", "end", "after", "call", "result",
 ]  # fmt: skip
 _MOST_DIGITS = 200  # that the audit reads
 _HIGHEST_UNROLLED = 64  # a higher power is a step of its own
@@ -50,6 +51,21 @@ def element(value: object) -> Term:
     return Term(str(number)) if number >= 0 else -Term(str(-number))
 
 
+def leaves(values: object) -> Iterator[Any]:
+    """The values inside points, tuples and lists, in order."""
+    if isinstance(values, tuple | list):
+        yield from (leaf for each in values for leaf in leaves(each))
+    else:
+        yield values
+
+
+def shaped_like(model: object, values: Iterator[Any]) -> Any:
+    """The next values, in the same points and tuples as those of the model."""
+    if not isinstance(model, tuple | list):
+        return next(values)
+    return getattr(model, "_make", tuple)([shaped_like(each, values) for each in model])
+
+
 def _record(op: StepOp, *args: object) -> Term:
     return Term(op=op, args=tuple(map(element, args)))
 
@@ -62,7 +78,8 @@ class Term:
     op: StepOp | None = None
     args: tuple[Term, ...] = field(default=(), repr=False)
     times: int = 1
-    lanes: tuple[int, ...] = ()
+    numbers: tuple[int, ...] = ()
+    callee: Any = field(default=None, repr=False)  # a Formula
     serial: int = field(default_factory=itertools.count().__next__)
 
     def __post_init__(self) -> None:
@@ -125,19 +142,22 @@ class Term:
         """Of its least residue. This is the sign of RFC 8032, and sgn0 of RFC 9380."""
         return Mask(op="is_odd", args=(element(self),))
 
-    def to_bytes(self, sign: Mask | None = None) -> Bytes:
-        """Its least residue, little-endian, with the mask in the next bit above the prime's."""
-        return Bytes(op="to_bytes", args=(element(self), *(() if sign is None else (_require_mask(sign),))))
+    def to_bytes(self, sign: Mask | None = None, *, big_endian: bool = False) -> Bytes:
+        """Its least residue. Little-endian bytes can have the mask in the next bit above the prime's."""
+        if big_endian and sign is not None:
+            raise UsageError("big-endian bytes take no sign; return the mask beside them")
+        signs = () if sign is None else (_require_mask(sign),)
+        return Bytes(op="to_big_endian" if big_endian else "to_bytes", args=(element(self), *signs))
 
     def permute(self, *lanes: int) -> Term:
         """For quad formulas: lane i takes the element of lanes[i]."""
-        return Term(op="permute", args=(element(self),), lanes=lanes)
+        return Term(op="permute", args=(element(self),), numbers=lanes)
 
     def blend(self, other: Term, *lanes: int) -> Term:
         """For quad formulas: `other` in the given lanes, and self in the rest."""
-        return Term(op="blend", args=(element(self), element(other)), lanes=lanes)
+        return Term(op="blend", args=(element(self), element(other)), numbers=lanes)
 
-    def select(self, _chosen: Term | int, _otherwise: Term | int, /) -> Term:
+    def select(self, _chosen: Any, _otherwise: Any, /) -> Any:
         raise UsageError("only a Mask can select; annotate the parameter as Mask")
 
     __hash__ = object.__hash__  # no two terms share a hash, so a set or a dict never compares them
@@ -170,7 +190,12 @@ class Mask(Term):
 
     through: Callable[[Term, Term], Term] | None = field(default=None, repr=False)
 
-    def select(self, chosen: Term | int, otherwise: Term | int) -> Term:
+    def select(self, chosen: Any, otherwise: Any) -> Any:
+        """One of two elements, or of two points."""
+        if isinstance(chosen, tuple):
+            if not isinstance(otherwise, tuple) or len(chosen) != len(otherwise):
+                raise UsageError("select() takes two elements, or two points with as many coordinates")
+            return getattr(chosen, "_make", tuple)(map(self.select, chosen, otherwise))
         pair = element(chosen), element(otherwise)
         return self.through(*pair) if self.through else Term(op="select", args=(self, *pair))
 
@@ -191,6 +216,22 @@ class Mask(Term):
 class Bytes(Term):
     """A little-endian byte string for each lane, of the size that the kernel from_bytes reads."""
 
+    def big_endian(self) -> Bytes:
+        """The big-endian number in the first of the bytes: as many as the prime has."""
+        if self.op == "big_endian":
+            raise UsageError("these Bytes are big-endian already")
+        return Bytes(op="big_endian", args=self._given())
+
+    def bit(self, index: int) -> Mask:
+        """Bit 0 is the least significant."""
+        if not is_whole(index) or index < 0:
+            raise UsageError("bit() takes a whole number from 0 up; in a loop, use bits() or windows()")
+        return self.bit_by_round(index, 0, index + 1)
+
+    def bit_by_round(self, first: int, stride: int, count: int) -> Mask:
+        """Bit first + stride·round of the innermost loop. Those outside the low `count` are zero."""
+        return Mask(op="bit", args=self._given(), numbers=(int(first), int(stride), int(count)))
+
     def number(self) -> Term:
         """Without the bits above the prime's."""
         return Term(op="number", args=self._given())
@@ -204,7 +245,7 @@ class Bytes(Term):
         return Mask(op="is_reduced", args=self._given())
 
     def _given(self) -> tuple[Term]:
-        if self.op:
+        if self.op not in (None, "big_endian"):
             raise UsageError("the result of to_bytes() can only be returned; go on with the Term itself")
         return (self,)
 

@@ -29,6 +29,12 @@ def join(fields: Iterable[tuple[int, Value]], count: int) -> list[Value]:
     return words
 
 
+def reverse_bytes(words: Sequence[Value], size: int) -> list[Value]:
+    """The first `size` bytes in the opposite order, and then zeros."""
+    swapped = [word.block.emit("bswap", word) for word in reversed(words[: -(-size // 8)])]
+    return shift_right(swapped, 8 * (-size % 8))
+
+
 def remainder(x: Value, width: int) -> Value:
     """What stays of a limb or a column when it is carried. Comments mark it with a prime."""
     return x.low_bits(width).named(x.name and f"{x.name}'")

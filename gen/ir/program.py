@@ -23,6 +23,8 @@ class Packed:
     rows: Rows
     fields: tuple[BitField, ...]
     bounds: tuple[int, ...]
+    is_number: bool = False  # the fields spell a plain residue, in whatever form the backend holds its elements
+    reversed_bytes: int = 0  # the fields are counted after so many bytes at the row's start are reversed
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count, cycle, islice
 
 from ..errors import BoundError
-from ..formulas.graph import Formula, TracedStep
+from ..formulas.graph import Formula, TracedStep, short_name
 from ..ir.bits import carry_of, propagate, remainder
 from ..ir.block import QUAD, Block, Value
 from .multiply import Limbs, Multiplier
@@ -63,23 +63,36 @@ class Field:
     def __init__(self, multiplier: Multiplier, constants: Mapping[str, int]) -> None:
         self.multiplier, self.radix, self.constants = multiplier, multiplier.radix, constants
 
+    def with_constants(self, constants: Mapping[str, int]) -> Field:
+        return type(self)(self.multiplier, constants)
+
     def with_shifted_folds(self, columns: int) -> Field:
-        return Field(replace(self.multiplier, shifted_folds=columns), self.constants)
+        return type(self)(replace(self.multiplier, shifted_folds=columns), self.constants)
 
     def with_split_columns(self, *, split: bool) -> Field:
-        return Field(replace(self.multiplier, split_columns=split), self.constants)
+        return type(self)(replace(self.multiplier, split_columns=split), self.constants)
 
     @cached_property
     def product_bounds(self) -> Bounds:
         """The bounds of an uncarried product of two carried elements, or of a square."""
         a, b = unknowns(Block(), dict.fromkeys("ab", self.radix.tight)).values()
-        products = zip(*(bounds_of(self.multiplier.multiply(a, other)) for other in (a, b)), strict=True)
+        products = zip(*(bounds_of(self.multiply(a, other)) for other in (a, b)), strict=True)
         return tuple(round_up(max(pair)) for pair in products)
 
+    def multiply(self, a: Limbs, b: Limbs, floor: Bounds = ()) -> Limbs:
+        return self.multiplier.multiply(a, b, floor)
+
+    def from_number(self, limbs: Limbs) -> Limbs:
+        """The element whose residue has these digits."""
+        return limbs
+
+    def digits_of(self, constant: str) -> Bounds:
+        value = int(constant) if constant.isdigit() else self.constants[constant]
+        return self.radix.digits((value << self.radix.shift) % self.radix.prime)
+
     def constant(self, block: Block, name: str) -> Limbs:
-        value = int(name) if name.isdigit() else self.constants[name]
-        digits = self.radix.digits(value % self.radix.prime)
-        title = f"number_{name}" if name.isdigit() else name
+        digits = self.digits_of(name)
+        title = f"number_{short_name(name)}" if name.isdigit() else name
         return tuple(block.value(block.means(f"{title}_limb{index}", each)) for index, each in enumerate(digits))
 
     def compile(self, block: Block, formula: Formula, inputs: Mapping[str, Limbs]) -> dict[str, Limbs]:
@@ -155,7 +168,7 @@ class Field:
     def _operate(self, step: TracedStep, args: list[Limbs], floor: Bounds) -> Limbs:
         if step.op in _PRODUCTS:
             assert step.times == 1, "a run of squarings is a loop of calls"
-            return self.multiplier.multiply(args[0], args[-1], floor)
+            return self.multiply(args[0], args[-1], floor)
         block = args[0][0].block
         if step.op == "select":  # selecting from uncarried limbs would leave one more element to carry
             if not all(within(arg, self.radix.bias(self.radix.tight)) for arg in args[1:]):
@@ -165,9 +178,9 @@ class Field:
             if step.op == "add":
                 return tuple(map(Value.__add__, *args))
             if step.op == "permute":
-                return tuple(limb.permute(step.lanes) for limb in args[0])
+                return tuple(limb.permute(step.numbers) for limb in args[0])
             if step.op == "blend":
-                lanes = [*step.lanes, *(lane + QUAD for lane in step.lanes)]
+                lanes = [*step.numbers, *(lane + QUAD for lane in step.numbers)]
                 return tuple(a.blend(b, lanes) for a, b in zip(*args, strict=True))
             if step.op == "sub":
                 return self.subtract(*args)

@@ -18,12 +18,26 @@ from functools import partial, reduce
 
 from ..ir.block import MASK52, Value
 from .golden import golden_product
-from .multiply import Limbs, Multiplier, Product
+from .multiply import Limbs, Multiplier, Pairs, Product
 from .radix import Bounds
 
 
 class HalfProducts(Multiplier):
-    bits, unit, instructions, floor_cost = 52, "multiply52", 2, 0
+    bits, unit, instructions, widest_digit, floor_cost = 52, "multiply52", 2, 52, 0
+
+    def column(self, start: Value, own: Pairs, below: Pairs) -> Value:
+        def chain(total: Value, pairs: Pairs, *, upper: bool) -> Value:
+            for x, y in pairs:
+                total = total.mad52(x, y, upper=upper)
+            return total
+
+        if doublings := self.bits - self.radix.widths[0]:
+            return chain(start, own, upper=False) + (chain(start.block.value(0), below, upper=True) << doublings)
+        return chain(chain(start, below, upper=True), own, upper=False)
+
+    def low_product(self, x: Value, factor: int) -> Value:
+        block, width = x.block, self.radix.widths[0]
+        return block.value(0).mad52(x.low_bits(width), block.value(factor), upper=False).low_bits(width)
 
     def add_product(self, total: Value, x: Value, factor: int) -> Value | None:
         return total.mad52(x, x.block.value(factor), upper=False) if x.high * factor <= MASK52 else None

@@ -31,6 +31,7 @@ from ..ir.block import Value
 from .radix import Bounds, Fold, Radix
 
 Limbs = tuple[Value, ...]
+Pairs = Sequence[tuple[Value, Value]]  # of factors
 _FOLD_LIMIT = 1 << 61  # a column that would fold to more than this is split first
 
 
@@ -49,6 +50,7 @@ class Multiplier:
     bits: ClassVar[int]  # of a factor
     unit: ClassVar[str]  # what a CPU model calls its instructions
     instructions: ClassVar[int] = 1  # for one product of two limbs
+    widest_digit: ClassVar[int]  # bits of a limb, in Montgomery's multiplication
     floor_cost: ClassVar[int] = 1  # additions a limb; none where each column starts from an accumulator
 
     radix: Radix
@@ -64,6 +66,14 @@ class Multiplier:
 
     def multiply(self, a: Limbs, b: Limbs, floor: Bounds = ()) -> Limbs:
         """a·b, with no limb below `floor`. The same limbs twice are squared, with each cross product made once."""
+        raise NotImplementedError
+
+    def column(self, start: Value, own: Pairs, below: Pairs) -> Value:
+        """`start`, plus what falls into one column of its own products and of those of the column below."""
+        raise NotImplementedError
+
+    def low_product(self, x: Value, factor: int) -> Value:
+        """x·factor, modulo the weight of the second limb."""
         raise NotImplementedError
 
     def raised(self, limbs: Limbs, floor: Bounds) -> Limbs:

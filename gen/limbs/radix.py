@@ -36,6 +36,11 @@ class Radix:
     def prime_bits(self) -> int:
         return self.prime.bit_length()
 
+    @property
+    def shift(self) -> int:
+        """The limbs add up to the element times 2^shift."""
+        return 0
+
     @cached_property
     def count(self) -> int:
         return ceil(self.prime_bits / self.bits)
@@ -67,6 +72,11 @@ class Radix:
     def loose(self) -> Bounds:
         """The bounds that the carry routine accepts."""
         return (2**63 - 1,) * self.count
+
+    @cached_property
+    def below_twice_the_prime(self) -> Bounds:
+        """The bounds from which one subtraction gives the least residue."""
+        return self.tight
 
     def digits(self, value: int) -> Bounds:
         return tuple(

@@ -25,14 +25,23 @@ from ..errors import BoundError
 from ..ir.bits import carry_of, remainder
 from ..ir.block import Value
 from .golden import golden_product
-from .multiply import Limbs, Multiplier
+from .multiply import Limbs, Multiplier, Pairs
 from .radix import Bounds
 
 _WHOLE_LIMIT = 1 << 59  # no more than a product or two of full limbs
 
 
 class WholeProducts(Multiplier):
-    bits, unit = 32, "multiply"
+    bits, unit, widest_digit = 32, "multiply", 29
+
+    def column(self, start: Value, own: Pairs, below: Pairs) -> Value:
+        for x, y in own:
+            is_shift = y.low == y.high and y.high.bit_count() == 1
+            start += x << (y.high.bit_length() - 1) if is_shift else x.mul32(y)
+        return start
+
+    def low_product(self, x: Value, factor: int) -> Value:
+        return x.mul_lower_half(factor).low_bits(self.radix.widths[0])
 
     def add_product(self, total: Value, x: Value, factor: int) -> Value | None:
         return None if max(x.high, factor) >> self.bits else total + x.mul32(factor)

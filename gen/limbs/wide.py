@@ -10,14 +10,23 @@ when an operation needs it. One carry that ripples through the columns has as ma
 long again in a run of squarings.
 """
 
+from functools import reduce
+
 from ..ir.bits import carry_of, remainder
 from ..ir.block import Value
-from .multiply import Limbs, Multiplier
+from .multiply import Limbs, Multiplier, Pairs
 from .radix import Bounds
 
 
 class WideProducts(Multiplier):
-    bits, unit = 64, "multiply64"
+    bits, unit, widest_digit = 64, "multiply64", 55
+
+    def column(self, start: Value, own: Pairs, below: Pairs) -> Value:
+        return reduce(Value.add_wide, (x.mul_wide(y) for x, y in own), start)
+
+    def low_product(self, x: Value, factor: int) -> Value:
+        width = self.radix.widths[0]
+        return x.low_bits(width).mul_wide(x.block.value(factor)).low_bits(width)
 
     def add_product(self, total: Value, x: Value, factor: int) -> Value | None:
         return total + x.mul64(factor)

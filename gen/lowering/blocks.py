@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..errors import BoundError
 from ..formulas.graph import Formula
 from ..formulas.lanes import QuadFormula
-from ..ir.bits import cut, join
+from ..ir.bits import cut, join, reverse_bytes
 from ..ir.block import Block, Value
 from ..ir.memory import Element, Ref, Rows
 from ..ir.program import Claim, InLane, Packed, Place, RowBit
@@ -36,6 +36,7 @@ def load(block: Block, place: Place) -> Limbs:
     if isinstance(place, Packed):
         last = place.fields[-1]
         words = block.load_rows(place.rows, _words_up_to(last.start + last.width))
+        words = reverse_bytes(words, place.reversed_bytes) if place.reversed_bytes else words
         return tuple(cut(words, *field).assume(bound) for field, bound in zip(place.fields, place.bounds, strict=True))
     if isinstance(place, RowBit):
         word = block.load_rows(place.rows, _words_up_to(place.bit + 1))[-1]
@@ -45,10 +46,20 @@ def load(block: Block, place: Place) -> Limbs:
     return (block.load(place).sign(),)
 
 
-def store_fields(block: Block, rows: Rows, fields: Sequence[tuple[int, Value]], least_bits: int = 0) -> None:
+def store_fields(
+    block: Block, rows: Rows, fields: Sequence[tuple[int, Value]], least_bits: int = 0, reversed_bytes: int = 0
+) -> None:
     bits = max(least_bits, *(at + value.high.bit_length() for at, value in fields))
     with block.eagerly():
-        block.store_rows(rows, join(fields, _words_up_to(bits)))
+        words = join(fields, _words_up_to(bits))
+        first = reverse_bytes(words, reversed_bytes) if reversed_bytes else []
+        block.store_rows(rows, [*first, *words[len(first) :]])
+
+
+def _load_input(block: Block, field: Field, name: str, place: Place) -> Limbs:
+    limbs = name_limbs(name, load(block, place))
+    block.target = name
+    return name_limbs(name, field.from_number(limbs)) if isinstance(place, Packed) and place.is_number else limbs
 
 
 def fuse(k: Kernel, formula: Formula, inputs: Sequence[Place], outputs: Sequence[Place]) -> None:
@@ -79,9 +90,8 @@ def _compile(
     k: Kernel, field: Field, formula: Formula, claim: Claim, inputs: Sequence[Place], outputs: Sequence[Place]
 ) -> None:
     with k.block(formula.name, claim) as block:
-        loaded = {name: load(block, place) for name, place in _named(formula.input_names, inputs).items()}
-        for name, limbs in loaded.items():
-            name_limbs(name, limbs)
+        sources = _named(formula.input_names, inputs)
+        loaded = {name: _load_input(block, field, name, place) for name, place in sources.items()}
         results = field.compile(block, formula, loaded)
         fields: dict[Rows, list[tuple[int, Value]]] = defaultdict(list)
         for name, place in _named(formula.output_names, outputs).items():

@@ -7,7 +7,7 @@ from ..formulas.graph import Formula, Operand, TracedStep
 from ..ir.block import Value
 from ..ir.memory import Array, Ref, Type
 from ..ir.paths import identifier, name_of
-from ..ir.program import Claim, Place, RowBit
+from ..ir.program import Claim, Packed, Place, RowBit
 from ..limbs.arithmetic import name_limbs
 from .blocks import fuse, fuse_chain, load, store_fields
 from .kernel import Kernel, computes
@@ -112,18 +112,47 @@ def square_repeatedly(k: Kernel, ways: int) -> None:
         (fuse if ways > 1 else fuse_chain)(k, squarings, elements.parts(), elements.parts())
 
 
+def _read_number(k: Kernel, *, big_endian: bool) -> None:
+    out, rows = k.output("out", k.types.element), k.types.rows_of(k.input("bytes", k.types.encodings))
+    fuse(k, field.field_copy, [k.types.number(rows, big_endian=big_endian)], [out])
+
+
 @computes("{out} = the number in {bytes}")
 def from_bytes(k: Kernel) -> None:
     """Reads a little-endian number a lane, ignoring the bits above the prime's."""
-    out = k.output("out", k.types.element)
-    fuse(k, field.field_copy, [k.types.number(k.types.rows_of(k.input("bytes", k.types.encodings)))], [out])
+    _read_number(k, big_endian=False)
 
 
-def write_canonical(k: Kernel, out: Ref, element: Ref, sign: Ref | None = None, bit: int | None = None) -> None:
+@computes("{out} = the big-endian number in {bytes}")
+def from_big_endian(k: Kernel) -> None:
+    """Reads a big-endian number a lane, ignoring the bits above the prime's."""
+    _read_number(k, big_endian=True)
+
+
+@computes("{out} = {a}/R")
+def leave_montgomery(k: Kernel) -> None:
+    """out = a/R, so that the limbs of out add up to a residue of a, below twice the prime."""
+    radix, out = k.field.radix, k.output("out", k.types.reducible)
+    fuse(k, field.field_halvings(radix.shift, radix.prime), [k.input("a", k.types.element)], [out])
+
+
+def _as_residue(k: Kernel, element: Ref) -> Ref:
+    """Limbs that add up to a residue of the element, below twice the prime."""
+    if not k.field.radix.shift:
+        return element
+    residue = k.local("residue", k.types.reducible)
+    k.call(leave_montgomery, residue, element)
+    return residue
+
+
+def write_canonical(
+    k: Kernel, out: Ref, element: Ref, sign: Ref | None = None, bit: int | None = None, *, big_endian: bool = False
+) -> None:
     """The least residue as bytes, with the mask `sign` at that bit, or else where a point's encoding has it."""
-    rows = k.types.rows_of(out)
+    rows, element = k.types.rows_of(out), _as_residue(k, element)
+    number = k.types.number(rows, big_endian=big_endian)
     inputs: dict[str, Place] = {"a": element}
-    outputs: dict[str, Place] = {"r": k.types.number(rows)}
+    outputs: dict[str, Place] = {"r": number}
     if sign:
         bit = bit or k.group.encoding.sign_bit
         inputs["sign"], outputs["sign"] = sign, RowBit(rows, bit)
@@ -132,7 +161,7 @@ def write_canonical(k: Kernel, out: Ref, element: Ref, sign: Ref | None = None, 
         fields = list(zip(k.field.radix.positions, digits, strict=True))
         if sign and bit:
             fields.append((bit, block.load(sign) >> 63))
-        store_fields(block, rows, fields, 8 * k.types.encoding_bytes)
+        store_fields(block, rows, fields, 8 * k.types.encoding_bytes, number.reversed_bytes)
 
 
 @computes("{bytes} = the least residue of {a}")
@@ -141,16 +170,29 @@ def to_bytes(k: Kernel) -> None:
     write_canonical(k, k.output("bytes", k.types.encodings), k.input("a", k.types.element))
 
 
+def find_facts(k: Kernel, facts: Ref, source: Ref | Packed) -> None:
+    outputs = {name: facts[name] for name, _ in k.types.facts.members}
+    with k.block("inspect", Claim("inspect", "", {"a": source}, outputs)) as block:
+        digits, over = k.field.canonical(name_limbs("a", load(block, source)))
+        block.store(facts["zero"], reduce(Value.__or__, digits).is_zero())
+        block.store(facts["odd"], digits[0].wrapping_shl(63).sign())
+        block.store(facts["reduced"], over.wrapping_sub(1))
+
+
 @computes("{facts} = whether {a} is zero, odd, below p")
 def inspect(k: Kernel) -> None:
     """Masks: whether a is zero, whether its least residue is odd, and whether its limbs add up to less than p."""
     facts, element = k.output("facts", k.types.facts), k.input("a", k.types.element)
-    outputs = {name: facts[name] for name, _ in k.types.facts.members}
-    with k.block("inspect", Claim("inspect", "", {"a": element}, outputs)) as block:
-        digits, over = k.field.canonical(name_limbs("a", load(block, element)))
-        block.store(facts["zero"], reduce(Value.__or__, digits).is_zero())
-        block.store(facts["odd"], digits[0].wrapping_shl(63).sign())
-        block.store(facts["reduced"], over.wrapping_sub(1))
+    find_facts(k, facts, _as_residue(k, element))
+
+
+def facts_of_number(k: Kernel, element: Ref, encodings: Ref) -> Ref:
+    """Of an element that was read from these bytes. In Montgomery's form, only the bytes show if it was reduced."""
+    if not k.field.radix.shift:
+        return facts_of(k, element)
+    facts = k.local("about_number", k.types.facts)
+    find_facts(k, facts, k.types.number(k.types.rows_of(encodings)))
+    return facts
 
 
 def facts_of(k: Kernel, element: Ref) -> Ref:

@@ -16,8 +16,10 @@ class Layout:
         self.vector = Vector(self.lanes)
         self.element = Element("element", self.lanes, tight)
         self.loose = Element("loose", self.lanes, self.radix.loose)
+        self.reducible = Element("reducible", self.lanes, self.radix.below_twice_the_prime)
         self.negated = Element("negated", self.lanes, self.radix.bias(tight))  # an element, or the bias less one
         self.encoding_bytes = scheme.group.row_bytes if scheme else whole_rows(self.radix.prime_bits)
+        self.number_bytes = -(-self.radix.prime_bits // 8)
         self.encodings = self.rows(self.encoding_bytes)
         self.facts = self.vectors("facts", "zero", "odd", "reduced")
         if not scheme:
@@ -68,12 +70,13 @@ class Layout:
             system.__name__.lower(), tuple((name, special.get(name, self.element)) for name in system._fields)
         )
 
-    def number(self, rows: Rows, index: int = 0) -> Packed:
-        """The `index`th little-endian number of each row, without the bits above the prime's."""
+    def number(self, rows: Rows, index: int = 0, *, big_endian: bool = False) -> Packed:
+        """The `index`th number of each row, without the bits above the prime's."""
         first = 8 * self.encoding_bytes * index
         starts = [first + position for position in self.radix.positions]
         fields = tuple(map(BitField, starts, self.radix.widths))
-        return Packed(rows, fields, tuple((1 << width) - 1 for width in self.radix.widths))
+        bounds = tuple((1 << width) - 1 for width in self.radix.widths)
+        return Packed(rows, fields, bounds, is_number=True, reversed_bytes=self.number_bytes if big_endian else 0)
 
     def base_row(self, table: Ref, digit: Ref) -> Rows:
         return Rows(table, offsets=digit, order="native")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from ..algorithms.custom import as_recorded
 from ..algorithms.exports import hash_kernels
 from ..assembly.compile import Assembly
 from ..assembly.instruction_set import InstructionSet
@@ -64,7 +63,7 @@ def _platforms(targets: Sequence[Target], options: Options) -> list[str]:
 def files_for_audit(targets: Sequence[Target], options: Options) -> dict[str, str]:
     """The formulas and the manifest."""
     formulas = {name: formula for target in targets for name, formula in target.formulas.items()}
-    formulas |= {formula.name: as_recorded(formula) for formula in options.formulas}
+    formulas |= {formula.name: formula for formula in options.own_kernels}
     files = formula_files(formulas.values(), options.scheme.group.laws, derivations=not options.prime)
     return files | {"manifest.json": manifest_text(options, targets, tables_of(targets, options))}
 

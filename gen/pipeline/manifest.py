@@ -96,6 +96,7 @@ def _backend(target: Target) -> Json:
         "cpu": target.cpu,
         "features": assembly.features() if assembly else [],
         "positions": radix.positions,
+        **({"shift": radix.shift} if radix.shift else {}),
         "bounds": bounds,
         "exports": exports,
         "routines": routines,
@@ -115,7 +116,6 @@ class _Describer:
 
     def __init__(self, target: Target, routine: Routine, bounds: dict[str, Sequence[int]]) -> None:
         self.names, self.source, self.bounds, self.assembly = target.names, routine, bounds, target.assembly
-        self.tight = target.unit.field.radix.tight
         self.spans = self.assembly.writers[routine].spans if self.assembly else _braces(routine)
 
     def routine(self) -> Json:
@@ -172,8 +172,9 @@ class _Describer:
                 {"element": self.named(kind.name, kind.bounds)} if isinstance(kind, Element) else {}
             )
         if isinstance(place, Packed):
-            name = self.named("element" if place.bounds == self.tight else "digits", place.bounds)
-            return {"rows": self.rows(place.rows), "fields": place.fields, "element": name}
+            name = self.named("digits" if place.is_number else "element", place.bounds)
+            order = {"reversed": place.reversed_bytes} if place.reversed_bytes else {}
+            return {"rows": self.rows(place.rows), "fields": place.fields, "element": name, **order}
         return {"rows": self.rows(place.rows), "bit": place.bit}
 
     def named(self, name: str, bounds: Sequence[int]) -> str:

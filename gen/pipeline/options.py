@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..algorithms.custom import own_kernels
 from ..algorithms.exports import EXPORT_SETS
 from ..descriptions.backends import BACKENDS
 from ..descriptions.models import Model
@@ -35,6 +36,10 @@ class Options:
     def tiny(self) -> bool:
         """Small, and in C alone: for a microcontroller, where flash and stack count for more than time."""
         return self.small and not any(BACKENDS[name].vectors for name in self.backends)
+
+    @property
+    def own_kernels(self) -> list[Formula]:
+        return own_kernels(self.formulas, self.scheme.group.laws)
 
     @property
     def is_for_library(self) -> bool:

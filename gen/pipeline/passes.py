@@ -14,6 +14,7 @@ from ..printers.public import public_header
 from ..printers.templates import render
 from .collisions import check_names
 from .files import files_of, stamp
+from .laws import check_claimed_law
 from .limits import check_limits
 from .options import Options
 from .target import Target, build_unit
@@ -34,8 +35,11 @@ def check_formulas(build: Build) -> None:
     options, group = build.options, build.options.scheme.group
     for formula in group.formulas if options.prime is None else ():
         check(formula, group.laws)
-    for formula in options.formulas:
-        check_custom(formula, group.laws, options.prime or group.curve.prime)
+    prime, constants = (options.prime, {}) if options.prime else (group.curve.prime, group.curve.constants)
+    for formula in dict.fromkeys(each for kernel in options.own_kernels for each in (*kernel.callees, kernel)):
+        check_custom(formula, group.laws, prime)
+        if formula.law:
+            check_claimed_law(formula, group.laws, prime, constants)
 
 
 def choose_limbs(target: Target) -> None:
@@ -49,7 +53,7 @@ def lower_algorithms(target: Target) -> None:
     """To routines of the IR. Carries and biases are placed on the way, from computed bounds."""
     families = target.interface.families
     target.exports = exports(target.unit, families, target.options.groups)
-    for formula in target.options.formulas:
+    for formula in target.options.own_kernels:
         target.exports.append(custom_export(target.unit, families["field"], formula, target.exports))
     if target.timer:
         target.exports = [Export("timed", each.name, each, public=False) for each in target.routines]

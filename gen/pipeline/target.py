@@ -110,11 +110,11 @@ def build_unit(backend: Backend, choices: Choices, subject: Scheme | int) -> Uni
     prime, scheme = (subject, None) if isinstance(subject, int) else (subject.group.curve.prime, subject)
     if prime == RADIX_PRIME:
         radix = Radix(prime, choices.radix)
-        multiplier = backend.multiplier(radix, choices.fold_by_multiply, fold_halves=choices.fold_halves)
+        chosen = Field(backend.multiplier(radix, choices.fold_by_multiply, fold_halves=choices.fold_halves), {})
     else:
-        multiplier = choose_field(prime, backend.multiplier, choices.fold_by_multiply).multiplier
-        if scheme and multiplier.instructions * multiplier.radix.count**2 > LONG_PRODUCT:
+        chosen = choose_field(prime, backend.multiplier, choices.fold_by_multiply)
+        if scheme and backend.multiplier.instructions * chosen.radix.count**2 > LONG_PRODUCT:
             choices = choices.for_long_products(backend.registers)
     if scheme and scheme.group.quartic:  # its formulas are no sums of products of their inputs
         choices = replace(choices, share_products=False)
-    return Unit(backend, choices, Field(multiplier, scheme.group.curve.constants if scheme else {}), scheme)
+    return Unit(backend, choices, chosen.with_constants(scheme.group.curve.constants if scheme else {}), scheme)

@@ -7,16 +7,14 @@ from ..formulas.graph import Formula
 from .templates import render
 
 
+def formula_text(formula: Formula, laws: Laws) -> str:
+    definitions = [laws.definitions[name] for name in formula.constants if name in laws.definitions]
+    return render("formula.txt", formula=formula, assumed=formula.law.assumptions if formula.law else definitions)
+
+
 def formula_files(formulas: Iterable[Formula], laws: Laws, *, derivations: bool) -> dict[str, str]:
     ordered = sorted(formulas, key=lambda formula: formula.name)
-    files = {
-        f"formulas/{formula.name}.txt": render(
-            "formula.txt",
-            formula=formula,
-            assumed=[laws.definitions[name] for name in formula.constants if name in laws.definitions],
-        )
-        for formula in ordered
-    }
+    files = {f"formulas/{formula.name}.txt": formula_text(formula, laws) for formula in ordered}
     if derivations:
         matched = [formula for formula in ordered if formula.kind in laws.statements]
         files["derivations.md"] = render(

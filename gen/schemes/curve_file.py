@@ -8,7 +8,7 @@ from pathlib import Path
 from sympy import isprime
 
 from ..descriptions.document import Table, names_file, read_document
-from ..descriptions.primes import parse_prime, read_sum, spell_prime
+from ..descriptions.primes import field_name, parse_prime, read_sum, spell_prime
 from ..descriptions.scheme import Scheme
 from ..errors import GeneratorError
 from ..formulas.curve import Curve
@@ -81,10 +81,10 @@ def _with_base_x(top: Table, curve: Curve) -> Curve:
     return replace(curve, base_x_is_odd=x != even_x)
 
 
-def _name(top: Table) -> str:
+def _name(top: Table, prime: int) -> str:
     """It stands in symbols, beside the field's."""
     name = top.string("name", None)
-    if not re.fullmatch(r"(?!p[0-9]+$)[a-z][a-z0-9]{0,23}", name):
+    if not re.fullmatch(r"(?!p[0-9]+$)[a-z][a-z0-9]{0,23}", name) or name == field_name(prime):
         top.refuse(
             "name", "up to 24 lower-case letters and digits, such as e521; a field's name, such as p448, is taken"
         )
@@ -99,7 +99,8 @@ def read_curve(text: str, origin: str) -> Curve:
     top = Table.parse(text, origin)
     top.require_version(FORMAT_VERSION)
     top.allow(_KEYS)
-    name, prime = _name(top), _prime(top)
+    prime = _prime(top)
+    name = _name(top, prime)
     a, d, base_y = (_element(top, key, prime) for key in ("a", "d", "base_y"))
     curve = Curve(name, prime, d, _count(top, "order", prime), _count(top, "cofactor", prime), base_y, a)
     _check_complete(top, curve)

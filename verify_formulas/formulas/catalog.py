@@ -298,6 +298,13 @@ def _check_squarings(formula: Formula) -> str:
     return _prove_polynomials(formula, signature, "; ".join(f"r{way} = a{way}^{power}" for way in ways))
 
 
+def _check_halvings(formula: Formula, prime: int) -> str:
+    if not (count := re.fullmatch(r"field_halvings_([0-9]{1,3})", formula.name)):
+        raise ProofError("its name must give the number of halvings")
+    _prove_polynomials(formula, "element a -> element r", f"r = a*{pow(2, -int(count[1]), prime)}")
+    return f"r = a/2^{count[1]}"
+
+
 def _prove_on_quartic(formula: Formula, domain: QuarticDomain) -> str:
     if formula.kind in _QUARTIC_KINDS:
         given = [f"a = {domain.a}", f"{domain.b.denominator}*b = {domain.b.numerator}"]
@@ -329,4 +336,6 @@ def prove_formula(formula: Formula, prime: int, domain: Domain = ED25519) -> str
         return _check_constant(formula)
     if formula.kind == "field-squarings":
         return _check_squarings(formula)
+    if formula.kind == "field-halvings":
+        return _check_halvings(formula, prime)
     raise ProofError(f"the audit knows no law for the kind {formula.kind}")

@@ -4,16 +4,16 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from sympy import primerange
 
 from ..errors import ProofError
 from .curves import Point, Weierstrass
-from .fields import Residue
+from .fields import Residue, as_residue
 from .program import FormulaProgram
-from .prove import find_fault
+from .prove import WrongFormulaError, find_fault
 from .setting import Instance, Setting
 
 TINY_CURVES = 4
@@ -35,6 +35,7 @@ class Census:
     curves: int = 0
     inputs: int = 0
     undefined: int = 0
+    undefined_in_odd_order: int = 0  # of those, the ones in which neither P1 nor P2 has order 2
     cases: list[str] = field(default_factory=list)  # named cases in which every input is undefined
     partly: list[str] = field(default_factory=list)  # cases that hold the other undefined inputs, and right ones too
     unnamed: int = 0  # the undefined inputs that are in none of `cases`
@@ -83,6 +84,14 @@ def tiny_curves(setting: Setting, *, complete: bool) -> Iterator[list[Instance]]
             yield [instance for instance in placed if instance]
 
 
+def refute_on_tiny_curves(program: FormulaProgram, setting: Setting, *, complete: bool) -> None:
+    """Raises a counterexample, if one of a few curves has one."""
+    for instance in chain.from_iterable(islice(tiny_curves(setting, complete=complete), 2 * TINY_CURVES)):
+        if (fault := find_fault(program, setting.kind, instance)) and not fault.undefined:
+            prime = as_residue(next(iter(instance.constants.values()))).prime
+            raise WrongFormulaError(fault, instance, setting.kind, prime)
+
+
 def _cases(setting: Setting, instance: Instance) -> list[str]:
     """The named cases that this input is in."""
     kind, points = setting.kind, instance.points
@@ -128,6 +137,7 @@ def take_census(program: FormulaProgram, setting: Setting, *, complete: bool) ->
         if census.curves == TINY_CURVES:
             break
     census.undefined = len(undefined)
+    census.undefined_in_odd_order = sum(cases.isdisjoint({"P1 has order 2", "P2 has order 2"}) for cases in undefined)
     census.cases = sorted(set().union(*undefined) - harmless)
     rest = [cases for cases in undefined if cases <= harmless]
     census.unnamed = len(rest)

@@ -27,6 +27,7 @@ from .setting import Setting
 MAX_FACTORED_TERMS = 150
 MAX_FACTORED_DEGREE = 24
 MAX_RESULTANT_TERMS = 12
+SEEMED_COMPLETE = "the formula seemed complete, but is undefined for an input on a tiny curve"
 _ORDER_TWO = "P1 - P2 has order 2"
 
 
@@ -85,7 +86,7 @@ def find_exceptions(program: FormulaProgram, setting: Setting, *, any_field: boo
     # A law for curves of odd order may fail on a tiny curve of even order, in this one way.
     excused = odd_order and census.cases == [_ORDER_TWO] and not census.unnamed
     if census.undefined and not conditions and not excused:
-        raise ProofError("the formula seemed complete, but is undefined for an input on a tiny curve")
+        raise ProofError(SEEMED_COMPLETE)
     return Exceptions(conditions, census, provided)
 
 
@@ -153,13 +154,6 @@ def _is_bosma_lenstra(program: FormulaProgram, setting: Setting) -> bool:
     return True
 
 
-def _parts(program: FormulaProgram, values: Mapping[str, Any], trace: list[Ratio], name: str) -> list[Ratio]:
-    """An output's factors as the formula writes them, which are far smaller than their product."""
-    if name not in program.results:
-        return [values[name]]
-    return [trace[index] for index in program.factors([program.results[name]])]
-
-
 def _divisors(program: FormulaProgram, trace: list[Ratio]) -> list[Ratio]:
     return [trace[index] for index in program.factors(program.divisors())]
 
@@ -205,7 +199,7 @@ def _affine_conditions(program: FormulaProgram, setting: Setting, *, complete: b
     instance, variables = setting.generic, setting.field.variables
     trace = program.trace(instance.values, setting.field.number)
     lasts = (name for operand in setting.kind.outputs for name in operand.denominators)
-    denominators = [part for name in lasts for part in _parts(program, instance.values, trace, name)]
+    denominators = [part for name in lasts for part in program.parts(name, instance.values, trace)]
     units = [*instance.curve.singular_factors(), *(variables[name] for name in setting.scales)]
     points = [(variables[x], variables[y]) for x, y in setting.coordinates]
     if any(operand.system.name == "inverted" for operand in setting.kind.inputs):
@@ -253,7 +247,7 @@ def _conditions(program: FormulaProgram, setting: Setting) -> list[str]:
             partner = results[operand.names[others[0]]].numerator
             factors += [
                 factor
-                for factor in _factors(_parts(program, values, trace, operand.names[last]))
+                for factor in _factors(program.parts(operand.names[last], values, trace))
                 if setting.kind.gives_edwards or not _never_both_zero(factor, partner, free, setting)
             ]
     return [_show(factor) for factor in dict.fromkeys(factors) if not _is_unit(factor, free, setting)]

@@ -6,7 +6,8 @@ sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed | power}
 signed  = {"+" | "-"} power
 power   = atom ["^" integer]
-atom    = name | integer | "(" sum ")" | "select" "(" sum "," sum "," sum ")"
+atom    = name | integer | "(" sum ")" | function "(" sum {"," sum} ")"
+function = "select" | "is_zero" | "inverse" | "not" | "and" | "or" | "xor"
 
 Factors may stand side by side with no `*`. An integer may follow another factor in that way only if it stands between
 two that are no integers, as in `T1 2 d`. `X1 2` is refused, as it is more likely a lost exponent, and so is `121 666`.
@@ -36,6 +37,7 @@ _PLAIN = str.maketrans(
     "\ufeff\u200b",
 )
 _TOKEN = re.compile(r"[A-Za-z_][A-Za-z_0-9]*'*|0x[0-9a-fA-F]{3,}|[0-9]+|\*\*|:=|<-|\S")
+_FUNCTIONS = {"select": 3, "is_zero": 1, "inverse": 1, "not": 1, "and": 2, "or": 2, "xor": 2}  # with their operands
 _SYNONYMS = {"**": "^", ":=": "=", "<-": "="}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CITATION = re.compile(r"\s*(source|name|parameter|unified|appliesto)(\s+[^=\s].*)?\s*")
@@ -115,6 +117,8 @@ def parse_equation(text: str) -> FormulaProgram:
     parser.expect("=")
     right = parser.sum()
     parser.expect("")
+    if any(step.operation == "is_zero" for step in parser.steps):
+        raise parser.error("is_zero() cannot stand in an equation; write x=0")
     return FormulaProgram(tuple(parser.steps), {"left": left, "right": right})
 
 
@@ -248,13 +252,25 @@ class _FormulaParser:
         if not _is_name(self.peek()):
             raise self.unexpected("a name, a number or a bracket")
         name = self.tokens.pop()
-        if name == "select" and self.peek() == "(":
-            return self.emit("select", *self.bracketed(3))
+        if name in _FUNCTIONS and self.peek() == "(" and (name == "select" or name not in self.results):
+            return self.function(name, self.bracketed(_FUNCTIONS[name]))
         if name in self.setters:
             self.reads.add(self.setters[name])
         elif name not in self.inputs:
             self.inputs[name] = self.emit("input", name=name)
         return self.results[name] if name in self.results else self.inputs[name]
+
+    def function(self, name: str, operands: list[int]) -> int:
+        """A test gives 1 or 0, so logic on tests is arithmetic."""
+        if name in ("select", "is_zero"):
+            return self.emit(name, *operands)
+        if name in ("inverse", "not"):
+            return self.emit("/" if name == "inverse" else "-", self.emit("number", number=1), *operands)
+        both = self.emit("*", *operands)
+        if name == "and":
+            return both
+        either = self.emit("-", self.emit("+", *operands), both)
+        return either if name == "or" else self.emit("-", either, both)
 
     def bracketed(self, count: int) -> list[int]:
         closer = _CLOSERS[self.tokens.pop()]

@@ -9,6 +9,7 @@ from .curves import (
     PROJECTIVE,
     QUARTIC_EXTENDED,
     QUARTIC_JACOBIAN,
+    SYSTEMS,
     XZ,
     Constants,
     Curve,
@@ -91,6 +92,10 @@ class FormulaKind:
     def output_names(self) -> list[str]:
         return [name for operand in self.outputs for name in operand.names]
 
+    @property
+    def may_leave_t_out(self) -> bool:
+        return self.gives_edwards and self.outputs[0].system.name == "extended"
+
     def without_t(self) -> "FormulaKind":
         """The same kind for a formula that leaves T3 out."""
         (output,) = self.outputs
@@ -127,7 +132,7 @@ def _to_edwards(_: Curve, constants: Constants, points: Sequence[Point]) -> dict
 
 
 def _numbered(point: str, system: System, number: int) -> Operand:
-    letters = "XZ" if system is XZ else "XYZT"[: system.size]
+    letters = "XZ" if system is XZ else _NAMES.get(system, "XYZT"[: system.size])
     return Operand(point, system, tuple(f"{letter}{number}" for letter in letters))
 
 
@@ -150,28 +155,32 @@ def _double_odd(law: Law, inputs: Mapping[str, System], result: str, system: Sys
     return FormulaKind(Quartic, ("a", "b"), len(inputs), law, operands, outputs, (*inputs, result), gives_edwards=False)
 
 
+# As ref10 has them, and after it libsodium and curve25519-dalek.
+_COMPLETED = System("completed", 4, lambda x, y, _: (x, y, 1, 1), ((0, 2), (1, 3)))
+_CACHED = System("cached", 4, lambda x, y, k: (y + x, y - x, 1, 2 * k["d"] * x * y), ((0, 1, 3, 2),))
+_PRECOMPUTED = SYSTEMS["niels"]
+_NAMES = {_CACHED: ("YplusX", "YminusX", "Z", "T2d"), _PRECOMPUTED: ("yplusx", "yminusx", "xy2d")}
+
+
+def _edwards(law: Law, inputs: Mapping[str, System], result: str, system: System) -> FormulaKind:
+    operands = tuple(_numbered(*pair, number) for number, pair in enumerate(inputs.items(), 1))
+    landmarks = tuple(dict.fromkeys((*inputs, *(("P1 - P2", "P1 + P2") if law is add else (result,)))))
+    outputs = (_numbered(result, system, 3),)
+    return FormulaKind(Edwards, ("a", "d"), len(inputs), law, operands, outputs, landmarks, gives_edwards=True)
+
+
 _BOTH = dict.fromkeys(("P1", "P2"), QUARTIC_EXTENDED)
 KINDS = {
-    "edwards-add": FormulaKind(
-        Edwards,
-        ("a", "d"),
-        2,
-        add,
-        (_numbered("P1", EXTENDED, 1), _numbered("P2", EXTENDED, 2)),
-        (_numbered("P1 + P2", EXTENDED, 3),),
-        ("P1", "P2", "P1 - P2", "P1 + P2"),
-        gives_edwards=True,
-    ),
-    "edwards-double": FormulaKind(
-        Edwards,
-        ("a", "d"),
-        1,
-        double,
-        (_numbered("P1", EXTENDED, 1),),
-        (_numbered("2·P1", EXTENDED, 3),),
-        ("P1", "2·P1"),
-        gives_edwards=True,
-    ),
+    "edwards-add": _edwards(add, {"P1": EXTENDED, "P2": EXTENDED}, "P1 + P2", EXTENDED),
+    "edwards-double": _edwards(double, {"P1": EXTENDED}, "2·P1", EXTENDED),
+    **{
+        f"edwards-{verb}-{name}": _edwards(add, {"P1": EXTENDED, "P2": system}, result, _COMPLETED)
+        for name, system in (("cached", _CACHED), ("precomputed", _PRECOMPUTED))
+        for verb, result in (("add", "P1 + P2"), ("subtract", "P1 - P2"))
+    },
+    "edwards-double-to-completed": _edwards(double, {"P1": PROJECTIVE}, "2·P1", _COMPLETED),
+    "edwards-from-completed": _edwards(same, {"P1": _COMPLETED}, "P1", EXTENDED),
+    "edwards-to-cached": _edwards(same, {"P1": EXTENDED}, "P1", _CACHED),
     "montgomery-ladder": FormulaKind(
         Montgomery,
         ("A",),

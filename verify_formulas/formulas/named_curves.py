@@ -62,7 +62,7 @@ def _spelt_out(text: str, kind: FormulaKind) -> str:
     return forms[kind.curve]
 
 
-def _least(value: int, prime: int) -> Fraction:
+def least_residue(value: int, prime: int) -> Fraction:
     """The residue as the integer nearest to zero, or as ±1/2 if it is that."""
     whole, twice = ((each + prime // 2) % prime - prime // 2 for each in (value, 2 * value))
     return Fraction(twice, 2) if abs(twice) == 1 else Fraction(whole)
@@ -79,7 +79,7 @@ def _pin(text: str, kind: FormulaKind) -> Pinned:
     if prime.denominator != 1 or not 3 < prime < 2**MAX_PRIME_BITS or not isprime(int(prime)):
         raise InputError(f"p must be a prime above 3, of at most {MAX_PRIME_BITS} bits")
     values = program.run({}, lambda number: Residue(number, int(prime)))
-    constants = {name: _least(each.value, each.prime) for name, each in values.items() if name != "p"}
+    constants = {name: least_residue(each.value, each.prime) for name, each in values.items() if name != "p"}
     return Pinned(int(prime), constants, text.strip())
 
 

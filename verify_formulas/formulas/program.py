@@ -1,7 +1,7 @@
 """A parsed formula: a straight-line program that runs over any field."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": lambda a, b: a * b,
     "/": lambda a, b: a / b,
     "negate": lambda a: -a,
+    "is_zero": lambda a: a**0 if not a else a * 0,  # on numbers alone; by_cases.py settles it for symbols
     "select": lambda mask, a, b: b + mask * (a - b),
 }
 
@@ -115,6 +116,8 @@ class FormulaProgram:
                 fractions.add(index)
             if not step.arguments:
                 degree, bits = int(step.operation == "input"), max(step.number.bit_length(), 1)
+            elif step.operation == "is_zero":
+                degree, bits = 0, 1
             elif step.operation == "^":
                 degree, bits = degrees[0] * step.number, lengths[0] * step.number
             elif step.operation in ("*", "/", "select") or fractions.issuperset(step.arguments):
@@ -140,6 +143,22 @@ class FormulaProgram:
             elif index in pending:
                 found.append(index)
         return found[::-1]
+
+    def parts(self, name: str, values: Mapping[str, Any], trace: Sequence[Any]) -> list[Any]:
+        """An output's factors as the formula writes them, which are far smaller than their product."""
+        return [trace[index] for index in self.factors([self.results[name]])] if name in self.results else [values[name]]
+
+    def tests(self) -> list[int]:
+        return [index for index, step in enumerate(self.steps) if step.operation == "is_zero"]
+
+    def settled(self, test: int, result: int) -> "FormulaProgram":
+        """The formula for inputs on which a test has this result. A selection by a settled test is then a copy."""
+        steps = list(self.steps)
+        steps[test] = FormulaStep("number", steps[test].line, number=result)
+        for index, step in enumerate(steps):
+            if step.operation == "select" and (mask := step.arguments[0]) == test:
+                steps[index] = FormulaStep("^", step.line, (step.arguments[1 if steps[mask].number else 2],), number=1)
+        return replace(self, steps=tuple(steps))
 
     def divisors(self) -> list[int]:
         return [step.arguments[1] for step in self.steps if step.operation == "/"]

@@ -136,7 +136,7 @@ def _mismatch(operand: Operand, got: list[Element], right: list[Element], i: int
     return f"{shown} = {found}, but should be {wanted}"
 
 
-def _refute(program: FormulaProgram, setting: Setting, prime: int, readable: Sequence[int]) -> bool:
+def refute(program: FormulaProgram, setting: Setting, prime: int, readable: Sequence[int]) -> bool:
     """Tries random inputs modulo a prime, and returns whether one of them gave a right result.
 
     It raises a counterexample if one gives a wrong point, or if all give no point. It prefers the same fault modulo one
@@ -179,7 +179,7 @@ def prove(program: FormulaProgram, setting: Setting, prime: int | None = None) -
     check_names(program, setting)
     program.check_limits()
     primes, readable = ((prime,), ()) if prime else (LARGE_PRIMES, READABLE_PRIMES)
-    witness = next((each for each in primes if _refute(program, setting, each, readable)), None)
+    witness = next((each for each in primes if refute(program, setting, each, readable)), None)
     if witness is None:
         raise InputError("found no curve that meets the assumptions")
     try:
@@ -192,7 +192,7 @@ def prove(program: FormulaProgram, setting: Setting, prime: int | None = None) -
     if modular and (prime or (witness == P25519 and setting.fixes_curve())):
         return False
     for each in primes:
-        _refute(program, setting, each, readable)
+        refute(program, setting, each, readable)
     raise ProofError("the formula could not be proved, though no counterexample was found")
 
 
@@ -204,7 +204,7 @@ def prove_for_kernels(program: FormulaProgram, setting: Setting, prime: int) -> 
     """
     require(prove(program, setting), "it is right only modulo 2^255-19, and must hold over the integers")
     if prime != P25519:
-        require(_refute(program, setting, prime, readable=()), "no curve over this prime meets its assumptions")
+        require(refute(program, setting, prime, readable=()), "no curve over this prime meets its assumptions")
 
 
 def fitting_setting(

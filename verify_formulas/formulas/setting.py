@@ -1,7 +1,7 @@
 """A kind under assumptions: its inputs and right answers, as symbols or as numbers."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -32,6 +32,7 @@ class _ScalePower(NamedTuple):
     degree: int
     value: Ratio
     text: str
+    equation: FormulaProgram
 
 
 class Setting:
@@ -40,7 +41,8 @@ class Setting:
     The variables are the curve's constants, each free point's x and y, the scale of each input, and the names that the
     assumptions define. Each assumption is solved for one variable. It either gives that variable's value (`solved`), as
     Z2 = 1 does for a scale, or its square (`squares`), as the curve's equation does for each y. The other variables
-    stay free, so an identity in them holds for every input that the assumptions allow.
+    stay free, so an identity in them holds for every input that the assumptions allow. An assumption that ties the points
+    themselves, such as Y1 = -Y2·Z1³, is not solved. It is one of the `relations`, for a proof by cases.
 
     Unless `symbolic_a` is set, an Edwards curve has a = -1 where no assumption gives a.
     """
@@ -67,12 +69,13 @@ class Setting:
         self.field = RationalFunctions(variables + self.extras)
         self.solved: dict[str, Ratio] = {}
         self.squares: dict[str, Ratio] = {}
+        self.relations: list[FormulaProgram] = []
         self.powers: dict[str, _ScalePower] = {}  # by scale, until a second power settles the sign
         symbolic_a |= kind.from_database or kind.curve is Quartic
         if "a" in kind.constants and not symbolic_a and "a" not in map(_subject, equations.values()):
             self.solved["a"] = self.field.number(-1)
         while equations:  # those with the fewest unknown names go first, so the order in the text does not matter
-            text = min(equations, key=lambda text: len(equations[text].inputs().keys() - known))
+            text = min(equations, key=lambda text: _rank(equations[text], known, kind))
             equation = equations.pop(text)
             try:
                 self._assume(equation, sorted(equation.inputs().keys() - known), text)
@@ -81,9 +84,11 @@ class Setting:
             except (InputError, TooLargeError) as error:
                 raise InputError(f"assumption {text}: {str(error).removeprefix('line 1: ')}") from None
             known.update(equation.inputs())
-        if self.powers:
-            text = next(iter(self.powers.values())).text
-            raise InputError(f"assumption {text}: it does not fix the scale alone; assume both ZZ1=1 and ZZZ1=1")
+        for power in self.powers.values():
+            if not self.depends_on_points(power.value):
+                remedy = "assume both ZZ1=1 and ZZZ1=1"
+                raise InputError(f"assumption {power.text}: it does not fix the scale alone; {remedy}")
+            self.relations.append(power.equation)
 
     def _assume(self, equation: FormulaProgram, new: list[str], text: str) -> None:
         """Solves an equation for its `new` name, or else for a scale or a constant.
@@ -113,22 +118,24 @@ class Setting:
                 self._substitute(name, value)
                 return
             if value and name in self.scales:
-                self._assume_power(name, degree, value, text)
+                self._assume_power(name, _ScalePower(degree, value, text, equation))
                 return
             if degree == 2 and constant and name not in self.scales:
                 self.squares[name] = value
                 return
-        raise InputError(
-            "it contradicts the others, or cannot be used. An assumption fixes a scale (Z2=1) "
-            "or a constant (a=1), or defines a name (k=2*d)"
-        )
+        if new or not self.depends_on_points(difference):
+            raise InputError(
+                "it contradicts the others, or cannot be used. An assumption fixes a scale (Z2=1) "
+                "or a constant (a=1), defines a name (k=2*d), or relates the inputs (Y1=-Y2*Z1^3)"
+            )
+        self.relations.append(equation)
 
-    def _assume_power(self, scale: str, degree: int, value: Ratio, text: str) -> None:
+    def _assume_power(self, scale: str, power: _ScalePower) -> None:
         """Two consecutive powers of a scale, such as Z² and Z³, give the scale as their quotient."""
         if scale not in self.powers:
-            self.powers[scale] = _ScalePower(degree, value, text)
+            self.powers[scale] = power
             return
-        other_degree, other, _ = self.powers.pop(scale)
+        (degree, value, *_), (other_degree, other, *_) = power, self.powers.pop(scale)
         root = value / other if degree > other_degree else other / value
         if abs(degree - other_degree) != 1 or self.reduce(root**degree - value):
             raise InputError("it contradicts the others")
@@ -146,14 +153,22 @@ class Setting:
     def is_constant(self, value: Element) -> bool:
         return as_ratio(value).variables() <= {*self.kind.constants, *self.extras}
 
+    def depends_on_points(self, value: Ratio) -> bool:
+        return any(name in value.variables() for pair in self.coordinates for name in pair)
+
     def fixes_curve(self) -> bool:
         return all(name in self.solved or name in self.squares for name in self.kind.constants)
 
     @cached_property
     def generic(self) -> Instance:
         """The inputs as symbols."""
+        return self.symbolic(lambda _, free: free)
+
+    def symbolic(self, choose: Callable[[Curve, Sequence[Point]], Sequence[Point]]) -> Instance:
+        """The same for points that are made from the free ones."""
         variables = {**self.field.variables, **self.solved}
-        return self._instance(variables, [(variables[x], variables[y]) for x, y in self.coordinates])
+        free = [(variables[x], variables[y]) for x, y in self.coordinates]
+        return self._instance(variables, choose(self.kind.curve(self._constants(variables)), free))
 
     def reduce(self, value: Element) -> Ratio:
         """A normal form modulo the curve's equations and the assumed squares.
@@ -232,7 +247,7 @@ class Setting:
             variables.update({name: value.at(variables) for name, value in self.solved.items()})
             instance = self._instance(variables, free)
             # At infinity Z is 0 at any scale, so an assumption such as Z1 = Z2 must be checked on the values.
-            doubtful = self.equations if None in instance.points.values() else []
+            doubtful = self.equations if None in instance.points.values() else self.relations
             sides = [each.run(instance.values, lambda n: Residue(n, prime)) for each in doubtful]
         except (ZeroDivisionError, KeyError):  # KeyError: an assumption needs the x or y of the point at infinity
             return None
@@ -261,6 +276,12 @@ def _parse(text: str) -> FormulaProgram:
     except InputError as error:
         raise InputError(f"assumption {text[:80]}: {str(error).removeprefix('line 1: ')}") from None
     return equation
+
+
+def _rank(equation: FormulaProgram, known: Collection[str], kind: FormulaKind) -> tuple[int, int]:
+    """Among those with as many unknown names, one such as Z2 = 1 goes before one that relates several inputs."""
+    names = equation.inputs().keys()
+    return len(names - set(known)), len(names & set(kind.input_names()))
 
 
 def _subject(equation: FormulaProgram) -> str:

@@ -1,8 +1,9 @@
 """The formula files of a generated folder: three-operand text under a header that names the operands."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +11,11 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from .grammar import MAX_BYTES, lines_of, parse, read_text
 from .program import FormulaProgram
-from .stages import BYTES, ELEMENT, MASK, Stage, read_stages
+from .stages import BYTES, ELEMENT, MASK, Stages, read_stages
 
 CUSTOM = "custom"  # the kind of a formula that obeys no law: code is only proved to equal it
 STAGED = "custom-steps"  # the same, for one that no single block computes
-_HEADER = re.compile(r"#\s*(kind|input|output|claim):\s*(\S+)(.*)")
+_HEADER = re.compile(r"#\s*(kind|law|curve|input|output|claim):\s*(\S+)(.*)")
 
 
 class Slot(NamedTuple):
@@ -35,6 +36,14 @@ class Definition(NamedTuple):
     text: str  # such as "r = a + b"
 
 
+class ClaimedLaw(NamedTuple):
+    """What `audit --formula` is to prove of a user's own formula. The proofs of code make no use of it."""
+
+    kind: str
+    text: str
+    curve: str
+
+
 @dataclass(frozen=True, eq=False)
 class Formula:
     name: str
@@ -44,7 +53,14 @@ class Formula:
     program: FormulaProgram
     constants: Mapping[str, int]  # the audit's own values, never the manifest's
     constant_time: bool = False  # its kernel is claimed to run so
-    stages: tuple[Stage, ...] = ()  # in place of a program
+    stages: Stages = field(default_factory=Stages)  # in place of a program
+    law: ClaimedLaw | None = None
+
+    @property
+    def named_constants(self) -> list[str]:
+        """Those that the text of a law reads. The one that is 2·d brings d with it."""
+        read = set(parse(self.law.text).inputs() if self.law else ()) - set(self.input_names)
+        return [name for name in self.constants if name in read or (name == "d" and "k" in read)]
 
     @cached_property
     def input_names(self) -> list[str]:
@@ -82,7 +98,7 @@ def read_formula(source: Path | str, name: str, constants: Mapping[str, int]) ->
     text = source if isinstance(source, str) else read_text(source)
     if len(text) > MAX_BYTES:
         raise InputError(f"the formula is past the limit of {MAX_BYTES} bytes")
-    fields: dict[str, list[Slot]] = {"kind": [], "input": [], "output": [], "claim": []}
+    fields: dict[str, list[Slot]] = defaultdict(list)
     for match in filter(None, map(_HEADER.fullmatch, lines_of(text))):
         key, first, rest = match.groups()
         fields[key].append(Slot(first, tuple(rest.split())))
@@ -93,7 +109,11 @@ def read_formula(source: Path | str, name: str, constants: Mapping[str, int]) ->
     if unknown := set(claims) - {"constant-time"}:
         raise InputError(f"the audit knows no claim called {min(unknown)}")
     program = parse("" if kind == STAGED else text)
-    formula = Formula(name, kind, inputs, outputs, program, constants, constant_time=bool(claims))
+    laws, curves = ([" ".join([each.system, *each.names]) for each in fields[key]] for key in ("law", "curve"))
+    if len(curves) > len(laws) or len(laws) > (kind in (CUSTOM, STAGED)):
+        raise InputError("only a custom formula may claim a law, and only one, on one curve")
+    law = ClaimedLaw(laws[0], text, "".join(curves)) if laws else None
+    formula = Formula(name, kind, inputs, outputs, program, constants, constant_time=bool(claims), law=law)
     for names in (formula.input_names, formula.output_names):
         if len(set(names)) != len(names):
             raise InputError("the header uses a name twice")
@@ -109,6 +129,6 @@ def read_formula(source: Path | str, name: str, constants: Mapping[str, int]) ->
             raise InputError(f"line {line}: unknown name {name}")
     if missing := [name for name in formula.output_names if name not in formula.program.results]:
         raise InputError(f"the formula ends without setting the output {', '.join(missing)}")
-    if any(step.operation == "/" for step in formula.program.steps):
-        raise InputError("a generated formula may not divide")
+    if any(step.operation in ("/", "is_zero") for step in formula.program.steps):
+        raise InputError(f"only the kind {STAGED} may divide or test for zero")
     return formula

@@ -6,14 +6,17 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, ProofError, printable
+from ..errors import InputError, ProofError, printable, require
 from . import database, kinds
-from .curves import P25519, Quartic
-from .exceptions import find_exceptions
+from .by_cases import Case, WrongCaseError, needs_cases, prove_by_cases
+from .census import Census, refute_on_tiny_curves, take_census
+from .curves import P25519, Quartic, Weierstrass
+from .exceptions import SEEMED_COMPLETE, Exceptions, find_exceptions
 from .grammar import assumptions_in, parse, read_text
 from .kinds import FormulaKind
 from .named_curves import Pinned, pin
-from .prove import WrongFormulaError, fitting_setting, prove
+from .program import FormulaProgram
+from .prove import READABLE_PRIMES, WrongFormulaError, check_names, fitting_setting, prove, refute
 from .setting import Setting
 
 KINDS = kinds.KINDS | database.KINDS
@@ -63,6 +66,53 @@ def _refuted(error: WrongFormulaError) -> dict[str, object]:
     }
 
 
+def _at_once(program: FormulaProgram, setting: Setting, pinned: Pinned | None) -> dict[str, object]:
+    prime = pinned.prime if pinned else None
+    any_field = prove(program, setting, prime)
+    exceptions = find_exceptions(program, setting, any_field=any_field, prime=prime or P25519)
+    return {
+        "scope": _scope(setting, pinned, any_field=any_field),
+        "complete": not exceptions.conditions,
+        "exceptions": exceptions.summary(),
+        "cases": exceptions.census.words(),
+        "tiny_curves": exceptions.confirmation(),
+    }
+
+
+def _completeness(cases: Sequence[Case], setting: Setting) -> tuple[bool, str]:
+    if failing := [each.name for each in cases if not each.is_defined_in_odd_order]:
+        return False, f"not complete: it may give no point where {'; or where '.join(failing)}"
+    is_everywhere = all(each.is_defined for each in cases) and issubclass(setting.kind.curve, Weierstrass)
+    return True, "complete" if is_everywhere else f"complete {setting.kind.curve.COMPLETE}"
+
+
+def _by_cases(program: FormulaProgram, setting: Setting, pinned: Pinned | None) -> dict[str, object]:
+    """The tiny curves give a wrong case its counterexample, and cross-check a proof over the rationals."""
+    check_names(program, setting)
+    program.check_limits()
+    is_edwards = not issubclass(setting.kind.curve, Weierstrass)
+    try:
+        cases = prove_by_cases(program, setting, pinned.prime if pinned else None)
+    except WrongCaseError:
+        refute(program, setting, pinned.prime if pinned else P25519, () if pinned else READABLE_PRIMES)
+        if not pinned:
+            refute_on_tiny_curves(program, setting, complete=is_edwards)
+        raise
+    complete, summary = _completeness(cases, setting)
+    census = Census() if pinned else take_census(program, setting, complete=is_edwards)
+    undefined = census.undefined if summary == "complete" or is_edwards else census.undefined_in_odd_order
+    require(not complete or not undefined, SEEMED_COMPLETE)
+    primes = "" if pinned else ", modulo all but finitely many primes"
+    return {
+        "scope": _scope(setting, pinned, any_field=not pinned) + primes,
+        "proved_cases": [each.name for each in cases],
+        "complete": complete,
+        "exceptions": summary,
+        "cases": census.words(),
+        "tiny_curves": "none were run" if pinned else Exceptions([], census).confirmation(),
+    }
+
+
 def check_text(
     text: str,
     kind_name: str,
@@ -79,7 +129,7 @@ def check_text(
     if kind_name.endswith("/diffadd") and not outputs and not program.results.keys() & kind.output_names():
         outputs = {name: f"{name[:-1]}5" for name in kind.output_names()}  # copies of the database differ in this
     program = program.renamed(inputs, outputs)
-    if kind.gives_edwards and "T3" in kind.output_names() and "T3" not in program.results:
+    if kind.may_leave_t_out and "T3" not in program.results:
         kind = kind.without_t()
     pinned = pin(curve, kind) if curve else None
     prime = pinned.prime if pinned else None
@@ -92,8 +142,7 @@ def check_text(
     warnings = [f"line {each.line}: no output depends on this value of {each.name}" for each in idle]
     verdict: dict[str, object] = {"kind": kind_name, "assumptions": assumptions, "warnings": warnings}
     try:
-        any_field = prove(program, setting, prime)
-        exceptions = find_exceptions(program, setting, any_field=any_field, prime=prime or P25519)
+        proof = (_by_cases if needs_cases(program, setting) else _at_once)(program, setting, pinned)
     except WrongFormulaError as error:
         return verdict | _refuted(error)
     except ProofError as error:
@@ -103,15 +152,12 @@ def check_text(
     return {
         **verdict,
         "result": "proved",
-        "scope": _scope(setting, pinned, any_field=any_field) + twin,
         "outputs": kind.output_names(),
         "unset_outputs": [name for name in KINDS[kind_name].output_names() if name not in kind.output_names()],
         "unused": program.unused(kind.output_names()),
         "cost": program.cost(kind.output_names(), constants),
-        "complete": not exceptions.conditions,
-        "exceptions": exceptions.summary(),
-        "cases": exceptions.census.words(),
-        "tiny_curves": exceptions.confirmation(),
+        **proof,
+        "scope": f"{proof['scope']}{twin}",
     }
 
 
@@ -136,10 +182,13 @@ def _lines(verdict: Mapping[str, Any]) -> list[str]:
     lines = [f"proved: {verdict['kind']}, {verdict['scope']}{given}", f"outputs: {' '.join(verdict['outputs'])}"]
     lines += [f"not checked: {name}, which is never set" for name in verdict["unset_outputs"]]
     lines += [*warnings, f"cost: {verdict['cost']}"]
+    lines += [f"proved where {each}" for each in verdict.get("proved_cases", ())]
     cases, tiny = "; ".join(verdict["cases"]), verdict["tiny_curves"].partition(". Undefined")[0]
     if verdict["complete"]:
         elsewhere = f"; on others, {cases}" if cases else ""
         lines.append(f"exceptional cases: {verdict['exceptions']}{elsewhere}")
+    elif "proved_cases" in verdict:
+        lines += [verdict["exceptions"], *([f"exceptional cases: {cases}"] if cases else [])]
     else:
         lines.append(f"exceptional cases: {cases or 'none was found on a tiny curve'}")
         lines.append(f"in coordinates: {verdict['exceptions']}")

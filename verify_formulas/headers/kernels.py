@@ -141,6 +141,7 @@ def _declarations(manifest: Manifest, headers: Headers, backend: Described) -> I
         "RADIX": _radix(headers, f"{start}_RADIX", layout.positions),
         "BYTES": layout.number_size,
         "POSITIONS": initializer(layout.positions),
+        **({"SHIFT": layout.shift} if layout.shift else {}),
         "BOUNDS": _bounds(headers, f"{start}_BOUNDS", backend.bounds.get("element")),
         "CARRY_BOUNDS": _bounds(headers, f"{start}_CARRY_BOUNDS", backend.bounds.get("loose")),
     }
@@ -160,7 +161,7 @@ def _declarations(manifest: Manifest, headers: Headers, backend: Described) -> I
 def _platforms(manifest: Manifest, headers: Headers) -> str:
     """Those for which every backend of their architecture has a file, in the header's order."""
     stems = {path.stem.removeprefix(f"{manifest.prefix}_") for path in manifest.files(".S", ".s", ".asm")}
-    guards = []
+    guards: list[str] = []
     for name, architecture in ARCHITECTURES.items():
         if backends := [
             each for each in manifest.backends if each in ASSEMBLED and ASSEMBLED[each].architecture == name

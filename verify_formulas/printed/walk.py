@@ -20,7 +20,7 @@ from ..proofs.context import Context, region_of_lane
 from ..proofs.contracts import Contract
 from ..proofs.effects import Effect, Region, Scalars
 from ..proofs.linear import Linear
-from ..proofs.members import Found, Member, Offset, One, Pointers, Scalar
+from ..proofs.members import IN_BYTES, Found, Member, Offset, One, Pointers, Scalar
 from ..proofs.memory import Memory, Pointer
 from ..proofs.operations import OperationWalk
 from ..proofs.unit import Unit
@@ -62,7 +62,7 @@ def _order(member: Member) -> Order:
     if isinstance(member, Pointers):
         return "pointer"
     in_bytes = isinstance(member, int | Offset | One) or (isinstance(member, Scalar) and not member.in_vectors)
-    return "little-endian" if in_bytes or member == "number" else "native"
+    return "little-endian" if in_bytes or member in IN_BYTES else "native"
 
 
 class PrintedWalk(Walk):

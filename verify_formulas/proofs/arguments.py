@@ -13,8 +13,8 @@ from .claims import BitRanges, Bounds, row_size_for
 from .context import Context, region_of_lane
 from .effects import Region
 from .ladder import Decoding
-from .members import Digit, Found, Member, Members, Offset, One, Pointers, Scalar, Table
-from .memory import Data, Encoding, Limbs, Mask, Memory, Pointer, Role, Row
+from .members import BIG_ENDIAN, IN_BYTES, Digit, Found, Member, Members, Offset, One, Pointers, Scalar, Table
+from .memory import BigEndian, Data, Encoding, Limbs, Mask, Memory, Pointer, Role, Row
 from .points import Form, Point
 from .rows import number_name
 from .summaries import within
@@ -78,12 +78,12 @@ class Arguments:
                 return WORD
             case int(size) | Scalar(size) | Offset(size) | One(size):
                 return size
-        return self.number_size if member == "number" else WORD * len(self.layout.positions)
+        return self.number_size if member in IN_BYTES else WORD * len(self.layout.positions)
 
     def regions(self, name: str, *, writable: bool) -> Iterator[tuple[str, Region]]:
         """The memory that a parameter opens: its own bytes, and any that a lane's offset or pointer reaches."""
         first = self.parameters[name][0]
-        aligned = isinstance(first, str) and first not in ("number", "mask")
+        aligned = isinstance(first, str) and first not in (*IN_BYTES, "mask")
         yield name, Region(0, self.extents[name][-1].end, writable, self.layout.vector_size if aligned else 1)
         if isinstance(first, Found | Pointers):
             size = self._size(first.table if isinstance(first, Found) else first.size)
@@ -197,8 +197,8 @@ class Arguments:
             return all(each and allowed >= set(each.results.values) for each in functions)
         if member == "mask":
             return isinstance(content, Mask) and content.wide
-        if member == "number":
-            return isinstance(content, Encoding)
+        if member in IN_BYTES:
+            return isinstance(content, BigEndian if member == BIG_ENDIAN else Encoding)
         return not isinstance(member, str) or member == "scratch" or self._is_element(content, member)
 
     def _is_row(self, content: object, wanted: Mapping[BitRanges, Limbs], system: str) -> bool:

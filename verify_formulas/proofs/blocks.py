@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import NamedTuple
 
 from ..errors import ProofError, require
 from ..formulas.fields import Residue
@@ -20,6 +21,7 @@ from ..machine.state import State
 from ..machine.terms import WORD, Address, Evaluator, Term, entry
 from . import logic
 from .claims import QUAD, BitField, Claim, Layout, Packed, Place, Span, Vectors
+from .divisibility import DividingWords
 from .integers import Integer
 from .logic import Boolean
 from .words import Piece, Pieces, Word, Words, bit_of, cut, is_zero, whole
@@ -35,12 +37,24 @@ class Findings:
     changed: set[str] = field(default_factory=set)  # elements whose limbs are not just those of the first input
 
 
-def _words_of(bits: BitField) -> Iterable[tuple[Address, int]]:
-    """The words that a bit field lies in, each with the field's bit at which the word starts."""
-    address, start, width, step = bits
+class _Segment(NamedTuple):
+    """Some bits of one word, from bit `at`. They are those of a bit field from its bit `first`."""
+
+    address: Address
+    at: int
+    first: int
+    width: int
+
+
+def _segments(bits: BitField) -> Iterable[_Segment]:
+    address, start, width, step, reversed_bytes = bits
     require(address.offset % WORD == step % WORD == 0, "a place is not a whole number of words from its pointer")
-    for index in range(start // 64, (start + width - 1) // 64 + 1):
-        yield address.moved(step * index), 64 * index - start
+    unit = 8 if reversed_bytes else 64
+    for index in range(start // unit, (start + width - 1) // unit + 1):
+        low, high = max(start, unit * index), min(start + width, unit * (index + 1))
+        moved = reversed_bytes - 1 - index if index < reversed_bytes else index
+        word, at = divmod(unit * moved + low % unit, 64)
+        yield _Segment(address.moved(step * word), at, low - start, high - low)
 
 
 class BlockLane:
@@ -48,7 +62,7 @@ class BlockLane:
 
     def __init__(self, state: State, layout: Layout, lane: int, claim: Claim, masks: Mapping[str, int]) -> None:
         self.state, self.layout, self.lane, self.claim = state, layout, lane, claim
-        self.words = Words(layout.prime)
+        self.words = DividingWords(layout.prime, layout.widths[0]) if layout.shift else Words(layout.prime)
         self._given: dict[Term, list[Piece]] = defaultdict(list)
         self._evaluate = Evaluator(self._leaf, self.words.operate)
         made: dict[Place, list[list[Integer]]] = {}
@@ -65,8 +79,8 @@ class BlockLane:
         limbs = [self.words.fresh(0, high) if truth is None else self.words.constant(truth) for high in highs]
         for limb, bits in zip(limbs, place.bit_fields(lane, self.layout.lanes), strict=True):
             require(not limb.high >> bits.width, "a bound does not fit its field")
-            for address, first in _words_of(bits):
-                self._given[address.load()] += cut([Piece(0, limb, 0, bits.width)], first, 64)
+            for address, at, first, width in _segments(bits):
+                self._given[address.load()].append(Piece(at, limb, first, width))
         return limbs
 
     def _leaf(self, term: Term) -> Word:
@@ -86,19 +100,18 @@ class BlockLane:
     def stored(self, bits: BitField) -> Pieces:
         """What a bit field holds after the block."""
         pieces: Pieces = ()
-        for address, first in _words_of(bits):
-            word = self.words.pieces(self._evaluate(self.state.word(address)))
-            pieces += cut(cut(word, 0, 64, first), 0, bits.width)
+        for address, at, first, width in _segments(bits):
+            pieces += cut(self.words.pieces(self._evaluate(self.state.word(address))), at, width, first)
         return pieces
 
     def output(self, name: str, lane: int = 0) -> list[Integer]:
         bit_fields = self.claim.outputs[name].bit_fields(self.lane + lane, self.layout.lanes)
         return [self.words.value(self.stored(bits)) for bits in bit_fields]
 
-    def residue(self, limbs: Sequence[Integer]) -> Residue:
-        """The field element that these limbs stand for, at the random point."""
+    def residue(self, limbs: Sequence[Integer], place: Place) -> Residue:
+        """The field element that these limbs stand for there, at the random point."""
         weighted = (limb.residue << position for limb, position in zip(limbs, self.layout.positions, strict=True))
-        return Residue(sum(weighted), self.layout.prime)
+        return Residue(sum(weighted) * pow(2, -self.layout.shift_in(place), self.layout.prime), self.layout.prime)
 
     def check(self, condition: object, message: str) -> None:
         if not condition:
@@ -143,7 +156,7 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
     """Each output is congruent to the formula's, and each of its limbs is within its bound."""
     prime = lane.layout.prime
     values = {
-        name: Residue(limbs[0].residue, prime) if name in formula.masks else lane.residue(limbs)
+        name: Residue(limbs[0].residue, prime) if name in formula.masks else lane.residue(limbs, lane.claim.inputs[name])
         for name, limbs in lane.inputs.items()
     }
     first = [limb.residue for limb in next(iter(lane.inputs.values()), [])]
@@ -152,7 +165,7 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
         outputs = [lane.output(name, each) for each in range(lane.claim.width)]
         limbs = outputs[place.lane or 0]
         is_claimed = lane.lane < QUAD or not lane.claim.first_quad
-        lane.check(not is_claimed or not lane.residue(limbs) - wanted, f"{name} is not what the formula says")
+        lane.check(not is_claimed or not lane.residue(limbs, place) - wanted, f"{name} is not what the formula says")
         for index, (bound, *found) in enumerate(zip(place.bounds or (), *outputs, strict=True)):
             most = max(limb.high for limb in found)
             lane.check(most <= bound, f"limb {index} of {name} may reach {most:#x}, past its bound {bound:#x},")
@@ -161,16 +174,17 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
 
 
 def _canonical(lane: BlockLane, _: Findings) -> None:
-    """Each whole row is the least residue, and then zeros, but for the sign if there is one."""
+    """Each whole row is the least residue of what the limbs add up to, and then zeros, but for the sign if there is one."""
     place, bits = lane.claim.outputs["r"], lane.layout.prime.bit_length()
     if not isinstance(place, Packed) or place.fields != lane.layout.number_fields(0) or place.stride != place.row_size:
-        raise ProofError("the output is not a little-endian number")
+        raise ProofError("the output is not a number")
     limbs = lane.output("r")
     digits, _over = lane.canonical(lane.inputs["a"])
     for limb, digit in zip(limbs, digits, strict=True):
         lane.check(limb.residue == lane.words.value(digit).residue, "the bytes are not the least residue")
     spare_bits = 8 * place.row_size - bits
-    rest = lane.stored(BitField(place.row(lane.lane), bits, spare_bits)) if spare_bits > 0 else ()
+    spare = BitField(place.row(lane.lane), bits, spare_bits, reversed_bytes=place.reversed_bytes)
+    rest = lane.stored(spare) if spare_bits > 0 else ()
     sign = lane.inputs["sign"][0].bit(0) if "sign" in lane.inputs else logic.FALSE
     sign_at = lane.layout.sign_bit - bits
     below_sign, above_sign = cut(rest, 0, sign_at), cut(rest, sign_at + 1, 1 << 16)

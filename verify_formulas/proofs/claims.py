@@ -28,6 +28,7 @@ class BitField(NamedTuple):
     start: int
     width: int
     step: int = WORD
+    reversed_bytes: int = 0  # the bits are counted after so many bytes at the start are reversed
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,10 @@ class Layout:
     lanes: int
     positions: tuple[int, ...]  # limb i has the weight 2^positions[i]
     curve: Domain | None = None
+    shift: int = 0  # in Montgomery's form, the limbs add up to the element times 2^shift
 
     def __post_init__(self) -> None:
+        require(0 <= self.shift < 1 << 10, "the shift is malformed")
         require(self.positions[:1] == (0,) and all(0 < width < 64 for width in self.widths), "the radix is malformed")
 
     @cached_property
@@ -76,6 +79,16 @@ class Layout:
     def number_size(self) -> int:
         """The size in bytes of the row that holds one lane's encoded number."""
         return self.curve.row_size if self.curve else row_size_for(self.prime.bit_length())
+
+    @property
+    def number_bytes(self) -> int:
+        """Those of a big-endian number."""
+        return -(-self.prime.bit_length() // 8)
+
+    def shift_in(self, place: "Place") -> int:
+        """The limbs there add up to the element times 2 to this power. A number in a row is always plain."""
+        is_number = isinstance(place, Packed) and place.fields == self.number_fields(place.first_bit)
+        return 0 if is_number else self.shift
 
     @property
     def sign_bit(self) -> int:
@@ -133,6 +146,7 @@ class Packed:
     step: int = WORD  # from one word of a row to the next
     lane: int | None = None
     least_size: int = 0  # of a row, where it goes on past the fields
+    reversed_bytes: int = 0  # those of a big-endian number, at the row's start
 
     @property
     def first_bit(self) -> int:
@@ -152,7 +166,7 @@ class Packed:
         return Address(base, offset)
 
     def bit_fields(self, lane: int, _lanes: int) -> list[BitField]:
-        return [BitField(self.row(lane), start, width, self.step) for start, width in self.fields]
+        return [BitField(self.row(lane), start, width, self.step, self.reversed_bytes) for start, width in self.fields]
 
     def extents(self, lanes: int) -> list[tuple[Address, int]]:
         words = range(0, self.step * self.row_size // WORD, self.step)

@@ -53,7 +53,7 @@ class Context:
         self.layout, self.tables, self.point_tables, self.joint = layout, tables, point_tables, joint
         self.values, self.nodes, self.arithmetic = Values(self.layout.prime), Nodes(), Arithmetic()
         self.zero = Datum(self.nodes.constant(0))
-        self.abbreviates = False  # see Contract
+        self.is_literal = False  # see Contract
         self.seen: Counter[str] = Counter()  # how often the walk has met each kind of claim and of formula
 
     def offsets(self, word: Datum | None) -> Offsets | None:

@@ -35,12 +35,12 @@ class Contract:
     # Names for the points that members encode. Several names, such as "A R", share the lanes out among them.
     decodes: Mapping[str, tuple[str, int]] = field(default_factory=dict)
     decoder: Callable[["Call", str, int], Sequence[Any]] | None = None  # replaces Edwards decoding
-    allows: tuple[str, ...] = ()  # QUADS or CUSTOM, which a kernel may use only if they are named here
+    allows: tuple[str, ...] = ()  # QUADS, which a kernel may use only if they are named here
     joint: bool = False  # it speaks of all lanes together, and not of each lane by itself
     lanes: tuple[int, ...] = ()  # if given, it promises points and scalars only in these lanes
     in_place: bool = False  # the output may be an input
     lemmas: tuple[str, ...] = ()  # mathematics that takes `check` to `says`
-    abbreviates: bool = False  # `check` goes one logical operation at a time, and keeps each result short
+    is_literal: bool = False  # `check` follows a user's own text step by step, on bare field elements and not points
     order: tuple[str, ...] = ()  # of the parameters, unless the outputs come first
 
     @property
@@ -74,7 +74,7 @@ class Call:
     def __init__(self, unit: Unit, start: Start, contract: Contract, aliases: Sequence[str], walker: Walker) -> None:
         setup = unit.setup
         self.context = context = Context(setup.layout, setup.tables, setup.point_tables, joint=contract.joint)
-        context.abbreviates = contract.abbreviates
+        context.is_literal = contract.is_literal
         self.layout, self.values = context.layout, context.values
         self.lanes = contract.lanes or range(self.layout.lanes)
         parameters = contract.parameters
@@ -100,8 +100,8 @@ class Call:
             for index, (begin, _) in enumerate(arguments.extents[name]):
                 fits = arguments.holds(self.exit, name, self.region_of[name], index)
                 require(fits, f"what it leaves at offset {begin} of {name} is not proved to be what its type says")
-        for each in (QUADS, CUSTOM):
-            require(each in contract.allows or not context.seen[each], f"it may not rest on a {each} formula")
+        for each, is_allowed in ((QUADS, QUADS in contract.allows), (CUSTOM, contract.is_literal)):
+            require(is_allowed or not context.seen[each], f"it may not rest on a {each} formula")
         contract.check(self)
 
     def _members(self, memory: Memory, name: str) -> list[Any]:
@@ -124,9 +124,10 @@ class Call:
         offsets = range(*self.arguments.extents[name][member], WORD)
         return logic.variable(tuple(datum_at(self.entry, self.context.nodes, name, offset) for offset in offsets))
 
-    def number(self, name: str, member: int = 0, bit: int = 0) -> object:
+    def number(self, name: str, member: int = 0, bit: int = 0, *, big_endian: bool = False) -> object:
         """The name of a number in the caller's bytes, or of one of its bits."""
-        return number_name(name, 8 * self.arguments.extents[name][member].start + bit, self.arguments.number_size)
+        first_bit = 8 * self.arguments.extents[name][member].start + bit
+        return number_name(name, first_bit, self.arguments.number_size, big_endian=big_endian)
 
     def is_canonical(self, name: str, member: int) -> logic.Boolean:
         """Whether a number in the caller's bytes is below p, with no bit set above p's."""

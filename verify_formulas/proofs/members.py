@@ -65,5 +65,7 @@ Members = tuple[Member, ...]
 FLAG = Scalar(8, in_vectors=True)  # any word, whose top bit is a truth value. A "mask" is one
 ELEMENT: Members = ("element",)
 NUMBER: Members = ("number",)
+BIG_ENDIAN = "big-endian"  # like "number", for an output alone
+IN_BYTES = ("number", BIG_ENDIAN)
 POINT: Members = ("projective 0", "projective 1", "projective 2")
 DECODED: Members = ("affine 0", "affine 1", "root", "mask", "mask", "mask")  # "root" is the power that decoding took

@@ -82,6 +82,14 @@ class Encoding:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
+class BigEndian:
+    """The same, with the number's bytes in the opposite order."""
+
+    value: Value
+    sign: Boolean
+
+
+@dataclass(frozen=True, eq=False, slots=True)
 class Data:
     """Words that are no field elements, by their offsets in the region."""
 

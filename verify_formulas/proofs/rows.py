@@ -24,9 +24,9 @@ Resolve = Callable[[Address], Pointer]
 _NIELS = SYSTEMS["niels"]
 
 
-def number_name(region: str, first_bit: int, stride: int) -> Hashable:
-    """The name of a little-endian number, or of a bit, in each row of the caller's bytes."""
-    return "bytes", region, first_bit, stride
+def number_name(region: str, first_bit: int, stride: int, *, big_endian: bool = False) -> Hashable:
+    """The name of a number, or of a bit, in each row of the caller's bytes."""
+    return "big-endian" if big_endian else "bytes", region, first_bit, stride
 
 
 class _Choice(NamedTuple):
@@ -66,15 +66,16 @@ class Rows:
         """What a block's input holds, if that is known: a scan's result, a table's entry, or the caller's bytes."""
         at, first = resolve(place.address), place.first_bit
         is_number = place.fields == self.layout.number_fields(first)
+        cell = memory.cell(at.region, at.offset, place.stride * (self.layout.lanes - 1) + place.row_size)
+        is_given = cell is not None and isinstance(cell.content, Data) and cell.content.given
+        require(not place.reversed_bytes or (is_given and place.stride > WORD), "only the caller's bytes are big-endian")
         if place.step != WORD or place.stride == WORD:  # a vector for each word, even where that has one lane
             return self._scanned(memory, at, place) if is_number and not place.offsets and place.lane is None else None
         if at.region in self.context.point_tables:
             return self._look_up(memory, resolve, place, self._constant) if is_number else None
-        cell = memory.cell(at.region, at.offset, place.stride * (self.layout.lanes - 1) + place.row_size)
-        is_given = cell is not None and isinstance(cell.content, Data) and cell.content.given
         if not is_given or place.offsets or place.lane is not None:
             return self._look_up(memory, resolve, place, partial(self._written, memory)) if place.bounds else None
-        name = number_name(at.region, 8 * at.offset + first, place.stride)
+        name = number_name(at.region, 8 * at.offset + first, place.stride, big_endian=bool(place.reversed_bytes))
         if place.bounds is None:
             return Mask(logic.variable(name), wide=False)
         return Limbs(self.values.atom(name), self.layout.digit_bounds, number=name) if is_number else None
@@ -205,7 +206,7 @@ class Rows:
     def write(self, memory: Memory, resolve: Resolve, results: Mapping[Packed, Limbs]) -> Callable[[], None]:
         """Finds where the rows go, and what they will hold, from memory on entry. Call the result to store them."""
         place, size = next(iter(results)), max(each.row_size for each in results)
-        require(place.step == WORD, "it could write its rows anywhere")
+        require(place.step == WORD and not any(it.reversed_bytes for it in results), "it could write its rows anywhere")
         rows: list[tuple[str, int, Row]] = []
         for lane, choice in enumerate(self._choices_of(memory, resolve, place)):
             row, offsets = _new_row(results, lane), choice.function.results.low_halves

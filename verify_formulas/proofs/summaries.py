@@ -18,7 +18,7 @@ from .context import Context
 from .data import datum_at, in_own_lanes
 from .group import Group
 from .logic import Boolean
-from .memory import Encoding, Limbs, Mask, Memory, Operand, Pointer, Role
+from .memory import BigEndian, Encoding, Limbs, Mask, Memory, Operand, Pointer, Role
 from .points import Point
 from .rows import Resolve, Rows
 from .values import Value
@@ -140,6 +140,9 @@ class Summaries:
         self.seen[formula.kind] += 1
         if claim.width > 1:
             self._check_quads(inputs)
+        elif self.context.is_literal:
+            values = values or self._evaluate(formula, inputs)
+            return {name: Limbs(value, claim.outputs[name].bounds or ()) for name, value in values.items()}
         # A value speaks of every lane, and a quad's formula only of the lanes that it names.
         if claim.width > 1 or (self.seen[formula.kind] > 3 and formula.kind in _HOT):
             values = {name: self.values.fresh() for name in formula.output_names}
@@ -182,18 +185,19 @@ class Summaries:
         truths: Mapping[str, Boolean]
         if claim.kind == "logic":
             truth = logic.evaluate(claim.what, masks)
-            truths = {"r": logic.abbreviated(truth) if self.context.abbreviates else truth}
+            truths = {"r": logic.abbreviated(truth) if self.context.is_literal else truth}
         else:
             element = inputs["a"]
             assert isinstance(element, Limbs)
+            shift = self.layout.shift_in(claim.inputs["a"])
+            total = element.value * (1 << shift) if shift else element.value  # what the limbs add up to
             if claim.kind == "canonical":
-                return {"r": Encoding(element.value, masks.get("sign", logic.FALSE))}
+                place = claim.outputs["r"]
+                assert isinstance(place, Packed)
+                kind = BigEndian if place.reversed_bytes else Encoding
+                return {"r": kind(total, masks.get("sign", logic.FALSE))}
             reduced = logic.variable(("reduced", element.number or element))
-            truths = {
-                "zero": self.values.zero(element.value),
-                "odd": self.values.odd(element.value),
-                "reduced": reduced,
-            }
+            truths = {"zero": self.values.zero(total), "odd": self.values.odd(total), "reduced": reduced}
         return {name: Mask(truths[name], name not in findings.narrow) for name in claim.outputs}
 
     def prepare(self, memory: Memory, resolve: Resolve, results: Mapping[Place, object]) -> list[Callable[[], None]]:

@@ -26,6 +26,7 @@ from .summaries import Opened, Summaries
 from .unit import Unit
 
 MAX_RUNS = 200_000
+_MAX_LITERAL_RUNS = 1_000_000  # of a user's own kernel
 MAX_CALL_DEPTH = 32
 _RETURNED = -1  # stands for the offset of the code that a routine returns to
 _BOTTOM = -(1 << 20)  # no routine has a larger stack
@@ -211,7 +212,8 @@ class Walk:
     def _step(self, at: int, path: WalkPath, depth: int, outer: int) -> Ways:
         """Runs the code at one place."""
         self._runs += 1
-        require(self._runs <= MAX_RUNS, f"it does not end within {MAX_RUNS} straight runs")
+        if self._runs > (most := _MAX_LITERAL_RUNS if self.context.is_literal else MAX_RUNS):
+            raise ProofError(f"it does not end within {most} straight runs")
         for span in self.unit.sequences.get(at, ()):
             path.opened += (self.summaries.open(path.memory, self._scalars(path).resolve, span),)
             self._close(at, path, outer)

@@ -39,9 +39,7 @@ def _to_bytes(call: Call) -> None:
 
 
 def _members(slot: Slot) -> Members:
-    if slot.is_point:
-        return tuple(f"{slot.system} {index}" for index in range(len(slot.names)))
-    return (slot.system,) * len(slot.names)
+    return ("element" if slot.is_point else slot.system,) * len(slot.names)
 
 
 def formula_contract(formula: Formula) -> Contract:
@@ -56,7 +54,7 @@ def formula_contract(formula: Formula) -> Contract:
 
     outputs = {f"output {number}": _members(slot) for number, slot in enumerate(formula.outputs, 1)}
     inputs = {f"input {number}": _members(slot) for number, slot in enumerate(formula.inputs, 1)}
-    return Contract(f"the formula {formula.name}", outputs, inputs, check, allows=(formula.kind,))
+    return Contract(f"the formula {formula.name}", outputs, inputs, check, is_literal=True)
 
 
 CONTRACTS = {

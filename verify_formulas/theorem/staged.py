@@ -1,19 +1,19 @@
 """What a user's kernel must do when its formula has loops, powers, tests or bytes: each stage, as defined here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from ..errors import require
+from ..errors import ProofError, require
 from ..formulas.domain import least_non_square, twos_in
 from ..formulas.fields import Element, Residue
 from ..formulas.program import OPERATIONS
-from ..formulas.shipped import Formula, Slot
-from ..formulas.stages import BYTES, MASK, Stage
+from ..formulas.shipped import STAGED, Formula, Slot
+from ..formulas.stages import BYTES, ELEMENT, MASK, Stage
 from ..proofs import logic
 from ..proofs.contracts import Call, Contract
-from ..proofs.members import Members
-from ..proofs.memory import Encoding, Limbs, Mask
+from ..proofs.members import BIG_ENDIAN, Members
+from ..proofs.memory import BigEndian, Encoding, Limbs, Mask
 
 E = TypeVar("E", bound=Element)
 _TINY_PRIMES = (7, 13, 29, 41, 113, 97, 193)  # p - 1 has from 1 to 6 factors of 2
@@ -26,6 +26,22 @@ class _Bytes(NamedTuple):
 
     residue: int
     sign: logic.Boolean = logic.FALSE
+
+
+class _Given(NamedTuple):
+    """An argument's bytes."""
+
+    parameter: str
+    big_endian: bool = False
+
+    def number(self, call: Call) -> object:
+        return call.number(self.parameter, big_endian=self.big_endian)
+
+    def bit(self, call: Call, index: int) -> logic.Boolean:
+        size = call.layout.number_bytes if self.big_endian else call.layout.number_size
+        require(index < 8 * size, f"the bytes have no bit {index}")
+        byte = size - 1 - index // 8 if self.big_endian else index // 8
+        return logic.variable(call.number(self.parameter, 0, 8 * byte + index % 8))
 
 
 def root_of_ratio(u: E, v: E, prime: int, is_zero: Callable[[E], E], is_odd: Callable[[E], E]) -> E:
@@ -64,9 +80,13 @@ def confirm_roots() -> str:
     return f"modulo {len(_TINY_PRIMES)} tiny primes"
 
 
-def _value(call: Call, stage: Stage, operands: list[Any]) -> Any:
-    """What one stage gives. An element is a `Value`, a mask is a `Boolean`, and an argument's bytes are its name."""
+def _value(call: Call, stage: Stage, operands: list[Any], round_: int) -> Any:
+    """What one stage gives, in a round of the innermost loop. An element is a `Value`, and a mask is a `Boolean`."""
     values, prime, first = call.values, call.layout.prime, operands[0]
+    if stage.operation == "bit":
+        start, stride, count = stage.bits
+        index = start + stride * round_
+        return first.bit(call, index) if 0 <= index < count else logic.FALSE
     if stage.operation in _LOGIC:
         return logic.abbreviated(logic.evaluate(_LOGIC[stage.operation], dict(zip("ab", operands, strict=False))))
     rules: dict[str, Callable[[], Any]] = {
@@ -79,26 +99,43 @@ def _value(call: Call, stage: Stage, operands: list[Any]) -> Any:
         "select": lambda: _SELECT(values.mask(first), *operands[1:]),
         "is_zero": lambda: values.zero(first),
         "is_odd": lambda: values.odd(first),
-        "number": lambda: values.atom(call.number(first)),
-        "sign": lambda: logic.variable(call.number(first, 0, prime.bit_length())),
-        "is_reduced": lambda: logic.variable(("reduced", call.number(first))),
+        "big_endian": lambda: first._replace(big_endian=True),
+        "number": lambda: values.atom(first.number(call)),
+        "sign": lambda: first.bit(call, prime.bit_length()),
+        "is_reduced": lambda: logic.variable(("reduced", first.number(call))),
         "to_bytes": lambda: _Bytes(first.residue, *operands[1:]),
+        "to_big_endian": lambda: _Bytes(first.residue),
     }
     return rules[stage.operation]() if stage.operation in rules else OPERATIONS[stage.operation](*operands)
 
 
-def _run(call: Call, stages: Sequence[Stage], known: dict[str, Any]) -> None:
+def _results(call: Call, stage: Stage, operands: list[Any]) -> Iterator[tuple[str, Any]]:
+    """Those of a call, by the caller's names for them."""
+    callee, targets = call.walk.summaries.formulas.get(stage.callee), stage.target.split(", ")
+    if callee is None or callee.kind == STAGED:
+        raise ProofError(f"it calls {stage.callee}, which is missing or no single block")
+    types = tuple(MASK if name in callee.masks else ELEMENT for name in callee.input_names)
+    require(types == stage.types and len(targets) == len(callee.output_names), f"it calls {stage.callee} wrongly")
+    values = (call.values.mask(each) if type_ == MASK else each for each, type_ in zip(operands, types, strict=True))
+    results = callee.evaluate(dict(zip(callee.input_names, values, strict=True)), call.values.number)
+    return zip(targets, results.values(), strict=True)
+
+
+def _run(call: Call, stages: Sequence[Stage], known: dict[str, Any], round_: int = 0) -> None:
     for stage in stages:
+        require(all(name.isdigit() or name in known for name in stage.operands), "it reads a name that is not set")
+        operands = [call.values.number(int(name)) if name.isdigit() else known[name] for name in stage.operands]
         if stage.operation == "repeat":
-            for _ in range(stage.number):
-                _run(call, stage.body, known)
+            for each in range(stage.number):
+                _run(call, stage.body, known, each)
+        elif stage.operation == "call":
+            known.update(_results(call, stage, operands))
         else:
-            operands = [call.values.number(int(name)) if name.isdigit() else known[name] for name in stage.operands]
-            known[stage.target] = _value(call, stage, operands)
+            known[stage.target] = _value(call, stage, operands, round_)
 
 
 def _agrees(found: object, wanted: Any) -> bool:
-    if isinstance(found, Encoding):
+    if isinstance(found, Encoding | BigEndian):
         return bool(_Bytes(found.value.residue, found.sign) == wanted)
     if isinstance(found, Mask):
         return bool(found.truth == wanted)
@@ -118,14 +155,15 @@ def staged_contract(formula: Formula) -> Contract:
         for parameter, slot in input_slots.items():
             for name, given in zip(slot.names, call.before[parameter], strict=True):
                 if slot.system == BYTES:
-                    known[name] = parameter
+                    known[name] = _Given(parameter)
                 else:
                     known[name] = given.truth if slot.system == MASK else given.value
-        _run(call, formula.stages, known)
+        _run(call, formula.stages.body, known)
         for parameter, slot in output_slots.items():
             for name, found in zip(slot.names, call.after[parameter], strict=True):
                 require(_agrees(found, known[name]), f"{name} is not what the formula says")
 
-    outputs = {name: members(slot) for name, slot in output_slots.items()}
+    big_endian = formula.stages.big_endian
+    outputs = {name: (BIG_ENDIAN,) if it.names[0] in big_endian else members(it) for name, it in output_slots.items()}
     inputs = {name: members(slot) for name, slot in input_slots.items()}
-    return Contract(f"the formula {formula.name}", outputs, inputs, check, abbreviates=True)
+    return Contract(f"the formula {formula.name}", outputs, inputs, check, is_literal=True)

@@ -54,7 +54,8 @@ def decode_finish(k: Kernel) -> None:
         roots["minus"] = field.facts_of(k, tests[1])["zero"]
         apply(k, k.group.decoding.decode_choose, [point["x"], roots["plus"]], [point["x"]])
     apply(k, k.formulas.small_affine, [point], [tests[0]])
-    x, y, small = (field.facts_of(k, element) for element in (point["x"], point["y"], tests[0]))
+    x, y = field.facts_of(k, point["x"]), field.facts_of_number(k, point["y"], encodings)
+    small = field.facts_of(k, tests[0])
     with k.block("flags"):
         rooted, bits = " | ".join(roots), {f"bit{each.bit}": each for each in spare}
         logic(k, out["on_curve"], f"({rooted}) & ~({' | '.join(bits)})" if bits else rooted, **roots, **bits)
