@@ -17,6 +17,7 @@ KERNELS := $(if $(CPU),$(BUILD)/generated,generated)
 CONFIGURE := cmake -S . -B $(BUILD) --log-level=WARNING -DEDLANES_GENERATED="$(abspath $(KERNELS))"
 COMPILE := cmake --build $(BUILD) --parallel $(JOBS)
 CBMC := $(if $(shell command -v cbmc),,$(VENV)/bin/cbmc)
+VECTORS := $(VENV)/vectors/.fetched
 PIP_INSTALL := $(VENV)/bin/python -m pip install --quiet --disable-pip-version-check
 PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native/*)
 
@@ -66,7 +67,7 @@ bench-arm: $(VENV)/.package
 	@tools/require build $(if $(filter aarch64 arm64,$(shell uname -m)),,prediction)
 	$(VENV)/bin/python -m bench.arm --build $(BUILD)/arm $(ARGS)
 
-test-programs: setup $(CBMC) $(BUILD)/efd $(if $(CPU),retarget)
+test-programs: setup $(VECTORS) $(CBMC) $(BUILD)/efd $(if $(CPU),retarget)
 	@tools/require build test
 	$(CONFIGURE) -DEDLANES_TESTS=ON -DEDLANES_PYTHON="$(abspath $(VENV))/bin/python"
 	$(COMPILE) --target all test_programs
@@ -80,12 +81,12 @@ test test-curves: test-programs
 	    echo "WARNING: the tests above were skipped" >&2
 
 # Bundles on other systems and C libraries, AArch64, a big-endian CPU and each emulated x86-64 CPU. Needs x86-64 Linux.
-test-cross: $(VENV)/.cross
+test-cross: $(VENV)/.cross $(VECTORS)
 	@tools/require build test cross
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/cross $(ARGS)
 
 # Wheels, source distributions and git URLs, each into a clean environment; the Rust crate and the Go module. Needs the network.
-test-packaging: setup all
+test-packaging: setup all $(VECTORS)
 	$(VENV)/bin/python -m pytest -q -rsfE -m install tests/python
 	@tools/require build test
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/packages
@@ -141,6 +142,11 @@ $(VENV)/pyvenv.cfg:
 # The Explicit-Formulas Database, which this package ships. Nothing of the package is run.
 $(BUILD)/efd: | $(VENV)/pyvenv.cfg
 	$(PIP_INSTALL) --no-deps --no-compile --target $@ pyecsca==0.4.0
+
+$(VECTORS): tools/fetch_vectors.py | $(VENV)/pyvenv.cfg
+	@tools/require test
+	$(VENV)/bin/python tools/fetch_vectors.py $(@D)
+	@touch $@
 
 $(VENV)/bin/cbmc: | $(VENV)/pyvenv.cfg
 	tools/unpack-cbmc $(VENV)

@@ -14,9 +14,9 @@ from .backends import ASSEMBLED, NAMES, fills_quad
 from .errors import require
 from .files_in_c import UNDEFINED, FilesInC
 from .formulas.catalog import prove_formula
+from .formulas.claimed_law import prove_claimed_law
 from .formulas.curves import P25519
 from .formulas.domain import ED25519, KNOWN, Domain, EdwardsDomain, QuarticDomain
-from .formulas.claimed_law import prove_claimed_law
 from .formulas.named_primes import may_be_called
 from .formulas.shipped import CUSTOM, STAGED, Formula, read_formula
 from .formulas.tables import check_table
@@ -82,7 +82,9 @@ def _audit_formulas(formulas: Mapping[str, Formula], prime: int, domain: Domain)
     report = Report()
     for formula in formulas.values():
         if formula.law:
-            report.check(FORMULAS, formula.name, formula.law.kind, "symbolic", partial(prove_claimed_law, formula, prime))
+            report.check(
+                FORMULAS, formula.name, formula.law.kind, "symbolic", partial(prove_claimed_law, formula, prime)
+            )
         elif formula.kind in (CUSTOM, STAGED):
             report.check(FORMULAS, formula.name, "none: a custom formula", "inspection", partial(_as_written, formula))
         else:

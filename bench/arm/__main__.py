@@ -91,7 +91,7 @@ def main() -> None:
     is_native = platform.machine() in ("aarch64", "arm64")
     program = _build(options.build, options.generated.resolve(), "cc" if is_native else "aarch64-linux-gnu-gcc")
     inputs = program.with_name("inputs")
-    inputs.write_bytes(subprocess.check_output([program] if is_native else ["qemu-aarch64", program]))
+    inputs.write_bytes(subprocess.check_output([*([] if is_native else ["qemu-aarch64"]), str(program)]))
     rows = [
         [operation, count, title, round(slow / count), round(fast / count), f"{slow / fast:.2f}x"]
         for (operation, count), figures in (_measured if is_native else _predicted)(program, inputs).items()

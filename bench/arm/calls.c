@@ -12,9 +12,7 @@
 
 enum { MOST = 256, BYTES = 32 };
 
-static struct {
-    uint8_t seeds[MOST][BYTES], keys[MOST][BYTES], signatures[MOST][2 * BYTES];
-} inputs;
+static struct { uint8_t seeds[MOST][BYTES], keys[MOST][BYTES], signatures[MOST][2 * BYTES]; } inputs;
 static const uint8_t *messages[MOST];
 static size_t lengths[MOST];
 static edlanes_item items[MOST];

@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 from edlanes.gen.library import (
+    ONE,
+    ZERO,
     Bytes,
     Digit,
     Options,
@@ -64,7 +66,7 @@ def ecdh(secret: Bytes, peer_x: Bytes, peer_y: Bytes) -> dict[str, Term]:
     x, y = peer_x.number(), peer_y.number()
     on_curve = peer_x.is_reduced() & peer_y.is_reduced() & (y**2).equals((x**2 - 3) * x + B)
 
-    table = [Projective(0, 1, 0), Projective(x, y, 1)]
+    table = [Projective(ZERO, ONE, ZERO), Projective(x, y, ONE)]
     for k in range(2, 2 ** (WIDTH - 1) + 1):
         table.append(add_points(table[k - 1], table[1]) if k % 2 else double_point(table[k // 2]))
 
@@ -72,7 +74,8 @@ def ecdh(secret: Bytes, peer_x: Bytes, peer_y: Bytes) -> dict[str, Term]:
         for _ in range(WIDTH):
             total = double_point(total)
         entry = lookup(table, digit.size)
-        return add_points(total, entry._replace(y=digit.negative.select(-entry.y, entry.y)))
+        total = add_points(total, entry._replace(y=digit.negative.select(-entry.y, entry.y)))
+        return total
 
     total = repeat(windows(secret.big_endian(), 256, WIDTH), step, table[0])
     valid = on_curve & ~total.z.is_zero()

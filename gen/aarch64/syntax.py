@@ -35,7 +35,8 @@ class Gas(GasSyntax):
 
     def preamble(self, names: Names, pool: ConstantPool) -> str:
         """Names each constant's offset in the pool."""
-        lines, offset = [], 0
+        lines: list[str] = []
+        offset = 0
         for labels, words in pool.entries():
             lines += (f"\t.set {self.format.label_start}pool.{label}, {offset}" for label in labels)
             offset += WORD * len(words)

@@ -13,10 +13,8 @@ from ..formulas.operands import LONE
 from ..formulas.roots import square_root
 from ..formulas.shipped_kinds import SHIPPED_KINDS, check_as_shipped
 from ..ir.captions import as_plain_line
-from ..ir.memory import Struct, Type
 from ..ir.program import Export, formulas_of
-from ..lowering.blocks import fuse
-from ..lowering.kernel import Kernel, Unit
+from ..lowering.kernel import Unit
 from ..lowering.stages import own_routine
 
 _STAGED = "custom-steps"  # the kind that its file gets, if it is more than one block
@@ -79,6 +77,8 @@ def _check(formula: Formula, laws: Laws, prime: int) -> None:
     name, operands = formula.name, len(formula.inputs) + len(formula.outputs)
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name, re.ASCII):
         raise GeneratorError(f"formula {name!r} cannot name a kernel; give lower-case letters, digits and underscores")
+    if formula.law and not formula.law.kind.strip():
+        raise GeneratorError(f"formula {name} has the unknown kind ''; give {LAWLESS}, or one of the audit's")
     if formula.law and formula.law.kind == LAWLESS:
         raise GeneratorError(f"formula {name} has a curve or an assumption, but no law; give a kind that has one")
     if operands > MOST_OPERANDS:

@@ -14,8 +14,8 @@ from ..explain.subject import Subject, build_subject
 from ..explain.svg import draw
 from ..explain.text import backend_text
 from ..formulas.graph import Formula
-from ..lowering.stages import LABEL_START
 from ..ir.program import Routine, reachable
+from ..lowering.stages import LABEL_START
 from ..pipeline.disk import write_file
 from ..pipeline.options import Options
 from ..pipeline.target import model_for

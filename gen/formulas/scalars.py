@@ -1,7 +1,7 @@
 """A scalar's bits and signed windows for a loop to go through, and the tables that they look up."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .loops import Rounds
 from .terms import Bytes, Mask, UsageError, is_whole
@@ -57,10 +57,11 @@ def lookup(table: Sequence[Entry], index: Sequence[Mask]) -> Entry:
         raise UsageError("lookup() takes a table and a list of masks, such as a digit's size")
     if not isinstance(table, tuple | list) or not 1 <= len(table) <= 1 << len(index):
         raise UsageError(f"an index of {len(index)} bits goes with a list of 1 to {1 << len(index)} entries")
-    return _descend(table, index)
+    entry: Entry = _descend(table, index)
+    return entry
 
 
-def _descend(table: Sequence[Entry], index: Sequence[Mask]) -> Entry:
+def _descend(table: Sequence[Any], index: Sequence[Mask]) -> Any:
     """One half is narrowed down before the other is begun, so that few values are alive at once."""
     if not index:
         return table[0]

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeVar, overload
 
 from ..errors import GeneratorError
 
@@ -16,6 +16,7 @@ StepOp = Literal[
     "number", "sign", "is_reduced", "bit", "big_endian", "to_bytes", "to_big_endian",
     "state", "repeat", "update", "end", "after", "call", "result",
 ]  # fmt: skip
+Point = TypeVar("Point", bound=tuple[Any, ...])
 _MOST_DIGITS = 200  # that the audit reads
 _HIGHEST_UNROLLED = 64  # a higher power is a step of its own
 
@@ -157,6 +158,10 @@ class Term:
         """For quad formulas: `other` in the given lanes, and self in the rest."""
         return Term(op="blend", args=(element(self), element(other)), numbers=lanes)
 
+    @overload
+    def select(self, chosen: Point, otherwise: Point, /) -> Point: ...
+    @overload
+    def select(self, chosen: Term | int, otherwise: Term | int, /) -> Term: ...
     def select(self, _chosen: Any, _otherwise: Any, /) -> Any:
         raise UsageError("only a Mask can select; annotate the parameter as Mask")
 
@@ -190,6 +195,10 @@ class Mask(Term):
 
     through: Callable[[Term, Term], Term] | None = field(default=None, repr=False)
 
+    @overload
+    def select(self, chosen: Point, otherwise: Point) -> Point: ...
+    @overload
+    def select(self, chosen: Term | int, otherwise: Term | int) -> Term: ...
     def select(self, chosen: Any, otherwise: Any) -> Any:
         """One of two elements, or of two points."""
         if isinstance(chosen, tuple):

@@ -11,7 +11,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..errors import BoundError
@@ -50,7 +50,7 @@ class Value:
 
     block: Block
     op: Op
-    args: tuple[Value, ...]
+    args: tuple[Value, ...] = field(repr=False)
     number: int  # a constant, a shift count, a row's word index, or a choice of lanes
     place: Ref | Rows | None
     low: int
@@ -235,7 +235,7 @@ class Block:
         low, high = span
         if low < 0 or (high > ONES and op not in _WIDENING):  # it may wrap, and then be any word
             low, high = 0, ONES
-        if low == high and op != "const":
+        if low == high <= ONES and op != "const":
             return self.value(low)
         key = (op, args, number, place)
         if key not in self._values:

@@ -16,7 +16,7 @@ SMALL = ["--backend", "portable"]
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--backend", "neon"], "portable, portable64, avx2, avx512, avxifma, ifma"),
+        (["--backend", "sve2"], "portable, portable64, neon, avx2, avx512, avxifma, ifma"),
         (["--prefix", "9-lives"], "prefix '9-lives'"),
     ],
 )

@@ -29,9 +29,9 @@ def routine(path, name):
 @each(ASSEMBLY)
 def test_calls_say_what_they_compute(path):
     text = path.read_text()
-    calls = [(code.split()[1], comment) for code, comment in lines_of(text) if code.startswith("call ")]
+    calls = [(code.split()[1], comment) for code, comment in lines_of(text) if code.startswith(("call ", "bl "))]
     telling = [comment for callee, comment in calls if comment and f"{callee[len(path.stem) + 1 :]}(" not in comment]
-    assert len(calls) == len(re.findall(r"(?m)^\s*call\b", text)) > 500
+    assert len(calls) == len(re.findall(r"(?m)^\s*(?:call|bl)\b", text)) > 500
     assert all(comment for _, comment in calls)
     assert len(telling) >= 0.95 * len(calls)
 
@@ -40,7 +40,7 @@ def test_calls_say_what_they_compute(path):
 def test_a_formula_s_calls_are_its_steps(path):
     steps = re.findall(r"(?m)^\w+ = .*", (GENERATED / "formulas/decode_candidate.txt").read_text())
     body = re.search(r"(?s)formula: decode_candidate.*?end of decode_candidate", path.read_text())[0]
-    assert [comment for code, comment in lines_of(body) if code.startswith("call ")] == steps
+    assert [comment for code, comment in lines_of(body) if code.startswith(("call ", "bl "))] == steps
 
 
 @each(ASSEMBLY)
@@ -48,7 +48,7 @@ def test_slots_and_constants_have_names(path):
     text = path.read_text()
     codes = "\n".join(code for code, _ in lines_of(text))
     assert not re.findall(r"[ ,]-?\d+\(%rsp|\[rsp(?:\+r\w+)?[+-]\d|_pool[]+(]", codes)
-    labels = set(re.findall(r"_pool\.(\w+)", codes))
+    labels = set(re.findall(r"pool\.(\w+)", codes))
     assert len([label for label in labels if label.startswith("word_")]) < 0.05 * len(labels)
 
 
@@ -58,7 +58,7 @@ def test_a_product_shows_its_terms_columns_and_carries(path, name):
     lines = lines_of(routine(path, name))
     comments = "\n".join(comment for _, comment in lines)
     limbs = range(int(re.search(r"An element is (\d+) vectors", path.read_text())[1]))
-    assert all(comment for code, comment in lines if re.search("vpmul|vpmadd|vpadd|vpsrl|vpand", code))
+    assert all(comment for code, comment in lines if re.search("vpmul|vpmadd|vpadd|vpsrl|vpand|umull|umlal|usra", code))
     assert {int(at) for at in re.findall(r"r\.(?:col|fold)(\d+)", comments)} >= set(range(1, 2 * limbs[-1] + 1))
     assert "carry(r" in comments
     terms = re.findall(r"r\.(?:col|fold)(\d+) \+?= ([^\[\n]*)[ab]\[(\d+)\][^\[\n]*[ab]\[(\d+)\]\)*$", comments, re.M)

@@ -1,7 +1,9 @@
 """Where things are, and how tests run other programs."""
 
 import os
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -11,12 +13,13 @@ GENERATED = ROOT / "generated"
 # As in cmake/libraries.cmake.
 LIBRARY_FOLDERS = [ROOT / "runtime" / name for name in ("host", "hash", "secrets", "eddsa", "batches", "points")]
 LIBRARY_INCLUDES = [f"-I{folder}" for folder in (*LIBRARY_FOLDERS, GENERATED)]
-VECTORS = ROOT.parent / "shared" / "vectors"
+_OPTIONAL = [ROOT / os.environ["EDLANES_VECTORS"]] if os.environ.get("EDLANES_VECTORS") else []
+VECTOR_FOLDERS = [Path(sys.prefix) / "vectors", *_OPTIONAL, *(each / "more" for each in _OPTIONAL)]
 
 
 def environment(**overrides):
-    """This process's environment without its EDLANES_* variables, and with these."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("EDLANES_")} | overrides
+    """This process's environment without the library's variables, and with these."""
+    return {name: value for name, value in os.environ.items() if not re.match("EDLANES_(?!VECTORS)", name)} | overrides
 
 
 def run(*command, **variables):

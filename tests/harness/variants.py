@@ -62,7 +62,7 @@ def published():
             bytes.fromhex(each.get("seed", "")),
             each.get("expected", "valid") == "valid",
         )
-        for each in found + records("acvp", "more/ed25519ph")
+        for each in found + records("acvp", "ed25519ph")
     ]
 
 
@@ -132,3 +132,10 @@ def one_of_each(variant, count):
     calls = [signing(entry, variant, messages) for entry in ("sign", "sign_many", "sign_each")]
     calls += [verifying(entry, variant, items, [True] * count, ZIP215) for entry in ("many", "known", "combined")]
     return [with_keys(items), *calls, in_pieces(variant, items[0], [3])]
+
+
+def judging(entry, rule, cases):
+    """An empty batch is not valid. Every other call that has no items succeeds."""
+    items = [case.item._replace(message=case.item.digest()) if "digests" in entry else case.item for case in cases]
+    request, status, output = verifying(entry, Variant(PLAIN), items, [case.is_valid(rule) for case in cases], rule)
+    return request, INVALID if entry == "batch" and not cases else status, output

@@ -1,15 +1,15 @@
-"""The public vectors, which are kept beside the repository."""
+"""The public vectors, from the registries and from the folder that EDLANES_VECTORS names."""
 
 import json
 
 import pytest
 
 from .cases import Case
-from .paths import VECTORS
+from .paths import VECTOR_FOLDERS
 from .reference import Item
 
 HONEST_FILES = ["rfc8032", "sign-input", "protocol-rfcs", "real-world"]
-CRAFTED_FILES = ["speccheck", "zip215", "cctv"]
+CRAFTED_FILES = ["speccheck", "zip215", "cctv", "wycheproof", "acvp"]
 # By a word in the file's name.
 SOURCES = {
     "rfc8032": "RFC 8032",
@@ -28,9 +28,13 @@ SOURCES = {
 }
 
 
+def find(file):
+    return next((folder / file for folder in VECTOR_FOLDERS if (folder / file).is_file()), None)
+
+
 def records_in(file):
-    if not (path := VECTORS / file).is_file():
-        source = next(text for word, text in SOURCES.items() if word in path.stem)
+    if not (path := find(file)):
+        source = next(text for word, text in SOURCES.items() if word in file)
         pytest.skip(f"NOT TESTED: the public vectors {file}, from {source}. See docs/building.md#public-vectors")
     return [json.loads(line) for line in path.read_text().splitlines()]
 
@@ -45,5 +49,13 @@ def to_case(record):
     return Case(record["name"], item, published=False if other_variant else record.get("valid"))
 
 
+def records_of(*files):
+    """Those of each (name, scheme) that is present. A test is skipped only if none is."""
+    present = [each for each in files if find(f"{each[1]}-{each[0]}.jsonl")] or files
+    return [record for each in present for record in records(*each)]
+
+
 def vector_cases(*names):
-    return [to_case(record) for name in names for record in records(name)]
+    """A signature of the wrong length cannot be given to the library at all."""
+    found = records_of(*((name, "ed25519") for name in names))
+    return [to_case(record) for record in found if len(record["signature"]) == 2 * 64]

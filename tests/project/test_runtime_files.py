@@ -36,7 +36,7 @@ def test_every_file_is_listed_and_has_a_name_of_its_own():
 @pytest.mark.parametrize("language", [LANGUAGES["go"], LANGUAGES["rust"]], ids=["go", "rust"])
 def test_every_file_of_a_package_is_listed(language):
     present = {path.name for path in (RUNTIME / language.name).iterdir()}
-    assert present == set(language.sources(language.stems, has_assembly=True))
+    assert present == set(language.sources(language.stems, ["amd64", "arm64"]))
 
 
 @pytest.mark.parametrize("scheme", SCHEMES.values(), ids=SCHEMES)

@@ -89,7 +89,8 @@ def test_an_edwards_formula_may_test_too():
     text = template("edwards-add") + "X3 = select(is_zero(X2), X1*Y2*Z1, X3)\n"
     assert check_text(text, "edwards-add", [])["result"] == "wrong"
     same = "flat = is_zero(X2)\n" + "".join(
-        f"{name}3 = select(flat, {name}1*{factor}, {name}3)\n" for name, factor in zip("XYZT", ("Y2", "Y2", "Z2", "Z2"), strict=True)
+        f"{name}3 = select(flat, {name}1*{factor}, {name}3)\n"
+        for name, factor in zip("XYZT", ("Y2", "Y2", "Z2", "Z2"), strict=True)
     )
     verdict = check_text(template("edwards-add") + same, "edwards-add", [])
     assert (verdict["result"], verdict["complete"]) == ("proved", True)

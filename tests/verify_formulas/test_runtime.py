@@ -153,6 +153,7 @@ def test_each_rule_is_checked(folder, rule):
 
 
 PASSING = [Case(ONE, "avx2", 1), Case(DSM, "avx2", 5), Case(X25519, "avx2", 5, fault=ANY), BY_SIGNER]
+PASSING.append(Case(DSM, "neon", 3))
 SLOW_PASSING = [
     Case(MANY, "avx2", 5),
     SOME_KNOWN,

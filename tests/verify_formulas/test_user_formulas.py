@@ -63,11 +63,12 @@ def test_each_template_passes_with_its_cost_and_exceptions(check, capsys, kind, 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_doubled_or_negated_output_is_named(check, kind):
+    is_in_pairs = {len(each) for each in KINDS[kind].outputs[0].system.scaled_sets} == {2}  # either may be at fault
     for index, name in enumerate(KINDS[kind].output_names()):
         status, verdict = check(f"{template(kind)}\n{name} = {'2*' if index % 2 else '-'}{name}", kind)
         assert status == 1
         assert name in verdict["wrong_outputs"]
-        assert len(verdict["wrong_outputs"]) == (2 if kind == "montgomery-ladder" else 1)
+        assert len(verdict["wrong_outputs"]) == (2 if is_in_pairs else 1)
 
 
 def test_the_counterexample_is_real(check):
@@ -142,7 +143,8 @@ def test_a_needless_factor_is_an_exceptional_case(check):
         (ADD.replace("d*", f"{D}*"), [], 1),
         (ADD.replace("T3 = E*H", ""), [], 0),
         (ADD + "I = 1/Z3; X3 = X3*I; Y3 = Y3*I; T3 = X3*Y3; Z3 = 1", [], 0),
-        *((ADD, ["--assume", bad], 2) for bad in ("Z2", "Z2=0", "1=2", "d=-1", "d=0", "k=j", "X2=0", "k=1/0", "k=k")),
+        *((ADD, ["--assume", bad], 2) for bad in ("Z2", "Z2=0", "1=2", "d=-1", "d=0", "k=j", "k=1/0", "k=k")),
+        (ADD, ["--assume", "X2=0"], 0),
         (ADD, ["--assume", "Z2=1", "--assume", "Z2=2"], 2),
     ],
 )

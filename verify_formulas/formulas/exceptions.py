@@ -9,11 +9,9 @@ is undefined for every input. One right result modulo that prime rules this out.
 """
 
 import random
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import permutations, product
 from math import prod
-from typing import Any
 
 from sympy import Symbol, resultant
 

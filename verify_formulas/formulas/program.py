@@ -146,7 +146,9 @@ class FormulaProgram:
 
     def parts(self, name: str, values: Mapping[str, Any], trace: Sequence[Any]) -> list[Any]:
         """An output's factors as the formula writes them, which are far smaller than their product."""
-        return [trace[index] for index in self.factors([self.results[name]])] if name in self.results else [values[name]]
+        return (
+            [trace[index] for index in self.factors([self.results[name]])] if name in self.results else [values[name]]
+        )
 
     def tests(self) -> list[int]:
         return [index for index, step in enumerate(self.steps) if step.operation == "is_zero"]

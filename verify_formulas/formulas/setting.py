@@ -41,8 +41,8 @@ class Setting:
     The variables are the curve's constants, each free point's x and y, the scale of each input, and the names that the
     assumptions define. Each assumption is solved for one variable. It either gives that variable's value (`solved`), as
     Z2 = 1 does for a scale, or its square (`squares`), as the curve's equation does for each y. The other variables
-    stay free, so an identity in them holds for every input that the assumptions allow. An assumption that ties the points
-    themselves, such as Y1 = -Y2·Z1³, is not solved. It is one of the `relations`, for a proof by cases.
+    stay free, so an identity in them holds for every input that the assumptions allow. An assumption that ties the
+    points themselves, such as Y1 = -Y2·Z1³, is not solved. It is one of the `relations`, for a proof by cases.
 
     Unless `symbolic_a` is set, an Edwards curve has a = -1 where no assumption gives a.
     """

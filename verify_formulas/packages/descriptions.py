@@ -159,7 +159,8 @@ def _declared(contract: Contract, pointer: str, count: str) -> list[str]:
 
 
 def read_go_backends(path: Path, manifest: Manifest, backends: list[Described]) -> dict[str, Told]:
-    lines, told = Lines(path), {}
+    lines = Lines(path)
+    told: dict[str, Any] = {}
     lines.expect(f"{_GO_ASSEMBLY}\npackage {manifest.prefix}")
     lines.expect(f"var assembled = []*kernels{{{', '.join(f'&{each.name}Kernels' for each in backends)}}}")
     for backend in backends:

@@ -156,7 +156,9 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
     """Each output is congruent to the formula's, and each of its limbs is within its bound."""
     prime = lane.layout.prime
     values = {
-        name: Residue(limbs[0].residue, prime) if name in formula.masks else lane.residue(limbs, lane.claim.inputs[name])
+        name: Residue(limbs[0].residue, prime)
+        if name in formula.masks
+        else lane.residue(limbs, lane.claim.inputs[name])
         for name, limbs in lane.inputs.items()
     }
     first = [limb.residue for limb in next(iter(lane.inputs.values()), [])]
@@ -174,7 +176,7 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
 
 
 def _canonical(lane: BlockLane, _: Findings) -> None:
-    """Each whole row is the least residue of what the limbs add up to, and then zeros, but for the sign if there is one."""
+    """Each whole row is the least residue of what the limbs add up to, and then zeros, but for any sign."""
     place, bits = lane.claim.outputs["r"], lane.layout.prime.bit_length()
     if not isinstance(place, Packed) or place.fields != lane.layout.number_fields(0) or place.stride != place.row_size:
         raise ProofError("the output is not a number")

@@ -68,7 +68,9 @@ class Rows:
         is_number = place.fields == self.layout.number_fields(first)
         cell = memory.cell(at.region, at.offset, place.stride * (self.layout.lanes - 1) + place.row_size)
         is_given = cell is not None and isinstance(cell.content, Data) and cell.content.given
-        require(not place.reversed_bytes or (is_given and place.stride > WORD), "only the caller's bytes are big-endian")
+        require(
+            not place.reversed_bytes or (is_given and place.stride > WORD), "only the caller's bytes are big-endian"
+        )
         if place.step != WORD or place.stride == WORD:  # a vector for each word, even where that has one lane
             return self._scanned(memory, at, place) if is_number and not place.offsets and place.lane is None else None
         if at.region in self.context.point_tables:

@@ -197,7 +197,9 @@ def cases(runtime: Runtime, backends: Collection[str] = NAMES) -> list[Case]:
     widths: dict[int, str] = {}
     for backend in chosen:
         widths.setdefault(layout_of(runtime.manifest, backend).lanes, backend)
-    narrow = sorted(widths)[:2]
+    narrow = sorted(
+        sorted(widths, key=lambda lanes: (lanes == 2, lanes))[:2]
+    )  # two lanes hold no quad, so four go first
     found = [Case(ONE, backend, 1) for backend in chosen]
     found += (case for lanes, backend in widths.items() for case in _at_every_width(backend, lanes))
     found += (case for lanes in narrow for case in _at_narrow_widths(widths[lanes], lanes))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from ..errors import require
+from ..machine.architectures import ARCHITECTURES
 from ..texts.lines import NEW_COMPILER
 from ..theorem.items import RULES
 from .cases import PUBLIC_KEYS, SIGN_EACH, SIGN_MANY, SMALL_BATCH, Case
@@ -47,6 +48,8 @@ def _runtime(runtime: Runtime, case: Case) -> dict[str, str]:
     table, kernels = runtime.generated
     texts[table] = with_small_keys(runtime.manifest, texts[table])
     texts[kernels] = re.sub(f"(?m){NEW_COMPILER}$", "", texts[kernels])  # no assembler is needed here
+    for architecture in ARCHITECTURES.values():  # nor is the backend's own CPU
+        texts[kernels] = texts[kernels].replace(f"_ASSEMBLY) && defined({architecture.macro})", "_ASSEMBLY)")
     for stem, constant in _cuts(case):
         name = f"{runtime.prefix}_{stem}"
         size = rf"(\b{with_prefix(constant, runtime.prefix)} = [^,;}}]*?)\d+(?=,| \}})"

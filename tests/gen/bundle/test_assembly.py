@@ -51,7 +51,7 @@ def has_harmless_stack_note(path):
 @each_syntax
 def test_every_elf_object_has_the_stack_note_and_the_cet_note(syntax):
     objects = assembly_objects(syntax)
-    assert len(objects) == len(SIMD) * len(TAGS)  # so two thirds are empty
+    assert len(objects) == len(SIMD) * len(TAGS) + 2 * (syntax == "gas")  # all but a third are empty, and neon's two
     for path in objects:
         assert has_harmless_stack_note(path)
         assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", path)

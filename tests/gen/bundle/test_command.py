@@ -180,7 +180,7 @@ def test_a_bad_prefix(tmp_path, refuses, prefix):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--backend neon", "unknown backend 'neon'"),
+        ("--backend sve2", "unknown backend 'sve2'"),
         ("--format pe", "unknown format 'pe'"),
         ("--syntax masm", "invalid choice"),
         ("--ops verify,", "unknown operation ''"),

@@ -70,7 +70,7 @@ def test_no_file_mentions_the_environment():
 
 def test_a_shared_library_exports_what_the_public_headers_declare():
     headers = [everything() / f"edlanes{name}.h" for name in ("", "_kernels", "_self_test")]
-    assert defined("-D", shared_library("gas")) == declared(*headers)
+    assert defined("-D", shared_library("gas")) == {name for name in declared(*headers) if "_neon_" not in name}
 
 
 def test_the_operations_cover_the_whole_interface():

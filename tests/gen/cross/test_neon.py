@@ -21,7 +21,7 @@ from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ...harness.workloads import shifted, valid_cases
 from ...runtime.points import calls as points
 from ..bundle.support import PROGRAMS, linked, made, new_folder, sources_of
-from ..packages import test_runtimes as shared
+from ..packages import operations
 from ..packages.support import CRATES, cargo, go, require_target, whole_package
 
 _DRIVER = ("driver", "internal", "kernels", "points", "request", "schemes", "secrets")
@@ -71,23 +71,23 @@ each_language = pytest.mark.parametrize("target", [OnArm("c"), OnArm("go"), OnAr
 @each_language
 def test_crafted_signatures(target):
     known = with_keys([case.item for case in edge_cases()[::2]])
-    calls = [shared.judging("many", rule, edge_cases()) for rule in RULES]
-    calls += [shared.judging(entry, rule, edge_cases()) for entry in ("combined", "known") for rule in (STRICT, ZIP215)]
+    calls = [variants.judging("many", rule, edge_cases()) for rule in RULES]
+    calls += [
+        variants.judging(entry, rule, edge_cases()) for entry in ("combined", "known") for rule in (STRICT, ZIP215)
+    ]
     variants.check(target, [known, *calls])
 
 
 def test_public_vectors():
-    calls = [shared.judging("many", rule, vector_cases(*CRAFTED_FILES)) for rule in RULES]
-    variants.check(OnArm("c"), [*calls, shared.judging("many", STRICT, vector_cases(*HONEST_FILES))])
+    calls = [variants.judging("many", rule, vector_cases(*CRAFTED_FILES)) for rule in RULES]
+    variants.check(OnArm("c"), [*calls, variants.judging("many", STRICT, vector_cases(*HONEST_FILES))])
 
 
 @each_language
-@pytest.mark.parametrize(
-    "name", ["each_count", "variants", "keys_signatures_and_shared_secrets", "double_scalar_multiplication"]
-)
-def test_as_on_x86(target, name, monkeypatch):
-    monkeypatch.setattr(shared, "COUNTS", [0, 1, 2, 3, 4, 17, 34])
-    getattr(shared, f"test_{name}")(target)
+@pytest.mark.parametrize("check", operations.CHECKS)
+def test_as_on_x86(target, check, monkeypatch):
+    monkeypatch.setattr(operations, "COUNTS", [0, 1, 2, 3, 4, 17, 34])
+    check(target)
 
 
 @each_language
@@ -100,7 +100,7 @@ def test_points_and_scalars(target):
 def test_a_forgery_in_a_long_call_spoils_no_other_item(target):
     cases = valid_cases(801)
     cases[500] = shifted(cases[500], 1)
-    variants.check(target, [shared.judging("combined", ZIP215, cases)])
+    variants.check(target, [variants.judging("combined", ZIP215, cases)])
 
 
 def test_every_method():

@@ -15,8 +15,7 @@ from ...verify_formulas.editing import substitute
 from ...verify_formulas.mutation import REJECTED, draw, mutator_of
 from ...verify_formulas.reference import DIFFERS
 from ..bundle.support import made, new_folder
-from ..packages.support import package
-from ..packages.test_audit import failures
+from ..packages.support import failures, package
 
 ENTRY, ROUTINE, LEAF = (rf"(?s)(\n_?edlanes_{name}:.*?\t)" for name in ("p1305_neon_invert", "neon_invert", "neon_mul"))
 # By name: a pattern, what replaces its first match, and words of the fault.

@@ -7,6 +7,10 @@ from sympy import sympify
 from sympy.ntheory import sqrt_mod
 
 NEUTRAL = 0, 1
+NAMED_PRIMES = {
+    "bls12-381-scalar": 0x73EDA753299D7D483339D80809A1D80553BDA402FFFE5BFEFFFFFFFF00000001,
+    "bn254-scalar": 21888242871839275222246405745257275088548364400416034343698204186575808495617,
+}
 
 
 @dataclass(frozen=True)
@@ -22,8 +26,10 @@ class Model:
     @staticmethod
     def read(path):
         fields = tomllib.loads(path.read_text())
-        keys = ("prime", "a", "d", "order", "cofactor", "base_y", "base_x")
-        return Model(*(int(sympify(fields[key])) for key in keys if key in fields))
+        keys = ("a", "d", "order", "cofactor", "base_y", "base_x")
+        prime = NAMED_PRIMES.get(fields["prime"]) or int(sympify(fields["prime"]))
+        a, d, *others = (sympify(fields[key]) for key in keys if key in fields)
+        return Model(prime, int(a), int(d.p * pow(d.q, -1, prime)), *map(int, others))
 
     @property
     def size(self):

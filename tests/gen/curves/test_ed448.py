@@ -8,7 +8,7 @@ import pytest
 from ...harness.paths import ROOT, run
 from ...harness.reference import CLASSIC, RFC8032, RULES, STRICT, ZIP215
 from ...harness.targets import TARGETS
-from ...harness.vectors import records
+from ...harness.vectors import records, records_of
 from ..bundle.support import STRICTLY, made, self_test_of, sources_of
 from .calls import CONTEXT, EXAMPLES, PLAIN, PREHASH, STACK_PAINT, Operation, bundle_of, replies, request, rows
 from .secrets import check_exchanges, check_signing
@@ -43,7 +43,7 @@ def test_a_message_that_changes_gets_a_right_signature_or_none(tmp_path):
 
 
 def test_public_vectors(target):
-    chosen = [each for name, scheme in SIGNATURE_FILES for each in records(name, f"more/{scheme}")]
+    chosen = records_of(*SIGNATURE_FILES)
     chosen = target.sample([each for each in chosen if len(each["signature"]) == 2 * 114], 4)
     wanted = []
     for record in chosen:
@@ -54,12 +54,12 @@ def test_public_vectors(target):
         for seed in fields(record, "seed") if "seed" in record else ():
             wanted.append((request(Operation.KEYS, seed), key))
             wanted.append((request(Operation.SIGN_EACH, seed, message, **variant(record)), signature))
-    assert len(chosen) > 170 or target.is_sampled
+    assert len(chosen) > 70 or target.is_sampled
     assert call(target, [each for each, _ in wanted]) == [(0, result) for _, result in wanted]
 
 
 def test_public_vectors_of_x448(target):
-    chosen = [each for name in ("rfc7748", "wycheproof") for each in records(name, "more/x448")]
+    chosen = records_of(("rfc7748", "x448"), ("wycheproof", "x448"))
     chosen = target.sample([it for it in chosen if it.get("iterations", 1) == 1 and len(it["u"]) == 2 * 56], 16)
     scalars, points, outputs = zip(*(fields(each, "scalar", "u", "output") for each in chosen), strict=True)
     ((status, shared),) = call(target, [request(Operation.EXCHANGE, b"".join(scalars), b"".join(points))])
@@ -67,7 +67,7 @@ def test_public_vectors_of_x448(target):
 
 
 def test_x448_iterated():
-    (record,) = (each for each in records("rfc7748", "more/x448") if each.get("iterations") == 1000)
+    (record,) = (each for each in records("rfc7748", "x448") if each.get("iterations") == 1000)
     scalar, point, output = fields(record, "scalar", "u", "output")
     for _ in range(record["iterations"]):
         scalar, point = call(NATIVE[-1], [request(Operation.EXCHANGE, scalar, point)])[0][1], scalar

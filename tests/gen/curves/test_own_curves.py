@@ -20,6 +20,7 @@ from .model import NEUTRAL, Model
 
 PUBLISHED = [EXAMPLES / "e521.toml", EXAMPLES / "curve41417.toml"]
 SHAPES = sorted(FILES.glob("*.toml"))  # their orders were counted with PARI/GP
+SHAPES += [EXAMPLES / "jubjub.toml", EXAMPLES / "babyjubjub.toml"]
 SIMD = ("avx2", "ifma", "avx512", "avxifma")
 
 

@@ -22,7 +22,7 @@ each_model = pytest.mark.parametrize("model", MODELS, ids=str)
 
 
 def vectors(model, kind, *names):
-    chosen = [each for each in records_in(f"more/{model.name}.jsonl") if each["kind"] == kind]
+    chosen = [each for each in records_in(f"{model.name}.jsonl") if each["kind"] == kind]
     assert len(chosen) >= 10
     return [[bytes.fromhex(each[name]) if name != "expected" else each[name] for name in names] for each in chosen]
 

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 
 from edlanes.gen.bundle.languages import LANGUAGES
+from edlanes.verify_formulas.folder import audit_folder
+from edlanes.verify_formulas.manifest import read_manifest
+from edlanes.verify_formulas.report import Status
 
 from ...harness.driver import run_driver
 from ...harness.paths import BUILD, ROOT, run
@@ -71,3 +74,7 @@ def _driver(language, backend):
     choice = ["-tags=purego"] if backend in C_BACKENDS else []
     go(caller, "build", *choice, "-o", program, GOARCH="386" if backend == "portable" else "")
     return program
+
+
+def failures(folder):
+    return [each for each in audit_folder([read_manifest(folder)]).claims if each.status is Status.FAILED]

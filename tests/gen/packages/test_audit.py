@@ -6,12 +6,8 @@ from functools import cache
 
 import pytest
 
-from edlanes.verify_formulas.folder import audit_folder
-from edlanes.verify_formulas.manifest import read_manifest
-from edlanes.verify_formulas.report import Status
-
 from ..bundle.support import on_x86_64
-from .support import package
+from .support import failures, package
 
 pytestmark = on_x86_64
 
@@ -60,10 +56,6 @@ EDITS = {
 @cache
 def small(language):
     return package(language, "--ops", "x25519,dsm", "--small", "--backend", "avx2" + ",portable64" * (language == "go"))
-
-
-def failures(folder):
-    return [each for each in audit_folder([read_manifest(folder)]).claims if each.status is Status.FAILED]
 
 
 @pytest.mark.parametrize("language", ["go", "rust"])

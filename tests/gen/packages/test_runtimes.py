@@ -2,45 +2,30 @@
 
 import os
 import random
-from itertools import cycle, islice
 
 import pytest
 
-from ...harness import dsm_cases, variants
+from ...harness import variants
 from ...harness.cases import flip_bit
-from ...harness.driver import INVALID, OK, dsm_many
 from ...harness.edge_cases import edge_cases
-from ...harness.reference import RULES, STRICT, ZIP215, L, dsm, sign, to_bytes
-from ...harness.specials import OFF_CURVE
+from ...harness.reference import RULES, STRICT, ZIP215, sign
 from ...harness.targets import IS_X86_64, NATIVE_BACKENDS, Target
-from ...harness.variants import PH_DIGEST, PLAIN, VARIANTS, Variant, verifying, with_keys
+from ...harness.variants import judging, with_keys
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ...harness.workloads import shifted, valid_cases
 from ...runtime.points import calls as points
 from ...runtime.secrets import calls as secrets
+from .operations import CHECKS, entries
 from .support import FASTEST, PackageTarget
 
 _BACKENDS = {FASTEST, "portable64", *["portable"] * IS_X86_64}
 _BACKENDS |= {each for each in NATIVE_BACKENDS if each == "avx2" or "EDLANES_TEST_EVERYTHING" in os.environ}
 TARGETS = [Target(FASTEST), *(PackageTarget(each, backend) for each in ("go", "rust") for backend in sorted(_BACKENDS))]
-COUNTS = [*range(20), 31, 32, 33, 63, 64, 65, 127, 128, 129, 257]
-OWN_ENTRIES = {"go": ["batch", "gatherer"], "rust": ["batch"]}
 
 
 @pytest.fixture(params=TARGETS, ids=str)
 def target(request):
     return request.param
-
-
-def entries(target):
-    return ["many", "combined", "known", *OWN_ENTRIES.get(getattr(target, "language", "c"), [])]
-
-
-def judging(entry, rule, cases):
-    """An empty batch is not valid. Every other call that has no items succeeds."""
-    items = [case.item._replace(message=case.item.digest()) if "digests" in entry else case.item for case in cases]
-    request, status, output = verifying(entry, Variant(PLAIN), items, [case.is_valid(rule) for case in cases], rule)
-    return request, INVALID if entry == "batch" and not cases else status, output
 
 
 def check_every_way(target, cases, rules=RULES):
@@ -58,15 +43,6 @@ def test_crafted_signatures(target):
 def test_public_vectors(target):
     check_every_way(target, vector_cases(*CRAFTED_FILES))
     check_every_way(target, vector_cases(*HONEST_FILES)[::7], [STRICT])
-
-
-def test_each_count(target):
-    calls = [with_keys([case.item for case in valid_cases(7)])]
-    for count in COUNTS:
-        cases = valid_cases(count)
-        last_is_forged = [*cases[:-1], *(shifted(case, 1) for case in cases[-1:])]
-        calls += [judging(entry, ZIP215, each) for entry in entries(target) for each in (cases, last_is_forged)]
-    variants.check(target, calls)
 
 
 @pytest.mark.parametrize("rule", [STRICT, ZIP215], ids=["strict", "zip215"])
@@ -93,31 +69,9 @@ def test_long_messages_beside_short_ones(target):
     secrets.check(target, [("sign_many", [bytes(32)], messages), ("sign", [bytes(32)], messages)])
 
 
-def test_variants(target):
-    calls = []
-    for variant in VARIANTS:
-        for count in (1, 9):
-            calls += variants.one_of_each(variant, count)[: -1 if variant.scheme == PH_DIGEST else None]
-        item = variant.sign(bytes(32), bytes(64))
-        calls += [verifying("many", other, [item], [other == variant]) for other in VARIANTS]
-    variants.check(target, calls)
-
-
-def test_keys_signatures_and_shared_secrets(target):
-    calls = [(name, *secrets.random_inputs(name, count, 300)) for name in secrets.OPERATIONS for count in COUNTS[1:]]
-    small_order = ("x25519_many", [bytes([9]) * 32] * 3, [to_bytes(9), to_bytes(1), to_bytes(2**256 - 1)])
-    secrets.check(target, [*calls, small_order])
-
-
-def test_double_scalar_multiplication(target):
-    triples = [*dsm_cases.exceptional(), (L, 1, to_bytes(1)), (1, L, to_bytes(1)), (1, 1, OFF_CURVE[0])]
-    answers = [dsm(*triple) if max(triple[:2]) < L else None for triple in triples]
-    calls = []
-    for count in (0, 1, 9, 65, len(triples)):
-        wanted = list(islice(cycle(answers), count))
-        output = b"".join(each or bytes(32) for each in wanted) + bytes(map(bool, wanted))
-        calls.append((dsm_many(target.backend, None, triples[:count]), OK if all(wanted) else INVALID, output))
-    variants.check(target, calls)
+@pytest.mark.parametrize("check", CHECKS)
+def test_each_operation(target, check):
+    check(target)
 
 
 def test_points_and_scalars(target):

@@ -38,18 +38,24 @@ def operands(rng, layout, prime, bounds):
     ]
     near = [layout.limbs(value) for value in (1, 2, prime - 1, prime, prime + 1, top - 1, top, prime // 2)]
     ones = layout.limbs(top - 1)
-    ripples = [[limb + (n == at) for n, limb in enumerate(ones)] for at in places]
+    ripples = [[min(limb + (n == at), bounds[n]) for n, limb in enumerate(ones)] for at in places]
     randoms = [[rng.choice([bound, 0, *[rng.randint(0, bound)] * 3]) for bound in bounds] for _ in range(16)]
     return corners + near + ripples + randoms
 
 
-def cases(layout, size, prime):
+def meaning(header, backend, layout, prime):
+    """The function from limbs to their element, which may be in Montgomery's form."""
+    shift = re.search(rf"_{backend.upper()}_SHIFT (\d+)", header)
+    return lambda limbs: layout.value(limbs) * pow(2, -int(shift[1]), prime) if shift else layout.value(limbs)
+
+
+def cases(layout, size, prime, value):
     """(kernel, inputs for each lane, each lane's number). An input is limbs, or bytes."""
     rng = random.Random(prime)
-    elements, value = operands(rng, layout, prime, layout.bounds), layout.value
+    elements = operands(rng, layout, prime, layout.bounds)
     pairs = [*product(elements[:4], elements), *product(elements, elements[:2])]
     pairs += zip(elements, reversed(elements), strict=True)
-    numbers = [*map(value, elements), 256**size - 1, *(rng.getrandbits(8 * size) for _ in range(8))]
+    numbers = [*map(layout.value, elements), 256**size - 1, *(rng.getrandbits(8 * size) for _ in range(8))]
     yield from ((name, [(pair, law(*map(value, pair))) for pair in pairs]) for name, law in ARITHMETIC.items())
     yield "sqr", [((a,), value(a) ** 2) for a in elements]
     yield "carry", [((a,), value(a)) for a in operands(rng, layout, prime, layout.carry_bounds)]
@@ -88,8 +94,8 @@ def check_kernels(folder, prime):
     header, driver = build(folder)
     for index, target in enumerate(TARGETS):
         layout, size, _ = declared(header, target.backend)
-        requests, expected = [], []
-        for name, lanes in cases(layout, size, prime):
+        requests, expected, value = [], [], meaning(header, target.backend, layout, prime)
+        for name, lanes in cases(layout, size, prime, value):
             out_size = size * layout.lanes if name == "to_bytes" else layout.element_size
             for turn, group in enumerate(layout.groups(lanes)):
                 pack = b"".join if name == "from_bytes" else layout.pack
@@ -104,5 +110,5 @@ def check_kernels(folder, prime):
                 assert data == b"".join(number.to_bytes(size, "little") for number in numbers), (target, name)
             else:
                 results = layout.unpack(data)
-                assert [layout.value(limbs) % prime for limbs in results] == numbers, (target, name)
+                assert [value(limbs) % prime for limbs in results] == numbers, (target, name)
                 assert all(all(map(operator.le, limbs, layout.bounds)) for limbs in results), (target, name)

@@ -8,6 +8,7 @@ import sympy
 
 from edlanes.gen.cpus.catalog import find_model
 from edlanes.gen.cpus.shipped import shipped_names, shipped_text
+from edlanes.gen.descriptions import primes
 
 from ...harness.paths import ROOT, run
 from ...harness.targets import BACKENDS
@@ -26,6 +27,17 @@ NAMED = [
 ]
 SIZES = [127, 128, 256, 512, 521, *random.Random(0).sample(range(129, 521), 4)]
 WIDEST_EXCESS = [int(sympy.nextprime(2**bits - 2**15)) for bits in SIZES]
+# Without a shape: just above a power of two, just below one, and in between.
+SHAPELESS = [
+    int(sympy.nextprime(start))
+    for bits in SIZES
+    for start in (
+        2 ** (bits - 1),
+        2**bits - 2**30,
+        2**bits - 2**60,
+        random.Random(bits).randrange(2 ** (bits - 1), 2**bits),
+    )
+]
 # Each of these makes the same choices as another model, which is tested in full.
 REORDERED = {
     "alder-lake": "skylake",
@@ -34,6 +46,7 @@ REORDERED = {
     "icelake-client": "sapphire-rapids",
     "zen5-mobile": "zen4",
 }
+FOR_ARM = [name for name in shipped_names() if "neon" in find_model(name).choices]
 # What no shipped model chooses, and tune may.
 UNUSUAL = """[choices.avx2]
 radix = "51/2"
@@ -50,7 +63,11 @@ base_window = 8
 """
 
 
-@pytest.mark.parametrize("prime", NAMED + WIDEST_EXCESS, ids=lambda p: f"{p.bit_length()}-{-p % 2**15}")
+@pytest.mark.parametrize(
+    "prime",
+    [*NAMED, *WIDEST_EXCESS, *primes.NAMED.values(), *SHAPELESS],
+    ids=lambda p: f"{p.bit_length()}-{-p % 2**15}",
+)
 def test_prime(edlanes, tmp_path, prime):
     assert edlanes("generate", "--prime", prime, "--out", tmp_path / "out")[0] == 0
     check_kernels(tmp_path / "out", prime)
@@ -71,7 +88,7 @@ def check_model(cpu, build):
     assert_audit_passes(build / "generated")
 
 
-@pytest.mark.parametrize("name", [name for name in shipped_names() if name not in REORDERED])
+@pytest.mark.parametrize("name", [name for name in shipped_names() if name not in (*REORDERED, *FOR_ARM)])
 def test_shipped_model(tmp_path, name):
     check_model(name, tmp_path / "build")
 
@@ -80,6 +97,13 @@ def test_shipped_model(tmp_path, name):
 def test_shipped_model_that_only_reorders(edlanes, tmp_path, name):
     assert find_model(name).choices == find_model(REORDERED[name]).choices
     assert edlanes("generate", "--cpu", name, "--prime", "2^255-19", "--out", tmp_path / "out")[0] == 0
+    assert_audit_passes(tmp_path / "out")
+
+
+@pytest.mark.parametrize("name", FOR_ARM)
+def test_shipped_model_for_arm(edlanes, tmp_path, name):
+    """tests/gen/cross runs its code."""
+    assert edlanes("generate", "--cpu", name, "--out", tmp_path / "out")[0] == 0
     assert_audit_passes(tmp_path / "out")
 
 

@@ -219,7 +219,7 @@ def test_the_code_of_such_formulas_passes_the_audit(tmp_path):
 
 @pytest.mark.parametrize("kind", ["edwards-doubel", "Custom", "", "field-div"])
 def test_a_kind_without_a_law_is_refused(kind):
-    with pytest.raises(GeneratorError, match=f"unknown kind '{kind}'; give custom, or .*edwards-double"):
+    with pytest.raises(GeneratorError, match=f"unknown kind '{kind}'.* give custom, or one of"):
         kernels_of(traced(lambda x, *_: x, kind))
 
 

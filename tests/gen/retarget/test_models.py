@@ -14,12 +14,16 @@ from edlanes.gen.pipeline.options import chosen_backends
 
 BACKENDS = {
     "alder-lake": "avx2",
+    "apple-m1": "neon",
     "arrow-lake": "avx2, avxifma",
     "emerald-rapids": "avx2, avx512, ifma",
     "granite-rapids": "avx2, avx512, ifma",
     "haswell": "avx2",
     "icelake": "avx2, avx512, ifma",
     "icelake-client": "avx2, avx512, ifma",
+    "neoverse-n1": "neon",
+    "neoverse-v1": "neon",
+    "neoverse-v2": "neon",
     "sapphire-rapids": "avx2, avx512, ifma",
     "skylake": "avx2",
     "skylake-sp": "avx2, avx512",

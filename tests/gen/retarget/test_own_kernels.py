@@ -1,14 +1,11 @@
 """Users' kernels with loops, powers, roots, tests and bytes: what they compute on every backend, and their proofs."""
 
 import ctypes
-import json
 import random
 import re
 import shutil
-import struct
 import sys
 from ctypes.util import find_library
-from pathlib import Path
 
 import pytest
 from sympy.ntheory import sqrt_mod
@@ -26,61 +23,13 @@ from edlanes.gen.library import (
     sqrt_ratio,
     write_folder,
 )
-from edlanes.verify_formulas.command import main as audit
 
 from ...harness import reference
 from ...harness.paths import ROOT, run
-from ...harness.targets import TARGETS
-from ...harness.twin import runnable
-from .fields import replies
+from .own_kernels import claims, results
 
 P = 2**255 - 19
 EXAMPLE = ROOT / "examples/elligator/elligator2.py"
-
-
-def results(folder, name, rows, outputs):
-    """For a kernel from bytes to bytes: each target's rows of results. A row holds a number for each operand."""
-    manifest = json.loads((folder / "manifest.json").read_text())
-    size = int(re.search(r"_BYTES (\d+)", (folder / f"{manifest['prefix']}_kernels.h").read_text())[1])
-    targets = [target for target in TARGETS if target.backend in manifest["backends"]]
-    lanes = [manifest["backends"][target.backend]["lanes"] for target in targets]
-    lines = [f'#include "{manifest["prefix"]}_kernels.h"']
-    for target, count in zip(targets, lanes, strict=True):
-        places = [
-            f"(uint8_t *){side} + {n * count * size}"
-            for side, many in (("out", outputs), ("in", len(rows[0])))
-            for n in range(many)
-        ]
-        symbol = f"{manifest['prefix']}_{manifest['families']['field']}_{target.backend}_{name}"
-        call = f"{symbol}({', '.join(places)});"
-        lines.append(f"static void {target.backend}(void *out, const void *in, const void *b) {{ {call} }}")
-    lines.append(
-        f"void (*const kernels[])(void *, const void *, const void *) = {{{', '.join(t.backend for t in targets)}}};"
-    )
-    table, driver = folder.parent / "table.c", folder.parent / "driver"
-    table.write_text("\n".join(lines))
-    sources = [runnable(path, folder.parent) for path in folder.glob("*.[cS]")]
-    run("cc", "-static", "-I", folder, "-o", driver, Path(__file__).with_name("field_driver.c"), table, *sources)
-    for index, (target, count) in enumerate(zip(targets, lanes, strict=True)):
-        packs = [
-            b"".join(n.to_bytes(size, "little") for column in zip(*rows[at : at + count], strict=True) for n in column)
-            for at in range(0, len(rows), count)
-        ]
-        output = replies(
-            driver,
-            target,
-            b"".join(struct.pack("=5I", index, outputs * count * size, len(each), 0, 0) + each for each in packs),
-        )
-        columns = [
-            [[int.from_bytes(output.read(size), "little") for _ in range(count)] for _ in range(outputs)] for _ in packs
-        ]
-        yield [row for pack in columns for row in zip(*pack, strict=True)]
-
-
-def claims(folder, capsys):
-    capsys.readouterr()
-    status = audit([str(folder), "--json"])
-    return status, json.loads(capsys.readouterr().out)["claims"]
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +44,7 @@ def test_the_example_is_short_and_proved_on_every_backend(elligator, capsys):
     status, found = claims(elligator, capsys)
     assert status == 0
     for claim in ("the formula elligator2", "constant time"):
-        assert len([each for each in found if (each["claim"], each["status"]) == (claim, "proved")]) == 10
+        assert len([each for each in found if (each["claim"], each["status"]) == (claim, "proved")]) == 11
 
 
 def test_the_example_agrees_with_libsodium_and_has_the_standards_sign(elligator):
@@ -289,7 +238,7 @@ def spelt_out(x: Term):
         (raw, r"write data.number\(\)", 1),
         (reread, "can only be returned", 1),
         (signed, "masks alone", 1),
-        (endless, "field operations a call", 0),
+        (endless, "steps in all its rounds", 0),
         (spelt_out, r"write a loop with repeat\(\)", 0),
     ],
 )

@@ -15,7 +15,7 @@ def sampled(target, call, count):
 
 def test_the_vectors_of_rfc_9496(target):
     def column(kind, field):
-        return [each[field] for each in records("rfc9496", "more/ristretto255") if each["kind"] == kind]
+        return [each[field] for each in records("rfc9496", "ristretto255") if each["kind"] == kind]
 
     def run(name, *columns):
         (reply,) = target.run([request(target.backend, f"ristretto255.{name}", *columns)])

@@ -8,7 +8,7 @@ import pytest
 from ...harness.driver import OK
 from ...harness.reference import L, P, to_bytes
 from ...harness.targets import NATIVE_BACKENDS, Target
-from ...harness.vectors import records
+from ...harness.vectors import records, records_of
 from .calls import OPERATIONS, check, expected, random_inputs, request
 
 ORDER_EIGHT = [
@@ -23,18 +23,20 @@ def column(rows, name):
     return [bytes.fromhex(row[name]) for row in rows]
 
 
+def seeded():
+    rows = records_of(*((name, "ed25519") for name in ("rfc8032", "sign-input")))
+    return [row for row in rows if not {"context", "prehash"} & row.keys()]
+
+
 def test_a_signer_gives_the_vectors_signatures(any_target):
-    rows = [row for row in records("rfc8032") if not {"context", "prehash"} & row.keys()]
-    rows = [*any_target.sample(rows, 2), *any_target.sample(records("sign-input"), 1)]
+    rows = any_target.sample(seeded(), 3)
     pairs = zip(column(rows, "seed"), column(rows, "message"), strict=True)
     replies = any_target.run([request(any_target.backend, "sign", [seed], [message]) for seed, message in pairs])
     assert [(reply.status, reply.output) for reply in replies] == [(OK, each) for each in column(rows, "signature")]
 
 
 def test_ed25519_vectors(any_target):
-    plain = [row for row in records("rfc8032") if not {"context", "prehash"} & row.keys()]
-    rows = [*plain, *any_target.sample(records("sign-input"), 11)]
-    assert len(plain) == 5
+    rows = any_target.sample(seeded(), 16)
     seeds, messages, backend = column(rows, "seed"), column(rows, "message"), any_target.backend
     alone = [
         request(backend, "sign_many", [seed], [message]) for seed, message in zip(seeds[:5], messages, strict=False)
@@ -44,7 +46,7 @@ def test_ed25519_vectors(any_target):
     )
     assert (keys.status, keys.output) == (OK, b"".join(column(rows, "public_key")))
     assert (each.status, each.output) == (OK, b"".join(column(rows, "signature")))
-    assert [reply.output for reply in many] == column(plain, "signature")
+    assert [reply.output for reply in many] == column(rows[:5], "signature")
 
 
 def test_x25519_vectors(any_target):
@@ -59,6 +61,15 @@ def test_x25519_vectors(any_target):
     )
     assert (shared.status, shared.output) == (OK, b"".join(column(rows, "output")))
     assert (keys.status, keys.output) == (OK, b"".join(column(bases, "output")))
+
+
+def test_wycheproofs_x25519(any_target):
+    rows = any_target.sample(records("wycheproof", "x25519"), 16)
+    (reply,) = any_target.run([request(any_target.backend, "x25519_many", column(rows, "scalar"), column(rows, "u"))])
+    assert (reply.status == OK, reply.output) == (
+        bytes(32) not in column(rows, "output"),
+        b"".join(column(rows, "output")),
+    )
 
 
 @pytest.mark.parametrize("backend", NATIVE_BACKENDS)

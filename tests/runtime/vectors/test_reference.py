@@ -3,16 +3,16 @@
 import pytest
 
 from ...harness import reference
-from ...harness.paths import VECTORS
+from ...harness.paths import VECTOR_FOLDERS
 from ...harness.peers import libsodium_accepts, openssl_accepts
-from ...harness.reference import CLASSIC, RULES, STRICT, ZIP215, accepting_rules
+from ...harness.reference import CLASSIC, RFC8032, RULES, STRICT, ZIP215, accepting_rules
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, records, to_case, vector_cases
 
 
 def test_every_file_is_read():
     assert records("speccheck-results")
     read = {f"ed25519-{name}.jsonl" for name in [*HONEST_FILES, *CRAFTED_FILES, "speccheck-results"]}
-    assert {path.name for path in VECTORS.glob("ed25519-*.jsonl")} == read
+    assert {path.name for folder in VECTOR_FOLDERS for path in folder.glob("ed25519-*.jsonl")} == read
 
 
 @pytest.mark.parametrize("name", HONEST_FILES)
@@ -38,6 +38,14 @@ def test_published_counts(name, rule, accepted):
 def test_published_speccheck_results(library, rule):
     (published,) = [record["accepts"] for record in records("speccheck-results") if record["name"] == library]
     assert [case.is_valid(rule) for case in vector_cases("speccheck")] == published
+
+
+@pytest.mark.parametrize("name", ["wycheproof", "acvp"])
+def test_published_verdicts(name):
+    """Both follow RFC 8032, and test nothing that tells its two equations apart."""
+    for record in records(name):
+        is_valid = len(record["signature"]) == 2 * 64 and {RFC8032, CLASSIC} <= accepting_rules(to_case(record).item)
+        assert is_valid == (record["expected"] == "valid"), record["name"]
 
 
 def test_cctv_flags_give_the_same_verdicts():
