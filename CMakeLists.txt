@@ -32,6 +32,7 @@ if(SKBUILD)
 endif()
 
 include(cmake/install.cmake)
+include(cmake/sodium.cmake)
 
 if(EDLANES_TESTS)
   enable_testing()

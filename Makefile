@@ -23,7 +23,7 @@ PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
+.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs check test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
 
 all: $(if $(CPU),retarget)
 	@tools/require --check build
@@ -73,9 +73,10 @@ test-programs: setup $(VECTORS) $(CBMC) $(BUILD)/efd $(if $(CPU),retarget)
 	$(COMPILE) --target all test_programs
 
 # The last line repeats the notices of skipped tests, which CTest would otherwise hide.
-test: LABELS := --label-exclude curves
+check: LABELS := --label-regex quick
+test: LABELS := --label-exclude 'curves|quick'
 test-curves: LABELS := --label-regex curves
-test test-curves: test-programs
+check test test-curves: test-programs
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(LABELS) $(ARGS)
 	@! sed -n 's/^SKIPPED [^:]*:[0-9:]* */SKIPPED: /p' $(BUILD)/Testing/Temporary/LastTest.log | sort -u | grep . >&2 || \
 	    echo "WARNING: the tests above were skipped" >&2
@@ -91,9 +92,8 @@ test-packaging: setup all $(VECTORS)
 	@tools/require build test
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/packages
 
-# CometBFT and ed25519-zebra on bundles, under their own tests. Needs the network.
-test-ports: setup
-	@tools/require build test
+# CometBFT, ed25519-zebra and PyNaCl on edlanes, under their own tests; and the Jubjub curves beside their crates.
+test-ports: test-programs
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/ports $(ARGS)
 
 # Every shipped CPU model and many primes, through the audit and the kernel tests.

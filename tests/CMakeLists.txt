@@ -77,12 +77,30 @@ file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_D
 list(TRANSFORM test_files REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders gen/cross gen/packages ports) # these have targets of their own
+
+function(add_pytest name)
+  add_test(NAME ${name} COMMAND ${EDLANES_PYTHON} -m pytest -q -rsfE ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT EDLANES_BUILD=${PROJECT_BINARY_DIR})
+endfunction()
+
 foreach(folder IN LISTS folders)
   file(GLOB own_files ${folder}/test_*.py)
-  add_test(NAME ${folder} COMMAND ${EDLANES_PYTHON} -m pytest -q -rsfE ${own_files}
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT EDLANES_BUILD=${PROJECT_BINARY_DIR})
+  add_pytest(${folder} ${own_files})
 endforeach()
 # The longest must not start last.
 set_tests_properties(verify_formulas runtime/secrets gen/bundle gen/retarget PROPERTIES COST 1000)
 set_tests_properties(gen/curves gen/double_odd project/promises/curves PROPERTIES LABELS curves)
+
+# `make check` runs these. Each repeats the quickest of the tests above, without the emulator.
+function(add_quick_pytest name)
+  file(GLOB paths ${ARGN})
+  add_pytest(quick/${name} -k "not emulated" ${paths})
+  set_tests_properties(quick/${name} PROPERTIES LABELS quick)
+endfunction()
+
+add_quick_pytest(generator gen/test_formulas.py gen/test_limbs.py gen/test_passes.py gen/test_text.py
+                 gen/test_algorithms.py gen/retarget/test_formula_language.py)
+add_quick_pytest(audit verify_formulas/test_words.py verify_formulas/test_scalars.py verify_formulas/test_headers.py
+                 verify_formulas/test_user_formulas.py)
+add_quick_pytest(library runtime/kernels runtime/vectors runtime/points runtime/verdicts/test_edge_cases.py
+                 runtime/secrets/test_results.py python/test_api.py python/test_key_class.py)

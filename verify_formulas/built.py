@@ -19,6 +19,7 @@ from .machine.matching import Matcher
 from .manifest import Manifest
 from .provenance import own_versions, sha256
 from .report import Entry, Outcome, Report, Status
+from .single_file import taken_apart
 from .texts.assembly import check_assembly
 
 _READ_ALIKE = "every build reads it alike"
@@ -135,7 +136,9 @@ def audit_built(path: Path, manifests: Sequence[Manifest]) -> Report:
         raise InputError(f"{path}: {error}; give such a file, or a folder that edlanes wrote") from None
     report, file, folder = Report(tools=own_versions(), built=True), str(path), manifests[0].folder
     for manifest in manifests:
-        report.extend(_audit_manifest(file, image, manifest))
+        with taken_apart(manifest, cut := Report()) as apart:
+            report.extend(cut)
+            report.extend(Report() if cut.failures() else _audit_manifest(file, image, apart))
     if not report.kernels and not report.failures():
         missing = f"it has no {image.object_format} kernel of {folder}; give its own folder as --source"
         report.claims.append(Entry(file, "kernels", _SAME, "comparison", Status.FAILED, missing))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sympy import isprime
 
-from .backends import ASSEMBLED, NAMES, fills_quad
+from .backends import ASSEMBLED, ASSEMBLY_SUFFIXES, NAMES, fills_quad
 from .errors import require
 from .files_in_c import UNDEFINED, FilesInC
 from .formulas.catalog import prove_formula
@@ -30,6 +30,7 @@ from .proofs.verdicts import confirm_ladder, confirm_tests
 from .provenance import own_versions
 from .report import Outcome, Report
 from .runtime.check import begin_runtime
+from .single_file import taken_apart, whole_files
 from .statement import unproved_kernels
 from .theorem.curve import ORDER
 from .theorem.sets import CALLED_BY_NAME, has_quads
@@ -215,8 +216,13 @@ def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection
     proved: set[Path] = set()
     left_out: set[Path] = set()
     for manifest in manifests:
+        proved.add(manifest.folder / manifest.name)
+        if whole := whole_files(manifest):  # the files in C hold the runtime too, so they must be as recorded
+            is_all = set(manifest.backends).issubset(backends) and not report.built
+            (proved if is_all else left_out).update(path for path in whole if path.suffix in ASSEMBLY_SUFFIXES)
+            continue
         files = _files_of(manifest)
-        proved |= {manifest.folder / manifest.name, manifest.tables_source}
+        proved.add(manifest.tables_source)
         proved |= {*files.descriptions, *manifest.formula_paths().values()}
         proved |= files.code_of(backends_run_by(backends, manifest))
         left_out |= files.code_of(NAMES) - proved
@@ -228,6 +234,8 @@ def conclude(report: Report, manifests: Sequence[Manifest], backends: Collection
 def audit_folder(manifests: Sequence[Manifest], backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
     report = Report(tools=own_versions())
     for manifest in manifests:
-        report.extend(audit_manifest(manifest, backends, runtime=runtime))
+        with taken_apart(manifest, cut := Report(), runtime=runtime) as apart:
+            report.extend(cut)
+            report.extend(Report() if cut.failures() else audit_manifest(apart, backends, runtime=runtime))
     conclude(report, manifests, backends)
     return report

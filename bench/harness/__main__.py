@@ -20,7 +20,8 @@ LEAST_ROUNDS = 100
 LEAST_SECONDS = 15  # a workload; a shorter one may fall wholly within a busy spell of a shared machine
 RESULTS = OUT / "results.json"
 PHASES, PHASES_FILE = "phases", "phases.json"
-SCRIPTS = {"python": "python_speed.py", "embedding": "embedding_speed.py"}  # each prints a table of its own
+# Each prints a table of its own.
+SCRIPTS = {"python": "python_speed.py", "embedding": "embedding_speed.py", "primes": "prime_speed.py"}
 
 
 def _parse() -> argparse.Namespace:

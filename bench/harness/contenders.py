@@ -23,6 +23,7 @@ SOLANA = "solana-ed25519"
 GRAVIOLA = "graviola"
 SODIUM = "libsodium"
 OPENSSL = "OpenSSL"
+GO = "Go"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ _PEERS = (
     Contender(GRAVIOLA, "verify", libraries.rust_native, "graviola_verify", batches=False, needs=machine.ADX_FLAGS),
     Contender(SODIUM, "verify_detached", libraries.c_peers, "bench_sodium_verify", batches=False),
     Contender(OPENSSL, "EVP_DigestVerify", libraries.c_peers, "bench_openssl_verify", batches=False),
+    Contender(GO, "ed25519.Verify", libraries.go_standard, "go_verify", batches=False),
 )
 _CACHING_PEERS = (
     Contender(SIMD, "Zip215Verifier, cached", libraries.rust_native, "simd_zip215_cached", needs=machine.IFMA_FLAGS),
@@ -68,7 +70,8 @@ _CACHING_PEERS = (
     Contender(SOLANA, "verify, cached", libraries.rust_avx2, "solana_verify_cached", needs=machine.AVX2_FLAGS),
 )
 PEERS = tuple(dict.fromkeys(peer.who for peer in _PEERS))
-WITHOUT_AVX512 = (DALEK_AVX2, SOLANA, GRAVIOLA, SODIUM, OPENSSL)  # the others use it where the CPU has it
+WITHOUT_AVX512 = (DALEK_AVX2, SOLANA, GRAVIOLA, SODIUM, OPENSSL, GO)  # the others use it where the CPU has it
+COMMON = (OPENSSL, SODIUM, DALEK_NATIVE, GO)  # those that most programs use
 ONE_VERDICT_ENTRIES = frozenset(peer.entry for peer in _PEERS if peer.one_verdict)
 SINGLE_ITEM_ENTRIES = frozenset(peer.entry for peer in _PEERS if not peer.batches)
 

@@ -127,6 +127,23 @@ def c_peers() -> CDLL:
 
 
 @cache
+def go_standard() -> CDLL:
+    library, includes = OUT / "libgo_standard.so", f"-I{BENCH / 'c'} -I{ROOT / 'generated'}"
+    command: list[str | Path] = [
+        "go",
+        "-C",
+        BENCH / "go",
+        "build",
+        "-buildvcs=false",
+        "-buildmode=c-shared",
+        "-o",
+        library,
+    ]
+    _run(command, "install Go: apt-get install golang-go", CGO_CFLAGS=includes)
+    return CDLL(str(library))
+
+
+@cache
 def crypto_mb() -> CDLL:
     prefix = OUT / f"ipp-crypto-{IPP_CRYPTO}"
     library = prefix / "lib" / "libcrypto_mb.so.13"
@@ -167,7 +184,8 @@ def peer_versions() -> dict[str, str]:
         for name, pin in crates.items()
         if "25519" in name or name in ("graviola", "crrl")
     }
-    for name, function in ("libsodium", c_peers().sodium_version_string), ("OpenSSL", c_peers().bench_openssl_version):
+    asked = {"libsodium": c_peers().sodium_version_string, "OpenSSL": c_peers().bench_openssl_version}
+    for name, function in (asked | {"Go": go_standard().go_version}).items():
         function.restype = c_char_p
-        versions[name] = function().decode()
+        versions[name] = function().decode().removeprefix("go")
     return versions | {"ipp-crypto": IPP_CRYPTO}

@@ -50,8 +50,8 @@ def avxifma_prediction() -> str:
     slow, fast = (reports[name]["methods"]["half"]["total"]["predicted"] for name in ("avx2", "avxifma"))
     return (
         "### `avxifma` on Arrow Lake: predicted, not measured\n\n"
-        f"Four signatures take {fast:,.0f} cycles, and {slow:,.0f} with `avx2`: {slow / fast:.2f}× the speed, against "
-        "a target of 1.5×. Both are scheduled for the `arrow-lake` model and predicted by it, without the C runtime."
+        f"Four signatures take {fast:,.0f} cycles, and {slow:,.0f} with `avx2`: {slow / fast:.2f}× the speed. "
+        "Both are scheduled for the `arrow-lake` model and predicted by it, without the C runtime."
     )
 
 

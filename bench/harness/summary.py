@@ -1,7 +1,7 @@
 """A run as the manual shows it: one table for each question that a user asks."""
 
 from . import paper
-from .contenders import BACKENDS, PEERS, SMALL
+from .contenders import BACKENDS, COMMON, PEERS, SMALL
 from .double_odd_work import CURVES, ECDH
 from .ed448_work import CRRL, DECAF, EXCHANGE, FULL_SIZE, SIGN, VERIFY
 from .inputs import SHORT_MESSAGE
@@ -89,6 +89,19 @@ def rivals(results: Results, backend: str) -> str:
     return table(["Work", "Fastest peer", "Its time", "Ours", "Speed-up"], rows, labels=2)
 
 
+def _common(results: Results) -> str:
+    """The speed-up of each vector backend over a library's faster entry for one signature."""
+    columns = {
+        f"`{backend}`, {title}": time
+        for backend in reversed(BACKENDS)
+        for title, count in (("one a call", 1), ("256 a call", 256))
+        if (time := results.best_us("common", who=backend, per_call=count))
+    }
+    times = {who: time for who in COMMON if (time := results.best_us("common", who=who))}
+    rows = [[who, figure(time), *(f"{time / ours:.1f}×" for ours in columns.values())] for who, time in times.items()]
+    return table(["Library", "Its time", *columns], rows)
+
+
 def _ed448(results: Results) -> str:
     entries = {"Verify": VERIFY, "Sign": SIGN, "X448": EXCHANGE}
 
@@ -119,28 +132,34 @@ def render(results: Results) -> str:
     gain = f" With `{backend}`, two threads are {one / two:.2f}× as fast as one." if one and two else ""
     parts = [
         "## Which call",
-        f"{where} A call has 1,024 valid signatures, or 256 with known keys.",
+        f"{where} Each column is an [acceptance rule](rules.md). A call has 1,024 valid signatures, or 256 with known "
+        "keys.",
         _calls(results, backend),
         "## Which backend",
         f"Microseconds an item at 256 a call, on {cpu}.",
         _by_backend(results),
-        "## Against which peer",
+        "## Against common libraries",
+        f"Each library's microseconds to verify one signature, and how many times as fast edlanes is, on {cpu}.",
+        _common(results),
+        "## Against the fastest peers",
         f"{where} The peers are {versions}.",
         rivals(results, backend),
         "## Ed448",
-        f"Microseconds an item, at 256 a call for the vector backends, on {cpu}. The gain is the time of the separate "
-        "approach, without its hash, over that of verifying.",
+        f"Microseconds an item, at 256 a call for the vector backends, on {cpu}. The last column is how many times as "
+        "fast verifying is as the double-scalar multiplication with full-size scalars, which has no hash.",
         _ed448(results),
         "ElSheikh, Keskinkurt Paksoy, Cenk and Hasan gain 1.19× to 1.25× on Ed25519, against interleaved windows in "
         "scalar code. For Ed448 their benchmarks time the split alone, at about 9,900 cycles.",
         "## Double-odd curves",
-        f"Likewise, on {cpu}. Our `ecdh` derives its own public key for each item, and `crrl` has that already.",
+        f"Microseconds an item, at 256 a call for the vector backends, on {cpu}. Our `ecdh` derives "
+        "its own public key for each item, and `crrl` has that already.",
         _double_odd(results),
         "## How it scales",
         f"On {cpu}.{gain} A dashed line is an entry that takes one item.",
         "![Verifying](batch-size.svg)\n![Signing](signing-size.svg)\n![X25519](x25519-size.svg)",
         "## The paper's claims",
-        f"The double-scalar multiplication alone, on one pack: the paper's Xeon W-2245 at 3.9 GHz, and our {cpu}.",
+        "This is the double-scalar multiplication (DSM) alone, on one pack, which is one item for each lane. The paper "
+        f"that [the method](#method) names used a Xeon W-2245 at 3.9 GHz. We used {cpu}.",
         paper.methods(results),
     ]
     return "\n\n".join(parts)

@@ -7,6 +7,7 @@ from itertools import product
 
 from . import double_odd_work, ed448_work, inputs, machine, patterns, point_work, secret_work
 from .contenders import (
+    COMMON,
     DALEK_AVX2,
     METHODS,
     SIMD,
@@ -50,6 +51,13 @@ def _headline() -> Iterable[Case]:
 
 def _peers() -> Iterable[Case]:
     return (Case(contender, inputs.messages()) for contender in _both_rules(backends()) + peers())
+
+
+def _common() -> Iterable[Case]:
+    """A peer's entry takes one item, so a loop over a few gives its time for one and for many."""
+    for contender in (ours(backend, rule="strict") for backend in vector_backends()):
+        yield from (patterns.short_rounds(contender, inputs.messages(), count) for count in (1, PER_CALL))
+    yield from (Case(peer, inputs.messages(), FEW) for peer in peers(*COMMON) if not peer.batches)
 
 
 def _methods() -> Iterable[Case]:
@@ -111,6 +119,7 @@ def _release() -> Iterable[Case]:
 WORKLOADS = {
     "headline": Workload("Beside the peers that the targets name", _headline),
     "peers": Workload("Beside every peer", _peers),
+    "common": Workload("Beside the libraries that most programs use", _common),
     "methods": Workload("Methods", _methods, across="method"),
     "long-messages": Workload("1,024-byte messages", _long_messages),
     "threads": Workload("Threads, each on its own physical core", _threads, across="threads"),

@@ -3,6 +3,8 @@
  *
  *     cc -O2 program.c sodium_edlanes.c -ledlanes -lsodium
  *
+ * `make` also builds it as libedlanes_sodium.so, which LD_PRELOAD puts in front of a shared libsodium.
+ *
  * libsodium may be shared or static. On ELF, a program that uses none of its other functions needs only its headers.
  *
  * Callers do not expect libsodium to fail at making a key or a signature. So where this cannot go on, as without

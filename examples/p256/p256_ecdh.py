@@ -74,8 +74,8 @@ def ecdh(secret: Bytes, peer_x: Bytes, peer_y: Bytes) -> dict[str, Term]:
         for _ in range(WIDTH):
             total = double_point(total)
         entry = lookup(table, digit.size)
-        total = add_points(total, entry._replace(y=digit.negative.select(-entry.y, entry.y)))
-        return total
+        signed = entry._replace(y=digit.negative.select(-entry.y, entry.y))
+        return Projective(*add_points(total, signed))
 
     total = repeat(windows(secret.big_endian(), 256, WIDTH), step, table[0])
     valid = on_curve & ~total.z.is_zero()

@@ -36,6 +36,7 @@ class Recipe:
     kernels_only: bool
     language: Language
     module: str | None  # for Go. None stands for the prefix
+    single_file: bool
 
     @property
     def model_copy(self) -> str | None:
@@ -66,6 +67,7 @@ class Recipe:
             "no_fallback": not options.fallback,
             "lang": self.language.name,
             **({"module": self.module} if self.module else {}),
+            **({"single_file": True} if self.single_file else {}),
         }
 
 
@@ -106,7 +108,9 @@ def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:
     )
     language.check(options, operations, kernels_only=kernels_only)
     check_module(module := settings.get("module"), language)
-    return Recipe(options, operations, method, kernels_only, language, module)
+    if (single_file := bool(settings.get("single_file"))) and language.is_package:
+        raise GeneratorError(f"--single-file is for C, so it cannot go with --lang {language.name}")
+    return Recipe(options, operations, method, kernels_only, language, module, single_file)
 
 
 def _method(request: str | None, options: Options) -> str | None:

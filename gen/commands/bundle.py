@@ -69,6 +69,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="PATH",
         help=f"the path of the Go module, or {NO_MODULE} for a package inside your own (default: the prefix)",
     )
+    parser.add_argument(
+        "--single-file",
+        action=argparse.BooleanOptionalAction,
+        help="write just PREFIX.h, PREFIX.c, and one assembly file for each format",
+    )
     parser.add_argument("--small", action=argparse.BooleanOptionalAction, help="the least code and tables")
     parser.add_argument(
         "--no-fallback",
@@ -99,6 +104,8 @@ def _reused(arguments: argparse.Namespace, recorded: Mapping[str, Any]) -> dict[
         given |= {"ops"}
     if "lang" in given and arguments.lang != "go":
         given |= {"module"}
+    if "lang" in given and arguments.lang != "c":
+        given |= {"single_file"}
     reused = {name: value for name, value in recorded.items() if name not in given and value}
     if any(getattr(arguments, name) not in (None, bool(recorded.get(name))) for name in ("small", "no_fallback")):
         # These two decide which backends in C join the others.

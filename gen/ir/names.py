@@ -10,6 +10,11 @@ class Names:
     prefix: str
     backend: str
 
+    @property
+    def stem(self) -> str:
+        """Of its files' names."""
+        return f"{self.prefix}_{self.backend}"
+
     def export(self, export: Export) -> str:
         return f"{self.prefix}_{export.family}_{self.backend}_{export.name}"
 

@@ -95,8 +95,8 @@ static void judge_each(const edlanes_chunk *self, edlanes_rule rule, uint8_t *va
     edlanes_pick_verdicts(kernels, rule, self->verdicts, self->count, valid);
 }
 
-EDLANES_OWN_FRAME static void judge_together(edlanes_chunk *self, edlanes_rule rule, const uint8_t *seed,
-                                             size_t position, uint8_t *valid) {
+EDLANES_OWN_FRAME static void judge_by_one_sum(edlanes_chunk *self, edlanes_rule rule, const uint8_t *seed,
+                                               size_t position, uint8_t *valid) {
     const edlanes_kernels *kernels = self->kernels;
     memset(self->verdicts, 0, (self->packs + 1) * kernels->lanes * EDLANES_RULES * sizeof *self->verdicts);
     edlanes_decode_chunk(self);
@@ -139,7 +139,7 @@ edlanes_status edlanes_combined_route(const edlanes_verifying *how, const edlane
         chunk.count = edlanes_smaller(together - done, capacity * kernels->lanes);
         chunk.packs = edlanes_packs(kernels, chunk.count);
         edlanes_read_items(how, kernels, chunk.held, items + done, chunk.count);
-        judge_together(&chunk, how->rule, seed, done, valid + done);
+        judge_by_one_sum(&chunk, how->rule, seed, done, valid + done);
     }
     free(block);
     edlanes_ordinary_route(how, items + together, count - together, valid + together);

@@ -10,9 +10,9 @@ typedef struct {
     uint8_t public_key[EDLANES_BYTES];
     uint8_t signature[EDLANES_SIGNATURE_BYTES];
     uint8_t scheme; /* 0 with no variant */
-} contents;
+} verifier_contents;
 
-_Static_assert(sizeof(contents) <= sizeof(edlanes_verifier), "a verifier holds its contents");
+_Static_assert(sizeof(verifier_contents) <= sizeof(edlanes_verifier), "a verifier holds its contents");
 
 edlanes_status edlanes_verifier_init(edlanes_verifier *verifier, const edlanes_variant *variant,
                                      const uint8_t public_key[EDLANES_POINT_BYTES],
@@ -20,7 +20,7 @@ edlanes_status edlanes_verifier_init(edlanes_verifier *verifier, const edlanes_v
     if (!verifier) {
         return EDLANES_ERROR_NULL;
     }
-    contents self = {.scheme = variant ? (uint8_t)variant->scheme : 0};
+    verifier_contents self = {.scheme = variant ? (uint8_t)variant->scheme : 0};
     const edlanes_status status =
         public_key && signature ? edlanes_open_domain(&self.head, variant) : EDLANES_ERROR_NULL;
     if (status == EDLANES_OK) {
@@ -41,7 +41,7 @@ edlanes_status edlanes_verifier_update(edlanes_verifier *verifier, const uint8_t
 }
 
 edlanes_status edlanes_verifier_check(const edlanes_verifier *verifier, edlanes_rule rule) {
-    contents self;
+    verifier_contents self;
     const edlanes_status status = edlanes_read_stream(&self.pieces, verifier);
     if (status != EDLANES_OK) {
         return status;

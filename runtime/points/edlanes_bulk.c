@@ -4,7 +4,7 @@
 _Static_assert(EDLANES_OK == 0 && EDLANES_INVALID == 1, "a task computes its status, and does not choose it");
 
 /* Items are read before their results are written, so those may start where an input does. */
-static edlanes_status check(const edlanes_bulk_call *call) {
+static edlanes_status check_columns(const edlanes_bulk_call *call) {
     const unsigned shape = call->operation->shape;
     const size_t column = call->count * EDLANES_BYTES;
     const size_t out_bytes = shape & EDLANES_ONE_RESULT ? EDLANES_BYTES : shape & EDLANES_RESULTS ? column : 0;
@@ -27,7 +27,7 @@ edlanes_status edlanes_bulk(const edlanes_operation *operation, const edlanes_en
                             const uint8_t *second, size_t count, uint8_t *out, uint8_t *valid) {
     const edlanes_kernels *kernels = edlanes_default_choice().kernels;
     const edlanes_bulk_call call = {operation, encoding, first, second, count, out, valid};
-    const edlanes_status status = kernels ? check(&call) : EDLANES_ERROR_UNSUPPORTED;
+    const edlanes_status status = kernels ? check_columns(&call) : EDLANES_ERROR_UNSUPPORTED;
     return status != EDLANES_OK ? edlanes_fail(status, valid, count)
                                 : edlanes_run_and_wipe(operation->run, kernels, &call);
 }

@@ -3,21 +3,21 @@
 #include "edlanes_bulk.h"
 
 enum { TOGETHER = 512 }; /* scalars that share one inversion in each lane */
-enum { BINARY = EDLANES_FIRST | EDLANES_SECOND | EDLANES_RESULTS };
+enum { ON_TWO_SCALARS = EDLANES_FIRST | EDLANES_SECOND | EDLANES_RESULTS };
 
 static void reduce(edlanes_desk *desk) {
     edlanes_call_reduce_scalars(desk->kernels, desk->rows, desk->rows + desk->second, desk->packs);
 }
 
-static void add(edlanes_desk *desk) {
+static void add_scalar_pack(edlanes_desk *desk) {
     edlanes_call_add_scalars(desk->kernels, desk->rows, desk->rows + desk->second, desk->packs);
 }
 
-static void subtract(edlanes_desk *desk) {
+static void subtract_scalar_pack(edlanes_desk *desk) {
     edlanes_call_subtract_scalars(desk->kernels, desk->rows, desk->rows + desk->second, desk->packs);
 }
 
-static void multiply(edlanes_desk *desk) {
+static void multiply_scalar_pack(edlanes_desk *desk) {
     edlanes_call_multiply_scalars(desk->kernels, desk->rows, desk->rows + desk->second, desk->packs);
 }
 
@@ -45,23 +45,23 @@ edlanes_status edlanes_scalars_reduce(const uint8_t *wide, size_t count, uint8_t
 }
 
 edlanes_status edlanes_scalars_add(const uint8_t *a, const uint8_t *b, size_t count, uint8_t *out) {
-    static const edlanes_operation operation = {edlanes_map, add, BINARY, 0};
+    static const edlanes_operation operation = {edlanes_map, add_scalar_pack, ON_TWO_SCALARS, 0};
     return edlanes_bulk(&operation, NULL, a, b, count, out, NULL);
 }
 
 edlanes_status edlanes_scalars_sub(const uint8_t *a, const uint8_t *b, size_t count, uint8_t *out) {
-    static const edlanes_operation operation = {edlanes_map, subtract, BINARY, 0};
+    static const edlanes_operation operation = {edlanes_map, subtract_scalar_pack, ON_TWO_SCALARS, 0};
     return edlanes_bulk(&operation, NULL, a, b, count, out, NULL);
 }
 
 /* An input that is left out is zeros. */
 edlanes_status edlanes_scalars_negate(const uint8_t *a, size_t count, uint8_t *out) {
-    static const edlanes_operation operation = {edlanes_map, subtract, EDLANES_SECOND | EDLANES_RESULTS, 0};
+    static const edlanes_operation operation = {edlanes_map, subtract_scalar_pack, EDLANES_SECOND | EDLANES_RESULTS, 0};
     return edlanes_bulk(&operation, NULL, NULL, a, count, out, NULL);
 }
 
 edlanes_status edlanes_scalars_mul(const uint8_t *a, const uint8_t *b, size_t count, uint8_t *out) {
-    static const edlanes_operation operation = {edlanes_map, multiply, BINARY, 0};
+    static const edlanes_operation operation = {edlanes_map, multiply_scalar_pack, ON_TWO_SCALARS, 0};
     return edlanes_bulk(&operation, NULL, a, b, count, out, NULL);
 }
 

@@ -1,5 +1,6 @@
 """From timings to targets, tables and the published page."""
 
+import re
 from random import Random
 from xml.etree import ElementTree
 
@@ -86,6 +87,11 @@ def test_publishing_replaces_only_the_figures(tmp_path):
     original = (ROOT / "docs" / "performance.md").read_text()
     page = tmp_path / "performance.md"
     page.write_text(original)
+    whole = results(*(timing(name, "avx2", 12.34) for name in WORKLOADS))
+    (own,) = publish.publish(whole, "", page)
+    assert (own.name, "12.34" in own.read_text(), page.read_text()) == ("performance-a-cpu.md", True, original)
+
+    page.write_text(re.sub("<!-- CPU: .* -->", "<!-- CPU: a CPU -->", original))
     secret = [timing("secret-sizes", "avx2", 1.0, entry=entry) for entry in ("sign", "x25519_many")]
     _, *charts = publish.publish(results(*secret, *(timing(name, "avx2", 12.34) for name in WORKLOADS)), "5,678", page)
     text = page.read_text()

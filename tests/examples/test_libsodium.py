@@ -9,7 +9,7 @@ from ctypes import byref, c_char_p, c_size_t, c_ulonglong, create_string_buffer
 import pytest
 
 from ..harness.edge_cases import edge_cases
-from ..harness.paths import BUILD, ROOT, run
+from ..harness.paths import BUILD, run
 from ..harness.reference import L, P, to_bytes
 
 RANDOM = random.Random("libsodium")
@@ -21,14 +21,10 @@ MESSAGES = [RANDOM.randbytes(length) for length in (0, 1, 63, 64, 111, 112, 128,
 
 
 @pytest.fixture(scope="module")
-def both(tmp_path_factory):
-    path = tmp_path_factory.mktemp("libsodium") / "libshim.so"
-    flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-Wl,-Bsymbolic,--no-undefined"]
-    source = ROOT / "examples/libsodium/sodium_edlanes.c"
-    run("cc", *flags, "-I", ROOT / "generated", source, BUILD / "libedlanes.a", "-o", path)
+def both():
     sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
     assert sodium.sodium_init() >= 0
-    return sodium, ctypes.CDLL(str(path))
+    return sodium, ctypes.CDLL(str(BUILD / "libedlanes_sodium.so"))
 
 
 def agreed(both, scenario, *arguments):

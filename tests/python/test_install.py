@@ -67,10 +67,15 @@ def test_the_installed_package(installed, clone, tmp_path, request):
     assert "zen3" in run(edlanes, "cpus")
     assert files_in(site_packages / "edlanes") >= files_in(clone, "gen", "runtime", "verify_formulas")
 
-    if request.node.callspec.id == "wheel":  # so the others hold the same files, and these commands are slow
-        assert "cycles" in run(edlanes, "explain", "--backend", "avx2", "--seconds", 0, "mul")
+    run(edlanes, "generate", "--out", "field", "--prime", "p256", "--backend", "avx2")
+    run(edlanes, "bundle", "--out", "single", "--prime", "p256", "--backend", "avx2", "--single-file")
+    assert all("Theorem" in run(edlanes, "audit", folder) for folder in ("field", "single"))
+    assert "cycles" in run(edlanes, "explain", "--prime", "p256", "--backend", "avx2", "--seconds", 0, "mul")
+    if request.node.callspec.id != "sdist":
         run(edlanes, "tune", "--seconds", 0.01, "--out", "tuned.toml")
         assert "version = 1" in (tmp_path / "tuned.toml").read_text()
+
+    if request.node.callspec.id == "wheel":  # so the others hold the same files, and these commands are slow
         run(edlanes, "bundle", "--out", "bundled", "--backend", "portable")
         run("cc", "-shared", "-fPIC", "-Wl,--no-undefined", *tmp_path.glob("bundled/*.c"), "-o", "bundled.so")
         run(edlanes, "generate", "--out", "out")

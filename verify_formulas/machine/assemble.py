@@ -66,12 +66,10 @@ def _with_aliases(source: Path, copy: Path) -> Path:
     return copy
 
 
-def _translate(source: Path, object_format: str, program: str, architecture: Architecture) -> bytes:
+def translate(source: Path, object_format: str, program: str, architecture: Architecture) -> bytes:
     program = program or assemblers(source, object_format, architecture)[0]
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "code.o"
-        if (object_format, source.suffix) == ("macho", ".S"):
-            source = _with_aliases(source, Path(folder) / source.name)
         command = [program, *_options(program, object_format, architecture), "-o", str(output), str(source.resolve())]
         try:
             done = subprocess.run(
@@ -86,7 +84,10 @@ def _translate(source: Path, object_format: str, program: str, architecture: Arc
 def assemble_unlinked(
     source: Path, object_format: str, program: str = "", architecture: Architecture = X86
 ) -> Contents:
-    contents = read_contents(_translate(source, object_format, program, architecture))
+    with tempfile.TemporaryDirectory() as folder:
+        if (object_format, source.suffix) == ("macho", ".S"):
+            source = _with_aliases(source, Path(folder) / source.name)
+        contents = read_contents(translate(source, object_format, program, architecture))
     require(contents.architecture == architecture.name, f"the object is not for {architecture.name}")
     return contents
 
@@ -98,4 +99,4 @@ def assemble(source: Path, object_format: str = "elf", program: str = "", archit
 def compile_tables(source: Path) -> dict[str, bytes]:
     """The bytes of each table that a C file defines. They are the same on every architecture that has assembly."""
     own = next((each for each in ARCHITECTURES.values() if platform.machine() in each.machines), X86)
-    return read_constants(_translate(source, "elf", "", own))
+    return read_constants(translate(source, "elf", "", own))

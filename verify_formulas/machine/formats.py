@@ -1,5 +1,6 @@
 """Reads an ELF, COFF or Mach-O object file, with LIEF, into the sections that a linker may place one by one."""
 
+import struct
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -226,10 +227,10 @@ def _macho(binary: MachO.Binary, data: bytes) -> Contents:
     second_halves: dict[Section, dict[int, Relocation]] = defaultdict(dict)
     for raw, each in zip(listed, atoms, strict=True):
         for index, patch in enumerate(raw.relocations):
-            # LIEF takes symbol 0 for no symbol at all, so the target comes from the record itself.
-            info = int.from_bytes(memoryview(data)[raw.relocation_offset + 8 * index :][4:8], "little")
+            # LIEF takes symbol 0 for no symbol at all, so the place and the target come from the record itself.
+            place, info = struct.unpack_from("<2I", data, raw.relocation_offset + 8 * index)
             number, is_symbol = info & 0xFF_FFFF, (info >> 27) & 1
-            address = each.address + patch.address - raw.offset
+            address = each.address + place
             section, offset = each.find(address)
             if binary.header.cpu_type == MachO.Header.CPU_TYPE.ARM64:  # an addend would be a record of its own
                 target = symbols[number] if is_symbol else None

@@ -160,7 +160,7 @@ def _declared(contract: Contract, pointer: str, count: str) -> list[str]:
 
 def read_go_backends(path: Path, manifest: Manifest, backends: list[Described]) -> dict[str, Told]:
     lines = Lines(path)
-    told: dict[str, Any] = {}
+    told: dict[str, Told] = {}
     lines.expect(f"{_GO_ASSEMBLY}\npackage {manifest.prefix}")
     lines.expect(f"var assembled = []*kernels{{{', '.join(f'&{each.name}Kernels' for each in backends)}}}")
     for backend in backends:
@@ -195,7 +195,8 @@ def _read_rust_module(lines: Lines, prefix: str, backend: Described, port: _Rust
 
 
 def read_rust_backends(path: Path, manifest: Manifest, backends: list[Described]) -> dict[str, Told]:
-    lines, told = Lines(path), {}
+    lines = Lines(path)
+    told: dict[str, Told] = {}
     groups: dict[_RustPort, list[Described]] = {}
     for backend in backends:
         groups.setdefault(_RUST_PORTS[ASSEMBLED[backend.name].architecture], []).append(backend)
