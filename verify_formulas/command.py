@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from .backends import NAMES
 from .errors import InputError, OlderFolderError, printable
-from .formulas import user
+from .formulas import user, verdict_text
 from .formulas.named_curves import CURVES
 from .formulas.user import KINDS
 from .report import Entry, Report, Status
@@ -87,7 +87,7 @@ def _formula(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps({"version": VERSION, **verdict}, indent=2))
     else:
-        print(*map(printable, user.describe(verdict).split("\n")), sep="\n")
+        print(*map(printable, verdict_text.describe(verdict).split("\n")), sep="\n")
     return 0 if verdict["result"] == "proved" else 1
 
 

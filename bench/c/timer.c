@@ -90,17 +90,3 @@ int64_t bench_round(const bench_share *shares, size_t threads) {
     }
     return end_ns - start_ns;
 }
-
-/* The core's clock, from a chain of dependent multiplications of three cycles each. 0 off x86-64. */
-double bench_clock_ghz(void) {
-#ifdef __x86_64__
-    enum { LOOPS = 20000, UNROLLED = 16, LATENCY = 3 };
-    uint64_t value = 3;
-    int64_t start_ns = bench_now_ns();
-    for (int i = 0; i < LOOPS; i++)
-        __asm__ volatile(".rept %c1\n\timul %0, %0\n\t.endr" : "+r"(value) : "i"(UNROLLED) : "cc");
-    return (double)LOOPS * UNROLLED * LATENCY / (double)(bench_now_ns() - start_ns);
-#else
-    return 0;
-#endif
-}

@@ -59,11 +59,9 @@ def _measure(names: list[str], rounds: int) -> Results:
             timings += timing.measure(name, cases[name], rounds, LEAST_SECONDS)
         finally:
             print(f" {time.monotonic() - start:.0f} s", file=sys.stderr)
-    clock_ghz = timing.clock_ghz(rounds)
     os.sched_setaffinity(0, usable)
     return Results(
         cpu=machine.cpu_name(),
-        clock_ghz=clock_ghz,
         cores=len(machine.physical_cores()),
         rounds=rounds,
         peer_versions=libraries.peer_versions(),

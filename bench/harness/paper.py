@@ -5,10 +5,8 @@ from .contenders import SIMD_BACKENDS
 from .markdown import figure, table
 from .results import Results
 
-LANES = {"avx2": 4, "avx512": 8, "avxifma": 4, "ifma": 8}
-
 # The paper's figures, from a Xeon W-2245 at 3.9 GHz.
-TABLE_2 = {"naf": (494_376, 31_654), "jsf": (502_868, 31_117), "separate": (324_772, 48_182)}  # cycles, DSMs a second
+TABLE_2 = {"naf": 31_654, "jsf": 31_117, "separate": 48_182}  # DSMs a second
 TABLE_3 = {"5-NAF": {1: 0.836, 4: 0.487}, "7-NAF": {1: 0.877, 4: 0.590}, "JSF": {1: 0.495, 4: 0.062}}
 TABLES_5_AND_6 = {  # DSMs a second, by threads
     "avx2": {1: 48_182, 2: 95_173, 4: 190_400, 8: 379_251, 16: 368_843},
@@ -36,22 +34,20 @@ def methods(results: Results) -> str:
     rows = []
     for backend in SIMD_BACKENDS:
         for method, published in TABLE_2.items():
-            cycles, rate = published if backend == "avx2" else (None, None)
+            rate = published if backend == "avx2" else None
             time = _alone_us(results, backend, method)
-            if time or cycles:
+            if time or rate:
                 rows.append(
                     [
                         backend,
                         method,
-                        figure(cycles, WHOLE),
-                        figure(time and time * 1000 * results.clock_ghz * LANES[backend], WHOLE),
                         figure(rate, WHOLE),
                         figure(_quotient(1e6, time), WHOLE),
-                        figure(_quotient(TABLE_2["separate"][1], rate), TIMES),
+                        figure(_quotient(TABLE_2["separate"], rate), TIMES),
                         figure(_quotient(time, _alone_us(results, backend)), TIMES),
                     ]
                 )
-    header = ["Backend", "Method", "Cycles a pack: paper", "ours", "DSMs/s: paper", "ours"]
+    header = ["Backend", "Method", "DSMs/s: paper", "ours"]
     return table([*header, "Time over `separate`: paper", "ours"], rows, labels=2)
 
 

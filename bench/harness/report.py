@@ -67,7 +67,7 @@ def _workload(results: Results, name: str) -> str:
 def _setting(results: Results) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in results.peer_versions.items())
     lines = [
-        f"- CPU: {results.cpu}, {results.cores} usable cores, clock measured at {results.clock_ghz:.2f} GHz.",
+        f"- CPU: {results.cpu}, {results.cores} usable cores.",
         f"- Times are microseconds an item, the best of at least {results.rounds} rounds.",
         "- † marks an entry that gives one verdict for the whole call.",
         f"- Peers: {versions}.",

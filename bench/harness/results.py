@@ -38,7 +38,6 @@ class Timing(msgspec.Struct, frozen=True, kw_only=True):
 class Results(msgspec.Struct, kw_only=True):
     version: int = VERSION
     cpu: str
-    clock_ghz: float
     cores: int
     rounds: int
     peer_versions: dict[str, str]

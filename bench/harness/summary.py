@@ -125,7 +125,7 @@ def _double_odd(results: Results) -> str:
 
 
 def render(results: Results) -> str:
-    backend, cpu = (_backends(results) or ["avx2"])[-1], f"{results.cpu} at {results.clock_ghz:.1f} GHz"
+    backend, cpu = (_backends(results) or ["avx2"])[-1], results.cpu
     where = f"Microseconds an item with `{backend}`, on {cpu}."
     versions = ", ".join(f"{name} {version}" for name, version in results.peer_versions.items())
     one, two = (results.best_us("threads", who=backend, threads=count) for count in (1, 2))

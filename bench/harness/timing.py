@@ -7,7 +7,6 @@ from ctypes import (
     addressof,
     byref,
     c_char_p,
-    c_double,
     c_int,
     c_int64,
     c_size_t,
@@ -149,9 +148,3 @@ def measure(workload: str, cases: Sequence[Case], rounds: int, seconds: float = 
         )
         for case, times in samples
     ]
-
-
-def clock_ghz(rounds: int) -> float:
-    read = libraries.timer().bench_clock_ghz
-    read.restype = c_double
-    return round(max(float(read()) for _ in range(rounds)), 3)

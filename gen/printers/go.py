@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ..ir.block import Value
-from ..ir.memory import FRAME, WORD
+from ..ir.memory import FRAME, WORD, Ref
 from .fallback import CALLS, FallbackPrinter
 
 _SUMS_BETWEEN_FENCES = 2
@@ -27,7 +27,7 @@ class GoPrinter(FallbackPrinter):
         lines = [f"func {self.names.local(routine.name)}({parameters}) {{"]
         if self.slots:
             lines.append(f"\t{FRAME} := pointer(new([{routine.frame_size // WORD} + 1]uint64))")
-        lines += (f"\tconst {name} = {offset}" for name, offset in sorted(self.slots.items(), key=lambda it: it[1]))
+        lines += (f"\tconst {name} = {offset}" for name, offset in self.sorted_slots())
         lines += ["\tvar _carry uint64"] * bool(self.wide_sums)
         return "\n".join([*lines, *body, "}"])
 
@@ -55,14 +55,14 @@ class GoPrinter(FallbackPrinter):
             pointer = next(each.name for each in self.routine.parameters if each.type)
             yield from (f"if address({pointer}) == {fences % _FENCE_ADDRESSES + 1} {{", "\tpanic(0)", "}")
 
-    def declare_pointer(self, name: str, text: str) -> str:
-        return f"var {name} pointer = {text}"
+    def declare_pointer(self, name: str, address: Ref) -> str:
+        return f"var {name} pointer = {self.address(address)}"
 
     def open_loop(self, counter: str, rounds: int | str) -> list[str]:
         return [f"for {counter} := {rounds}; ; {{"]
 
-    def leave_loop(self, counter: str, also: str) -> list[str]:
-        return [f"if {counter}--; {counter} == 0{also} {{", "\tbreak", "}"]
+    def leave_loop(self, counter: str, proceed: str | None) -> list[str]:
+        return [f"if {counter}--; {self.loop_is_over(counter, proceed)} {{", "\tbreak", "}"]
 
     def table(self, name: str) -> str:
         return f"pointer(&{name})"

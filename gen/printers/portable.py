@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from ..ir.block import EFFECTS, Value
-from ..ir.captions import as_comment, bindings, call_caption
-from ..ir.memory import FRAME, WORD, Ref, Rows
+from ..ir.captions import as_comment, bindings
+from ..ir.memory import FRAME, Ref
 from ..ir.names import Names
-from ..ir.paths import identifier, path_of
-from ..ir.program import Assign, Call, Claim, Loop, Parameter, Phase, Region, Routine, Statement, Straight, When
+from ..ir.program import Claim, Parameter, Routine
+from .one_lane import OneLanePrinter, Place, Variables
 
 _EXPRESSIONS = {
     "add": "{} + {}", "sub": "{} - {}", "mul32": "mul32({}, {})", "mul64": "{} * {}",
@@ -26,7 +25,6 @@ _EXPRESSIONS = {
 }  # fmt: skip
 _NAMED_OPERANDS = EFFECTS | {"choose", "select", "majority", "ror"}  # these repeat an operand, or come last
 _SHORT = 60  # characters
-_SLOT = "at_"  # starts the name of an offset in the frame
 _OPEN_REPORT = "\tuintptr_t stack_low = UINTPTR_MAX;"
 # Without `volatile`, a compiler could free the frame first, and make the measurement a tail call.
 _CLOSE_REPORT = ("\tconst volatile uintptr_t stack_own = stack_end();", "\treturn stack_lower(stack_low, stack_own);")
@@ -36,27 +34,12 @@ def parameter_type(parameter: Parameter) -> str:
     return "size_t " if parameter.type is None else "const " * (parameter.direction == "in") + "unsigned char *"
 
 
-def _comment(text: str) -> str:
-    return f"/* {as_comment(text)} */"
-
-
-def _opening(note: str, claims: Sequence[Claim]) -> list[str]:
-    return [f"{{ {_comment(note)}", *(f"\t{_comment(line)}" for line in bindings(claims))]
-
-
-def variable_name(value: Value) -> str:
-    """For a limb, a column or a carry. An underscore and a digit keep it apart from C's words and the helpers."""
-    name = identifier(value.name.replace("'", " kept"))
-    return name if re.fullmatch(r"[A-Za-z]\w*_\w*\d\w*", name) and not name.startswith(_SLOT) else ""
-
-
-class CPrinter:
-    """With `reports_stack`, the function returns the lowest address of the stack that it or any callee has used."""
+class CPrinter(OneLanePrinter):
+    indent, end = "\t", ";"
 
     def __init__(self, routine: Routine, names: Names, *, reports_stack: bool = False) -> None:
-        self.routine, self.names, self.reports_stack = routine, names, reports_stack
+        super().__init__(routine, names, reports_stack=reports_stack)
         self.constant = {*routine.tables, *(each.name for each in routine.parameters if each.direction == "in")}
-        self.slots: dict[str, int] = {}
 
     def function(self) -> str:
         routine = self.routine
@@ -66,94 +49,66 @@ class CPrinter:
         body = self.indented(routine.body) or [f"\t(void){each.name};" for each in routine.parameters]
         if routine.frame_size:
             lines.append(f"\t_Alignas(uint64_t) unsigned char {FRAME}[{routine.frame_size}];")
-        if slots := sorted(self.slots.items(), key=lambda slot: slot[1]):
+        if slots := self.sorted_slots():
             lines += ["\tenum {", *(f"\t\t{name} = {offset}," for name, offset in slots), "\t};"]
         if self.reports_stack:
             body = [_OPEN_REPORT, *body, *_CLOSE_REPORT]
         return "\n".join([*lines, *body, "}"])
 
-    def indented(self, body: Sequence[Statement]) -> list[str]:
-        return [f"\t{line}" for statement in body for line in self.statement(statement)]
+    def comment(self, text: str) -> str:
+        return f"/* {as_comment(text)} */"
 
-    def address(self, ref: Ref, extra: int = 0) -> str:
-        if ref.base == FRAME:
-            name, start, terms = path_of(ref).symbol()
-            while self.slots.setdefault(_SLOT + name, start) != start:
-                name += "_"
-            return f"{FRAME} + {_SLOT}{name}{terms.replace('+', ' + ')}" + f" + {extra}" * bool(extra)
-        base = f"(const unsigned char *){self.names.table(ref.base)}" if ref.base in self.routine.tables else ref.base
-        return f"{base} + {ref.offset + extra}" if ref.offset + extra else base
+    def opening(self, note: str, claims: Sequence[Claim]) -> list[str]:
+        return [f"{{ {self.comment(note)}", *self.shifted(map(self.comment, bindings(claims)))]
 
-    def statement(self, statement: Statement) -> Iterator[str]:
-        match statement:
-            case Straight(note, code, claims) if lines := list(self.block(code, note)):
-                yield from (*_opening(note, claims), *(f"\t{line}" for line in lines), "}")
-            case Region(note, body, claims):
-                yield from (*_opening(note, claims), *self.indented(body), "}")
-            case Call(callee, args):
-                arguments = (str(arg) if isinstance(arg, int) else self.address(arg) for arg in args)
-                call = f"{self.names.local(callee.name)}({', '.join(arguments)})"
-                if self.reports_stack:
-                    call = f"stack_low = stack_lower(stack_low, {call})"
-                yield f"{call}; {_comment(call_caption(statement))}"
-            case Phase(name):
-                yield _comment(f"======== phase: {name} ========")
-            case Assign(pointer, address) if pointer == address.base:
-                yield f"{pointer} += {address.offset};"
-            case Assign(pointer, address):
-                if address.base in self.constant:
-                    self.constant.add(pointer)
-                yield f"{'const ' * (pointer in self.constant)}unsigned char *{pointer} = {self.address(address)};"
-            case When(vector, body):
-                yield from (f"if (load({self.address(vector)})) {{", *self.indented(body), "}")
-            case Loop(counter, rounds, body, between, proceed):
-                stop = f" || !load({self.address(proceed)})" if proceed else ""
-                yield from (f"for (size_t {counter} = {rounds};;) {{", *self.indented(body))
-                yield from (f"\tif (!--{counter}{stop}) break;", *self.indented(between), "}")
+    def table(self, name: str) -> str:
+        return f"(const unsigned char *){name}"
 
-    def access(self, verb: str, value: Value, word: int = 0) -> str:
-        """The start of a call that loads or stores."""
-        place = value.place
-        if isinstance(place, Ref):
-            return f"{verb}({self.address(place)}"
-        assert isinstance(place, Rows)
-        offset = WORD * (value.number + word)
-        start = self.address(place.start, offset)
-        if place.indirect:
-            start = f"pointer_at({self.address(place.start)}) + {place.skip + offset}"
-        if place.offsets:
-            start += f" + (uint32_t)load({self.address(place.offsets)})"
-        return f"{verb}{'_little' * (place.order == 'little')}({start}"
+    def pointer(self, place: Place) -> str:
+        return " + ".join((place.pointer, *place.terms))
 
-    def block(self, code: Sequence[Value], title: str) -> Iterator[str]:
-        """A short value that is used once stands where it is used.
+    def operands(self, place: Place) -> str:
+        return self.pointer(place) + (f" + (uint32_t)load({self.pointer(place.row)})" if place.row else "")
 
-        The stores come last, and their values before them, since the loads see memory as it was on entry.
-        """
+    def call(self, text: str, caption: str) -> list[str]:
+        call = f"stack_low = stack_lower(stack_low, {text})" if self.reports_stack else text
+        return [f"{call}; {self.comment(caption)}"]
+
+    def advance(self, pointer: str, offset: int) -> str:
+        return f"{pointer} += {offset};"
+
+    def declare_pointer(self, name: str, address: Ref) -> str:
+        if address.base in self.constant:
+            self.constant.add(name)
+        return f"{'const ' * (name in self.constant)}unsigned char *{name} = {self.address(address)};"
+
+    def open_condition(self, word: str) -> str:
+        return f"if ({word}) {{"
+
+    def open_loop(self, counter: str, rounds: int | str) -> list[str]:
+        return [f"for (size_t {counter} = {rounds};;) {{"]
+
+    def leave_loop(self, counter: str, proceed: str | None) -> list[str]:
+        return [f"if (!--{counter}{f' || !{proceed}' if proceed else ''}) break;"]
+
+    def expression(self, value: Value, texts: Variables) -> str:
+        if value.place:
+            return f"{self.access('load', value)})"
+        widen = "(u128)" * (value.wide and not any(arg.wide for arg in value.args))
+        return widen + _EXPRESSIONS[value.op].format(*(texts[arg] for arg in value.args), n=value.number)
+
+    def declarations(self, code: Sequence[Value], texts: Variables) -> Iterator[str]:
+        """A short value that is used once stands where it is used."""
         uses = Counter(arg for value in code for arg in value.args)
         uses.update(arg for value in code if value.op in _NAMED_OPERANDS for arg in value.args)
-        texts, numbers = dict[Value, str](), count()
-        taken = {*(each.name for each in self.routine.parameters), *self.routine.variables}
-        notes = {"", title}
         for value in code:
             if value.op == "const":
                 texts[value] = f"{value.number:#x}ULL"
             elif value.op not in EFFECTS:
-                if value.place:
-                    text = f"{self.access('load', value)})"
-                else:
-                    widen = "(u128)" * (value.wide and not any(arg.wide for arg in value.args))
-                    text = widen + _EXPRESSIONS[value.op].format(*(texts[arg] for arg in value.args), n=value.number)
+                text = self.expression(value, texts)
                 if uses[value] == 1 and len(text) <= _SHORT:
                     texts[value] = text if re.fullmatch(r"\w+\([^()]*\)", text) else f"({text})"
                 else:
-                    name = variable_name(value)
-                    texts[value] = name if name and name not in taken else f"{name}_v{next(numbers)}".lstrip("_")
-                    taken.add(name)
-                    if value.note not in notes:
-                        notes.add(value.note)
-                        yield _comment(value.note)
+                    texts.name(value)
+                    yield from map(self.comment, texts.new_notes(value))
                     yield f"u{128 if value.wide else 64} {texts[value]} = {text};"
-        for value in code:
-            for word, arg in enumerate(value.args if value.op in EFFECTS else ()):
-                yield f"{self.access('store', value, word)}, {texts[arg]});"

@@ -4,13 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ..ir.block import Value
-from ..ir.memory import FRAME, WORD
+from ..ir.memory import FRAME, WORD, Ref
 from .fallback import CALLS, FallbackPrinter
 
 
 class RustPrinter(FallbackPrinter):
-    """With `reports_stack`, the function returns the lowest address of the stack that it or any callee has used."""
-
     indent, end = "    ", ";"
     types: ClassVar = {"pointer": "Pointer", "count": "usize"}
     expressions: ClassVar = CALLS | {
@@ -27,7 +25,7 @@ class RustPrinter(FallbackPrinter):
         if routine.frame_size:
             opening.append(f"let mut {FRAME} = MaybeUninit::<[u64; {routine.frame_size // WORD}]>::uninit();")
             opening.append(f"let {FRAME}: Pointer = {FRAME}.as_mut_ptr().cast();")
-        opening += (f"let {name}: usize = {at};" for name, at in sorted(self.slots.items(), key=lambda it: it[1]))
+        opening += (f"let {name}: usize = {at};" for name, at in self.sorted_slots())
         if self.reports_stack:
             opening.append("let mut stack_low = usize::MAX;")
             body.append(f"{self.indent}stack_lower(stack_low, stack_end())")
@@ -40,17 +38,17 @@ class RustPrinter(FallbackPrinter):
             texts = {arg: texts[arg] if arg.wide else f"widened({texts[arg]})" for arg in value.args}
         yield f"let {name}: u{128 if value.wide else 64} = {self.expression(value, texts)};"
 
-    def declare_pointer(self, name: str, text: str) -> str:
-        return f"let mut {name}: Pointer = {text};"
+    def declare_pointer(self, name: str, address: Ref) -> str:
+        return f"let mut {name}: Pointer = {self.address(address)};"
 
     def open_loop(self, counter: str, rounds: int | str) -> list[str]:
         return [f"let mut {counter}: usize = {rounds};", "loop {"]
 
-    def leave_loop(self, counter: str, also: str) -> list[str]:
-        return [f"{counter} -= 1;", f"if {counter} == 0{also} {{ break; }}"]
+    def leave_loop(self, counter: str, proceed: str | None) -> list[str]:
+        return [f"{counter} -= 1;", f"if {self.loop_is_over(counter, proceed)} {{ break; }}"]
 
     def table(self, name: str) -> str:
         return f"table_at(&{name})"
 
-    def call(self, text: str) -> str:
-        return f"stack_low = stack_lower(stack_low, {text});" if self.reports_stack else f"{text};"
+    def call(self, text: str, caption: str) -> list[str]:
+        return super().call(f"stack_low = stack_lower(stack_low, {text})" if self.reports_stack else text, caption)

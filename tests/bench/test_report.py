@@ -23,7 +23,7 @@ def timing(workload, who, us, **labels):
 
 def results(*timings):
     names = list(dict.fromkeys(timing.workload for timing in timings))
-    setting = {"cpu": "a CPU", "clock_ghz": 3.0, "cores": 2, "rounds": 100, "peer_versions": {}, "absent": []}
+    setting = {"cpu": "a CPU", "cores": 2, "rounds": 100, "peer_versions": {}, "absent": []}
     return Results(workloads=names, timings=list(timings), **setting)
 
 

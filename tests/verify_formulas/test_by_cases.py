@@ -3,7 +3,8 @@
 import pytest
 
 from edlanes.verify_formulas.errors import InputError
-from edlanes.verify_formulas.formulas.user import check_text, describe, template
+from edlanes.verify_formulas.formulas.user import check_text, template
+from edlanes.verify_formulas.formulas.verdict_text import describe
 
 KIND = "shortw/jacobian-0/addition"
 # Brier and Joye's slope serves for P1 = P2 too. Where it is 0/0, as y1 = -y2, the chord takes over.

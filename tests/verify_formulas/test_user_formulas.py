@@ -11,7 +11,8 @@ from edlanes.verify_formulas.command import main
 from edlanes.verify_formulas.formulas import database
 from edlanes.verify_formulas.formulas.kinds import KINDS
 from edlanes.verify_formulas.formulas.named_curves import pin
-from edlanes.verify_formulas.formulas.user import describe, template
+from edlanes.verify_formulas.formulas.user import template
+from edlanes.verify_formulas.formulas.verdict_text import describe
 
 ADD = template("edwards-add")
 # Hisil, Wong, Carter and Dawson's addition for any a, and their dedicated one for a = -1.

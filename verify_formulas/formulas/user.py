@@ -1,22 +1,19 @@
 """`edlanes audit --formula` and `--template`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, ProofError, printable, require
+from ..errors import InputError, ProofError
 from . import database, kinds
-from .by_cases import Case, WrongCaseError, needs_cases, prove_by_cases
-from .census import Census, refute_on_tiny_curves, take_census
-from .curves import P25519, Quartic, Weierstrass
-from .exceptions import SEEMED_COMPLETE, Exceptions, find_exceptions
+from .by_cases import needs_cases
 from .grammar import assumptions_in, parse, read_text
 from .kinds import FormulaKind
-from .named_curves import Pinned, pin
-from .program import FormulaProgram
-from .prove import READABLE_PRIMES, WrongFormulaError, check_names, fitting_setting, prove, refute
+from .named_curves import pin
+from .outcomes import proved_at_once, proved_by_cases, refuted
+from .prove import WrongFormulaError, fitting_setting
 from .setting import Setting
 
 KINDS = kinds.KINDS | database.KINDS
@@ -41,76 +38,6 @@ def _name_maps(lists: Sequence[str], kind: FormulaKind) -> tuple[dict[str, str],
         names[ours] = theirs
     inputs, outputs = ({name: names[name] for name in side if name in names} for side in (read, written))
     return inputs, outputs
-
-
-def _scope(setting: Setting, pinned: Pinned | None, *, any_field: bool) -> str:
-    """The curves on which the formula was proved, in words."""
-    if pinned:
-        return f"on {pinned.name}" + ("" if any_field else ", modulo its prime only")
-    scope = "on the assumed curve" if setting.fixes_curve() else "on every curve"
-    has_a_minus_one = "a" in setting.solved and not (setting.solved["a"] + 1)
-    if setting.kind.assumptions:
-        scope += f" with {' and '.join(setting.kind.assumptions)}"
-    elif has_a_minus_one and setting.kind.curve is not Quartic and not setting.fixes_curve():
-        scope += " with a = -1"
-    return scope + ("" if any_field else ", modulo 2^255-19 only")
-
-
-def _refuted(error: WrongFormulaError) -> dict[str, object]:
-    return {
-        "result": "wrong",
-        "reason": str(error),
-        "wrong_outputs": list(error.fault.outputs),
-        "counterexample": {"prime": str(error.prime), **{name: str(value) for name, value in error.inputs.items()}},
-        "points": {name: point and list(map(str, point)) for name, point in error.points.items()},
-    }
-
-
-def _at_once(program: FormulaProgram, setting: Setting, pinned: Pinned | None) -> dict[str, object]:
-    prime = pinned.prime if pinned else None
-    any_field = prove(program, setting, prime)
-    exceptions = find_exceptions(program, setting, any_field=any_field, prime=prime or P25519)
-    return {
-        "scope": _scope(setting, pinned, any_field=any_field),
-        "complete": not exceptions.conditions,
-        "exceptions": exceptions.summary(),
-        "cases": exceptions.census.words(),
-        "tiny_curves": exceptions.confirmation(),
-    }
-
-
-def _completeness(cases: Sequence[Case], setting: Setting) -> tuple[bool, str]:
-    if failing := [each.name for each in cases if not each.is_defined_in_odd_order]:
-        return False, f"not complete: it may give no point where {'; or where '.join(failing)}"
-    is_everywhere = all(each.is_defined for each in cases) and issubclass(setting.kind.curve, Weierstrass)
-    return True, "complete" if is_everywhere else f"complete {setting.kind.curve.COMPLETE}"
-
-
-def _by_cases(program: FormulaProgram, setting: Setting, pinned: Pinned | None) -> dict[str, object]:
-    """The tiny curves give a wrong case its counterexample, and cross-check a proof over the rationals."""
-    check_names(program, setting)
-    program.check_limits()
-    is_edwards = not issubclass(setting.kind.curve, Weierstrass)
-    try:
-        cases = prove_by_cases(program, setting, pinned.prime if pinned else None)
-    except WrongCaseError:
-        refute(program, setting, pinned.prime if pinned else P25519, () if pinned else READABLE_PRIMES)
-        if not pinned:
-            refute_on_tiny_curves(program, setting, complete=is_edwards)
-        raise
-    complete, summary = _completeness(cases, setting)
-    census = Census() if pinned else take_census(program, setting, complete=is_edwards)
-    undefined = census.undefined if summary == "complete" or is_edwards else census.undefined_in_odd_order
-    require(not complete or not undefined, SEEMED_COMPLETE)
-    primes = "" if pinned else ", modulo all but finitely many primes"
-    return {
-        "scope": _scope(setting, pinned, any_field=not pinned) + primes,
-        "proved_cases": [each.name for each in cases],
-        "complete": complete,
-        "exceptions": summary,
-        "cases": census.words(),
-        "tiny_curves": "none were run" if pinned else Exceptions([], census).confirmation(),
-    }
 
 
 def check_text(
@@ -142,9 +69,9 @@ def check_text(
     warnings = [f"line {each.line}: no output depends on this value of {each.name}" for each in idle]
     verdict: dict[str, object] = {"kind": kind_name, "assumptions": assumptions, "warnings": warnings}
     try:
-        proof = (_by_cases if needs_cases(program, setting) else _at_once)(program, setting, pinned)
+        proof = (proved_by_cases if needs_cases(program, setting) else proved_at_once)(program, setting, pinned)
     except WrongFormulaError as error:
-        return verdict | _refuted(error)
+        return verdict | refuted(error)
     except ProofError as error:
         return {**verdict, "result": "not proved", "reason": str(error)}
     twin = ", as the other point of the element" if setting.kind.outputs[0].point == kinds.TWIN else ""
@@ -167,29 +94,3 @@ def check_file(path: Path, kind: str, assumptions: Sequence[str], **options: Any
         return check_text(read_text(path), kind, assumptions, **options)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-
-
-def describe(verdict: Mapping[str, Any]) -> str:
-    """A verdict, for the terminal."""
-    return "\n".join(map(printable, _lines(verdict)))
-
-
-def _lines(verdict: Mapping[str, Any]) -> list[str]:
-    warnings = [f"warning: {each}" for each in verdict["warnings"]]
-    if verdict["result"] != "proved":
-        return [*f"{verdict['result']}: {verdict['reason']}".split("\n"), *warnings]
-    given = f", given {', '.join(verdict['assumptions'])}" if verdict["assumptions"] else ""
-    lines = [f"proved: {verdict['kind']}, {verdict['scope']}{given}", f"outputs: {' '.join(verdict['outputs'])}"]
-    lines += [f"not checked: {name}, which is never set" for name in verdict["unset_outputs"]]
-    lines += [*warnings, f"cost: {verdict['cost']}"]
-    lines += [f"proved where {each}" for each in verdict.get("proved_cases", ())]
-    cases, tiny = "; ".join(verdict["cases"]), verdict["tiny_curves"].partition(". Undefined")[0]
-    if verdict["complete"]:
-        elsewhere = f"; on others, {cases}" if cases else ""
-        lines.append(f"exceptional cases: {verdict['exceptions']}{elsewhere}")
-    elif "proved_cases" in verdict:
-        lines += [verdict["exceptions"], *([f"exceptional cases: {cases}"] if cases else [])]
-    else:
-        lines.append(f"exceptional cases: {cases or 'none was found on a tiny curve'}")
-        lines.append(f"in coordinates: {verdict['exceptions']}")
-    return [*lines, f"tiny curves: {tiny}"]
