@@ -305,7 +305,13 @@ def steps_of(
         elif term.op:
             names[term] = names.get(term) or next(temporaries)
             steps.append(
-                TracedStep(names[term], term.op, tuple(names[arg] for arg in term.args), term.times, term.numbers)
+                TracedStep(
+                    names[term],
+                    term.op,
+                    tuple(names[arg] for arg in term.args),
+                    term.times,
+                    term.lanes or term.position,
+                )
             )
         elif term.name in output_names:
             names[term] = next(temporaries)

@@ -21,17 +21,17 @@ def _shape(values: object) -> str:
     return f"({', '.join(map(_shape, values))})" if isinstance(values, tuple | list) else type(_value(values)).__name__
 
 
-def repeat(over: int | Rounds, step: Callable[..., Any], *state: Any) -> Any:
+def repeat(count: int | Rounds, step: Callable[..., Any], *state: Any) -> Any:
     """The state after some rounds of `step`, which takes it and returns the next: one value or point, or a tuple.
 
-    `over` is a count, or a scalar's bits or windows. The step then takes the round's bit or digit after the state.
+    `count` may be a scalar's bits or windows. The step then takes the round's bit or digit after the state.
     """
-    count = over.rounds if isinstance(over, Rounds) else over
-    if not is_whole(count) or count < 1 or not callable(step) or not state:
+    rounds = count.rounds if isinstance(count, Rounds) else count
+    if not is_whole(rounds) or rounds < 1 or not callable(step) or not state:
         raise UsageError("repeat() takes a whole count of 1 or more, a function, and the values that it starts from")
     variables = [type(each)(op="state", args=(each,)) for each in map(_value, leaves(state))]
-    start = Term(op="repeat", times=int(count))
-    result = step(*shaped_like(state, iter(variables)), *([over.item()] if isinstance(over, Rounds) else []))
+    start = Term(op="repeat", times=int(rounds))
+    result = step(*shaped_like(state, iter(variables)), *([count.item()] if isinstance(count, Rounds) else []))
     if _shape(state) not in (_shape(result), _shape([result])):
         raise UsageError(f"the function of repeat() must return what it takes: {_shape(state)[1:-1]}")
     # Variables are updated one after another. A result that is itself a variable, as in a swap, is copied beforehand.

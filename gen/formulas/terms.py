@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral
 from typing import Any, Literal, NoReturn, TypeVar, overload
 
@@ -79,9 +79,11 @@ class Term:
     op: StepOp | None = None
     args: tuple[Term, ...] = field(default=(), repr=False)
     times: int = 1
-    numbers: tuple[int, ...] = ()
-    callee: Any = field(default=None, repr=False)  # a Formula
+    lanes: tuple[int, ...] = ()  # of a permutation or a blend
     serial: int = field(default_factory=itertools.count().__next__)
+    _: KW_ONLY
+    position: tuple[int, ...] = ()  # of a bit: the first, the stride between rounds, and how many there are
+    callee: Any = field(default=None, repr=False)  # a Formula
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
@@ -152,11 +154,11 @@ class Term:
 
     def permute(self, *lanes: int) -> Term:
         """For quad formulas: lane i takes the element of lanes[i]."""
-        return Term(op="permute", args=(element(self),), numbers=lanes)
+        return Term(op="permute", args=(element(self),), lanes=lanes)
 
     def blend(self, other: Term, *lanes: int) -> Term:
         """For quad formulas: `other` in the given lanes, and self in the rest."""
-        return Term(op="blend", args=(element(self), element(other)), numbers=lanes)
+        return Term(op="blend", args=(element(self), element(other)), lanes=lanes)
 
     @overload
     def select(self, chosen: Point, otherwise: Point, /) -> Point: ...
@@ -239,7 +241,7 @@ class Bytes(Term):
 
     def bit_by_round(self, first: int, stride: int, count: int) -> Mask:
         """Bit first + stride·round of the innermost loop. Those outside the low `count` are zero."""
-        return Mask(op="bit", args=self._given(), numbers=(int(first), int(stride), int(count)))
+        return Mask(op="bit", args=self._given(), position=(int(first), int(stride), int(count)))
 
     def number(self) -> Term:
         """Without the bits above the prime's."""

@@ -3,15 +3,14 @@
  * stands in for it. */
 #include "edlanes_buffers.h"
 
-enum {
-    DSM_CHUNK = EDLANES_TINY ? 1 : 8 * EDLANES_MOST_LANES
-}; /* the most items that share one inversion in each lane */
-enum { COLUMN_S, COLUMN_H, COLUMN_POINTS, INPUTS };
+/* The most items that share one inversion in each lane. */
+enum { SHARING = EDLANES_TINY ? 1 : 8 * EDLANES_MOST_LANES };
+enum { RESPONSES, CHALLENGES, ENCODINGS, INPUTS }; /* the columns s, h and A */
 
 typedef struct {
-    _Alignas(64) uint8_t pending[DSM_CHUNK / EDLANES_MOST_LANES * EDLANES_MOST_PENDING_BYTES];
-    edlanes_row rows[INPUTS][DSM_CHUNK];
-    uint64_t good[DSM_CHUNK];
+    _Alignas(64) uint8_t pending[SHARING / EDLANES_MOST_LANES * EDLANES_MOST_PENDING_BYTES];
+    edlanes_row rows[INPUTS][SHARING];
+    uint64_t good[SHARING];
 } chunk;
 
 /* Takes as many of the items from `done` on as fit, and gives their number. */
@@ -19,21 +18,21 @@ static size_t multiply_some(edlanes_choice choice, const uint8_t *const inputs[I
                             uint8_t *out, uint8_t *valid) {
     chunk space;
     const size_t most =
-        edlanes_smaller(DSM_CHUNK, sizeof space.pending / choice.kernels->pending_bytes * choice.kernels->lanes);
+        edlanes_smaller(SHARING, sizeof space.pending / choice.kernels->pending_bytes * choice.kernels->lanes);
     const size_t taken = edlanes_smaller(edlanes_choose_next(&choice.kernels, count - done), most);
     const size_t packs = edlanes_packs(choice.kernels, taken);
     for (size_t index = 0; index < INPUTS; index++) {
         edlanes_read_rows(space.rows[index], packs * choice.kernels->lanes, inputs[index], done, taken);
     }
     memset(space.good, 0, packs * choice.kernels->lanes * sizeof *space.good);
-    edlanes_call_differences(choice.kernels, choice.method, space.rows[COLUMN_POINTS], space.good, space.pending,
-                             space.rows[COLUMN_S], space.rows[COLUMN_H], packs);
+    edlanes_call_differences(choice.kernels, choice.method, space.rows[ENCODINGS], space.good, space.pending,
+                             space.rows[RESPONSES], space.rows[CHALLENGES], packs);
     for (size_t index = 0; index < taken; index++) {
         valid[done + index] = edlanes_is_set(space.good[index]);
         if (!edlanes_is_set(space.good[index])) {
-            memset(space.rows[COLUMN_POINTS][index], 0, sizeof(edlanes_row));
+            memset(space.rows[ENCODINGS][index], 0, sizeof(edlanes_row));
         }
-        memcpy(out + (done + index) * EDLANES_BYTES, space.rows[COLUMN_POINTS][index], EDLANES_BYTES);
+        memcpy(out + (done + index) * EDLANES_BYTES, space.rows[ENCODINGS][index], EDLANES_BYTES);
     }
     return taken;
 }

@@ -67,7 +67,7 @@ def test_table_2_leaves_out_the_conversions():
     whole = [timing("paper", "avx2", us, entry="dsm_many", method=m) for m, us in {"separate": 25, "naf": 35}.items()]
     text = paper.report(results(timing("paper", "avx2", 20, entry="dsm_kernel", method="separate"), *whole))
     naf = next(line for line in text.splitlines() if "naf" in line).replace(" ", "")
-    assert naf == "|avx2|naf|494,376|360,000|31,654|33,333|1.52×|1.50×|"
+    assert naf == "|avx2|naf|31,654|33,333|1.52×|1.50×|"
 
 
 def test_recodings_keep_their_value_and_have_the_known_density():

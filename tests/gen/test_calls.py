@@ -71,6 +71,6 @@ def test_no_step_is_lost_and_no_input_is_overwritten_early(in_place):
 
 
 def test_a_step_that_no_routine_does_is_refused():
-    formula = formula_of("shuffled", [TracedStep(name, "permute", ("a",), lanes=(1, 0, 3, 2)) for name in OUTPUTS])
+    formula = formula_of("shuffled", [TracedStep(name, "permute", ("a",), numbers=(1, 0, 3, 2)) for name in OUTPUTS])
     with pytest.raises(GeneratorError, match=r"shuffled has the step .* which no field routine does"):
         computed(formula, [1, 2, 3, 4], in_place=False)

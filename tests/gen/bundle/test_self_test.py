@@ -154,7 +154,8 @@ def replacing(old, new):
 
 def accepting_in_dsm(condition):
     """`S31` and `H31` stand for the top bytes of the item's scalars."""
-    condition = re.sub(r"(\w)31", r"inputs[\1][32 * (done + index) + 31]", condition)
+    for name, column in (("S31", "RESPONSES"), ("H31", "CHALLENGES")):
+        condition = condition.replace(name, f"inputs[{column}][32 * (done + index) + 31]")
     return replacing("edlanes_is_set(space.good[index])", f"(edlanes_is_set(space.good[index]) || ({condition}))")
 
 

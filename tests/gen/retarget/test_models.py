@@ -68,8 +68,8 @@ def test_the_model_decides_whether_a_wide_multiplication_folds():
     assert {name: "vpmullq" in "".join(instructions(shipped_model(name), "ifma")) for name in expected} == expected
 
 
-@pytest.mark.parametrize("name", BACKENDS)
-def test_moves_and_zeroing_take_no_port(name):
+@pytest.mark.parametrize("name", [name for name, backends in BACKENDS.items() if backends != "neon"])
+def test_moves_and_zeroing_take_no_port_on_x86(name):
     """With ports for them, the port bound of a main loop is above the cycles that Ice Lake takes."""
     assert {core.units["move"].ports for core in shipped_model(name).cores.values()} == {()}
 
