@@ -52,10 +52,12 @@ schedules: $(VENV)/.package
 	$(VENV)/bin/python -m edlanes.gen.commands.schedules $(ARGS)
 
 audit: $(VENV)/.package
+	@tools/require build audit
 	$(EDLANES) audit generated
 
 # The C runtime too. `make test` runs a sample of these checks.
 audit-runtime: $(VENV)/.package $(CBMC)
+	@tools/require build audit
 	$(EDLANES) audit --runtime generated
 
 bench: setup all

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from .errors import ProofError
@@ -38,7 +39,7 @@ def own_versions() -> dict[str, str]:
     return {
         "edlanes audit": f"{version('edlanes')}, sources {hashlib.sha256(sources.encode()).hexdigest()[:16]}",
         "Python": platform.python_version(),
-        **{name: version(name) for name in _LIBRARIES},
+        **{name: version(name) for name in _LIBRARIES if find_spec(name.replace("-", "_"))},
     }
 
 

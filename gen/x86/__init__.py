@@ -2,8 +2,8 @@
 
 from ..assembly.formats import COFF, ELF, MACHO
 from ..assembly.instruction_set import Hardening, InstructionSet
+from ..descriptions.backends import Vectors
 from .entry import write_entry
-from .forms import form
 from .frame import Writer
 from .go import Go
 from .isa import features, most_features
@@ -11,6 +11,13 @@ from .rust import Rust
 from .selection import select
 from .syntax import Gas, Nasm
 from .toolchains import toolchain_for
+
+
+def _form(vectors: Vectors, name: str, slots: tuple[int, ...], size: int, immediate: bool) -> tuple[int, ...]:
+    from .forms import form  # only `tune` needs iced-x86, which Linux on Arm lacks
+
+    return form(vectors, name, slots, size, immediate)
+
 
 INSTRUCTION_SET = InstructionSet(
     title="x86-64",
@@ -33,5 +40,5 @@ INSTRUCTION_SET = InstructionSet(
     go=Go,
     rust=Rust,
     toolchain_for=toolchain_for,
-    form=form,
+    form=_form,
 )

@@ -6,9 +6,6 @@ frames have one layout.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
-
-import iced_x86 as iced
 
 from ..assembly.go import GoSyntax
 from ..assembly.items import Address, Item, Label, Line, Operand, Symbol
@@ -18,17 +15,13 @@ from ..assembly.syntax import with_remark
 from ..ir.captions import summary
 from ..ir.memory import WORD
 from ..ir.program import Export
+from . import vex
 from .frame import ARGUMENTS
 
 _FRAMES = "r15"
 _CONSTANT = "r14"  # holds a constant's address, for an instruction that is given as bytes
 _SCALAR = ("mov", "lea", "add", "sub", "and")
 _JUMPS = {"jz": "JEQ", "jnz": "JNE"}
-# Go's assembler has only the EVEX forms of these.
-_AS_BYTES = {
-    "{vex} vpmadd52luq": iced.Code.VEX_VPMADD52LUQ_YMM_YMM_YMMM256,
-    "{vex} vpmadd52huq": iced.Code.VEX_VPMADD52HUQ_YMM_YMM_YMMM256,
-}
 
 
 def _whole(register: str) -> str:
@@ -51,27 +44,18 @@ def _is_low_half(operand: Operand) -> bool:
 
 
 def _encoded(line: Line) -> bytes:
-    def number(register: str | None) -> Any:
-        name = register if not register or "mm" in register else _whole(register)
-        return getattr(iced.Register, (name or "none").upper())
-
-    code, (result, first, second) = _AS_BYTES[line.mnemonic], line.operands
+    result, first, second = line.operands
     assert isinstance(result, str) and isinstance(first, str) and isinstance(second, str | Address)
     if isinstance(second, Address):
-        memory = iced.MemoryOperand(number(second.base), number(second.index), 1, second.offset, 1)
-        instruction = iced.Instruction.create_reg_reg_mem(code, number(result), number(first), memory)
-    else:
-        instruction = iced.Instruction.create_reg_reg_reg(code, number(result), number(first), number(second))
-    encoder = iced.Encoder(64)
-    encoder.encode(instruction, 0)
-    return encoder.take_buffer()
+        second = replace(second, base=_whole(second.base))
+    return vex.encode(line.mnemonic, result, first, second)
 
 
 def _with_constants_in_a_register(writer: RoutineWriter) -> Iterator[Item]:
     """An instruction that is given as bytes cannot name a symbol."""
     for item in writer.body:
         match item:
-            case Line(mnemonic, (*registers, Address(symbolic=True) as constant)) if mnemonic in _AS_BYTES:
+            case Line(mnemonic, (*registers, Address(symbolic=True) as constant)) if mnemonic in vex.OPCODES:
                 assert _CONSTANT not in writer.used_registers, "a block has taken the register for constants"
                 yield Line("lea", (_CONSTANT, constant))
                 yield replace(item, operands=(*registers, Address(_CONSTANT)))
@@ -114,7 +98,7 @@ class Go(GoSyntax):
         )
 
     def instruction(self, line: Line) -> str:
-        if line.mnemonic not in _AS_BYTES:
+        if line.mnemonic not in vex.OPCODES:
             return with_remark(self._instruction(line), line.note and f"// {line.note}")
         data = "; ".join(f"BYTE ${byte:#04x}" for byte in _encoded(line))
         spelled = self._instruction(replace(line, mnemonic=line.mnemonic.split()[-1]))

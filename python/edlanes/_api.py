@@ -186,5 +186,5 @@ def version() -> str:
 
 
 def backend() -> str:
-    """The backend in use: "portable", "portable64", "avx2", "avx512", "avxifma" or "ifma"."""
+    """The backend in use: "portable", "portable64", "neon", "avx2", "avx512", "avxifma" or "ifma"."""
     return native.backend() or raise_unsupported()

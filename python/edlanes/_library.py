@@ -58,7 +58,7 @@ def raise_unsupported() -> NoReturn:
     forced = [f"{name}={os.environ[name]!r}" for name in ("EDLANES_BACKEND", "EDLANES_METHOD") if name in os.environ]
     raise LibraryError(
         f"{' or '.join(forced) or 'the forced backend or method'} is unknown, or this CPU lacks it; unset it for the "
-        "automatic choice. Backends: portable, portable64, avx2, avx512, avxifma, ifma. "
+        "automatic choice. Backends: portable, portable64, neon, avx2, avx512, avxifma, ifma. "
         "Methods: separate, naf, jsf, half"
     )
 

@@ -3,10 +3,13 @@
 import re
 import struct
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 
+from ...errors import require
 from ..architecture import Architecture, Convention, Hardening, Platform
 from ..formats import X86_64
-from .decoding import decode, disassemble
 from .semantics import MODELS, execute, may_lower_the_stack, only_lowers_the_stack
 from .timing import fault_of
 
@@ -23,6 +26,17 @@ WINDOWS = replace(
 _IBT_AND_SHSTK = struct.pack("<3I4s4I", 4, 16, 5, b"GNU", 0xC0000002, 4, 3, 0)
 # Some builds of GNU as add a note of their own, with X86_FEATURE_2_USED and X86_ISA_1_USED. Nothing acts on those.
 _FEATURES_USED = rb"(?:\x04\0\0\0.\0\0\0\x05\0\0\0GNU\0(?:[\x01\x02]\0\x01\xc0\x04\0\0\0.{4}\0{4})+)?"
+_NO_DECODER = (
+    "x86-64 code cannot be read without iced-x86; run `pip install iced-x86`, which needs Rust on Arm, "
+    "or leave that code out with --backend"
+)
+
+
+def _decoding() -> ModuleType:
+    """It is imported on first use, since iced-x86 has no wheel for Linux on Arm."""
+    require(find_spec("iced_x86"), _NO_DECODER)
+    return import_module(".decoding", __package__)
+
 
 X86 = Architecture(
     name=X86_64,
@@ -41,8 +55,8 @@ X86 = Architecture(
         "IBT and a shadow stack", re.escape(_IBT_AND_SHSTK) + _FEATURES_USED, bytes.fromhex("f30f1efa"), "endbr64"
     ),
     routines=SYSTEM_V,
-    decode=decode,
-    disassemble=disassemble,
+    decode=lambda binary, part: _decoding().decode(binary, part),
+    disassemble=lambda binary, instruction: _decoding().disassemble(binary, instruction),
     modelled=MODELS,
     padding=("nop", "int3"),
     execute=execute,

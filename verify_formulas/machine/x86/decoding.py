@@ -14,20 +14,11 @@ from ..instructions import (
     Other,
     ScalarRegister,
     Target,
-    Transfer,
     VectorRegister,
 )
 from ..objects import TEXT, Object
 from ..terms import signed
-
-TRANSFERS = {
-    "call": Transfer.CALL,
-    "ret": Transfer.RETURN,
-    "jmp": Transfer.JUMP,
-    "je": Transfer.IF_ZERO,
-    "jne": Transfer.IF_NOT_ZERO,
-    **dict.fromkeys(("ja", "jae", "jb", "jbe", "jg", "jge", "jl", "jle", "js", "jns"), Transfer.IF_OTHER),
-}
+from .transfers import TRANSFERS
 
 
 def _names(enumeration: ModuleType) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """The instructions that may be given a secret. What they compute is the lifter's business."""
 
 from ..instructions import Instruction, MemoryOperand, Other, Target, VectorRegister
-from .decoding import TRANSFERS
+from .transfers import TRANSFERS
 
 # Integer and move instructions whose time does not depend on their operands, on any CPU that we know of.
 _MOVES = (
