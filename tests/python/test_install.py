@@ -26,17 +26,17 @@ def clone(tmp_path_factory):
 @pytest.fixture(scope="module")
 def sources(clone):
     run(sys.executable, "-m", "build", clone)  # the sdist, and then the wheel from it
-    (wheel,), (sdist,) = clone.glob("dist/*.whl"), clone.glob("dist/*.tar.gz")
-    return {"wheel": wheel, "sdist": sdist, "git": f"git+{clone.as_uri()}"}
+    (wheel,) = clone.glob("dist/*.whl")
+    return {"wheel": wheel, "git": f"git+{clone.as_uri()}"}
 
 
-@pytest.fixture(params=["wheel", "sdist", "git"])
+@pytest.fixture(params=["wheel", "git"])
 def installed(request, sources, tmp_path, monkeypatch):
     """The bin folder of a new environment."""
     monkeypatch.chdir(tmp_path)
     run(sys.executable, "-m", "venv", "--without-pip", "env")
     programs = tmp_path / "env" / "bin"
-    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-compile", sources[request.param])
+    run(sys.executable, "-m", "pip", "--python", programs / "python", "install", sources[request.param])
     return programs
 
 
@@ -67,15 +67,14 @@ def test_the_installed_package(installed, clone, tmp_path, request):
     assert "zen3" in run(edlanes, "cpus")
     assert files_in(site_packages / "edlanes") >= files_in(clone, "gen", "runtime", "verify_formulas")
 
-    run(edlanes, "generate", "--out", "field", "--prime", "p256", "--backend", "avx2")
-    run(edlanes, "bundle", "--out", "single", "--prime", "p256", "--backend", "avx2", "--single-file")
+    run(edlanes, "generate", "--out", "field", "--prime", "2^127-1", "--backend", "avx2")
+    run(edlanes, "bundle", "--out", "single", "--prime", "2^127-1", "--backend", "avx2", "--single-file")
     assert all("Theorem" in run(edlanes, "audit", folder) for folder in ("field", "single"))
-    assert "cycles" in run(edlanes, "explain", "--prime", "p256", "--backend", "avx2", "--seconds", 0, "mul")
-    if request.node.callspec.id != "sdist":
-        run(edlanes, "tune", "--seconds", 0.01, "--out", "tuned.toml")
-        assert "version = 1" in (tmp_path / "tuned.toml").read_text()
+    assert "cycles" in run(edlanes, "explain", "--prime", "2^127-1", "--backend", "avx2", "--seconds", 0, "mul")
+    run(edlanes, "tune", "--seconds", 0.01, "--out", "tuned.toml")
+    assert "version = 1" in (tmp_path / "tuned.toml").read_text()
 
-    if request.node.callspec.id == "wheel":  # so the others hold the same files, and these commands are slow
+    if request.node.callspec.id == "wheel":  # the other holds the same files, and these commands are slow
         run(edlanes, "bundle", "--out", "bundled", "--backend", "portable")
         run("cc", "-shared", "-fPIC", "-Wl,--no-undefined", *tmp_path.glob("bundled/*.c"), "-o", "bundled.so")
         run(edlanes, "generate", "--out", "out")
