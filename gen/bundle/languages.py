@@ -81,7 +81,7 @@ _RUST = Language(
     ("Cargo.toml", "rustfmt.toml", "lib.rs", "self_test.rs"),
     "cpu error kernels",
     {
-        "verify": "batch hash keys stream variant verify",
+        "verify": "batch hash keys variant verify",
         "known": "buffer known",
         "combined": "buffer chunk combined",
         "dsm": "dsm",
@@ -99,11 +99,11 @@ _GO = Language(
     ("go.mod", "self_test.go"),
     "kernels package workspace",
     {
-        "verify": "batch gatherer hash stream variant verify",
+        "verify": "batch hash variant verify",
         "known": "known",
-        "combined": "chunk combined",
+        "combined": "combined",
         "dsm": "dsm",
-        "sign": "hash secret sign signer variant",
+        "sign": "hash secret sign variant",
         "x25519": "secret x25519",
         **_VARIANTS,
         "points": "edwards25519 group hash scalars secret",

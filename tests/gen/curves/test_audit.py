@@ -23,7 +23,7 @@ def bundle_for(curve):
 def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
     report = audit_folder(read_manifests(bundle_for("ed448")))
     assert not report.failures()
-    assert "on avx2, avx512, avxifma, ifma, portable and portable64, the kernels give" in theorem(report)
+    assert "on avx2, avx512, avxifma, ifma, neon, portable and portable64, the kernels give" in theorem(report)
     said = " ".join(results(report))
     assert "Verification (half) takes" in said and "(On " not in said
     clauses = ("SHAKE256's absorption", "the encoding of s·B", "the bytes of the signature", "Montgomery's ladder")
