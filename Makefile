@@ -88,7 +88,7 @@ test-cross: $(VENV)/.cross $(VECTORS)
 	@tools/require build test cross
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/cross $(ARGS)
 
-# Wheels, source distributions and git URLs, each into a clean environment; the Rust crate and the Go module. Needs the network.
+# A wheel from the source distribution, and a git URL, each into a clean environment; the Rust crate and the Go module. Needs the network.
 test-packaging: setup all $(VECTORS)
 	$(VENV)/bin/python -m pytest -q -rsfE -m install tests/python
 	@tools/require build test
