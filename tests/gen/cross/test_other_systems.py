@@ -76,7 +76,7 @@ def test_ios():
 def test_android_before_api_28():
     """Zig has none of Android's headers, so musl's stand in. The imports show that nothing newer is needed."""
     compiler = clang_for("aarch64-linux-android21", "aarch64-linux-musl", "generic-musl")
-    assert imports(*objects(compiler)) - OLD_FUNCTIONS == {"syscall"}
+    assert imports(*objects(compiler)) - OLD_FUNCTIONS == {"syscall", "getauxval"}  # the second came with API 18
 
 
 def test_allowing_avx512_on_macos_asks_the_system():
