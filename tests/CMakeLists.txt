@@ -88,8 +88,8 @@ foreach(folder IN LISTS folders)
   add_pytest(${folder} ${own_files})
 endforeach()
 # The longest must not start last.
-set_tests_properties(verify_formulas runtime/secrets gen/bundle gen/retarget PROPERTIES COST 1000)
-set_tests_properties(gen/curves gen/double_odd project/promises/curves PROPERTIES LABELS curves)
+set_tests_properties(verify_formulas gen/bundle gen/curves gen/double_odd PROPERTIES COST 1000)
+set_tests_properties(gen/curves gen/double_odd gen/retarget project/promises/curves PROPERTIES LABELS curves)
 
 # `make check` runs these. Each repeats the quickest of the tests above, without the emulator.
 function(add_quick_pytest name)
