@@ -42,6 +42,10 @@ def _constants(block: Block, name: str, numbers: Iterable[int]) -> list[int]:
     return [block.means(f"{name}_{number:x}", number) for number in numbers]
 
 
+def constant_limbs(block: Block, name: str, digits: Bounds) -> Limbs:
+    return tuple(block.value(block.means(f"{name}_limb{index}", each)) for index, each in enumerate(digits))
+
+
 def unknowns(block: Block, bounds: Mapping[str, Bounds]) -> dict[str, Limbs]:
     """Elements of which only the bounds are known."""
     serial = count()
@@ -91,9 +95,8 @@ class Field:
         return self.radix.digits((value << self.radix.shift) % self.radix.prime)
 
     def constant(self, block: Block, name: str) -> Limbs:
-        digits = self.digits_of(name)
         title = f"number_{short_name(name)}" if name.isdigit() else name
-        return tuple(block.value(block.means(f"{title}_limb{index}", each)) for index, each in enumerate(digits))
+        return constant_limbs(block, title, self.digits_of(name))
 
     def compile(self, block: Block, formula: Formula, inputs: Mapping[str, Limbs]) -> dict[str, Limbs]:
         """The formula's outputs, not yet carried. A mask is a single limb, all ones or zero."""

@@ -20,7 +20,7 @@ from ..errors import BoundError
 from ..formulas.graph import Formula
 from ..ir.bits import carry_of, remainder
 from ..ir.block import Block, Value
-from .arithmetic import Field, within
+from .arithmetic import Field, constant_limbs, within
 from .multiply import Limbs, Multiplier, Pairs
 from .radix import Bounds, Radix
 
@@ -74,8 +74,7 @@ class MontgomeryField(Field):
         self._addend = prime + 1 if self._inverse == 1 else prime
 
     def _number(self, block: Block, name: str, value: int) -> Limbs:
-        digits = enumerate(self.radix.all_digits(value))
-        return tuple(block.value(block.means(f"{name}_limb{index}", digit)) for index, digit in digits)
+        return constant_limbs(block, name, self.radix.all_digits(value))
 
     def from_number(self, limbs: Limbs) -> Limbs:
         r_squared = pow(2, 2 * self.radix.shift, self.radix.prime)

@@ -64,3 +64,7 @@ def claims(folder, capsys):
     capsys.readouterr()
     status = audit([str(folder), "--json"])
     return status, json.loads(capsys.readouterr().out)["claims"]
+
+
+def times_proved(found, claim):
+    return sum((each["claim"], each["status"]) == (claim, "proved") for each in found)

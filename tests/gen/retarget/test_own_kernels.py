@@ -26,7 +26,7 @@ from edlanes.gen.library import (
 
 from ...harness import reference
 from ...harness.paths import ROOT, run
-from .own_kernels import claims, results
+from .own_kernels import claims, results, times_proved
 
 P = 2**255 - 19
 EXAMPLE = ROOT / "examples/elligator/elligator2.py"
@@ -44,7 +44,7 @@ def test_the_example_is_short_and_proved_on_every_backend(elligator, capsys):
     status, found = claims(elligator, capsys)
     assert status == 0
     for claim in ("the formula elligator2", "constant time"):
-        assert len([each for each in found if (each["claim"], each["status"]) == (claim, "proved")]) == 11
+        assert times_proved(found, claim) == 11
 
 
 def test_the_example_agrees_with_libsodium_and_has_the_standards_sign(elligator):

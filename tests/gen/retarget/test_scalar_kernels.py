@@ -30,7 +30,7 @@ from edlanes.verify_formulas.formulas.user import KINDS, template
 
 from ...harness.paths import ROOT
 from ...harness.vectors import records
-from .own_kernels import claims, results
+from .own_kernels import claims, results, times_proved
 
 PATH = ROOT / "examples/p256/p256_ecdh.py"
 EXAMPLE = runpy.run_path(str(PATH))
@@ -57,7 +57,7 @@ def test_the_example_is_short_and_proved_on_every_backend(agreement, capsys):
     status, found = claims(agreement, capsys)
     assert status == 0
     for claim in ("the formula ecdh", "constant time"):
-        assert len([each for each in found if (each["claim"], each["status"]) == (claim, "proved")]) == 7
+        assert times_proved(found, claim) == 7
     assert [each["detail"] for each in found if each["claim"].startswith("shortw/")] == [
         "on P-256; complete on every curve of odd order",
         "on P-256; complete",
