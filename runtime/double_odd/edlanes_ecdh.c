@@ -31,7 +31,7 @@ static unsigned multiply(const edlanes_kernels *kernels, const edlanes_workspace
     }
 #ifdef EDLANES_HAS_KERNEL_HALVE_KEYS
     for (size_t first = 0; first < count; first += kernels->lanes) {
-        edlanes_row excess[EDLANES_MOST_LANES];
+        edlanes_row excess[EDLANES_MOST_LANES] = {{0}};
         edlanes_call_halve_keys(kernels, excess, shared + first);
         fault |=
             edlanes_is_zero((uint8_t *)excess, edlanes_smaller(count - first, kernels->lanes) * sizeof *excess) ^ 1;

@@ -43,6 +43,7 @@ static edlanes_status sum(const edlanes_kernels *kernels, const edlanes_bulk_cal
         }
     }
     (how.buckets ? edlanes_call_fold_buckets : edlanes_call_fold_lanes)(kernels, desk.points, total);
+    memset(desk.rows, 0, sizeof *desk.rows); /* for a memory sanitizer, since an empty sum never fills the desk */
     call->encoding->write(kernels, desk.rows, desk.points, 1);
     return (edlanes_status)edlanes_give(call, 0, desk.rows[0], all);
 }
