@@ -103,9 +103,6 @@ static edlanes_status agree(const edlanes_kernels *kernels, const edlanes_worksp
 edlanes_status edlanes_ecdh_many(const uint8_t *private_keys, const uint8_t *peers, size_t count, uint8_t *secrets) {
     const edlanes_kernels *kernels = edlanes_default_choice().kernels;
     const exchange call = {private_keys, peers, count, secrets};
-    edlanes_status status = edlanes_check_column(kernels, peers, secrets, count * EDLANES_BYTES);
-    if (status == EDLANES_OK) {
-        status = edlanes_check_column(kernels, private_keys, secrets, count * EDLANES_BYTES);
-    }
+    const edlanes_status status = edlanes_check_operands(kernels, private_keys, peers, secrets, count * EDLANES_BYTES);
     return status != EDLANES_OK ? status : edlanes_run_batched(agree, kernels, &call, 0);
 }

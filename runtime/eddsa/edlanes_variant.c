@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_variant.h"
 
-enum { DOMAIN_BLOCK = EDLANES_HASH_BLOCK_BYTES, LONGEST_CONTEXT = 255 };
+enum { LONGEST_CONTEXT = 255 };
 static const uint64_t BEGUN = 0x6d1c93a7e0f45b28; /* anything that neither zeroed nor stray memory is likely to hold */
 
 _Static_assert(sizeof(edlanes_stream) <= sizeof(edlanes_prehash), "a prehash holds a stream");
@@ -9,14 +9,14 @@ _Static_assert(sizeof(edlanes_stream) <= sizeof(edlanes_prehash), "a prehash hol
 /* A block that lies wholly in the piece is read where it is. */
 void edlanes_absorb(edlanes_hash_state *state, const uint8_t *piece, size_t length) {
     while (length) {
-        const size_t waiting = (size_t)(state->length % DOMAIN_BLOCK);
-        const size_t taken = edlanes_smaller(length, DOMAIN_BLOCK - waiting);
+        const size_t waiting = (size_t)(state->length % EDLANES_HASH_BLOCK_BYTES);
+        const size_t taken = edlanes_smaller(length, EDLANES_HASH_BLOCK_BYTES - waiting);
         const uint8_t *block = piece;
-        if (taken < DOMAIN_BLOCK) {
+        if (taken < EDLANES_HASH_BLOCK_BYTES) {
             memcpy(state->block + waiting, piece, taken);
             block = state->block;
         }
-        if (waiting + taken == DOMAIN_BLOCK) {
+        if (waiting + taken == EDLANES_HASH_BLOCK_BYTES) {
             edlanes_call_hash_blocks(edlanes_portable_kernels(), state->words, &block);
         }
         state->length += taken;

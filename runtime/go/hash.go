@@ -106,7 +106,7 @@ func (w *workspace) hashInLanes(domain []byte) {
 				lane.done += sha512.BlockSize
 			}
 		}
-		w.lowest = min(w.lowest, w.hashBlocks(w.top, ref(state), ref(w.blocks[:])))
+		w.note(w.hashBlocks(w.top, ref(state), ref(w.blocks[:])))
 		for i := range width {
 			if lane := &lanes[i]; lane.job != nil && lane.isLast {
 				for word := range stateWords {

@@ -25,9 +25,6 @@ func withSecrets(task func(w *workspace)) {
 	w.release()
 }
 
-// note takes the result of a kernel that has seen secrets.
-func (w *workspace) note(lowest uintptr) { w.lowest = min(w.lowest, lowest) }
-
 // A multiplication leaves its result as an entry's point. That of the base point takes both rows as a digest.
 type entry struct{ scalar, point row }
 

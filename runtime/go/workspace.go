@@ -79,5 +79,8 @@ func takeZeros[T any](w *workspace, count int) []T {
 
 func (w *workspace) rewind(used int) { w.used = used }
 
+// note records how deep a kernel that has seen secrets went into the stack, so that the wipe reaches as far.
+func (w *workspace) note(lowest uintptr) { w.lowest = min(w.lowest, lowest) }
+
 // fill copies the numbers to the start of the rows, and sets the other rows to zeros.
 func fill(rows, numbers []row) { clear(rows[copy(rows, numbers):]) }

@@ -7,7 +7,6 @@
 #include "edlanes_padding.h"
 #include "edlanes_sign.h"
 
-enum { MESSAGE_BLOCK = EDLANES_HASH_BLOCK_BYTES, MESSAGE_STATE_WORDS = EDLANES_HASH_STATE_WORDS };
 enum { NONCE, CHALLENGE, HASHES };
 
 /* One long message, on its way through both hashes. They take a block each in every round. The one with less before the
@@ -18,12 +17,12 @@ typedef struct {
     int is_busy;
     size_t index;
     int64_t window_at; /* in the message. It starts before the message does */
-    uint8_t window[2 * MESSAGE_BLOCK];
+    uint8_t window[2 * EDLANES_HASH_BLOCK_BYTES];
 } reader;
 
 /* The readers of one pass. */
 typedef struct {
-    _Alignas(64) uint64_t words[HASHES][MESSAGE_STATE_WORDS * EDLANES_MOST_LANES];
+    _Alignas(64) uint64_t words[HASHES][EDLANES_HASH_STATE_WORDS * EDLANES_MOST_LANES];
     reader *readers; /* one for each lane */
     const edlanes_messages *messages;
     const edlanes_kernels *kernels;
@@ -97,12 +96,12 @@ static int64_t within(int64_t at, size_t length) {
 /* Moves the window on by a block, and lets both hashes read it in place of the message. */
 static void slide(reader *self) {
     const size_t length = self->challenge.body_len;
-    self->window_at += MESSAGE_BLOCK;
+    self->window_at += EDLANES_HASH_BLOCK_BYTES;
     const int64_t first = within(self->window_at, length);
-    const int64_t fresh = within(self->window_at + MESSAGE_BLOCK, length);
+    const int64_t fresh = within(self->window_at + EDLANES_HASH_BLOCK_BYTES, length);
     const int64_t end = within(self->window_at + (int64_t)sizeof self->window, length);
     if (first < fresh) {
-        memcpy(self->window, self->window + MESSAGE_BLOCK, MESSAGE_BLOCK);
+        memcpy(self->window, self->window + EDLANES_HASH_BLOCK_BYTES, EDLANES_HASH_BLOCK_BYTES);
     }
     if (fresh < end) {
         edlanes_read_once(self->window + (fresh - self->window_at), self->challenge.body + fresh,

@@ -52,15 +52,20 @@ unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication
     return fault;
 }
 
-edlanes_status edlanes_check_column(const edlanes_kernels *kernels, const uint8_t *in, const uint8_t *out,
-                                    size_t size) {
-    if (!kernels) {
-        return EDLANES_ERROR_UNSUPPORTED;
-    }
+static edlanes_status check_operand(const uint8_t *in, const uint8_t *out, size_t size) {
     if (size && (!in || !out)) {
         return EDLANES_ERROR_NULL;
     }
     return in != out && edlanes_overlap(in, size, out, size) ? EDLANES_ERROR_OVERLAP : EDLANES_OK;
+}
+
+edlanes_status edlanes_check_operands(const edlanes_kernels *kernels, const uint8_t *secrets, const uint8_t *points,
+                                      const uint8_t *out, size_t size) {
+    if (!kernels) {
+        return EDLANES_ERROR_UNSUPPORTED;
+    }
+    const edlanes_status status = check_operand(points, out, size);
+    return status != EDLANES_OK ? status : check_operand(secrets, out, size);
 }
 
 static edlanes_status make_points(const edlanes_kernels *kernels, const edlanes_workspace *space,
@@ -82,10 +87,8 @@ static edlanes_status make_points(const edlanes_kernels *kernels, const edlanes_
 
 edlanes_status edlanes_multiply_column(const edlanes_column *call) {
     const edlanes_kernels *kernels = edlanes_default_choice().kernels;
-    edlanes_status status = edlanes_check_column(kernels, call->points, call->out, call->count * call->width);
-    if (status == EDLANES_OK) {
-        status = edlanes_check_column(kernels, call->secrets, call->out, call->count * call->width);
-    }
+    const size_t size = call->count * call->width;
+    const edlanes_status status = edlanes_check_operands(kernels, call->secrets, call->points, call->out, size);
     if (status != EDLANES_OK) {
         return status;
     }

@@ -46,8 +46,9 @@ typedef struct {
 unsigned edlanes_multiply(const edlanes_kernels *kernels, edlanes_multiplication how, const edlanes_workspace *space,
                           size_t first, size_t count);
 
-/* Checks the backend, and an input of `size` bytes, which may be the very same buffer as the output. */
-edlanes_status edlanes_check_column(const edlanes_kernels *kernels, const uint8_t *in, const uint8_t *out, size_t size);
+/* Checks the backend, and three buffers of `size` bytes. Either input may be the very same buffer as the output. */
+edlanes_status edlanes_check_operands(const edlanes_kernels *kernels, const uint8_t *secrets, const uint8_t *points,
+                                      const uint8_t *out, size_t size);
 
 /* A call that makes one point of each secret. `read` fills the entries of the items from `first` on. */
 typedef struct edlanes_column {
