@@ -7,7 +7,7 @@
 enum { SLOTS_AN_ITEM = 4, MOST_PROBES = 8 };
 
 /* Straus's method takes 24 more additions than Pippenger's for an R and 40 more for a key, and saves those that empty
- * the buckets. These are in eights. */
+ * the buckets. These costs are in units of eight additions. */
 enum { R_COST = 3, KEY_COST = 5, BUCKETS_COST = 960 };
 
 int edlanes_takes_buckets(size_t items, size_t keys) { return R_COST * items + KEY_COST * keys >= BUCKETS_COST; }
@@ -50,7 +50,8 @@ size_t edlanes_place_chunk(edlanes_chunk *self, uint8_t *memory, size_t packs) {
 /* A key that finds no slot within a few probes counts as a new one, each time that it comes. So keys that are chosen to
  * collide cost what distinct keys cost, and no more. */
 static size_t number_of(edlanes_chunk *self, edlanes_row *distinct, const uint8_t *key) {
-    uint16_t *slot = self->slots + ((edlanes_hash_key(key) >> 32) * SLOTS_AN_ITEM * self->count >> 32);
+    const uint64_t hash = edlanes_hash_key(key) >> 32;
+    uint16_t *slot = self->slots + ((hash * SLOTS_AN_ITEM * self->count) >> 32); /* scaled to the table's size */
     for (size_t probe = 0; probe < MOST_PROBES; probe++) {
         if (!slot[probe]) {
             slot[probe] = (uint16_t)(self->keys + 1);

@@ -3,7 +3,9 @@
 
 #include "edlanes_system.h"
 
-enum { FLAGS = 3, WORD = sizeof(uint64_t) }; /* the first flag says whether a key is on the curve */
+/* A key's row is an offset and three flags, a word each. A flag is all ones or zero, and the first says whether the key
+ * is on the curve. */
+enum { FLAGS = 3, WORD = sizeof(uint64_t) };
 enum { FIRST_CAPACITY = 16 };
 
 static edlanes_key key_of(const uint8_t *bytes) {
@@ -75,7 +77,7 @@ static int index_keys(edlanes_keyset *set) {
     }
     set->starts = calloc(slots + 1, sizeof *set->starts);
     for (size_t slot = 0, index = 0; set->starts && slot <= slots; slot++) {
-        while (index < set->count && set->keys[index].hash >> set->shift < slot) {
+        while (index < set->count && (set->keys[index].hash >> set->shift) < slot) {
             index++;
         }
         set->starts[slot] = index;
@@ -85,7 +87,7 @@ static int index_keys(edlanes_keyset *set) {
 
 static void write_row(edlanes_row row, uint64_t offset, const uint64_t *flags, size_t lanes) {
     for (size_t byte = 0; byte < WORD; byte++) {
-        row[byte] = (uint8_t)(offset >> 8 * byte);
+        row[byte] = (uint8_t)(offset >> (8 * byte));
     }
     for (size_t flag = 0; flag < FLAGS; flag++) {
         memcpy(row + WORD * (1 + flag), &flags[flag * lanes], WORD);

@@ -26,8 +26,7 @@ struct edlanes_keyset {
     void *tables_block;
 };
 
-/* NULL if the set does not have the key, or the key is off the curve. Its tables could then spoil a shared inversion.
- */
+/* NULL if the set lacks the key. Also NULL for a key off the curve, whose tables could spoil a shared inversion. */
 const edlanes_key *edlanes_find_key(const struct edlanes_keyset *set, const uint8_t *bytes);
 
 /* For hash tables, which use its high bits. Anyone can make keys collide. */

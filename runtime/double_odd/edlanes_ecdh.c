@@ -3,12 +3,13 @@
 #include "edlanes_multiply.h"
 #include "edlanes_protocol.h"
 
-/* Of items in a batch. Their key pairs come first in the workspace, and as many entries after those are multiplied. */
+/* The items in a batch. The workspace holds their key pairs, and then as many entries for their shared points. */
 enum { PAIRS = EDLANES_BATCH / 2 / EDLANES_MOST_LANES * EDLANES_MOST_LANES };
 enum { INPUT_BYTES = 3 * EDLANES_BYTES + 1 };
 
 /* After the multiplications the scratch holds the digests, and then what is hashed. */
-_Static_assert((int)PAIRS *(EDLANES_DIGEST_BYTES + INPUT_BYTES) <= (int)EDLANES_SCRATCH_BYTES, "those fit");
+_Static_assert((int)PAIRS *(EDLANES_DIGEST_BYTES + INPUT_BYTES) <= (int)EDLANES_SCRATCH_BYTES,
+               "the digests and their inputs fit");
 
 typedef struct {
     const uint8_t *private_keys;
@@ -53,7 +54,7 @@ static unsigned is_less(const uint8_t *a, const uint8_t *b) {
     unsigned borrow = 0;
     for (size_t index = 0; index < EDLANES_BYTES; index++) {
         const size_t at = edlanes_own_protocol.keys_are_big_endian ? EDLANES_BYTES - 1 - index : index;
-        borrow = ((unsigned)a[at] - b[at] - borrow) >> 8 & 1;
+        borrow = (((unsigned)a[at] - b[at] - borrow) >> 8) & 1;
     }
     return borrow;
 }

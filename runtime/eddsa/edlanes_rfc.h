@@ -8,8 +8,8 @@
 EDLANES_BEGIN_INTERNAL
 
 static inline void edlanes_clamp(edlanes_row scalar) {
-    enum { TOP_BYTE = EDLANES_CLAMP_TOP_BIT / 8, TOP = 1 << EDLANES_CLAMP_TOP_BIT % 8 };
-    scalar[0] = (uint8_t)(scalar[0] >> EDLANES_CLAMP_LOW_BITS << EDLANES_CLAMP_LOW_BITS);
+    enum { TOP_BYTE = EDLANES_CLAMP_TOP_BIT / 8, TOP = 1 << (EDLANES_CLAMP_TOP_BIT % 8) };
+    scalar[0] = (uint8_t)((scalar[0] >> EDLANES_CLAMP_LOW_BITS) << EDLANES_CLAMP_LOW_BITS);
     scalar[TOP_BYTE] = (uint8_t)((scalar[TOP_BYTE] & (TOP - 1)) | TOP);
     memset(scalar + TOP_BYTE + 1, 0, EDLANES_ROW_BYTES - (TOP_BYTE + 1));
 }

@@ -3,7 +3,7 @@
 #include "edlanes_sign.h"
 #include "edlanes_variant.h"
 
-/* Of digests at a time. They lie on the stack. */
+/* How many digests lie on the stack at a time, in a small call and in a large one. */
 enum { FEW = 3, MANY = EDLANES_TINY ? FEW : 48 };
 
 /* Room for the digests of some messages, and for what a call needs to take them as its messages. */
@@ -31,7 +31,9 @@ EDLANES_OWN_FRAME static void prehash(const edlanes_kernels *kernels, edlanes_si
 /* Signs the digests of as many messages at a time as there is room for. */
 static edlanes_status sign_digests(const edlanes_kernels *kernels, const edlanes_workspace *space,
                                    const edlanes_signing *call, room held) {
-    unsigned status = 0; /* with no branch. A digest cannot change, so all the parts that fail do so in one way */
+    /* The parts' statuses are joined by OR, to take no branch. A digest cannot change, so all that fail give the same.
+     */
+    unsigned status = 0;
     for (size_t done = 0; done < call->count; done += held.most) {
         edlanes_signing part = *call;
         part.keys = (const uint8_t *)call->keys + (call->signatory == EDLANES_KEY_EACH ? done * EDLANES_BYTES : 0);

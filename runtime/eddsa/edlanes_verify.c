@@ -3,7 +3,7 @@
 
 #include "edlanes_float.h"
 
-enum { CHUNK = EDLANES_TINY ? 1 : 32 };     /* of items that are copied and hashed at a time. It is whole packs */
+enum { CHUNK = EDLANES_TINY ? 1 : 32 };     /* the items that are copied and hashed at a time: whole packs */
 enum { ALIGNMENT = EDLANES_TINY ? 8 : 64 }; /* a microcontroller has no cache lines, and no stack to spare */
 
 void edlanes_read_items(const edlanes_verifying *how, const edlanes_kernels *kernels, edlanes_held *held,
@@ -42,7 +42,7 @@ static void propose_each(const edlanes_kernels *kernels, edlanes_split *splits, 
 
 #ifdef EDLANES_HAS_KERNEL_PROPOSE_SPLITS
 /* Only these kernels compute in doubles. Where they cannot run, zeros are a wrong proposal like any other: the
- * verifier notices, and takes its long way. */
+ * verifier notices, and uses full-length scalars. */
 void edlanes_propose_splits(const edlanes_kernels *kernels, edlanes_split *splits, const edlanes_held *held,
                             size_t packs) {
 #ifdef EDLANES_GET_FLOATS

@@ -42,7 +42,7 @@ void edlanes_propose_splits(const edlanes_kernels *kernels, edlanes_split *split
 void edlanes_pick_verdicts(const edlanes_kernels *kernels, edlanes_rule rule, const uint64_t *verdicts, size_t count,
                            uint8_t *valid);
 
-static inline int edlanes_is_cofactored(edlanes_rule rule) { return EDLANES_COFACTORED_RULES >> rule & 1; }
+static inline int edlanes_is_cofactored(edlanes_rule rule) { return (EDLANES_COFACTORED_RULES >> rule) & 1; }
 
 EDLANES_END_INTERNAL
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// fastestRoute is that for many items. Combined verification puts its own here, if the bundle has it.
+// fastestRoute is the fastest route for many items. Combined verification puts its own here, if the bundle has it.
 var fastestRoute route = ordinaryRoute
 
 // A longer message is hashed at once. A shorter one is copied, and later hashed beside the others.
@@ -130,9 +130,9 @@ func (g *Gatherer) join(item batchItem, message []byte) (group *gathering, place
 	if g.callers++; g.callers > 1 {
 		g.lonelyCalls = 0
 	}
-	mayHaveCompany = g.lonelyCalls%callsBetweenLooks == 0
+	mayHaveCompany = g.lonelyCalls < 2 || g.lonelyCalls%callsBetweenLooks == 0
 	g.lonelyCalls++
-	return group, place, mayHaveCompany || g.lonelyCalls <= 2
+	return group, place, mayHaveCompany
 }
 
 func (g *Gatherer) lead(group *gathering, mayHaveCompany bool) {

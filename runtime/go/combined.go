@@ -33,11 +33,11 @@ const (
 	leastSearched = 768
 	largestChunk  = 2048 // weighByPlace reads 11 bits of a place
 	// Straus's method takes 24 more additions than Pippenger's for an R and 40 more for a key, and saves those that
-	// empty the buckets. These are in eights.
+	// empty the buckets. These costs are in units of eight additions.
 	costOfR, costOfKey, costOfBuckets = 3, 5, 960
 
 	coefficientBytes = 16
-	placedBytes      = coefficientBytes + 2 // of a coefficient times a place
+	placedBytes      = coefficientBytes + 2 // the size of a coefficient times a place
 	termsInARun      = 32                   // packs that one call takes, since Go cannot interrupt it
 )
 
@@ -221,14 +221,14 @@ func (c *chunk) judgeEach(rule Rule, valid []bool) {
 type chunk struct {
 	*workspace
 	items           []held
-	count, rowCount int // of the items, and of the lanes of their packs
+	count, rowCount int // the items, and the lanes of their packs
 	itemPacks       int
 	keys, keyPacks  int
 	keyOf           []uint16 // for each item, the number of its key
 	decoded         []uint64 // packs of points: each R, and then the distinct keys
 	ownKeys         []uint64 // each item's key, in the same form
 	drawn, weights  []row    // for each item: its random bytes, or zeros if it is left out; and what its key is weighed by
-	totals          []row    // of the weights, for each key
+	totals          []row    // for each key: the sum of its items' weights
 	words           []uint64 // for the verdicts
 }
 
@@ -261,7 +261,8 @@ func (c *chunk) numberOf(key *row, slots []uint16, distinct []row) uint16 {
 	for i := 0; i < len(key); i += 8 {
 		hash = (hash ^ binary.LittleEndian.Uint64(key[i:])) * 0x9e3779b97f4a7c15
 	}
-	probed := slots[hash>>32*uint64(slotsAnItem*c.count)>>32:][:mostProbes]
+	first := ((hash >> 32) * uint64(slotsAnItem*c.count)) >> 32 // scaled to the table's size
+	probed := slots[first:][:mostProbes]
 	for i, slot := range probed { // which holds a key's number plus one
 		if slot == 0 {
 			probed[i] = uint16(c.keys + 1)

@@ -22,11 +22,11 @@ func init() {
 	}
 }
 
-func featureIf(bits uint32, bit, feature int) int { return int(bits>>bit&1) * feature }
+func featureIf(bits uint32, bit, feature int) int { return int((bits>>bit)&1) * feature }
 
 // vectorFeatures gives those that the CPU has and the operating system allows.
 func vectorFeatures() int {
-	const osxsaveAndAVX, savesYMM, savesZMM = 1<<27 | 1<<28, 0x06, 0xe6
+	const osxsaveAndAVX, savesYMM, savesZMM = (1 << 27) | (1 << 28), 0x06, 0xe6
 	highestLeaf, _, _, _ := cpuid(0, 0)
 	_, _, leaf1, _ := cpuid(1, 0)
 	if highestLeaf < 7 || leaf1&osxsaveAndAVX != osxsaveAndAVX || xcr0()&savesYMM != savesYMM {

@@ -30,7 +30,7 @@ type entry struct{ scalar, point row }
 
 func (e *entry) asDigest() *[64]byte { return (*[64]byte)(pointer(e)) }
 
-// A multiplication is a kernel, and its twin for one item.
+// A multiplication is a kernel for packs, and its counterpart for one item.
 type multiplication struct {
 	inPacks   packs2
 	mostPacks int // that share one inversion. Go cannot interrupt a call

@@ -16,11 +16,11 @@ type workspace struct {
 	top   pointer // its end
 
 	memory   []byte   // what take deals out
-	used     int      // of that. A function gives memory back by setting this to what it was
+	used     int      // how much of that is taken. A function gives memory back with rewind
 	mostUsed int      // since the call began
 	outgrown [][]byte // earlier values of memory
 
-	lowest uintptr // of the stack that has held secrets
+	lowest uintptr // the lowest address in stack that has held secrets
 	hashing
 }
 

@@ -7,11 +7,11 @@
 
 EDLANES_BEGIN_INTERNAL
 
-enum { EDLANES_HASH_CHUNK = EDLANES_TINY ? 1 : 64 }; /* of jobs at a time */
+enum { EDLANES_HASH_CHUNK = EDLANES_TINY ? 1 : 64 }; /* the most jobs that verification hashes at a time */
 
 /* Zeros follow the hash's own bytes. */
 typedef uint8_t edlanes_digest[EDLANES_DIGEST_BYTES];
-enum { EDLANES_PREHASH_BYTES = 64 }; /* of a digest's start, which stands for a prehashed message */
+enum { EDLANES_PREHASH_BYTES = 64 }; /* so much of its digest stands for a prehashed message */
 
 /* The message is `first`, `second` and `body` in turn. The first two have EDLANES_BYTES each, or are NULL. */
 typedef struct {
@@ -37,8 +37,8 @@ typedef struct {
 /* What the messages of one call have in common. Each goes on from `start`, unless that is NULL. */
 typedef struct {
     const edlanes_hash_state *start;
-    edlanes_text before;  /* a job's `first` */
-    edlanes_text between; /* its `second` and its `body` */
+    edlanes_text before;  /* goes before a job's `first` */
+    edlanes_text between; /* goes between its `second` and its `body` */
 } edlanes_framing;
 
 /* What stands around the keys and R in a signature's two hashes. What comes before the message in the one may be longer

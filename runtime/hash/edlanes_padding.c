@@ -111,7 +111,7 @@ static const uint8_t *padded_block(edlanes_lane *lane) {
     return lane->buffer;
 }
 
-/* A hash that counts must be told how far it is. */
+/* BLAKE2s takes the count of bytes so far, and a flag for the last block, as two more words of its state. */
 const uint8_t *edlanes_next_block(edlanes_lane *lane, edlanes_lane_state state) {
     const uint8_t *block = padded_block(lane);
 #ifdef EDLANES_HASH_COUNTS
@@ -123,7 +123,7 @@ const uint8_t *edlanes_next_block(edlanes_lane *lane, edlanes_lane_state state) 
     return block;
 }
 
-/* length % BLOCK by halves, since a CPU of 32 bits divides 64 by a long library function. */
+/* length % BLOCK in 32-bit arithmetic, since a 32-bit CPU needs a large library function for a 64-bit division. */
 static uint32_t past_last_block(uint64_t length) {
     const uint32_t high = (uint32_t)(length >> 32) % BLOCK;
     return (high * (uint32_t)((UINT64_C(1) << 32) % BLOCK) + (uint32_t)length % BLOCK) % BLOCK;

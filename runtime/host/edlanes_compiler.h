@@ -33,8 +33,7 @@
 #define EDLANES_OWN_FRAME
 #endif
 
-/* Where the calling function's frame lies, and memory below that frame. Under a sanitizer, a local may lie elsewhere.
- */
+/* The address of the current frame, and an allocation below it. Under a sanitizer, a local may lie off the stack. */
 #if defined(__GNUC__) || defined(__clang__)
 #define EDLANES_FRAME_ADDRESS(local) ((uintptr_t)__builtin_frame_address(0))
 #define EDLANES_TAKE_STACK(name, size) void *const name = __builtin_alloca(size)

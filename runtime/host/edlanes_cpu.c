@@ -16,19 +16,21 @@ enum { XCR0_YMM = 0x06, XCR0_ZMM = 0xe6 };
 enum { LEAF7_2_MCDT_NO = 5 };
 enum { VENDOR_INTEL = 0x756e6547 }; /* "Genu" */
 
-static unsigned feature_if(uint32_t bits, int bit, unsigned feature) { return bits >> bit & 1 ? feature : 0; }
+static int has_bit(uint32_t bits, int bit) { return (int)((bits >> bit) & 1); }
+
+static unsigned feature_if(uint32_t bits, int bit, unsigned feature) { return has_bit(bits, bit) ? feature : 0; }
 
 static unsigned vector_features(const edlanes_cpu_report *report) {
     const uint32_t ecx = report->leaf1_ecx;
     const uint32_t ebx = report->leaf7_ebx;
-    if (report->highest_leaf < 7 || !(ecx >> LEAF1_OSXSAVE & 1) || !(ecx >> LEAF1_AVX & 1) ||
+    if (report->highest_leaf < 7 || !has_bit(ecx, LEAF1_OSXSAVE) || !has_bit(ecx, LEAF1_AVX) ||
         (report->xcr0 & XCR0_YMM) != XCR0_YMM) {
         return 0;
     }
     const unsigned narrow =
         feature_if(ebx, LEAF7_AVX2, EDLANES_CPU_AVX2) | feature_if(ecx, LEAF1_FMA, EDLANES_CPU_FMA) |
         feature_if(report->highest_subleaf7 >= 1 ? report->leaf7_1_eax : 0, LEAF7_1_IFMA, EDLANES_CPU_AVXIFMA);
-    if (((report->xcr0 & XCR0_ZMM) != XCR0_ZMM && !report->zmm_on_first_use) || !(ebx >> LEAF7_F & 1)) {
+    if (((report->xcr0 & XCR0_ZMM) != XCR0_ZMM && !report->zmm_on_first_use) || !has_bit(ebx, LEAF7_F)) {
         return narrow;
     }
     return narrow | EDLANES_CPU_AVX512F | feature_if(ebx, LEAF7_DQ, EDLANES_CPU_AVX512DQ) |
@@ -39,7 +41,7 @@ static unsigned vector_features(const edlanes_cpu_report *report) {
 /* Intel's CPUs count as affected unless they say that they are not. */
 static unsigned timing_features(const edlanes_cpu_report *report) {
     const int is_told = report->highest_leaf >= 7 && report->highest_subleaf7 >= 2;
-    const int is_immune = is_told && report->leaf7_2_edx >> LEAF7_2_MCDT_NO & 1;
+    const int is_immune = is_told && has_bit(report->leaf7_2_edx, LEAF7_2_MCDT_NO);
     return report->vendor_ebx == VENDOR_INTEL && !is_immune ? EDLANES_CPU_MXCSR_TIMING : 0;
 }
 
@@ -87,7 +89,7 @@ static unsigned ask_cpu(void) {
         report.leaf7_1_eax = cpuid(7, 1).eax;
         report.leaf7_2_edx = cpuid(7, 2).edx;
     }
-    if (report.leaf1_ecx >> LEAF1_OSXSAVE & 1) {
+    if (has_bit(report.leaf1_ecx, LEAF1_OSXSAVE)) {
         __asm__ volatile("xgetbv" : "=a"(report.xcr0) : "c"(0) : "edx");
     }
 #if defined(__APPLE__) && defined(EDLANES_ALLOW_MACOS_AVX512)

@@ -19,10 +19,10 @@ enum {
     EDLANES_CPU_AVX512IFMA = 1 << 6,
     EDLANES_CPU_AVXIFMA = 1 << 7,
     EDLANES_CPU_ASIMD = 1 << 9,
-    /* These three are no instructions. */
+    /* These three describe timing, and name no instructions. */
     EDLANES_CPU_MXCSR_TIMING = 1 << 8,  /* the time of a multiplication may depend on MXCSR */
-    EDLANES_CPU_SLOW_VECTORS = 1 << 10, /* they are not known to beat 64-bit products in general registers */
-    EDLANES_CPU_SLOW_PRODUCTS = 1 << 11 /* those take longer for one item than vectors do for a pack */
+    EDLANES_CPU_SLOW_VECTORS = 1 << 10, /* vectors are not known to beat 64-bit products in general registers */
+    EDLANES_CPU_SLOW_PRODUCTS = 1 << 11 /* such products take longer for one item than vectors do for a pack */
 };
 
 /* What CPUID, XGETBV and the operating system said. */

@@ -10,9 +10,9 @@ static edlanes_status check_columns(const edlanes_bulk_call *call) {
     const size_t out_bytes = shape & EDLANES_ONE_RESULT ? EDLANES_BYTES : shape & EDLANES_RESULTS ? column : 0;
     const size_t valid_bytes = shape & EDLANES_VERDICTS ? call->count : 0;
     const uint8_t *const inputs[] = {call->first, call->second};
-    const size_t sizes[] = {shape & EDLANES_FIRST ? column : 0, shape & EDLANES_WIDE     ? 2 * column
-                                                                : shape & EDLANES_SECOND ? column
-                                                                                         : 0};
+    const size_t first_bytes = shape & EDLANES_FIRST ? column : 0;
+    const size_t second_bytes = shape & EDLANES_WIDE ? 2 * column : shape & EDLANES_SECOND ? column : 0;
+    const size_t sizes[] = {first_bytes, second_bytes};
     int null = (out_bytes && !call->out) || (valid_bytes && !call->valid);
     int overlap = edlanes_overlap(call->out, out_bytes, call->valid, valid_bytes);
     for (size_t index = 0; index < sizeof inputs / sizeof *inputs; index++) {

@@ -56,8 +56,9 @@ static edlanes_status sum_on_the_stack(const edlanes_kernels *kernels, const edl
 }
 
 static edlanes_status sum_secretly(const edlanes_kernels *kernels, const void *call) {
-    const method how = {
-        edlanes_call_make_secret_terms, edlanes_call_sum_secret_terms, kernels->secret_term_bytes, NULL, NULL, 0};
+    const method how = {.make = edlanes_call_make_secret_terms,
+                        .add = edlanes_call_sum_secret_terms,
+                        .term_bytes = kernels->secret_term_bytes};
     return sum_on_the_stack(kernels, call, how);
 }
 
@@ -68,12 +69,16 @@ static edlanes_status sum_publicly(const edlanes_kernels *kernels, const void *a
     void *block = NULL;
     uint8_t *heap = call->count < FEWEST_IN_BUCKETS ? NULL : edlanes_allocate(heap_bytes, &block);
     if (!heap) {
-        const method how = {
-            edlanes_call_make_straus_terms, edlanes_call_sum_straus_terms, kernels->straus_term_bytes, NULL, NULL, 0};
+        const method how = {.make = edlanes_call_make_straus_terms,
+                            .add = edlanes_call_sum_straus_terms,
+                            .term_bytes = kernels->straus_term_bytes};
         return sum_on_the_stack(kernels, call, how);
     }
-    const method how = {edlanes_call_make_bucket_terms, NULL, kernels->bucket_term_bytes,
-                        heap + kernels->buckets_bytes,  heap, packs};
+    const method how = {.make = edlanes_call_make_bucket_terms,
+                        .term_bytes = kernels->bucket_term_bytes,
+                        .terms = heap + kernels->buckets_bytes,
+                        .buckets = heap,
+                        .most_packs = packs};
     const edlanes_status status = sum(kernels, call, how);
     free(block);
     return status;

@@ -11,9 +11,9 @@ pub const AVX512BW: u32 = 1 << 5;
 pub const AVX512VL: u32 = 1 << 6;
 pub const AVX512IFMA: u32 = 1 << 7;
 pub const ASIMD: u32 = 1 << 9;
-/// No instructions: the vectors are not known to beat 64-bit products in general registers.
+/// A fact of timing: the vectors are not known to beat 64-bit products in general registers.
 pub const SLOW_VECTORS: u32 = 1 << 10;
-/// No instructions: those products take longer for one item than the vectors do for a pack.
+/// A fact of timing: those products take longer for one item than the vectors do for a pack.
 pub const SLOW_PRODUCTS: u32 = 1 << 11;
 
 #[allow(unused_imports)] // only operations on secrets need the second
@@ -93,7 +93,7 @@ mod platform {
 
     use super::*;
 
-    /// No instructions: the time of a multiplication may depend on MXCSR.
+    /// The time of a multiplication may depend on MXCSR.
     const MXCSR_TIMING: u32 = 1 << 8;
     const KNOWN: u32 = 1 << 31;
 
@@ -104,11 +104,11 @@ mod platform {
     }
 
     fn feature_if(bits: u32, bit: u32, feature: u32) -> u32 {
-        (bits >> bit & 1) * feature
+        ((bits >> bit) & 1) * feature
     }
 
     fn vector_features() -> u32 {
-        const OSXSAVE_AND_AVX: u32 = 1 << 27 | 1 << 28;
+        const OSXSAVE_AND_AVX: u32 = (1 << 27) | (1 << 28);
         const SAVES_YMM: u32 = 0x06;
         const SAVES_ZMM: u32 = 0xe6;
         let leaf1 = cpuid(1, 0).ecx;
@@ -136,7 +136,7 @@ mod platform {
     fn timing_features() -> u32 {
         const INTEL: u32 = 0x756e_6547;
         let leaf0 = cpuid(0, 0);
-        let is_immune = leaf0.eax >= 7 && cpuid(7, 0).eax >= 2 && cpuid(7, 2).edx >> 5 & 1 == 1;
+        let is_immune = leaf0.eax >= 7 && cpuid(7, 0).eax >= 2 && (cpuid(7, 2).edx >> 5) & 1 == 1;
         u32::from(leaf0.ebx == INTEL && !is_immune) * MXCSR_TIMING
     }
 

@@ -7,7 +7,7 @@ use crate::Error;
 
 /// The most items that share one inversion in each lane.
 const CHUNK: usize = 8 * MOST_LANES;
-/// Of stack for their results. A chunk is shorter where they would not fit.
+/// The stack for their results. A chunk is shorter where they would not fit.
 const PENDING_BYTES: usize = 2304 * MOST_LANES;
 
 /// `out[i] = s[i]*B - h[i]*points[i]`, in variable time.

@@ -14,7 +14,7 @@ type Kernel3 = unsafe fn(&Engine, Pointer, Pointer, Pointer, usize);
 
 /// Every byte of the result of an invalid item. Neither encoding accepts that.
 const NO_POINT: u8 = 0xff;
-/// Of stack for the terms of a sum.
+/// The stack for the terms of a sum.
 const TERMS_BYTES: usize = 6 * 1024 * MOST_LANES;
 
 /// `EDWARDS25519` or `RISTRETTO255`, with points and scalars of 32 bytes. Its functions take constant time, unless they

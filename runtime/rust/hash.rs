@@ -19,7 +19,7 @@ pub struct Sha512 {
     state: [u64; STATE_WORDS],
     waiting: [u8; BLOCK],
     length: u64,
-    /// Of the stack that its blocks have taken.
+    /// The lowest address of the stack that its blocks have taken.
     lowest: usize,
 }
 

@@ -216,7 +216,7 @@ impl<const BYTES: usize> Scratch<BYTES> {
 
 /// A kernel gives a truth value as the top bit of a word.
 pub fn is_set(word: u64) -> bool {
-    word >> 63 == 1
+    (word >> 63) == 1
 }
 
 /// Copies as many numbers as fit to the start of the rows, and sets the other rows to zeros.

@@ -89,10 +89,10 @@ pub const SCALAR: core::ops::Range<usize> = 0..32;
 pub const POINT: core::ops::Range<usize> = 32..64;
 /// Entries that are multiplied at a time.
 pub const BATCH: usize = 16 * MOST_LANES;
-/// Of stack for their results. A batch goes in parts where they would not fit.
+/// The stack for their results. A batch goes in parts where they would not fit.
 const PENDING_BYTES: usize = 5 * 1024 * MOST_LANES.div_ceil(2);
 
-/// A kernel, and its twin for one item.
+/// A kernel for packs, and its counterpart for one item.
 #[derive(Clone, Copy)]
 pub struct Multiplication {
     pub in_packs: unsafe fn(&Engine, Pointer, Pointer, usize),

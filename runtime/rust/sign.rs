@@ -160,7 +160,7 @@ struct Outcome {
     is_unchanged: u8,
 }
 
-/// Of room for the copy of each message, on average.
+/// The bytes of room for the copy of each message, on average.
 const ROOM: usize = 128;
 
 fn sign(scheme: Scheme, keys: Keys, messages: &[&[u8]], signatures: &mut [[u8; 64]]) -> Result<(), Error> {

@@ -72,7 +72,7 @@ impl Scheme<'_> {
 pub struct Prehash(Sha512);
 
 impl Prehash {
-    /// Of no pieces yet. It never fails.
+    /// A hash of no pieces yet. It never fails.
     pub fn new() -> Result<Self, Error> {
         Ok(Self(Sha512::new()))
     }
@@ -82,7 +82,7 @@ impl Prehash {
         self.0.update(piece);
     }
 
-    /// Of the pieces so far. It never fails.
+    /// The digest of the pieces so far. It never fails.
     pub fn digest(&self) -> Result<[u8; 64], Error> {
         Ok(self.0.digest())
     }

@@ -107,7 +107,7 @@ pub(crate) fn answer_digests(
 pub(crate) struct Held {
     pub key: Row,
     pub signature: [u8; 64],
-    /// Of the challenge.
+    /// The digest of the challenge.
     digest: Digest,
 }
 

@@ -8,9 +8,9 @@
 EDLANES_BEGIN_INTERNAL
 
 enum {
-    /* Of scalars. It is whole packs, and 256 messages with their key fit in two batches. */
+    /* The scalars in a batch. It is whole packs, and 256 messages with their key fit in two batches. */
     EDLANES_BATCH = EDLANES_TINY ? 2 : 136,
-    /* Of stack for their results. A batch goes in parts where they would not fit. */
+    /* The stack for results that wait for their shared inversion. A batch goes in parts if they would not fit. */
     EDLANES_SCRATCH_BYTES = EDLANES_TINY ? 2 * EDLANES_MOST_PENDING_BYTES : 40 * 1024
 };
 
@@ -33,12 +33,12 @@ typedef edlanes_status edlanes_batched_task(const edlanes_kernels *kernels, cons
 edlanes_status edlanes_run_batched(edlanes_batched_task *task, const edlanes_kernels *kernels, const void *arguments,
                                    int goes_alone);
 
-/* A kernel, and its twin for one item. */
+/* A kernel for packs, and its counterpart for one item. */
 typedef struct {
     void (*in_packs)(const edlanes_kernels *kernels, void *entries, void *pending, size_t packs);
     void (*alone)(const edlanes_kernels *kernels, void *entries, void *right, const void *entry);
     edlanes_few most_alone;
-    int is_dealt; /* whether the twin shares its work among the lanes, even without quads */
+    int is_dealt; /* whether the second shares its work among the lanes, even without quads */
 } edlanes_multiplication;
 
 /* Multiplies `count` entries of the workspace from `first` on, and may spoil the pack's worth after them. Gives 0, or 1

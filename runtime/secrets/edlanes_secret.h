@@ -16,13 +16,13 @@ edlanes_status edlanes_run_and_wipe(edlanes_secret_task *task, const edlanes_ker
 /* A memset to zero that no compiler leaves out. */
 void edlanes_wipe(void *bytes, size_t size);
 
-/* 1 or 0. */
+/* 1 if every byte is zero, and otherwise 0. */
 static inline unsigned edlanes_is_zero(const uint8_t *bytes, size_t size) {
     unsigned any = 0;
     for (size_t index = 0; index < size; index++) {
         any |= bytes[index];
     }
-    return (any - 1) >> 8 & 1;
+    return ((any - 1) >> 8) & 1;
 }
 
 /* Copies a point or a scalar, or writes `filler` to every byte if `withheld` is 1. `out` may be `bytes`. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 #include "edlanes_sign.h"
 
-/* Of a message that goes alone and is still copied. */
+/* The longest message that is copied when it is signed alone. A longer one is read twice. */
 enum { LONGEST_COPY = (EDLANES_TINY ? 1 : 4) * EDLANES_SHORT_MESSAGE_BYTES };
 
 _Static_assert(EDLANES_BATCH * sizeof(edlanes_digest) <= EDLANES_SCRATCH_BYTES, "the scratch can hold the digests");
@@ -19,8 +19,8 @@ typedef struct {
     unsigned invalid, fault, changed;
 } signing;
 
-/* As many messages as fill whole packs. Public keys that are still to come share those, unless a nonce needs its key.
- */
+/* As many messages as fill whole packs. A public key that is yet to be computed takes a lane beside the nonces, unless
+ * the scheme hashes it into them. */
 static size_t batch_size(const signing *self) {
     const size_t batch = self->space->batch;
     const size_t lanes = self->messages.kernels->lanes;
@@ -62,7 +62,7 @@ static void sign_batch(signing *self, size_t done, size_t count) {
     const edlanes_kernels *kernels = batch->kernels;
     edlanes_entry *entries = self->space->entries;
     const size_t keys = batch->key_step ? count : 1;
-    size_t multiplied = self->has_key ? keys : 0; /* entries */
+    size_t multiplied = self->has_key ? keys : 0; /* how many entries hold their points already */
     batch->count = count;
     batch->nonces = entries + keys;
     batch->room = self->kept + keys * EDLANES_BYTES;

@@ -41,7 +41,7 @@ edlanes_status edlanes_run_signing(edlanes_batched_task *task, edlanes_signing c
 struct edlanes_variant;
 edlanes_status edlanes_sign_under(const struct edlanes_variant *variant, edlanes_signing call);
 
-/* Of room for each message. What is kept of a nonce's digest fits in that too. */
+/* The average room for a message's copy. A message that is not copied keeps the start of its nonce's digest there. */
 enum { EDLANES_SHORT_MESSAGE_BYTES = 64, EDLANES_NONCE_CHECK_BYTES = 32 };
 
 /* The messages of one batch, on their way through both hashes. */
