@@ -11,9 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "choices.h"
 #include "internal.h"
 #include "samples.h"
-#include "variants.h"
 
 enum { LARGEST_BATCH = 300, KNOWN_KEYS = 16, PROGRESS_STEP = 100000, UNWRITTEN = 0xa5 };
 

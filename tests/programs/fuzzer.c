@@ -6,11 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "edlanes_verify.h"
+#include "choices.h"
 #include "internal.h"
-#include "variants.h"
 
-enum { MOST_ITEMS = 9, FEW_COMBINED = 67, MANY_COMBINED = 131, HEADER = 32 + 64 + 1 };
+enum { MOST_ITEMS = 9, MOST_COMBINED = 323, HEADER = 32 + 64 + 1 };
 
 typedef struct {
     uint8_t digests[MOST_ITEMS][64], valid[MOST_ITEMS];
@@ -82,13 +81,15 @@ static void check_known(const char *backend, edlanes_rule rule, const edlanes_it
     edlanes_keyset_free(set);
 }
 
-/* Repeats the items until there are enough for one multi-scalar method or the other. */
+/* Repeats the items until there are enough to combine on eight lanes: under a cofactored rule, under any rule, or by
+ * Pippenger's method. */
 static void check_combined(const char *backend, edlanes_rule rule, const edlanes_item *items, size_t count,
                            const uint8_t *expected) {
     static const uint8_t seed[32] = {1};
-    const size_t total = count % 2 ? FEW_COMBINED : MANY_COMBINED;
-    edlanes_item repeated[MANY_COMBINED];
-    uint8_t valid[MANY_COMBINED];
+    static const size_t totals[] = {67, 131, MOST_COMBINED};
+    const size_t total = totals[(count - 1) % COUNT_OF(totals)];
+    edlanes_item repeated[MOST_COMBINED];
+    uint8_t valid[MOST_COMBINED];
     for (size_t i = 0; i < total; i++)
         repeated[i] = items[i % count];
     edlanes_status status = edlanes_internal_verify_combined(backend, rule, repeated, total, valid, seed, NULL);
@@ -108,8 +109,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!edlanes_internal_supported(backends[b]))
             continue;
         check_known(backends[b], rule, items, count, expected.valid);
-        if (edlanes_is_cofactored(rule))
-            check_combined(backends[b], rule, items, count, expected.valid);
+        check_combined(backends[b], rule, items, count, expected.valid);
         for (size_t m = b == 0; m < COUNT_OF(methods); m++) {
             answers got = ask(backends[b], methods[m], rule, items, count);
             require(!memcmp(&got, &expected, sizeof got), backends[b], methods[m], "disagrees with portable");

@@ -108,7 +108,7 @@ static void verify_with_splits(const edlanes_kernels *kernels, edlanes_rule rule
     uint64_t verdicts[EDLANES_RULES * EDLANES_MOST_LANES];
     edlanes_read_items(&(edlanes_verifying){.kind = EDLANES_HASHED}, kernels, held, items, count);
     memcpy(splits, given, count * sizeof *splits);
-    if (kernels->lanes > 1 && count <= EDLANES_MOST_ALONE) {
+    if (kernels->lanes >= EDLANES_QUAD && count <= EDLANES_MOST_ALONE) {
         for (size_t i = 0; i < count; i++) {
             edlanes_call_verdicts_half_alone(kernels, verdicts, &held[i], splits[i]);
             edlanes_pick_verdicts(kernels, rule, verdicts, 1, &valid[i]);

@@ -11,9 +11,8 @@ from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME, WIPE
 
-from ...harness.paths import ROOT
+from ...harness.paths import GENERATED, ROOT
 
-GENERATED = ROOT / "generated"
 COMB = {"start_point", "start_ladder_key", "comb_point"}
 
 
@@ -147,16 +146,15 @@ def test_a_fixed_digit_is_public_only_while_it_is_constant(audit):
 
 
 def test_every_kernel_that_the_runtime_gives_a_secret_is_checked():
-    paths = [*ROOT.glob("runtime/secrets/*.[ch]")]
-    paths += (ROOT / f"runtime/eddsa/edlanes_{name}.c" for name in ("seeds", "sign_context", "ladder"))
-    paths += (ROOT / f"runtime/double_odd/edlanes_{name}.c" for name in ("private_keys", "ecdh"))
-    paths += (
-        ROOT / f"runtime/points/edlanes_{name}.c" for name in ("scalars", "points", "edwards25519", "ristretto255")
-    )
-    sources = "".join(path.read_text() for path in paths)
+    """A file may handle secrets if it includes a header for them, or hashes for one that does."""
+    texts = {path: path.read_text() for path in ROOT.glob("runtime/*/*.[ch]")}
+    includes = re.compile(r'#include "edlanes_(secret|multiply|sign|bulk)\.h"')
+    sources = "".join(text for path, text in texts.items() if includes.search(text) or path.parent.name == "hash")
     called = set(re.findall(r"edlanes_call_(\w+)", sources))
-    assert {"sign_pack", "base_multiples", "ladder_multiples"} <= called
-    assert called - {WIPE} <= set(CONSTANT_TIME["curve"])  # the wipe takes no arguments, and has a check of its own
+    assert {"sign_pack", "ladder_multiples", "shared_points", "sum_secret_terms", "hash_blocks"} <= called
+    # The wipe takes no arguments, and has a check of its own. The others serve only multiscalar_vartime.
+    public = {WIPE, "make_straus_terms", "sum_straus_terms", "make_bucket_terms", "sum_bucket_terms", "fold_buckets"}
+    assert called - public <= set(CONSTANT_TIME["curve"])
 
 
 def test_a_register_left_unwiped_is_caught(audit):

@@ -1,5 +1,6 @@
 """Differential tests against libsodium, whose verdicts are `strict`, and OpenSSL, whose verdicts are `classic`."""
 
+import platform
 import random
 
 import pytest
@@ -32,4 +33,5 @@ def test_flipped_bits(target, cases):
 def test_a_short_run_of_the_long_differential():
     report = run(PROGRAMS / "differential", 2000)
     assert report.startswith("2000 signatures")
-    assert f"no disagreement on {' '.join(NATIVE_BACKENDS)}\n" in report
+    compared = report.partition("no disagreement on ")[2].split()
+    assert compared == NATIVE_BACKENDS + ["neon"] * (platform.machine() == "aarch64")
