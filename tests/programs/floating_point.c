@@ -1,11 +1,12 @@
-/* Calls every public function under each floating-point state. The results must be those of the default state, and the
- * state must stay as it was. Prints the backend and the number of states. Needs nothing but the library and libm. */
+/* Signs, exchanges keys and verifies by every route, under each floating-point state. The results must be those of the
+ * default state, and the state must stay as it was. Prints the backend and the number of states.
+ * Needs nothing but the library and libm. */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "edlanes_verify.h"
+#include "edlanes.h"
 
 enum { ITEMS = 65 };
 
@@ -59,7 +60,7 @@ static int extreme_hashes_fail(const uint8_t *keys) {
     int failed = 0;
     for (size_t i = 0; i < ITEMS; i++) {
         uint8_t *s = signatures[i] + 32;
-        digests[i][i / 2] = i == ITEMS - 1 ? 0 : 1 << 4 * (i % 2);
+        digests[i][i / 2] = i == ITEMS - 1 ? 0 : 1 << (4 * (i % 2));
         memset(s, (int)i + 1, 31);
         failed |= edlanes_dsm_many(s, digests[i], keys + 32 * i, 1, signatures[i], valid) != EDLANES_OK;
         s[0] ^= i % 3 == 1;

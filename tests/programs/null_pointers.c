@@ -1,5 +1,5 @@
-/* Gives each public function NULL for each of its pointers, and edlanes_dsm_many buffers that overlap. Prints the
- * expectations that do not hold. */
+/* Gives the verifying functions and edlanes_dsm_many NULL for each of their pointers, and the latter buffers that
+ * overlap. Prints the expectations that do not hold. */
 #include <stdio.h>
 #include <string.h>
 

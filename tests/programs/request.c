@@ -39,7 +39,7 @@ static uint32_t read_number(void) {
 
 static void write_number(uint32_t number) {
     for (int shift = 0; shift < 32; shift += 8)
-        putchar((int)(number >> shift & 0xff));
+        putchar((int)((number >> shift) & 0xff));
 }
 
 /* A page with an unmapped page on each side. */

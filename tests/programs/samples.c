@@ -37,7 +37,7 @@ static void find_torsion(void) {
             continue; /* off the curve */
         memcpy(power, point, 32);
         for (int bit = 0; bit < 253; bit++) {
-            if (order_less_one[bit / 8] >> bit % 8 & 1)
+            if ((order_less_one[bit / 8] >> (bit % 8)) & 1)
                 must(crypto_core_ed25519_add(torsion[1], torsion[1], power));
             must(crypto_core_ed25519_add(power, power, power));
         }

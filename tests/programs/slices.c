@@ -6,7 +6,7 @@
 #include "edlanes_system.h"
 #include "samples.h"
 
-enum { PACKS = 5, FORGED_PACK = 3, SLICE = 2, MOST_ITEMS = PACKS * EDLANES_MOST_LANES, RANDOM_BYTES = 16 };
+enum { PACKS = 5, FORGED_PACK = 3, SLICE = 2, MOST_ITEMS = PACKS * EDLANES_MOST_LANES };
 
 static uint8_t *term(const edlanes_chunk *chunk, size_t number) {
     return chunk->terms + number * chunk->kernels->bucket_term_bytes;
@@ -20,8 +20,8 @@ static void make_terms(const edlanes_chunk *chunk, size_t first, size_t packs) {
         const uint8_t *keys = commitments + PACKS * kernels->decoded_bytes;
         const edlanes_held *items = chunk->held + (first + pack) * kernels->lanes;
         edlanes_row weights[EDLANES_MOST_LANES] = {{0}};
-        for (size_t byte = 0; byte < (size_t)kernels->lanes * RANDOM_BYTES; byte++)
-            weights[byte / RANDOM_BYTES][byte % RANDOM_BYTES] = (uint8_t)random_below(256);
+        for (size_t byte = 0; byte < (size_t)kernels->lanes * EDLANES_COEFFICIENT_BYTES; byte++)
+            weights[byte / EDLANES_COEFFICIENT_BYTES][byte % EDLANES_COEFFICIENT_BYTES] = (uint8_t)random_below(256);
         edlanes_call_weigh_for_buckets(kernels, term(chunk, pack), weights, chunk->sum, commitments, items, 1);
         edlanes_call_make_bucket_terms(kernels, term(chunk, packs + pack), keys, weights, 1);
     }
@@ -36,7 +36,7 @@ static int is_small(const edlanes_chunk *chunk, size_t first, size_t packs) {
     edlanes_call_clear_buckets(kernels, chunk->buckets);
     for (size_t byte = EDLANES_BYTES; byte;) {
         byte -= kernels->lanes;
-        for (size_t next = byte < RANDOM_BYTES ? 0 : packs; next < terms; next += SLICE) {
+        for (size_t next = byte < EDLANES_COEFFICIENT_BYTES ? 0 : packs; next < terms; next += SLICE) {
             const uint8_t *slice = term(chunk, next);
             const size_t count = edlanes_smaller(terms - next, SLICE);
             edlanes_call_fill_some_buckets(kernels, chunk->buckets, slice, slice + byte, count);

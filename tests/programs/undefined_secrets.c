@@ -36,7 +36,7 @@ static int in_bulk(size_t count) {
 
 int main(int argc, char **argv) {
     for (size_t i = 0; i < sizeof secrets; i++)
-        secrets[i] = points[i] = (uint8_t)(i * i >> 3);
+        secrets[i] = points[i] = (uint8_t)((i * i) >> 3);
     memset(points + 32, 0, 32);
     for (size_t i = 0; i < MOST; i++) {
         messages[i] = text;

@@ -1,5 +1,4 @@
-/* Bad arguments to the functions for digests, variants and pieces give the stated error, and accept or write nothing.
- */
+/* Bad arguments to the calls on digests, variants and pieces give the stated error, and accept or write nothing. */
 #include <stdio.h>
 #include <string.h>
 

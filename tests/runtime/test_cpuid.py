@@ -63,4 +63,4 @@ def test_features(report, expected):
     flags = re.findall(r"EDLANES_CPU_(\w+) = 1 << (\d+)", (ROOT / "runtime/host/edlanes_cpu.h").read_text())
     request = Request("cpu_features", None, None, b"", [struct.pack("<9I", *report)])
     (reply,) = run_driver(PROGRAMS / "driver_gas", [request])
-    assert {name for name, bit in flags if reply.status >> int(bit) & 1} == expected
+    assert {name for name, bit in flags if (reply.status >> int(bit)) & 1} == expected

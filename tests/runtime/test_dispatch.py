@@ -32,7 +32,7 @@ PUBLIC_CALLS = [
     public(dsm_many(None, None, [TRIPLE])),
 ]
 
-on_x86_64 = pytest.mark.skipif(not IS_X86_64, reason="only the backends in C are built here")
+on_x86_64 = pytest.mark.skipif(not IS_X86_64, reason="the emulator runs only x86-64 programs")
 
 
 def assert_runs(backend, replies):

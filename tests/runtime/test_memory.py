@@ -11,7 +11,6 @@ from ..harness.cases import Batch, honest_cases
 from ..harness.driver import (
     AFTER_HOLE,
     BEFORE_HOLE,
-    IN_OUTPUT,
     METHODS,
     OK,
     STACK_LIMIT,
@@ -26,6 +25,7 @@ from ..harness.injection import injected
 from ..harness.paths import BUILD, PROGRAMS, run
 from ..harness.reference import STRICT, ZIP215, L, dsm, sign
 from ..harness.targets import NATIVE_BACKENDS
+from .memory import in_place
 
 
 def test_every_alignment(target):
@@ -52,9 +52,7 @@ def test_buffers_beside_unmapped_pages(target):
 @pytest.mark.parametrize("index", range(3), ids=["s", "h", "points"])
 def test_the_results_of_dsm_may_replace_any_input(target, index):
     triples = dsm_cases.ordinary()[:9]
-    call = dsm_many(target.backend, None, triples)
-    arguments = [Placed(data, IN_OUTPUT * (n == index)) for n, data in enumerate(call.arguments)]
-    (reply,) = target.run([call._replace(arguments=arguments)])
+    (reply,) = target.run([in_place(dsm_many(target.backend, None, triples), index)])
     assert (reply.status, reply.output) == (OK, b"".join(dsm(*triple) for triple in triples) + b"\1" * 9)
 
 

@@ -9,7 +9,7 @@ from ..harness.paths import PROGRAMS, environment
 from ..harness.targets import IS_X86_64
 from .cpuid import AVXIFMA, LEAF7, Report
 
-pytestmark = pytest.mark.skipif(not IS_X86_64, reason="only the portable backends are built here")
+pytestmark = pytest.mark.skipif(not IS_X86_64, reason="only x86-64 has CPUID")
 
 # From InstLatx64's dumps. XCR0 has all the state that leaf 13 offers.
 ARROW_LAKE = Report(0x23, 0x7FFAFBFF, 0x239CA7EB, 0x207, 2, 0x44C009D7)  # Lunar Lake gives the same
@@ -26,7 +26,7 @@ TABLE = {
     "Arrow Lake with no YMM state": (ARROW_LAKE._replace(xcr0=3), "portable64"),
     "both kinds of IFMA": (BOTH, "ifma"),
     "both, with no ZMM state": (BOTH._replace(xcr0=7), "avxifma"),
-    "both, with AVX-512 IFMA hidden": (BOTH._replace(leaf7_ebx=BOTH.leaf7_ebx ^ 1 << LEAF7["AVX512IFMA"]), "avxifma"),
+    "both, with AVX-512 IFMA hidden": (BOTH._replace(leaf7_ebx=BOTH.leaf7_ebx ^ (1 << LEAF7["AVX512IFMA"])), "avxifma"),
 }
 
 

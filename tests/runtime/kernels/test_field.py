@@ -42,7 +42,7 @@ def extremes(layout, bounds):
 def randoms(rng, bounds, count):
     def limb(bound):
         near = rng.randrange(40)
-        return rng.choice([near, bound - near, rng.randint(0, bound), (1 << bound.bit_length() - 1) - 1])
+        return rng.choice([near, bound - near, rng.randint(0, bound), (1 << (bound.bit_length() - 1)) - 1])
 
     skewed = [[limb(bound) for bound in bounds] for _ in range(count // 2)]
     return skewed + [[rng.randint(0, bound) for bound in bounds] for _ in range(count // 2)]

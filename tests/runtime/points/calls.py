@@ -1,13 +1,12 @@
 """Requests for the operations on points and scalars, and their answers by libsodium and by Python's integers."""
 
-import ctypes
-import ctypes.util
 import random
 from functools import cache, reduce
 
 from ...harness.driver import INVALID, OK, UNWRITTEN, Request
 from ...harness.reference import NEUTRAL, B, L, decode, to_bytes, to_number
 from ...harness.specials import EXTREME_SCALARS, NON_CANONICAL, OFF_CURVE, OUT_OF_RANGE_SCALARS, TORSION
+from .. import sodium
 
 GROUPS = ["edwards25519", "ristretto255"]
 SHARED = ["is_valid", "add", "sub", "mul", "mul_base", "multiscalar", "multiscalar_vartime"]
@@ -20,19 +19,6 @@ NO_POINT, ZEROS = b"\xff" * 32, bytes(32)
 _UNJUDGED = ("multiscalar", "from_uniform", "from_seeds", "scalars.")
 
 
-@cache
-def _library():
-    library = ctypes.CDLL(ctypes.util.find_library("sodium"))
-    assert library.sodium_init() >= 0
-    return library
-
-
-def sodium(function, *arguments):
-    """The result, or None if it is refused."""
-    out = ctypes.create_string_buffer(32)
-    return None if getattr(_library(), function)(out, *arguments) else out.raw
-
-
 def _canonical(encoding):
     point = decode(encoding)
     return point if point and point.encode() == encoding else None
@@ -41,7 +27,7 @@ def _canonical(encoding):
 def _edwards(name, *inputs):
     """libsodium refuses some points and results that are exact here, so this uses the reference."""
     if name == "is_valid":
-        return bool(_library().crypto_core_ed25519_is_valid_point(*inputs)) and L * decode(*inputs) == NEUTRAL
+        return bool(sodium.library().crypto_core_ed25519_is_valid_point(*inputs)) and L * decode(*inputs) == NEUTRAL
     if name in ("add", "sub"):
         a, b = map(_canonical, inputs)
         return a and b and (a + b if name == "add" else a - b).encode()
@@ -52,13 +38,13 @@ def _edwards(name, *inputs):
 def _ristretto(name, *inputs):
     """Some releases of libsodium ignore an encoding's top bit. All refuse a product that is neutral."""
     if name == "is_valid":
-        return inputs[0][-1] < 0x80 and bool(_library().crypto_core_ristretto255_is_valid_point(*inputs))
+        return inputs[0][-1] < 0x80 and bool(sodium.library().crypto_core_ristretto255_is_valid_point(*inputs))
     if not all(_ristretto("is_valid", each) for each in inputs[name.startswith("mul") :]):
         return None
     if name in ("add", "sub"):
-        return sodium(f"crypto_core_ristretto255_{name}", *inputs)
+        return sodium.result_of(f"crypto_core_ristretto255_{name}", *inputs)
     function = "crypto_scalarmult_ristretto255" + "_base" * (name == "mul_base")
-    return (sodium(function, *inputs) or ZEROS) if to_number(inputs[0]) < L else None
+    return (sodium.result_of(function, *inputs) or ZEROS) if to_number(inputs[0]) < L else None
 
 
 def _scalars(name, a, b=0):
@@ -72,11 +58,13 @@ def _answer(group, name, *inputs):
     if group == "scalars":
         return _scalars(name, *map(to_number, inputs))
     if name == "from_uniform":
-        return sodium("crypto_core_ristretto255_from_hash", *inputs)
+        return sodium.result_of("crypto_core_ristretto255_from_hash", *inputs)
     if name == "x25519_from_seeds":
-        return sodium("crypto_sign_ed25519_sk_to_curve25519", inputs[0] + ZEROS)
+        return sodium.result_of("crypto_sign_ed25519_sk_to_curve25519", inputs[0] + ZEROS)
     if name == "x25519_from_public_keys":
-        return sodium("crypto_sign_ed25519_pk_to_curve25519", *inputs) if _edwards("is_valid", *inputs) else None
+        return (
+            sodium.result_of("crypto_sign_ed25519_pk_to_curve25519", *inputs) if _edwards("is_valid", *inputs) else None
+        )
     return (_edwards if group == "edwards25519" else _ristretto)(name, *inputs)
 
 

@@ -5,33 +5,14 @@ from itertools import repeat
 
 import pytest
 
-from ...harness.driver import (
-    AFTER_HOLE,
-    BEFORE_HOLE,
-    ERROR_NULL,
-    ERROR_UNSUPPORTED,
-    IN_OUTPUT,
-    STACK_LIMIT,
-    UNWRITTEN,
-    Placed,
-    moved,
-)
+from ...harness.driver import AFTER_HOLE, BEFORE_HOLE, ERROR_NULL, ERROR_UNSUPPORTED, STACK_LIMIT, UNWRITTEN, moved
 from ...harness.paths import PROGRAMS, run
 from ...harness.targets import NATIVE_BACKENDS, Target
+from ..memory import in_place, leftovers_in, with_leftovers
 from .calls import OPERATIONS, check, kinds, ordinary, request
 
 ERROR_OVERLAP = -4
-LEFTOVER_BYTES = 4096 + 112 * 1024  # the registers and the stack, as in programs/secrets.c
 FASTEST = Target(NATIVE_BACKENDS[-1])
-
-
-def in_output(index):
-    def change(call):
-        return call._replace(
-            arguments=[Placed(data, IN_OUTPUT * (n == index)) for n, data in enumerate(call.arguments)]
-        )
-
-    return change
 
 
 @pytest.mark.parametrize("backend", NATIVE_BACKENDS)
@@ -44,7 +25,7 @@ def test_any_alignment_and_unmapped_neighbours(backend, place):
 def test_the_results_may_replace_an_input(index):
     others = ("is_valid", "multiscalar", "vartime", "reduce", "uniform")  # whose outputs are shorter
     chosen = [each for each in OPERATIONS if not each.endswith(others) and index < len(kinds(each))]
-    check(FASTEST, [ordinary(each, 70) for each in chosen], in_output(index))
+    check(FASTEST, [ordinary(each, 70) for each in chosen], lambda call: in_place(call, index))
 
 
 def test_an_error_writes_no_result_and_leaves_nothing_valid():
@@ -54,7 +35,7 @@ def test_an_error_writes_no_result_and_leaves_nothing_valid():
         good._replace(backend="unknown"),
         good._replace(arguments=good.arguments[:1]),
         good._replace(output=b""),
-        in_output(0)(validation._replace(output=bytes(32))),
+        in_place(validation._replace(output=bytes(32)), 0),
     ]
     replies, untouched = FASTEST.run(requests), UNWRITTEN * 64 + bytes(2)
     assert [reply.status for reply in replies] == [ERROR_UNSUPPORTED, ERROR_NULL, ERROR_NULL, ERROR_OVERLAP]
@@ -76,14 +57,12 @@ def test_stack(target):
 
 
 def test_nothing_that_depends_on_a_secret_is_left(target):
-    """The driver makes each call with its first column as given, and again with every bit of that flipped."""
     secret = [each for each in OPERATIONS if not each.endswith("vartime")]
     calls = [ordinary(each, 9) for each in target.sample(secret, 2)]
     for _, first, *_ in calls:  # one of these is invalid either way, so that the status, which is public, stays
         first[:2] = [bytes([byte]) * len(first[0]) for byte in (0, 255)]
-    requests = [request(target.backend, *call) for call in calls]
-    room = bytes(64 + 2 * LEFTOVER_BYTES)
-    replies = target.run([each._replace(command="residue", output=each.output + room) for each in requests])
+    replies = target.run([with_leftovers(request(target.backend, *call)) for call in calls])
     for call, reply in zip(calls, replies, strict=True):
-        same = reply.output[-2 * LEFTOVER_BYTES : -LEFTOVER_BYTES] == reply.output[-LEFTOVER_BYTES:]
+        as_given, flipped = leftovers_in(reply)
+        same = as_given == flipped  # kept out of the assertion, which would print them
         assert same, call[0]

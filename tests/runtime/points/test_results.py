@@ -36,7 +36,7 @@ def test_special_inputs_spoil_only_their_own_items(target):
     check(target, [sampled(target, hostile(each), 9) for each in OPERATIONS if each not in SUMS])
 
 
-def test_counts_around_a_group_and_a_chunk(target):
+def test_counts_around_a_pack_and_a_chunk(target):
     counts = [1] if target.is_sampled else [0, 1, 2, 3, 4, 5, 8, 9, 16, 17, 33, 65]
     check(target, [ordinary(each, count) for each in OPERATIONS for count in counts])
 

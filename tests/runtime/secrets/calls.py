@@ -1,11 +1,11 @@
 """Requests for the operations on secrets, and libsodium's answers to them."""
 
 import ctypes
-import ctypes.util
 import random
-from functools import cache
 
 from ...harness.driver import INVALID, OK, UNWRITTEN, Request
+from ...harness.reference import L, to_bytes
+from .. import sodium
 
 OPERATIONS = ["public_keys", "sign_many", "sign_each", "x25519_many", "x25519_public_keys", "sign"]
 
@@ -27,29 +27,29 @@ def random_inputs(operation, count, longest=40):
     return secrets, [rng.randbytes(32) for _ in range(count * (operation == "x25519_many"))]
 
 
-@cache
-def _sodium():
-    library = ctypes.CDLL(ctypes.util.find_library("sodium"))
-    assert library.sodium_init() >= 0
-    return library
+def comb_scalars():
+    """Modulo l, most of these repeat one digit of the comb, so that each table entry is read with each sign."""
+    repeated = [sum((2 * digit) << (5 * index) for index in range(1, 50)) for digit in range(32)]
+    values = [residue + 5 * L for residue in (*repeated, 0, 8, L - 8)]
+    return [to_bytes(value + -value % 8) for value in values]  # rounded up, so that clamping changes nothing
 
 
 def _key_pair(seed):
     public, secret = ctypes.create_string_buffer(32), ctypes.create_string_buffer(64)
-    assert _sodium().crypto_sign_seed_keypair(public, secret, seed) == 0
+    assert sodium.library().crypto_sign_seed_keypair(public, secret, seed) == 0
     return public.raw, secret.raw
 
 
 def _sign(seed, message):
     out = ctypes.create_string_buffer(64)
-    assert _sodium().crypto_sign_detached(out, None, message, ctypes.c_ulonglong(len(message)), _key_pair(seed)[1]) == 0
+    _, secret = _key_pair(seed)
+    assert sodium.library().crypto_sign_detached(out, None, message, ctypes.c_ulonglong(len(message)), secret) == 0
     return out.raw
 
 
 def _x25519(scalar, point):
     """libsodium refuses just those points that give zeros."""
-    out = ctypes.create_string_buffer(32)
-    return bytes(32) if _sodium().crypto_scalarmult(out, scalar, point) else out.raw
+    return sodium.result_of("crypto_scalarmult", scalar, point) or bytes(32)
 
 
 def expected(operation, secrets, others=()):

@@ -5,14 +5,13 @@ from itertools import repeat
 
 import pytest
 
-from ...harness.driver import AFTER_HOLE, BEFORE_HOLE, ERROR_UNSUPPORTED, IN_OUTPUT, OK, STACK_LIMIT, Placed, moved
+from ...harness.driver import AFTER_HOLE, BEFORE_HOLE, ERROR_UNSUPPORTED, OK, STACK_LIMIT, moved
 from ...harness.paths import PROGRAMS, run
 from ...harness.reference import L, to_bytes, to_number
 from ...harness.targets import IS_X86_64, NATIVE_BACKENDS, Target
 from ...harness.variants import CTX, PH, Variant, run_publicly
+from ..memory import REGISTER_BYTES, in_place, leftovers_in, with_leftovers
 from .calls import OPERATIONS, check, expected, random_inputs, request
-
-REGISTER_BYTES, STACK_BYTES = 4096, 112 * 1024  # as in programs/secrets.c
 
 
 def calls(count):
@@ -30,12 +29,7 @@ def test_any_alignment_and_unmapped_neighbours(backend, place):
     ("name", "index"), [("public_keys", 0), ("x25519_public_keys", 0), ("x25519_many", 0), ("x25519_many", 1)]
 )
 def test_in_place(backend, name, index):
-    def in_place(call):
-        return call._replace(
-            arguments=[Placed(data, IN_OUTPUT * (n == index)) for n, data in enumerate(call.arguments)]
-        )
-
-    check(Target(backend), [(name, *random_inputs(name, 300))], in_place)
+    check(Target(backend), [(name, *random_inputs(name, 300))], lambda call: in_place(call, index))
 
 
 def test_public_entries_follow_the_environment():
@@ -65,17 +59,13 @@ def test_stack(target):
 
 def leftovers(target, calls):
     """For each call: the registers and the stack after it, and after the same call with another secret."""
-    size = REGISTER_BYTES + STACK_BYTES
-    requests = [request(target.backend, *call) for call in calls]
-    replies = run_publicly(
-        target, [each._replace(command="residue", output=each.output + bytes(64 + 2 * size)) for each in requests]
-    )
-    return [(reply.output[-2 * size : -size], reply.output[-size:]) for reply in replies]
+    replies = run_publicly(target, [with_leftovers(request(target.backend, *call)) for call in calls])
+    return [leftovers_in(reply) for reply in replies]
 
 
 def secret_words(seed):
     digest = hashlib.sha512(seed).digest()
-    scalar = to_number(digest[:32]) & (1 << 254) - 8 | 1 << 254
+    scalar = (to_number(digest[:32]) & (2**254 - 8)) | 2**254
     words = [(seed + digest + to_bytes(scalar % L))[at : at + 8] for at in range(0, 128, 8)]
     return [*words, *(word[::-1] for word in words)]
 

@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from ...harness.driver import OK
-from ...harness.reference import L, P, to_bytes
+from ...harness.driver import INVALID, OK
+from ...harness.reference import P, to_bytes
 from ...harness.targets import NATIVE_BACKENDS, Target
 from ...harness.vectors import records, records_of
-from .calls import OPERATIONS, check, expected, random_inputs, request
+from .calls import OPERATIONS, check, comb_scalars, expected, random_inputs, request
 
 ORDER_EIGHT = [
     0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0,
@@ -83,7 +83,7 @@ def test_x25519_iterated(backend, iterations):
     assert (reply.status, reply.output.hex()) == (OK, row["output"])
 
 
-def test_counts_round_groups_and_batches(target):
+def test_counts_around_packs_and_batches(target):
     counts = [0, 9] if target.is_sampled else [*range(19), 67, 68, 69, 134, 135, 136, 137, 271, 273, 1000]
     full = [("sign_many", *random_inputs("sign_many", 136))]
     check(target, [(name, *random_inputs(name, n)) for name in OPERATIONS if name != "sign" for n in counts] + full)
@@ -106,14 +106,10 @@ def test_small_and_non_canonical_points_spoil_no_other_lane(target):
     lone = [[*ordinary[:lane], SMALL[lane], *ordinary[lane:]] for lane in target.sample(range(11), 1)]
     batches = [mixed, SMALL[:8], NON_CANONICAL[:8], *lone]
     calls = [("x25519_many", [rng.randbytes(32) for _ in points], [*map(to_bytes, points)]) for points in batches]
-    assert expected(*calls[1]) == (1, bytes(32 * 8))
+    assert expected(*calls[1]) == (INVALID, bytes(32 * 8))
     check(target, calls)
 
 
 def test_extreme_scalars(target):
-    """Modulo l, most of these repeat one digit of the comb, so that each table entry is read with each sign."""
-    repeated = [sum(2 * digit << 5 * index for index in range(1, 50)) for digit in range(32)]
-    values = [residue + 5 * L for residue in (*repeated, 0, 8, L - 8)]
-    clamped = [value + -value % 8 for value in values]
-    scalars = [*map(to_bytes, target.sample(clamped, 14)), bytes(32), b"\xff" * 32]
+    scalars = [*target.sample(comb_scalars(), 14), bytes(32), b"\xff" * 32]
     check(target, [("x25519_public_keys", scalars), ("x25519_many", scalars, [b"\xff" * 32] * len(scalars))])

@@ -21,7 +21,7 @@ def test_every_batch_size(target):
         Batch(method, rule, rng.choices(edge_cases(), k=size))
         for (method, size), rule in zip(product(methods, sizes), cycle(RULES))
     ]
-    # The lanes that fill a partial group must not turn an all-valid status into an invalid one.
+    # The lanes that fill a partial pack must not turn an all-valid status into an invalid one.
     honest = honest_cases(9)
     batches += [Batch(method, STRICT, honest[:size]) for method in METHODS for size in (1, 9)]
     check_batches(target, batches)
@@ -33,7 +33,7 @@ def test_a_batch_of_one_agrees_with_a_full_batch(target):
 
 
 def test_one_odd_item_in_every_lane(target):
-    """An odd item among honest ones, and an honest one among odd ones, at each place in two groups."""
+    """An odd item among honest ones, and an honest one among odd ones, at each place in two packs."""
     honest = honest_cases(1)[0]
     odd = ["A 02", "R 02", "S + 1ℓ", "A small 0, R small 0", "A small 4, R large + T4, exact", "R with x negated"]
     pairs = [pair for case in map(named, odd) for pair in ((case, honest), (honest, case))]

@@ -1,4 +1,4 @@
-"""Items that go alone, spread over the lanes, get the same results as in a group, on little stack."""
+"""Items that go alone, spread over the lanes, get the same results as in a pack, on little stack."""
 
 import random
 
@@ -8,10 +8,10 @@ from ...harness.cases import Batch
 from ...harness.driver import OK, keyset_new, verify_known, verify_many
 from ...harness.edge_cases import edge_cases
 from ...harness.paths import PROGRAMS, run
-from ...harness.reference import RULES, STRICT, ZIP215, L, P, to_bytes
+from ...harness.reference import RULES, STRICT, ZIP215, P, to_bytes
 from ...harness.targets import NATIVE_BACKENDS, TARGETS
 from ...harness.workloads import check_known, keys_of, shifted, valid_cases
-from ..secrets.calls import OPERATIONS, check, random_inputs, request
+from ..secrets.calls import OPERATIONS, check, comb_scalars, random_inputs, request
 
 SMALL_STACK = 16 * 1024
 
@@ -22,11 +22,8 @@ def test_whole_calls_and_tails(target):
 
 
 def test_extreme_scalars_and_points(target):
-    """Modulo l, most of these scalars repeat one digit, so that each table entry is read with each sign."""
     rng = random.Random("alone")
-    repeated = [sum(2 * digit << 5 * index for index in range(1, 50)) for digit in range(32)]
-    values = [residue + 5 * L for residue in (*repeated, 0, 8, L - 8)]
-    scalars = [to_bytes(value + -value % 8) for value in target.sample(values, 4)] + [bytes(32), b"\xff" * 32]
+    scalars = [*target.sample(comb_scalars(), 4), bytes(32), b"\xff" * 32]
     points = [to_bytes(u + top) for u in (0, 1, 2, P - 1, P, P + 1, P + 18) for top in (0, 1 << 255)]
     calls = [("x25519_public_keys", [scalar]) for scalar in scalars]
     calls += [("x25519_many", [scalar], [rng.randbytes(32)]) for scalar in scalars[-4:]]

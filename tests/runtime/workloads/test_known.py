@@ -35,7 +35,7 @@ def around_a_shared_inversion(target):
 
 def one_bit_from_a_known_key(target):
     """Each item is signed for the key that it shows, with the secret of the known one, whose tables would accept it."""
-    near = [to_bytes(to_number(KEYS[0].encoding) ^ 1 << bit) for bit in target.sample(range(0, 256, 5), 8)]
+    near = [to_bytes(to_number(KEYS[0].encoding) ^ (1 << bit)) for bit in target.sample(range(0, 256, 5), 8)]
     cases = [Case(key.hex(), sign_with(key, SECRET, COMMITMENTS[0].encoding, NONCE, b"")) for key in near]
     assert not any(case.is_valid(ZIP215) for case in cases)
     return [KEYS[0].encoding], [Batch(None, rule, cases) for rule in (STRICT, ZIP215)]

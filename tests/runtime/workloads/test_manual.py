@@ -1,3 +1,5 @@
+"""The C program of docs/verifying.md."""
+
 import re
 
 from ...harness.paths import BUILD, ROOT, run

@@ -34,7 +34,7 @@ def shuffled(size, distinct):
 
 
 def sharing(target):
-    """Around a whole column of keys, around none repeated, and on both sides of the change of method."""
+    """Around a whole pack of keys, around none repeated, and on both sides of the change of method."""
     shapes = [(STRAUS, each) for each in (1, 2, 3, 4, 5, 7, 8, 9, 17, STRAUS - 1, STRAUS)]
     shapes += [(EXACT_STRAUS, each) for each in (16, 113, 114, EXACT_STRAUS - 1, EXACT_STRAUS)]
     large = [(315, 2), (315, 3), (PIPPENGER, 1), (PIPPENGER, 16), (PIPPENGER, PIPPENGER), (2048, 1)]

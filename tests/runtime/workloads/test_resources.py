@@ -9,6 +9,7 @@ from ...harness.driver import (
     ERROR_NULL,
     ERROR_RULE,
     ERROR_UNSUPPORTED,
+    STACK_LIMIT,
     keyset_new,
     run_driver,
     verify_combined,
@@ -83,7 +84,7 @@ def test_each_path_in_each_syntax_stays_within_the_stack(any_target):
     requests, outputs = zip((keyset_new(backend, [good.public_key]), b""), *calls, strict=True)
     replies = any_target.run(requests, measure_stack=True)
     assert tuple(reply.output for reply in replies) == outputs
-    assert [reply.stack for reply in replies if not KIB < reply.stack <= 96 * KIB] == []
+    assert [reply.stack for reply in replies if not KIB < reply.stack <= STACK_LIMIT] == []
 
 
 def test_errors_leave_nothing_marked_valid():

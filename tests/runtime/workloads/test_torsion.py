@@ -72,7 +72,7 @@ def test_the_reference_agrees_with_how_the_cases_were_made():
 
 
 def hands(target):
-    """Every torsion and every small sum, by each method. Only the last has a whole number of pairs of groups."""
+    """Every torsion and every small sum, by each method. Only the last has a whole number of pairs of packs."""
     cases = every_torsion() + small_sums()
     for size in (EXACT_STRAUS, PIPPENGER, 640):
         for start in range(0, len(cases), size):
