@@ -31,8 +31,7 @@ EDLANES_OWN_FRAME static void prehash(const edlanes_kernels *kernels, edlanes_si
 /* Signs the digests of as many messages at a time as there is room for. */
 static edlanes_status sign_digests(const edlanes_kernels *kernels, const edlanes_workspace *space,
                                    const edlanes_signing *call, room held) {
-    /* The parts' statuses are joined by OR, to take no branch. A digest cannot change, so all that fail give the same.
-     */
+    /* Statuses are joined by OR, to take no branch. A digest cannot change, so all parts that fail give the same. */
     unsigned status = 0;
     for (size_t done = 0; done < call->count; done += held.most) {
         edlanes_signing part = *call;
