@@ -12,7 +12,7 @@ if(SKBUILD_SABI_VERSION)
 endif()
 
 python_add_library(_native MODULE ${stable_abi} WITH_SOABI native/column.c native/module.c native/secrets.c
-                   native/points.c native/variants.c)
+                   native/points.c native/variants.c native/verify.c)
 set_target_properties(_native PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
 target_include_directories(_native PRIVATE ../generated)
 

@@ -14,11 +14,11 @@ Context: TypeAlias = "Buffer | None"
 Prehash: TypeAlias = bool | Literal["digest"]
 
 _CTX, _PH, _PH_DIGEST = 1, 2, 3  # as in edlanes.h
-_CHALLENGES = -1  # as in native/module.c
+_CHALLENGES = -1  # as in native/verify.c
 
 
 class Variant(NamedTuple):
-    arguments: tuple[tuple[int, bytes], ...]  # the last ones of the extension's functions
+    arguments: tuple[tuple[int, bytes], ...]  # for the extension: one pair of a scheme and a context, or none
     width: int | None = None  # of every message, where that is fixed
 
 
@@ -36,4 +36,6 @@ def read_variant(context: Context, prehash: Prehash) -> Variant:
         raise ValueError(f"the context is {len(text):,} bytes long; it may have at most {LONGEST_CONTEXT}")
     if prehash == "digest":
         return Variant(((_PH_DIGEST, copy_of(text)),), DIGEST_BYTES)
-    return Variant(((_PH if prehash else _CTX, copy_of(text)),)) if prehash or context is not None else PLAIN
+    if prehash:
+        return Variant(((_PH, copy_of(text)),))
+    return PLAIN if context is None else Variant(((_CTX, copy_of(text)),))

@@ -49,7 +49,7 @@ int column_read(column *self, Py_ssize_t index, byte_span *out) {
     if (!PyBytes_CheckExact(element)) {
         return read_through_view(self, element, out);
     }
-    *out = (byte_span){(const uint8_t *)PyBytes_AsString(element), (size_t)Py_SIZE(element)};
+    *out = (byte_span){data_of(element), (size_t)Py_SIZE(element)};
     return 0;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
-/* A column of byte strings that stays in place while the GIL is released. */
+/* Byte strings, and columns of them, that stay in place while the GIL is released. */
 #ifndef EDLANES_PYTHON_COLUMN_H
 #define EDLANES_PYTHON_COLUMN_H
 
@@ -8,6 +8,12 @@
 #include <Python.h>
 
 #include <stdint.h>
+
+/* A seed, a scalar and a point are as long as a key. */
+enum { KEY_BYTES = 32, SIGNATURE_BYTES = 64, DIGEST_BYTES = 64 };
+
+/* NULL, with an exception set, unless it is `bytes`. */
+static inline uint8_t *data_of(PyObject *bytes) { return (uint8_t *)PyBytes_AsString(bytes); }
 
 typedef struct {
     const uint8_t *data;

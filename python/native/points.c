@@ -5,8 +5,6 @@
 
 #include "edlanes.h"
 
-enum { BYTES = 32 };
-
 /* One of the pointers is set. */
 typedef struct {
     const char *name;
@@ -62,8 +60,6 @@ static edlanes_status run(const function *chosen, const uint8_t *first, const ui
     return chosen->two_judged ? chosen->two_judged(first, second, count, out, valid) : EDLANES_ERROR_UNSUPPORTED;
 }
 
-static uint8_t *data_of(PyObject *bytes) { return bytes == NULL ? NULL : (uint8_t *)PyBytes_AsString(bytes); }
-
 PyObject *native_bulk(PyObject *Py_UNUSED(module), PyObject *args) {
     const char *name = NULL;
     PyObject *first = NULL;
@@ -75,18 +71,47 @@ PyObject *native_bulk(PyObject *Py_UNUSED(module), PyObject *args) {
     if ((chosen->two || chosen->two_judged) && (second == NULL || Py_SIZE(second) != Py_SIZE(first))) {
         return PyErr_Format(PyExc_ValueError, "the columns differ in length");
     }
-    const Py_ssize_t count = Py_SIZE(first) / (chosen->form == WIDE ? 2 * BYTES : BYTES);
+    const Py_ssize_t count = Py_SIZE(first) / (chosen->form == WIDE ? 2 * KEY_BYTES : KEY_BYTES);
     const Py_ssize_t results[] = {[PLAIN] = count, [WIDE] = count, [SUM] = 1, [VERDICTS] = 0};
     const int judges = chosen->one_judged || chosen->two_judged || chosen->form == VERDICTS;
-    PyObject *out = PyBytes_FromStringAndSize(NULL, results[chosen->form] * BYTES);
+    PyObject *out = PyBytes_FromStringAndSize(NULL, results[chosen->form] * KEY_BYTES);
     PyObject *valid = out == NULL ? NULL : PyBytes_FromStringAndSize(NULL, judges ? count : 0);
     if (valid == NULL) {
         Py_XDECREF(out);
         return NULL;
     }
-    uint8_t *const data[] = {data_of(first), data_of(second), data_of(out), data_of(valid)};
+    const uint8_t *first_bytes = data_of(first);
+    const uint8_t *second_bytes = second == NULL ? NULL : data_of(second);
+    uint8_t *out_bytes = data_of(out);
+    uint8_t *valid_bytes = data_of(valid);
     PyThreadState *thread = PyEval_SaveThread();
-    const edlanes_status status = run(chosen, data[0], data[1], (size_t)count, data[2], data[3]);
+    const edlanes_status status = run(chosen, first_bytes, second_bytes, (size_t)count, out_bytes, valid_bytes);
+    PyEval_RestoreThread(thread);
+    return Py_BuildValue("iNN", status, out, valid);
+}
+
+PyObject *native_dsm_many(PyObject *Py_UNUSED(module), PyObject *args) {
+    PyObject *sources[3];
+    if (!PyArg_ParseTuple(args, "SSS", &sources[0], &sources[1], &sources[2])) {
+        return NULL;
+    }
+    if (Py_SIZE(sources[0]) != Py_SIZE(sources[2]) || Py_SIZE(sources[1]) != Py_SIZE(sources[2])) {
+        return PyErr_Format(PyExc_ValueError, "the columns differ in length");
+    }
+    const uint8_t *s = data_of(sources[0]);
+    const uint8_t *h = data_of(sources[1]);
+    const uint8_t *points = data_of(sources[2]);
+    const Py_ssize_t count = Py_SIZE(sources[2]) / KEY_BYTES;
+    PyObject *out = PyBytes_FromStringAndSize(NULL, count * KEY_BYTES);
+    PyObject *valid = out == NULL ? NULL : PyBytes_FromStringAndSize(NULL, count);
+    if (valid == NULL) {
+        Py_XDECREF(out);
+        return NULL;
+    }
+    uint8_t *out_bytes = data_of(out);
+    uint8_t *valid_bytes = data_of(valid);
+    PyThreadState *thread = PyEval_SaveThread();
+    const edlanes_status status = edlanes_dsm_many(s, h, points, (size_t)count, out_bytes, valid_bytes);
     PyEval_RestoreThread(thread);
     return Py_BuildValue("iNN", status, out, valid);
 }

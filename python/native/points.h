@@ -9,4 +9,7 @@
  * and the verdicts. What the function does not give is empty. */
 PyObject *native_bulk(PyObject *module, PyObject *args);
 
+/* `args` is s, h and the points, as `bytes`. Returns the same three things. */
+PyObject *native_dsm_many(PyObject *module, PyObject *args);
+
 #endif

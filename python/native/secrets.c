@@ -3,20 +3,16 @@
 
 #include "variants.h"
 
-enum { BYTES = 32, SIGNATURE_BYTES = 64 };
-
 typedef edlanes_status (*key_maker)(const uint8_t *secrets, size_t count, uint8_t *public_keys);
-
-static uint8_t *data_of(PyObject *bytes) { return (uint8_t *)PyBytes_AsString(bytes); }
 
 /* With `points`, it is X25519, and otherwise `make`. */
 static PyObject *map_secrets(key_maker make, PyObject *secrets, PyObject *points) {
-    const Py_ssize_t count = Py_SIZE(secrets) / BYTES;
+    const Py_ssize_t count = Py_SIZE(secrets) / KEY_BYTES;
     if (points != NULL && Py_SIZE(points) != Py_SIZE(secrets)) {
         return PyErr_Format(PyExc_ValueError, "the columns differ in length: %zd scalars, %zd points", count,
-                            Py_SIZE(points) / BYTES);
+                            Py_SIZE(points) / KEY_BYTES);
     }
-    PyObject *result = PyBytes_FromStringAndSize(NULL, count * BYTES);
+    PyObject *result = PyBytes_FromStringAndSize(NULL, count * KEY_BYTES);
     if (result == NULL) {
         return NULL;
     }
@@ -65,7 +61,7 @@ static PyObject *sign_tuple(const edlanes_variant *variant, PyObject *seeds, PyO
     if (result == NULL) {
         return NULL;
     }
-    const int one_key = Py_SIZE(seeds) == BYTES;
+    const int one_key = Py_SIZE(seeds) == KEY_BYTES;
     const uint8_t *secrets = data_of(seeds);
     uint8_t *out = data_of(result);
     PyThreadState *thread = PyEval_SaveThread();
@@ -84,7 +80,7 @@ PyObject *native_sign(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     }
     const size_t count = (size_t)Py_SIZE(messages);
-    if (Py_SIZE(seeds) != BYTES && (size_t)Py_SIZE(seeds) != count * BYTES) {
+    if (Py_SIZE(seeds) != KEY_BYTES && (size_t)Py_SIZE(seeds) != count * KEY_BYTES) {
         return PyErr_Format(PyExc_ValueError, "give one seed, or one for each message");
     }
     const uint8_t **starts = (const uint8_t **)PyMem_Calloc(count, sizeof *starts);
@@ -109,7 +105,7 @@ PyObject *native_signer_new(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "S", &seed)) {
         return NULL;
     }
-    if (Py_SIZE(seed) != BYTES) {
+    if (Py_SIZE(seed) != KEY_BYTES) {
         return PyErr_Format(PyExc_ValueError, "give a seed of 32 bytes");
     }
     edlanes_signer *signer = PyMem_Malloc(sizeof *signer);
@@ -155,7 +151,7 @@ static uint32_t is_between(uint32_t byte, uint32_t first, uint32_t last) {
 }
 
 PyObject *native_hex_pairs(PyObject *Py_UNUSED(module), PyObject *args) {
-    enum { PAIR = 2 * BYTES };
+    enum { PAIR = 2 * KEY_BYTES };
     PyObject *secrets = NULL;
     if (!PyArg_ParseTuple(args, "S", &secrets)) {
         return NULL;

@@ -3,16 +3,13 @@
 
 #include <string.h>
 
-enum { KEY_BYTES = 32, SIGNATURE_BYTES = 64 };
-
 int read_variant(PyObject *pair, void *variant) {
     int scheme = 0;
     PyObject *context = NULL;
     if (!PyArg_ParseTuple(pair, "iS", &scheme, &context)) {
         return 0;
     }
-    *(edlanes_variant *)variant =
-        (edlanes_variant){(edlanes_scheme)scheme, (const uint8_t *)PyBytes_AsString(context), (size_t)Py_SIZE(context)};
+    *(edlanes_variant *)variant = (edlanes_variant){(edlanes_scheme)scheme, data_of(context), (size_t)Py_SIZE(context)};
     return 1;
 }
 
@@ -41,8 +38,7 @@ PyObject *native_verifier_init(PyObject *Py_UNUSED(module), PyObject *args) {
     }
     edlanes_verifier verifier = {{0}};
     const edlanes_status status =
-        edlanes_verifier_init(&verifier, unless_plain(&variant), (const uint8_t *)PyBytes_AsString(key),
-                              (const uint8_t *)PyBytes_AsString(signature));
+        edlanes_verifier_init(&verifier, unless_plain(&variant), data_of(key), data_of(signature));
     return with_status(status, &verifier);
 }
 

@@ -26,6 +26,7 @@ def results():
         edlanes.explain_many(keys, MESSAGES, signatures),
         edlanes.dsm_many(bytes(96), bytes([1]).ljust(32, b"\0") * 3, keys),
         edlanes.x25519_many(SEEDS, edlanes.x25519_public_keys(SEEDS)),
+        edlanes.edwards25519.add(keys, keys),
     )
 
 

@@ -20,6 +20,15 @@ def test_the_extension_avoids_what_newer_headers_compile_differently():
         assert not re.findall(r'Py_RETURN_\w+|"[^"\n]*[syzuU]#', path.read_text()), path
 
 
+def test_every_call_leaves_out_no_function_of_the_extension():
+    code = """if True:
+        import runpy, sys
+        runpy.run_path(sys.argv[1])["results"]()
+        from edlanes import _library, _native
+        print(sorted(name for name in vars(_native) if name[0] != "_" and name not in vars(_library.native)))"""
+    assert run(sys.executable, "-c", code, EVERY_CALL) == "[]\n"  # the lazy module keeps each name that was asked for
+
+
 def conda_python(folder, *packages):
     if not shutil.which("micromamba"):
         pytest.skip("micromamba is not installed, so no wheel was built on the newest Python and run on the oldest")
