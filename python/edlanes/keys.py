@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from ._api import verify
 from ._columns import KEY_BYTES
+from ._items import copy_of, item
 from ._rules import Rule, rule_number
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class Ed25519PublicKey(ed25519.Ed25519PublicKey):
     rule: Rule = "classic"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "data", bytes(memoryview(self.data)))
+        object.__setattr__(self, "data", copy_of(item(self.data, "data", width=KEY_BYTES)))
         rule_number(self.rule)
         if len(self.data) != KEY_BYTES:
             raise ValueError(f"an Ed25519 public key has {KEY_BYTES} bytes, and this has {len(self.data)}")

@@ -3,6 +3,7 @@
 import pickle
 
 import edlanes
+from edlanes.keys import Ed25519PublicKey
 
 from ..harness.reference import B, Item, sign, to_bytes
 from .support import columns
@@ -23,7 +24,8 @@ def in_one_piece(public_key, signature, piece):
     return verifier.verify()
 
 
-# Each function that takes bytes, with arguments on which a change of any item changes the result.
+# Each function that takes bytes, with arguments on which a change of any item changes the result. Those for points and
+# scalars read their columns in a few shared ways, so a few stand for all.
 CALLS = {
     "verify": (edlanes.verify, ONE),
     "explain": (lambda **given: str(edlanes.explain(**given)), ONE),
@@ -36,6 +38,10 @@ CALLS = {
     "verify_combined_digests": (edlanes.verify_combined_digests, HASHED),
     "Verifier": (in_one_piece, {"public_key": KEYS[1], "signature": SIGNATURES[1], "piece": MESSAGES[1]}),
     "Signer": (lambda seed, message: edlanes.Signer(seed).sign(message), {"seed": SEEDS[0], "message": MESSAGES[0]}),
+    "Ed25519PublicKey": (Ed25519PublicKey.from_public_bytes, {"data": KEYS[1]}),
+    "edwards25519.mul": (edlanes.edwards25519.mul, {"scalars": SCALARS, "points": POINTS}),
+    "edwards25519.multiscalar": (edlanes.edwards25519.multiscalar, {"scalars": SCALARS, "points": POINTS}),
+    "scalars.add": (edlanes.scalars.add, {"a": SCALARS, "b": SCALARS}),
     "dsm_many": (edlanes.dsm_many, {"s": SCALARS, "h": SCALARS, "points": POINTS}),
     "public_keys": (edlanes.public_keys, {"seeds": SEEDS}),
     "sign": (edlanes.sign, {"seed": SEEDS[0], "message": MESSAGES[0]}),
