@@ -1,10 +1,10 @@
-"""The functions of edlanes.h."""
+"""Verification, the double-scalar multiplication, and what the library says of itself."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ._columns import KEY_BYTES, SIGNATURE_BYTES, Column, held, packed, rows, same_length
+from ._columns import KEY_BYTES, SIGNATURE_BYTES, Column, held, packed, part_of, rows, same_length, unpacked
 from ._interrupts import MOST_BYTES, aside, over_messages, parts
 from ._items import item
 from ._library import check, native, raise_unsupported
@@ -52,8 +52,9 @@ def _verdicts(
     rule: Rule,
     variant: Variant,
 ) -> Verdicts:
-    number, name = rule_number(rule), "digests" if variant is CHALLENGES else "messages"
-    # All three lists are held before any is examined, which lets other threads run.
+    number = rule_number(rule)
+    name = "digests" if variant is CHALLENGES else "messages"
+    # Another thread may change a list while an earlier one is examined, so all three are copied first.
     public_keys, messages, signatures = map(held, (public_keys, messages, signatures))
     keys = rows(public_keys, "public_keys", KEY_BYTES)
     texts = rows(messages, name, variant.width)
@@ -173,10 +174,9 @@ def dsm_many(s: Column, h: Column, points: Column) -> list[bytes | None]:
     counts = [len(column) // ELEMENT_BYTES for column in columns]
     results: list[bytes | None] = []
     for part in parts(same_length(dict(zip(("of s", "of h", "points"), counts, strict=True)))):
-        first, end = part.start * ELEMENT_BYTES, part.stop * ELEMENT_BYTES
-        status, out, valid = native.dsm_many(*(column[first:end] for column in columns))
+        status, out, valid = native.dsm_many(*(part_of(column, part, ELEMENT_BYTES) for column in columns))
         check(status)
-        results += [out[i * ELEMENT_BYTES : (i + 1) * ELEMENT_BYTES] if ok else None for i, ok in enumerate(valid)]
+        results += [point if ok else None for point, ok in zip(unpacked(out, ELEMENT_BYTES), valid, strict=True)]
     return results
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ._columns import KEY_BYTES, Column, first_misfit, items, packed, rows, same_length
+from ._columns import KEY_BYTES, Column, first_misfit, items, packed, part_of, rows, same_length, unpacked
 from ._interrupts import parts
 from ._library import check, native
 from ._verdicts import Verdicts
@@ -19,23 +19,22 @@ class Outcome(NamedTuple):
 
 def outcomes(function: str, columns: Mapping[str, bytes], width: int = KEY_BYTES) -> Iterator[Outcome]:
     for part in parts(same_length({name: len(column) // width for name, column in columns.items()})):
-        inputs = (column[part.start * width : part.stop * width] for column in columns.values())
+        inputs = (part_of(column, part, width) for column in columns.values())
         outcome = Outcome(*native.bulk(function, *inputs))
         check(outcome.status)
         yield outcome
 
 
-def _cut(out: bytes) -> list[bytes]:
-    return [out[at : at + KEY_BYTES] for at in range(0, len(out), KEY_BYTES)]
-
-
 def results(function: str, columns: Mapping[str, bytes], width: int = KEY_BYTES) -> list[bytes]:
-    return [result for each in outcomes(function, columns, width) for result in _cut(each.out)]
+    return [result for each in outcomes(function, columns, width) for result in unpacked(each.out, KEY_BYTES)]
 
 
 def judged_results(function: str, columns: Mapping[str, bytes]) -> list[bytes | None]:
-    pairs = (pair for each in outcomes(function, columns) for pair in zip(_cut(each.out), each.valid, strict=True))
-    return [result if valid else None for result, valid in pairs]
+    return [
+        result if valid else None
+        for each in outcomes(function, columns)
+        for result, valid in zip(unpacked(each.out, KEY_BYTES), each.valid, strict=True)
+    ]
 
 
 def tolerant(column: Column, name: str, width: int = KEY_BYTES) -> tuple[bytes, list[int]]:
@@ -61,8 +60,8 @@ def verdicts(group: str, points: Column) -> Verdicts:
 
 def total(group: str, function: str, scalars: Column, points: Column) -> bytes | None:
     """The parts' sums are added up. An invalid one is no point, and so spoils the whole."""
-    parts_ = outcomes(f"{group}_{function}", read(scalars=scalars, points=points))
-    last = next(parts_)
-    for part in parts_:
-        (last,) = outcomes(f"{group}_add", {"total": last.out, "part": part.out})
-    return None if last.status else last.out
+    sums = outcomes(f"{group}_{function}", read(scalars=scalars, points=points))
+    so_far = next(sums)
+    for part in sums:
+        (so_far,) = outcomes(f"{group}_add", {"total": so_far.out, "part": part.out})
+    return None if so_far.status else so_far.out

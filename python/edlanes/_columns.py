@@ -78,7 +78,7 @@ def items(column: Column, name: str, width: int | None = None) -> list[bytes]:
     """A private copy of each item."""
     source = rows(column, name, width)
     if isinstance(source, tuple):
-        return [each if type(each) is bytes else copy_of(each) for each in source]
+        return list(map(copy_of, source))
     return [copy_of(source[index : index + 1]) for index in range(len(source))]
 
 
@@ -88,6 +88,16 @@ def packed(column: Column, name: str, width: int) -> bytes:
     if (index := first_misfit(source, width)) is not None:
         raise ValueError(f"{name}[{index}] is {len(item_at(source, index))} bytes long; it must be {width}")
     return b"".join(source) if isinstance(source, tuple) else copy_of(source)
+
+
+def unpacked(data: bytes, width: int) -> list[bytes]:
+    """The items that lie end to end in `data`."""
+    return [data[at : at + width] for at in range(0, len(data), width)]
+
+
+def part_of(data: bytes, part: slice, width: int = KEY_BYTES) -> bytes:
+    """Some of the items that lie end to end in `data`. `part` counts items, not bytes."""
+    return data[part.start * width : part.stop * width]
 
 
 def first_misfit(source: Rows, width: int) -> int | None:

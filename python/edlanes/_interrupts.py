@@ -24,6 +24,7 @@ def parts(count: int) -> Iterator[slice]:
 
 
 def _halves(messages: Rows, part: slice) -> Iterator[tuple[slice, bool]]:
+    """Halves the part until each piece is short or fills the lanes only once. With each comes whether it is long."""
     is_long, count = _size(messages[part]) > MOST_BYTES, part.stop - part.start
     if is_long and count > _LANES:
         middle = part.start + max(count // 2 // _LANES, 1) * _LANES

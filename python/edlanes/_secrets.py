@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from hmac import compare_digest
 from typing import TYPE_CHECKING
 
-from ._columns import KEY_BYTES, SIGNATURE_BYTES, Column, first_misfit, items, packed, same_length
+from ._columns import KEY_BYTES, SIGNATURE_BYTES, Column, first_misfit, items, packed, part_of, same_length, unpacked
 from ._interrupts import MOST_BYTES, aside, over_messages, parts
 from ._items import copy_of, item
 from ._library import check, native
@@ -22,16 +21,12 @@ def _results(width: int, outcomes: Iterable[tuple[int, bytes]]) -> list[bytes]:
     results: list[bytes] = []
     for status, out in outcomes:
         check(status)
-        results += [out[at : at + width] for at in range(0, len(out), width)]
+        results += unpacked(out, width)
     return results
 
 
-def _part(keys: bytes, part: slice) -> bytes:
-    return keys[part.start * KEY_BYTES : part.stop * KEY_BYTES]
-
-
 def _keys(make: KeyMaker, secrets: bytes) -> list[bytes]:
-    return _results(KEY_BYTES, (make(_part(secrets, part)) for part in parts(len(secrets) // KEY_BYTES)))
+    return _results(KEY_BYTES, (make(part_of(secrets, part)) for part in parts(len(secrets) // KEY_BYTES)))
 
 
 def public_keys(seeds: Column) -> list[bytes]:
@@ -84,7 +79,7 @@ def sign_each(seeds: Column, messages: Column, context: Context = None, prehash:
     variant = read_variant(context, prehash)
     secrets, texts = read_seeds(seeds), _messages(messages, variant)
     same_length({"seeds": len(secrets) // KEY_BYTES, "messages": len(texts)})
-    outcomes = over_messages(texts, lambda part: native.sign(_part(secrets, part), texts[part], *variant.arguments))
+    outcomes = over_messages(texts, lambda part: native.sign(part_of(secrets, part), texts[part], *variant.arguments))
     return _results(SIGNATURE_BYTES, outcomes)
 
 
@@ -109,9 +104,11 @@ def x25519_many(scalars: Column, points: Column) -> list[bytes | None]:
 
     The result is None where the point has small order, since the shared secret would then be all zeros.
     """
+    from hmac import compare_digest  # it loads OpenSSL, which would slow every start of the command
+
     secrets, others = read_scalars(scalars), packed(points, "points", KEY_BYTES)
     count = same_length({"scalars": len(secrets) // KEY_BYTES, "points": len(others) // KEY_BYTES})
-    outcomes = (native.x25519_many(_part(secrets, part), _part(others, part)) for part in parts(count))
+    outcomes = (native.x25519_many(part_of(secrets, part), part_of(others, part)) for part in parts(count))
     zeros = bytes(KEY_BYTES)
     return [None if compare_digest(each, zeros) else each for each in _results(KEY_BYTES, outcomes)]
 

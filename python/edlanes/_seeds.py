@@ -1,9 +1,9 @@
 """Reads seeds and X25519 scalars, and refuses the 64-byte forms of a secret that would pass for two of them."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from ._columns import KEY_BYTES, Column, first_misfit, is_flat, item_at, packed, rows
+from ._columns import KEY_BYTES, Column, first_misfit, is_flat, item_at, packed, part_of, rows, unpacked
 from ._interrupts import parts
 from ._items import copy_of, item
 from ._library import check, native
@@ -15,26 +15,31 @@ _HEX = "64 hex digits; decode them with bytes.fromhex"
 _SECRET_KEY = "a 64-byte secret key, whose second half is its public key; give only its first 32 bytes"
 
 
-def _mistake(pairs: bytes, makers: Sequence[KeyMaker]) -> tuple[int, str] | None:
-    """Of these strings of 64 bytes, the offset of one that is a single secret, and what it is."""
+class _Mistake(NamedTuple):
+    offset: int
+    what: str
+
+
+def _mistake(pairs: bytes, makers: Sequence[KeyMaker]) -> _Mistake | None:
+    """One of these strings of 64 bytes that is a single secret, and not two."""
     from hmac import compare_digest  # it loads OpenSSL, which would slow every start of the command
 
     if (index := native.hex_pairs(pairs).find(1)) >= 0:
-        return index * _PAIR, _HEX
-    starts = range(0, len(pairs), _PAIR)
-    firsts = b"".join([pairs[at : at + KEY_BYTES] for at in starts])
+        return _Mistake(index * _PAIR, _HEX)
+    halves = unpacked(pairs, KEY_BYTES)
+    firsts, seconds = b"".join(halves[::2]), halves[1::2]
     for make in makers:
         status, keys = make(firsts)
         check(status)
-        for at in starts:
-            if compare_digest(keys[at // 2 : at // 2 + KEY_BYTES], pairs[at + KEY_BYTES : at + _PAIR]):
-                return at, _SECRET_KEY
+        for index, (key, second) in enumerate(zip(unpacked(keys, KEY_BYTES), seconds, strict=True)):
+            if compare_digest(key, second):
+                return _Mistake(index * _PAIR, _SECRET_KEY)
     return None
 
 
 def _wrong_length(secret: bytes, name: str, makers: Sequence[KeyMaker], advice: str = "") -> ValueError:
     mistake = _mistake(secret, makers) if len(secret) == _PAIR else None
-    cause = f". It is {mistake[1]}" if mistake else advice
+    cause = f". It is {mistake.what}" if mistake else advice
     return ValueError(f"{name} is {len(secret)} bytes long; it must be {KEY_BYTES}{cause}")
 
 
@@ -45,8 +50,8 @@ def _secrets(column: Column, name: str, makers: Sequence[KeyMaker]) -> bytes:
     secrets = packed(source, name, KEY_BYTES)
     if len(secrets) >= _PAIR and is_flat(column, name):
         for part in parts(len(secrets) // _PAIR):
-            if mistake := _mistake(secrets[part.start * _PAIR : part.stop * _PAIR], makers):
-                raise ValueError(f"{name} holds, from byte {part.start * _PAIR + mistake[0]}, {mistake[1]}")
+            if mistake := _mistake(part_of(secrets, part, _PAIR), makers):
+                raise ValueError(f"{name} holds, from byte {part.start * _PAIR + mistake.offset}, {mistake.what}")
     return secrets
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import edlanes
+from edlanes._interrupts import MOST_ITEMS
 
 from ..harness import reference
 from ..harness.edge_cases import edge_cases
@@ -115,10 +116,10 @@ def test_verdicts_as_a_sequence():
 
 
 def test_verdicts_keep_their_places_across_calls_of_the_library():
-    items = [GOOD] * 16390
-    for index in (0, 16383, 16384, 16389):
-        items[index] = FORGED
-    assert edlanes.verify_many(*columns(items)).invalid() == [0, 16383, 16384, 16389]
+    count = 2 * MOST_ITEMS + 6
+    forged = [0, MOST_ITEMS - 1, MOST_ITEMS, count - 1]
+    items = [FORGED if index in forged else GOOD for index in range(count)]
+    assert edlanes.verify_many(*columns(items)).invalid() == forged
 
 
 def test_nothing_stays_referenced_or_locked():

@@ -168,7 +168,7 @@ def test_start_up_imports_nothing_heavy(arguments):
         print(*sys.modules)"""
     imported = set(run(sys.executable, "-c", code).splitlines()[-1].split())
     assert "edlanes.cli" in imported
-    assert not imported & {"sympy", "jinja2", "numpy", "cryptography", "tqdm", "ijson", "edlanes.gen"}
+    assert not imported & {"sympy", "jinja2", "numpy", "cryptography", "tqdm", "ijson", "hashlib", "edlanes.gen"}
 
 
 @pytest.mark.parametrize(

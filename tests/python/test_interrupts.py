@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import edlanes
-from edlanes import _api, _interrupts, _items
+from edlanes import _api, _interrupts, _items, _pieces, _secrets
 
 from ..harness import reference
 from ..harness.edge_cases import edge_cases
@@ -70,8 +70,10 @@ def test_a_signal_ends_a_large_call(large_call):
 def tiny_parts(monkeypatch):
     def shrink(items):
         monkeypatch.setattr(_interrupts, "MOST_ITEMS", items)
-        for module, name in ((_interrupts, "MOST_BYTES"), (_api, "MOST_BYTES"), (_api, "_FEW_KEYS")):
-            monkeypatch.setattr(module, name, 0)
+        for module in (_interrupts, _api, _secrets):
+            monkeypatch.setattr(module, "MOST_BYTES", 0)
+        monkeypatch.setattr(_pieces, "MOST_BYTES", 3)
+        monkeypatch.setattr(_api, "_FEW_KEYS", 0)
         monkeypatch.setattr(_items, "_COPY_STEP", 5)
 
     return shrink

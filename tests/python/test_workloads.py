@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import edlanes
+from edlanes._interrupts import MOST_ITEMS
 
 from ..harness import reference
 from ..harness.edge_cases import edge_cases
@@ -28,10 +29,10 @@ def test_every_rule_and_strict_by_default(verify):
 
 
 def test_verdicts_keep_their_places_and_have_no_truth_value(verify):
-    items = [GOOD] * 16500
-    items[3], items[16384] = GOOD._replace(signature=b"short"), FORGED
+    items = [GOOD] * (2 * MOST_ITEMS + 116)
+    items[3], items[2 * MOST_ITEMS] = GOOD._replace(signature=b"short"), FORGED
     verdicts = verify(*columns(items), rule="zip215")
-    assert verdicts.invalid() == [3, 16384]
+    assert verdicts.invalid() == [3, 2 * MOST_ITEMS]
     with pytest.raises(TypeError, match=r"use \.all\(\)"):
         bool(verdicts)
 
