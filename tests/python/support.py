@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from ..harness.paths import environment
 from ..harness.reference import sign
 
@@ -19,6 +21,7 @@ _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEV
 print(os.waitstatus_to_exitcode(status), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))"""
 
 GOOD = sign(bytes(32), b"\xfb\xff first")
+SECRET = Ed25519PrivateKey.from_private_bytes(bytes(32))  # the signer of GOOD
 EMPTY = sign(bytes([1]) * 32, b"")
 FORGED = GOOD._replace(message=b"forged")
 ITEMS = [GOOD, FORGED, EMPTY]
@@ -48,6 +51,7 @@ def record(item, encode=bytes.hex, **changes):
 
 
 RECORDS = [record(item) for item in ITEMS]
+OK, BAD = json.dumps(record(GOOD)), json.dumps(record(FORGED))
 
 
 def json_lines(records=RECORDS):
@@ -60,6 +64,13 @@ def table(records=RECORDS, **dialect):
     writer.writeheader()
     writer.writerows(records)
     return text.getvalue()
+
+
+def detached_options(folder, key, signature):
+    """Writes the two files, and gives the options that name them."""
+    (folder / "key").write_bytes(key)
+    (folder / "signature").write_bytes(signature)
+    return "--key", folder / "key", "--signature", folder / "signature"
 
 
 def python(code, **variables):

@@ -3,7 +3,7 @@ import json
 import re
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa, x25519
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, rsa, x25519
 from cryptography.hazmat.primitives.serialization import (
     BestAvailableEncryption,
     Encoding,
@@ -13,9 +13,8 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from ..harness.paths import run
-from .support import EMPTY, GOOD
+from .support import EMPTY, GOOD, SECRET, detached_options
 
-SECRET = ed25519.Ed25519PrivateKey.from_private_bytes(bytes(32))  # the signer of GOOD
 RSA = rsa.generate_private_key(65537, 1024)
 
 
@@ -28,12 +27,9 @@ PEM, SSH = public(SECRET, Encoding.PEM), public(SECRET, Encoding.OpenSSH)
 
 
 @pytest.fixture
-def check(command, tmp_path):
+def check(verify, tmp_path):
     def run_check(*options, key=GOOD.public_key, signature=GOOD.signature, message=GOOD.message):
-        for name, contents in {"key": key, "signature": signature, "message": message}.items():
-            (tmp_path / name).write_bytes(contents)
-        files = "--key", tmp_path / "key", "--signature", tmp_path / "signature", tmp_path / "message"
-        return command("verify", *options, *files)
+        return verify(message, *options, *detached_options(tmp_path, key, signature))
 
     return run_check
 

@@ -6,7 +6,7 @@ import base58
 import pytest
 
 from ..harness.reference import sign
-from .support import FIELDS, GOOD, ITEMS, VERDICTS, json_lines, record, table
+from .support import FIELDS, GOOD, ITEMS, VERDICTS, detached_options, json_lines, record, table
 
 ENCODERS = {
     "hex": bytes.hex,
@@ -143,9 +143,7 @@ def test_a_long_field_is_refused_by_its_length(verify, tmp_path, field, start, e
     options = "--prehashed", "--encoding", encoding
     (line,) = verify(json_lines([entry]), *options).lines
     assert line.startswith("malformed") and ("characters long, too long for" in line or "is a did:key" in line)
-    for name, text in entry.items():
-        (tmp_path / name).write_text(text)
-    files = "--key", tmp_path / "public_key", "--signature", tmp_path / "signature"
+    files = detached_options(tmp_path, entry["public_key"].encode(), entry["signature"].encode())
     outcome = verify(entry["message"], *options, *files)
     assert outcome.status == 2 and "internal error" not in outcome.err
 

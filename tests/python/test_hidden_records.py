@@ -15,9 +15,8 @@ import pytest
 from edlanes.cli import source
 
 from ..harness.reference import sign
-from .support import FIELDS, FORGED, GOOD, json_lines, record, table
+from .support import BAD, FIELDS, FORGED, GOOD, OK, json_lines, record, table
 
-OK, BAD = json.dumps(record(GOOD)), json.dumps(record(FORGED))
 HEADER, ROW, FORGED_ROW = table([record(GOOD), record(FORGED)]).splitlines()
 PADDING = f'"x": "{"x" * source.LONG_LINE}"'
 TWICE = f'{{"message": "00", {OK[1:]}'

@@ -19,9 +19,8 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from ..harness.paths import environment
-from .support import COMMAND, FORGED, GOOD, json_lines, record, table
+from .support import COMMAND, FORGED, GOOD, SECRET, detached_options, json_lines, record, table
 
-SECRET = ed25519.Ed25519PrivateKey.from_private_bytes(bytes(32))  # the signer of GOOD
 KEY, TAGGED = GOOD.public_key, b"\xed\x01" + GOOD.public_key
 # The did:key specification's test vector for the seed of zeros.
 MULTIKEY = "z6MkiTBz1ymuepAQ4HEHYSF1H8quG5GLVVQR3djdX3mDooWp"
@@ -129,12 +128,15 @@ REFUSED = {
     "JWK to encrypt, in a set": ({"keys": [JWK | {"use": "enc"}]}, "its 'use'"),
     "JWK to derive keys": (JWK | {"key_ops": ["deriveKey"]}, "its 'key_ops'"),
     "JWK for both": (JWK | {"key_ops": ["verify", "encrypt"]}, "its 'key_ops'"),
+    "JWK with an operation twice": (JWK | {"key_ops": ["sign", "sign", "verify"]}, "its 'key_ops'"),
     "JWK for nothing": (JWK | {"key_ops": []}, "its 'key_ops'"),
     "JWK for key agreement": (JWK | {"alg": "ECDH-ES"}, "its 'alg'"),
     "revoked JWK": (JWK | {"revoked": {"revoked_at": 1}}, "marked as revoked"),
     "expired JWK": (JWK | {"exp": 1_600_000_000}, "has expired"),
     "future JWK": (JWK | {"nbf": 1 << 40}, "not valid yet"),
     "JWK with no time": (JWK | {"exp": "soon"}, "is not a time"),
+    "JWK that expires at NaN": (json.dumps(JWK | {"exp": float("nan")}), "is not a time"),
+    "JWK that starts at true": (JWK | {"nbf": True}, "is not a time"),
 }
 
 
@@ -146,9 +148,8 @@ def as_text(key):
 def check(request, verify, tmp_path):
     def run(key, item, *options):
         if request.param == "--key":
-            (tmp_path / "key").write_text(as_text(key) + "\n")
-            (tmp_path / "signature").write_bytes(item.signature)
-            return verify(item.message, "--key", tmp_path / "key", "--signature", tmp_path / "signature", *options)
+            files = detached_options(tmp_path, f"{as_text(key)}\n".encode(), item.signature)
+            return verify(item.message, *files, *options)
         write = {"jsonl": json_lines, "array": json.dumps, "table": table}[request.param]
         return verify(write([record(item, public_key=as_text(key) if write is table else key)]), *options)
 
@@ -172,7 +173,10 @@ def test_an_unusable_key_is_named_and_not_shown(check, key, cause):
     assert not any(word in out + err for word in re.findall(r"[\w+/]{12}", as_text(key)))
 
 
-@pytest.mark.parametrize(("operations", "status"), [(["verify"], 0), (["verify", "encrypt"], 2)])
+@pytest.mark.parametrize(
+    ("operations", "status"),
+    [(["verify"], 0), (["verify", "encrypt"], 2), (["sign", "sign", "sign", "verify", "encrypt"], 2)],
+)
 def test_a_jwk_is_read_whole_in_a_record_with_many_values(verify, operations, status):
     entry = {"junk": [0] * 5000} | record(GOOD, public_key={"keys": [JWK | {"key_ops": operations}]})
     assert verify(json.dumps([entry])).status == status

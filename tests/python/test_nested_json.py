@@ -7,9 +7,8 @@ import pytest
 
 from edlanes.cli import source
 
-from .support import FORGED, GOOD, RECORDS, VERDICTS, json_lines, record, table
+from .support import BAD, OK, RECORDS, VERDICTS, json_lines, table
 
-OK, BAD = json.dumps(record(GOOD)), json.dumps(record(FORGED))
 NESTED = [
     {"by": {"public_key": key}, "tx": {"message": message, "proofs": [{"signature": signature}]}}
     for key, message, signature in map(dict.values, RECORDS)

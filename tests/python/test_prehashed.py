@@ -7,7 +7,7 @@ from hashlib import sha256, sha512
 import pytest
 
 from ..harness.variants import PH, Variant
-from .support import json_lines, record, table
+from .support import detached_options, json_lines, record, table
 
 ITEM = Variant(PH).sign(bytes(32), b"release 2.0\n")
 DIGEST = sha512(ITEM.message).digest()
@@ -38,9 +38,7 @@ REFUSED = {
 @pytest.fixture
 def detached(verify, tmp_path):
     def run(digest, *options, item=ITEM):
-        (tmp_path / "key").write_bytes(item.public_key)
-        (tmp_path / "signature").write_bytes(item.signature)
-        return verify(digest, "--prehashed", "--key", tmp_path / "key", "--signature", tmp_path / "signature", *options)
+        return verify(digest, "--prehashed", *detached_options(tmp_path, item.public_key, item.signature), *options)
 
     return run
 

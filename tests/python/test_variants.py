@@ -12,7 +12,7 @@ import edlanes
 from edlanes import _pieces
 
 from ..harness.variants import CTX, PH, PLAIN, Variant, published
-from .support import COMMAND, GOOD, ITEMS, MEASURE, columns, json_lines, record
+from .support import COMMAND, GOOD, ITEMS, MEASURE, columns, detached_options, json_lines, record
 
 SEED, MESSAGES = bytes(range(32)), [b"", b"one", bytes(300), b"four", b"five"]
 OPTIONS = {
@@ -123,12 +123,6 @@ def test_the_version():
     assert edlanes.version() == version("edlanes")
 
 
-def detached(folder, item):
-    for name, data in zip(item._fields, item, strict=True):
-        (folder / name).write_bytes(data)
-    return ["--key", folder / "public_key", "--signature", folder / "signature"]
-
-
 @pytest.mark.parametrize(
     ("variant", "options"),
     [
@@ -138,10 +132,10 @@ def detached(folder, item):
         (Variant(PH, b"\0\xff"), ["--prehash", "--context", "00ff", "--context-encoding", "hex"]),
     ],
 )
-def test_the_command(command, verify, tmp_path, variant, options):
+def test_the_command(verify, tmp_path, variant, options):
     item = variant.sign(SEED, b"release")
-    files = [*detached(tmp_path, item), tmp_path / "message"]
-    assert (command("verify", *options, *files).status, command("verify", *files).status) == (0, 1)
+    files = detached_options(tmp_path, item.public_key, item.signature)
+    assert (verify(item.message, *options, *files).status, verify(item.message, *files).status) == (0, 1)
     lines = verify(json_lines([record(item), record(GOOD)]), "--explain", *options).lines
     assert lines == ["valid line 1", "invalid line 2: the equation does not hold; no rule accepts it"]
 
@@ -163,8 +157,9 @@ def test_a_bad_context(verify, options, words):
 def test_a_large_file_takes_no_more_memory_than_a_small_one(tmp_path, piped):
     peaks = []
     for message in (b"x", bytes(48 << 20)):
-        item = GOOD._replace(message=message, signature=edlanes.sign(bytes(32), message))
-        words = [COMMAND, "verify", *detached(tmp_path, item), "-" if piped else tmp_path / "message"]
+        (tmp_path / "message").write_bytes(message)
+        files = detached_options(tmp_path, GOOD.public_key, edlanes.sign(bytes(32), message))
+        words = [COMMAND, "verify", *files, "-" if piped else tmp_path / "message"]
         done = subprocess.run([sys.executable, "-c", MEASURE, *words], input=message * piped, capture_output=True)
         status, peak = map(int, done.stdout.split())
         assert status == 0

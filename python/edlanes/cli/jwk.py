@@ -3,6 +3,7 @@
 An object is a tuple of pairs, which keeps repeated names. An array is a list, or a dict by index.
 """
 
+import math
 import time
 from decimal import Decimal
 
@@ -12,6 +13,7 @@ from .errors import SEVERAL_KEYS, UnusableError
 
 # All that is read of one. The last three are from OpenID Federation.
 JWK_MEMBERS = ("kty", "crv", "x", "d", "keys", "use", "key_ops", "alg", "revoked", "exp", "nbf")
+_SIGNING_OPERATIONS = (["verify"], ["sign", "verify"], ["verify", "sign"])  # RFC 7517 allows no repeats
 
 
 def _elements(array: object) -> list[object]:
@@ -50,10 +52,8 @@ def _check_purpose(members: dict[str, object]) -> None:
     marked = "is a JWK marked for encryption or another purpose"
     if members.get("use") not in (None, "sig"):
         raise UnusableError(f"{marked}: its 'use' is not sig")
-    if members.get("key_ops") is not None:
-        operations = [name for name in _elements(members["key_ops"]) if name != "sign"]
-        if operations != ["verify"]:
-            raise UnusableError(f"{marked}: its 'key_ops' must list verify, and nothing else but sign")
+    if members.get("key_ops") is not None and _elements(members["key_ops"]) not in _SIGNING_OPERATIONS:
+        raise UnusableError(f"{marked}: its 'key_ops' must list verify, and nothing else but sign, each once")
     if members.get("alg") not in (None, "EdDSA", "Ed25519"):
         raise UnusableError(f"{marked}: its 'alg' is neither EdDSA nor Ed25519")
 
@@ -69,6 +69,7 @@ def _check_in_force(members: dict[str, object]) -> None:
 
 def _seconds(members: dict[str, object], name: str) -> float | Decimal:
     value = members[name]
-    if not isinstance(value, int | float | Decimal):
+    is_nan = isinstance(value, float) and math.isnan(value)  # which is neither past nor future
+    if is_nan or isinstance(value, bool) or not isinstance(value, int | float | Decimal):
         raise UnusableError(f"is a JWK whose '{name}' is not a time in seconds since 1970")
     return value
