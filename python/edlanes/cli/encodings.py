@@ -17,6 +17,7 @@ _NOT_BASE58 = re.compile(r"[^\s1-9A-HJ-NP-Za-km-z]")
 _NOT_BASE64 = re.compile(r"[^\s0-9a-zA-Z+/=]|=(?!=?\s*\Z)")
 _NOT_BASE64URL = re.compile(r"[^\s0-9a-zA-Z_=-]|=(?!=?\s*\Z)")
 _HEX_PREFIX = re.compile(r"\s*0[xX]")
+# A table for str.translate, which deletes all that str.split takes for white space.
 _SPACES = dict.fromkeys(
     [
         *range(9, 14),

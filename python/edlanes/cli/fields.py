@@ -30,8 +30,8 @@ _JSON_KINDS = {
     bool: "true or false",
     str: "a string",
     list: "an array",
-    dict: "an array",
-    tuple: "an object",
+    dict: "an array",  # by index, where some elements were not kept
+    tuple: "an object",  # as pairs, which keeps repeated names
 }
 _PUNCTUATION = re.compile(r"[\W_]+")
 _NOT_UNICODE = re.compile(r"[\udc80-\udcff]")
@@ -44,7 +44,9 @@ def json_kind(value: object) -> str:
 
 def simplified(name: str) -> str:
     """`Public Key`, `publicKey` and `public_key` are one name."""
-    return (len(name) <= _NAME_LIMIT and _PUNCTUATION.sub("", name.casefold())) or name
+    if len(name) > _NAME_LIMIT:
+        return name
+    return _PUNCTUATION.sub("", name.casefold()) or name
 
 
 def _positions(wanted: str, names: Sequence[str]) -> list[int]:
@@ -95,7 +97,8 @@ class Field(NamedTuple):
         try:
             size = len(self.decode(value))
         except UnusableError as error:
-            return f"{self.name} {error}{self.suggestion(str(value)) if self.role is DIGEST else ''}"
+            advice = self.suggestion(str(value)) if self.role is DIGEST else ""
+            return f"{self.name} {error}{advice}"
         except ValueError as error:
             cause = f"is not {self.encoding}: {error}"
         else:

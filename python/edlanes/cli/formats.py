@@ -42,16 +42,13 @@ def _detect(head: bytes, schema: Schema, complete: bool) -> str | None:
     if not complete:
         return None
     tabular = any(line.count(delimiter) for line in lines if not line.startswith("[") for delimiter in DELIMITERS)
-    return "csv" if tabular else "json" if text.startswith("[") else "jsonl"
+    if tabular:
+        return "csv"
+    return "json" if text.startswith("[") else "jsonl"
 
 
 def read_records(
-    blocks: Iterator[bytes],
-    schema: Schema,
-    limit: int,
-    format_name: str | None = None,
-    quotes: bool = True,
-    paths: Sequence[str] = (),
+    blocks: Iterator[bytes], schema: Schema, limit: int, format_name: str | None, quotes: bool, paths: Sequence[str]
 ) -> Iterator[Batch]:
     format_name = "json" if paths else format_name
     seen: list[bytes] = []
@@ -59,11 +56,9 @@ def read_records(
         block = next(blocks, None)
         seen.append(block or b"")
         head = b"".join(seen)
-        format_name = _detect(
-            head,
-            schema,
-            complete=block is None or len(head) > (min(limit, HEADER_LENGTH) if head[:1] == b"{" else HEADER_LENGTH),
-        )
+        # An object that is past the limit is refused at once, without waiting for the end of its line.
+        enough = min(limit, HEADER_LENGTH) if head.startswith(b"{") else HEADER_LENGTH
+        format_name = _detect(head, schema, complete=block is None or len(head) > enough)
     blocks = itertools.chain(seen, blocks)
     if format_name == "csv":
         return read_table(blocks, schema, limit, quotes)

@@ -27,12 +27,14 @@ class _Open:
 
     def __init__(self, is_array: bool, kept_before: int, holds_records: bool) -> None:
         self.members: list[tuple[Any, object]] = []
-        self.name: Any = 0 if is_array else ""  # of the member that is being read
-        self.kept_before = kept_before
+        self.name: Any = 0 if is_array else ""  # of the member that is being read, or in an array its index
+        self.kept_before = kept_before  # how many values were being kept when it opened
         self.holds_records = holds_records
 
-    def value(self) -> object:
-        return dict(self.members) if isinstance(self.name, int) else tuple(self.members)
+    def value(self, *more: tuple[Any, object]) -> object:
+        """An object is a tuple of pairs, and an array a dict by index."""
+        members = (*self.members, *more)
+        return dict(members) if isinstance(self.name, int) else members
 
 
 class Document:
@@ -46,12 +48,14 @@ class Document:
         self._wanted = {simplified(run) for path in (*schema.paths, *JWK_MEMBERS) for run in _runs(path)}
         self._stack = [_Open(is_array=False, kept_before=0, holds_records=not paths)]
         self._among_records = not paths
-        self._kept = self._size = 0
+        self._kept = 0  # values in the containers that are open
+        self._size = 0  # of the record so far: its events, and the characters of its strings
         self._found: set[str] = set()  # the paths met in this document
         self._ever_found: set[str] = set()
         self._complaint: str | None = None
 
     def feed(self, events: Events) -> Iterator[object]:
+        """The records that these events complete. It runs for every event, so it keeps its state in locals."""
         stack, limit = self._stack, self._limit
         top, kept, size = stack[-1], self._kept, self._size
         for event, value in events:
@@ -79,6 +83,7 @@ class Document:
             elif event == "number":
                 value = Decimal(value) if isinstance(value, int) else float(value)
 
+            # A value is complete, and `top` is what holds it.
             if not self._among_records:
                 value = self._pass_over(value)
             elif size > limit:
@@ -120,9 +125,8 @@ class Document:
 
     def _chosen(self) -> str | None:
         """The path, as it was given, if the value that is being read is at one."""
-        return (
-            self._paths.get(simplified(dotted(self._path()))) if 1 < len(self._stack) <= self._path_depth + 1 else None
-        )
+        depth = len(self._stack) - 1
+        return self._paths.get(simplified(dotted(self._path()))) if 0 < depth <= self._path_depth else None
 
     def _pass_over(self, value: object) -> object:
         """Looks at a whole value that is not in a record, and returns what is worth keeping of it."""
@@ -145,9 +149,10 @@ class Document:
         return value if isinstance(value, tuple | dict) else None
 
     def _no_array(self, path: str, document: object) -> str:
-        advice = records_advice(document, self._schema)
-        remedy = f"; try {advice}" if advice else "; leave out --records" if isinstance(document, dict) else ""
-        return f"a document has no array at {quoted(path)}{remedy}"
+        cause = f"a document has no array at {quoted(path)}"
+        if advice := records_advice(document, self._schema):
+            return f"{cause}; try {advice}"
+        return f"{cause}; leave out --records" if isinstance(document, dict) else cause
 
     def _complain(self, cause: str) -> None:
         self._complaint = self._complaint or cause
@@ -155,8 +160,7 @@ class Document:
     def unfinished(self, value: object = None) -> object:
         """As much of the outermost value as has been read, with `value` as its latest part."""
         for container in reversed(self._stack[1:]):
-            members = [*container.members, (container.name, value)]
-            value = dict(members) if isinstance(container.name, int) else tuple(members)
+            value = container.value((container.name, value))
         return value
 
     def finish(self) -> None:

@@ -35,6 +35,7 @@ _BETWEEN_STRINGS = [
     ("\ufeff", " ", "\ufeff"),  # the byte order mark of a joined file
 ]
 _UNFINISHED_ESCAPE = re.compile(r"(\\ud[89ab]..)?(\\(u.{0,3})?)?\Z", re.IGNORECASE)
+_LONGEST_UNFINISHED = len(r"\ud800\udc0")
 COMMENT = "a comment or a code fence"
 _CAUSES = {"comment": COMMENT, "unallowed token": "expecting value", "invalid char in json": "expecting value"}
 
@@ -53,9 +54,10 @@ def _marked(found: re.Match[str]) -> str:
 def _unfinished(text: str, in_string: bool) -> str:
     """The end of the text, if what follows may change how it is rewritten."""
     if in_string:
-        found = _UNFINISHED_ESCAPE.search(text[-11:])
+        found = _UNFINISHED_ESCAPE.search(text[-_LONGEST_UNFINISHED:])
         return found[0] if found else ""
-    return text[max(text.rfind(","), *(text.rfind(char) + 1 for char in "[]{}:")) :]
+    after_last_mark = max(text.rfind(char) + 1 for char in "[]{}:")
+    return text[max(text.rfind(","), after_last_mark) :]  # a comma is held too, since `]` may follow it
 
 
 def _rewritten(parts: list[str], in_string: bool) -> bytes:
@@ -81,10 +83,13 @@ def _pieces(blocks: Iterable[bytes], limit: int) -> Iterator[bytes]:
     for text in codecs.iterdecode(blocks, "utf-8", "surrogateescape"):
         string_length += len(text)
         text = held + text
-        for escape, stand_in in _ESCAPES.items() if "\\" in text else ():
-            text = text.replace(escape, stand_in)
+        if "\\" in text:
+            for escape, stand_in in _ESCAPES.items():
+                text = text.replace(escape, stand_in)
         parts = text.split('"')
-        began_in_string, in_string = in_string, in_string == (len(parts) % 2 == 1)
+        began_in_string = in_string
+        if len(parts) % 2 == 0:  # an odd number of quotation marks
+            in_string = not in_string
         held = _unfinished(parts[-1], in_string)
         parts[-1] = parts[-1].removesuffix(held)
         data = _rewritten(parts, began_in_string)
@@ -127,7 +132,8 @@ def read_events(blocks: Iterable[bytes], limit: int) -> Generator[Events, None, 
             cause = COMMENT if lines[at].lstrip().startswith((b"#", b"```")) else _cause(error)
             yield events
             raise RecordError(f"not JSON: {cause} at line {line + at}") from None
-        line += len(lines) - (not piece.endswith((b"\n", b"\r"))) if lines else 0
+        if lines:
+            line += len(lines) if piece.endswith((b"\n", b"\r")) else len(lines) - 1
         yield events
         events.clear()
     try:

@@ -20,7 +20,9 @@ _SEARCH_VALUES = 5000
 def _members(value: object) -> Iterable[tuple[Any, object]]:
     if isinstance(value, dict):
         return value.items()
-    return value if isinstance(value, tuple) else enumerate(value) if isinstance(value, list) else ()
+    if isinstance(value, list):
+        return enumerate(value)
+    return value if isinstance(value, tuple) else ()
 
 
 def dotted(path: Iterable[str | int]) -> str:
@@ -47,7 +49,9 @@ def flattened(value: object, through: frozenset[str], prefix: str = "") -> list[
 
 
 def _walk(value: object, path: Path = ()) -> Iterator[tuple[Path, object]]:
-    for name, member in _members(value) if len(path) < _SEARCH_DEPTH else ():
+    if len(path) >= _SEARCH_DEPTH:
+        return
+    for name, member in _members(value):
         yield (*path, name), member
         yield from _walk(member, (*path, name))
 
@@ -70,15 +74,13 @@ def records_advice(value: object, schema: Schema) -> str | None:
 def directions(value: object, names: Sequence[str], schema: Schema) -> str | None:
     """What to say of an object whose missing fields are deeper down."""
     missing = [field for field in schema.fields if not field.positions(names)]
-    found = {field: path for field in missing if (path := _find(value, field))}
     if not missing:
         return None
+    found = {field: path for field in missing if (path := _find(value, field))}
+    all_in_arrays = all(any(isinstance(name, int) for name in path) for path in found.values())
     # An envelope often has a message or a signature of its own.
-    in_arrays = [path for path in found.values() if any(isinstance(name, int) for name in path)]
-    wrapped = len(in_arrays) == len(found) and (
-        all(_find(value, field) for field in schema.fields) or len(missing) == len(schema.fields)
-    )
-    if wrapped and (advice := records_advice(value, schema)):
+    is_envelope = len(missing) == len(schema.fields) or all(_find(value, field) for field in schema.fields)
+    if all_in_arrays and is_envelope and (advice := records_advice(value, schema)):
         return f"the records are in an array inside this object; give {advice}"
     if not found:
         return None

@@ -19,13 +19,13 @@ from .uniform import uniform_columns
 # An object becomes a tuple of pairs, which keeps repeated names. Unlike an int, a Decimal may be of any length.
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=Decimal)
 _MORE = "more after the first value"
-_GLANCE = 1 << 20
+_GLANCE = 1 << 20  # bytes of an oversized line that are read, to see whether it is an object around the records
 
 
-def _not_json(error: json.JSONDecodeError, where: str) -> str:
+def _not_json(error: json.JSONDecodeError, column: int) -> str:
     comment = error.doc.startswith(("#", "//", "/*", "```"), error.pos)
     cause = COMMENT if comment else error.msg.removesuffix(" at").lower()
-    return f"not JSON: {cause} at {where}"
+    return f"not JSON: {cause} at column {column}"
 
 
 class _Objects:
@@ -82,7 +82,7 @@ class _Objects:
             if end < len(text):
                 raise json.JSONDecodeError(_MORE, text, end)
         except json.JSONDecodeError as error:
-            cause = _not_json(error, f"column {line.index(text) + error.pos + 1}")
+            cause = _not_json(error, line.index(text) + error.pos + 1)
             batch.refuse(place, MIXED_ENCODINGS if holds_misread_record(data) else cause)
         except RecursionError:
             batch.refuse(place, TOO_DEEP)
@@ -104,7 +104,9 @@ class _Objects:
                         raise RecordError(f"not JSON: {_MORE}")
         except RecordError as error:
             cause = str(error).removesuffix(" at line 1")
-        if cause := oversized_cause(self._limit) if oversized else cause:
+        if oversized:
+            cause = oversized_cause(self._limit)
+        if cause:
             batch.refuse(place, self.with_directions(cause, document.unfinished()))
         elif values:
             self.add(batch, place, values[0])

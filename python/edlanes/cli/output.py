@@ -40,8 +40,9 @@ class Output:
             from tqdm import tqdm
 
             self._bar = tqdm(total=self._total, initial=self._bytes_read(), unit="B", unit_scale=True, leave=False)
-        shares_terminal = self._bar is not None and sys.stdout.isatty()
-        with self._bar.external_write_mode() if self._bar is not None and shares_terminal else contextlib.nullcontext():
+        with contextlib.ExitStack() as stack:
+            if self._bar is not None and sys.stdout.isatty():  # the bar makes way for the lines
+                stack.enter_context(self._bar.external_write_mode())
             sys.stdout.write(report.text)
             sys.stdout.flush()
         self.counts += report.counts

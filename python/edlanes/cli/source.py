@@ -65,7 +65,7 @@ def open_input(path: str) -> BufferedReader:
 
 
 def as_text(cell: str) -> str:
-    """The text of bytes that stand as one character each."""
+    """Decodes as UTF-8 what was read as Latin-1, with a character for each byte."""
     return cell if cell.isascii() else cell.encode("latin-1").decode("utf-8", "surrogateescape")
 
 
@@ -110,7 +110,10 @@ def line_blocks(blocks: Iterable[bytes], limit: int) -> Iterator[list[bytes]]:
         lines = block.splitlines(keepends=True)
         tail = b"" if block.endswith((b"\n", b"\r")) else lines.pop()
         if lines:
-            lines[:1] = [] if dropped else [b"".join([unfinished, lines[0]])]
+            if dropped:
+                del lines[0]
+            else:
+                lines[0] = b"".join([unfinished, lines[0]])
             unfinished.clear()
             dropped = 0
         if dropped:

@@ -71,17 +71,22 @@ class Cells:
 
     def settle_spaces(self, row: list[str], written: bytearray) -> None:
         """A message in text is never trimmed, but for the one space after each delimiter of an `a, b, c` table."""
-        key_at, message_at, signature_at, _ = self._layout
         if not self._is_text:
             return
+        key_at, message_at, signature_at, _ = self._layout
         raw = row
-        if self._header.spaced:
+        if self._header.spaced:  # then csv has dropped the spaces before each cell
             cells = itertools.islice(self.raw(written.decode("latin-1")), max(key_at, message_at, signature_at) + 1)
             raw = [found[1] for found in cells]
-        message, beside = raw[message_at], raw[max(key_at, signature_at)]
-        if self._header.spaced and message.lstrip(" ") == row[message_at]:  # it is not in quotes
-            row[message_at] = message = message.removeprefix(" ") if message_at and beside[:1] == " " else message
-        elif self._header.spaced:
-            return
-        if (message[:1] == beside[:1] == " ") or (message[-1:] == raw[min(key_at, signature_at)][-1:] == " "):
+        # Spaces beside the key or the signature can only be padding, so they show how this row is written.
+        pads_before = raw[max(key_at, signature_at)].startswith(" ")
+        pads_after = raw[min(key_at, signature_at)].endswith(" ")
+        message = raw[message_at]
+        if self._header.spaced:
+            if message.lstrip(" ") != row[message_at]:  # it is in quotes, which say where it starts and ends
+                return
+            if pads_before and message_at > 0:
+                message = message.removeprefix(" ")
+            row[message_at] = message
+        if (pads_before and message.startswith(" ")) or (pads_after and message.endswith(" ")):
             raise RecordError("a space beside the delimiter may or may not be part of the message; remove such spaces")

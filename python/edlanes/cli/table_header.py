@@ -33,7 +33,8 @@ def as_header(line: str, schema: Schema) -> Header:
     readings = [Header(0, [], DELIMITERS[0])]
     for delimiter in DELIMITERS if len(line) < HEADER_LENGTH else "":
         names = _cells(line, delimiter)
-        spaced = 0 < line.count(f"{delimiter} ") >= sum(map(bool, names)) - 1
+        gaps = sum(map(bool, names)) - 1
+        spaced = line.count(f"{delimiter} ") >= max(gaps, 1)
         readings.append(Header(schema.count_present(names), names, delimiter, spaced))
     best = max(readings, key=_promise)
     words = line.split() if len(line) < HEADER_LENGTH and len(best.names) == 1 else []
@@ -81,9 +82,8 @@ def _check_header(header: Header, number: int, schema: Schema) -> None:
     if header.delimiter == " ":
         raise InputError(f"the header on line {number} is separated by spaces; use commas, tabs, semicolons or bars")
     # A binary file is not echoed, since it might be a private key.
-    plausible = (
-        len(header.names) >= len(schema.fields) and "".join(header.names).encode(errors="ignore").decode().isprintable()
-    )
+    is_text = "".join(header.names).encode(errors="ignore").decode().isprintable()
+    plausible = is_text and len(header.names) >= len(schema.fields)
     if not header.present and not plausible:
         names = ",".join(field.name for field in schema.fields)
         raise InputError(f"the input is neither JSON nor a table with a header; put a line such as `{names}` on top")

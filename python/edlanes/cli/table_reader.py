@@ -55,6 +55,7 @@ class _Lines:
         if len(self.row) + len(line) > self._limit:
             raise RecordError(oversized_cause(self._limit))
         self.row += line
+        # A long row's cells are counted each time that it has grown by an eighth, which takes linear time in all.
         if self.cells is not None and len(self.row) > self._counted * 9 // 8 + MAX_CELLS:
             self._counted = len(self.row)
             if next(itertools.islice(self.cells.raw(self.row.decode("latin-1")), MAX_CELLS + 1, None), None):
@@ -79,7 +80,7 @@ def _rows(lines: _Lines, header: Header, quotes: bool) -> Iterator[list[str]]:
     )
 
 
-def read_table(blocks: Iterable[bytes], schema: Schema, limit: int, quotes: bool = True) -> Iterator[Batch]:
+def read_table(blocks: Iterable[bytes], schema: Schema, limit: int, quotes: bool) -> Iterator[Batch]:
     csv.field_size_limit(min(max(limit, HEADER_LENGTH), 2**31 - 1))
     lines, batch = _Lines(blocks, limit), Batch(schema)
     header = find_header(lines, schema, batch)
@@ -120,7 +121,7 @@ def read_table(blocks: Iterable[bytes], schema: Schema, limit: int, quotes: bool
             batch.add(number, row, layout)
         except (csv.Error, RecordError) as error:
             batch.refuse(number, _cause(error, number, lines.number))
-        row = None
+        row = None  # so that a large row is freed before the next is read
     yield batch
 
 

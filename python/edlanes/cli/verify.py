@@ -92,15 +92,16 @@ def _field(args: argparse.Namespace, role: Role, default_encoding: str | None = 
 
 def _context(parser: argparse.ArgumentParser, text: str | None, encoding: str | None) -> bytes | None:
     if text is None:
-        return parser.error("--context-encoding needs --context") if encoding else None
+        if encoding:
+            parser.error("--context-encoding needs --context")
+        return None
+    encoding = encoding or "text"
     try:
-        context = SHORT_DECODERS[encoding](text) if encoding and encoding != "text" else os.fsencode(text)
+        context = os.fsencode(text) if encoding == "text" else SHORT_DECODERS[encoding](text)
     except ValueError as error:
         parser.error(f"--context is not {encoding}: {error}")
     if len(context) > LONGEST_CONTEXT:
-        parser.error(
-            f"--context is {len(context):,} bytes as {encoding or 'text'}; it may have at most {LONGEST_CONTEXT}"
-        )
+        parser.error(f"--context is {len(context):,} bytes as {encoding}; it may have at most {LONGEST_CONTEXT}")
     return context
 
 
@@ -119,7 +120,9 @@ def _verify_records(args: argparse.Namespace, reporter: Reporter) -> int:
         raise InputError(f"no records in {'standard input' if args.file == '-' else quoted(args.file)}")
     summary = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in (VALID, INVALID, MALFORMED))
     print(f"{summary} (rule {args.rule}, backend {backend()})", file=sys.stderr)
-    return 2 if counts[MALFORMED] else 1 if counts[INVALID] else 0
+    if counts[MALFORMED]:
+        return 2
+    return 1 if counts[INVALID] else 0
 
 
 def _verify_detached(args: argparse.Namespace, reporter: Reporter) -> int:
