@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..harness.paths import ROOT
-from .support import EMPTY, FORGED, GOOD
+from ..python.support import EMPTY, FORGED, GOOD
 
 
 def test_the_example_on_two_worker_processes(tmp_path):
