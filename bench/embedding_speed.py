@@ -13,19 +13,17 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from python_speed import COMMAND, ITEMS, LIBRARY, seconds
-
 from edlanes.cli.bench import signed_messages
-from harness import libraries
+from harness.libraries import BENCH, BUILD, COMMAND, OUT, ROOT, released_archive
 from harness.markdown import table
+from harness.stopwatch import pin, seconds
 
-ROOT = Path(__file__).resolve().parents[1]
-SOURCES = ROOT / "bench" / "embedding"
-WORK = ROOT / os.environ.get("BUILD", "build") / "bench" / "embedding"
+SOURCES, WORK = BENCH / "embedding", OUT / "embedding"
+ITEMS = 4096
 RECORD = 128  # bytes: a key, a signature and a message
 ROUNDS = 200
 SERIAL_DALEK = '--cfg curve25519_dalek_backend="serial"'
-Verifier = Callable[[int, int], bool]  # of so many records, from this address on
+Verifier = Callable[[int, int], bool]  # takes the address of the first record, and a count
 
 
 def run(folder: Path, *command: str | Path, **variables: str) -> None:
@@ -51,7 +49,7 @@ def build() -> None:
     for name, tags in ("go", ""), ("go-fallback", "purego"):
         flags = "-mod=mod", "-buildvcs=false", "-buildmode=c-shared", f"-tags={tags}"
         run(folder, "go", "build", *flags, "-o", WORK / f"{name}.so")
-    for name, library in ("c", LIBRARY.with_suffix(".a")), ("release", libraries.released_archive()):
+    for name, library in ("c", BUILD / "libedlanes.a"), ("release", released_archive()):
         flags = "-O2", "-shared", "-fPIC", f"-I{ROOT / 'generated'}"
         run(WORK, "cc", *flags, SOURCES / "from_c.c", library, "-o", f"{name}.so")
 
@@ -73,12 +71,8 @@ def best_times(verifiers: Mapping[str, Verifier], count: int) -> dict[str, float
     return {name: min(times) / count * 1e6 for name, *times in zip(verifiers, *rounds, strict=True)}
 
 
-def _pin() -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-
-
 def assembly() -> str:
-    _pin()
+    pin()
     rows = []
     for title, per_call, combined in ("One", 1, False), ("256", 256, False), ("1,024, combined", 1024, True):
         verifiers = {name: verifier(name, "verify_records", per_call, combined) for name in ("c", "go", "rust")}
@@ -88,7 +82,7 @@ def assembly() -> str:
 
 
 def fallbacks() -> str:
-    _pin()
+    pin()
     os.environ["EDLANES_BACKEND"] = "portable64"
     rows = []
     for per_call in (1, 64):

@@ -4,20 +4,17 @@ import ctypes
 import os
 import runpy
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from string import Template
-
-from python_speed import seconds
 
 from edlanes.gen.cpus.host import this_host
 from edlanes.gen.library import Options, generate, write_folder
+from harness.libraries import BENCH, OUT, ROOT
 from harness.markdown import table
+from harness.stopwatch import best_seconds, pin, seconds
 
-ROOT = Path(__file__).resolve().parents[1]
-SOURCES = ROOT / "bench" / "primes"
-WORK = ROOT / os.environ.get("BUILD", "build") / "bench" / "primes"
+SOURCES, WORK = BENCH / "primes", OUT / "primes"
 ELEMENTS, PASSES, AGREEMENTS, ROUNDS = 256, 100, 16, 300
 
 
@@ -45,21 +42,15 @@ def bound(library: ctypes.CDLL, name: str, *counts: int) -> Callable[[], bool]:
     return partial(function, *counts)
 
 
-def best(calls: Mapping[str, Callable[[], bool]]) -> list[float]:
-    """The least seconds of each, in rounds in which they take turns."""
-    return [min(times) for times in zip(*([*map(seconds, calls.values())] for _ in range(ROUNDS)), strict=True)]
-
-
 def row(backend: str, peer: ctypes.CDLL) -> list[str]:
     own = kernels(backend)
     seconds(bound(own, "prepare"))
-    product, by_fiat, by_openssl, agreement = best(
-        {
-            "product": bound(own, "products", ELEMENTS, PASSES),
-            "fiat-crypto": bound(peer, "products", ELEMENTS, PASSES),
-            "OpenSSL": bound(own, "agree_by_openssl", AGREEMENTS),
-            "agreement": bound(own, "agree", AGREEMENTS),
-        }
+    product, by_fiat, by_openssl, agreement = best_seconds(
+        bound(own, "products", ELEMENTS, PASSES),
+        bound(peer, "products", ELEMENTS, PASSES),
+        bound(own, "agree_by_openssl", AGREEMENTS),
+        bound(own, "agree", AGREEMENTS),
+        rounds=ROUNDS,
     )
     products = f"{product / ELEMENTS / PASSES * 1e9:.2f}", f"{by_fiat / product:.2f}×"
     return [f"`{backend}`", *products, f"{agreement / AGREEMENTS * 1e6:.1f}", f"{by_openssl / agreement:.2f}×"]
@@ -67,7 +58,7 @@ def row(backend: str, peer: ctypes.CDLL) -> list[str]:
 
 def main() -> None:
     peer, host = fiat(), this_host()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    pin()
     headings = ["Backend", "A product, in ns", "Over fiat-crypto", "A key agreement, in µs", "Over OpenSSL"]
     rows = [row(backend, peer) for backend in ("ifma", "avx512", "avx2") if backend in host.backends]
     print(f"{host.name}\n\n{table(headings, rows)}")

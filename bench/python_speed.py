@@ -3,7 +3,6 @@
 import argparse
 import ctypes
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -11,25 +10,30 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import edlanes
 from edlanes.cli.bench import Signed, signed_messages
+from harness.inputs import Item
+from harness.libraries import COMMAND, ROOT
 from harness.markdown import table
+from harness.stopwatch import best_seconds, pin, seconds
 
 ITEMS = 4096
 ROUNDS = 100
 STRICT = 1
-LIBRARY = Path(__file__).resolve().parents[1] / "build" / "libedlanes.so"
-COMMAND = Path(sys.executable).with_name("edlanes")
+LIBRARY = ROOT / "build" / "libedlanes.so"  # the one that an editable install loads, whatever BUILD says
+# A child's peak memory starts from its parent's, so the command's parent must be smaller than this script is.
+SMALL_PARENT = """import os, sys
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)"""
 
 
-class Item(ctypes.Structure):
-    _fields_ = (
-        ("public_key", ctypes.c_char_p),
-        ("signature", ctypes.c_char_p),
-        ("message", ctypes.c_char_p),
-        ("message_len", ctypes.c_size_t),
-    )
+class LongRun(NamedTuple):
+    cpu_seconds: float
+    c_seconds: float  # of one item
+    peak_bytes: int
 
 
 def c_caller(signed: Signed) -> Callable[[], bool]:
@@ -40,13 +44,6 @@ def c_caller(signed: Signed) -> Callable[[], bool]:
     return lambda: bool(verify_many(STRICT, items, count, valid) == 0)
 
 
-def seconds(call: Callable[[], bool], clock: Callable[[], float] = time.perf_counter) -> float:
-    start = clock()
-    if not call():
-        raise SystemExit("a call that should succeed has failed")
-    return clock() - start
-
-
 def share_of_c_speed(signed: Signed, c_call: Callable[[], bool]) -> tuple[float, float]:
     """From lists and from buffers: the C time over Python's, each the best of interleaved rounds."""
     keys, messages, signatures = (memoryview(b"".join(rows)).cast("B", (ITEMS, len(rows[0]))) for rows in signed)
@@ -55,8 +52,7 @@ def share_of_c_speed(signed: Signed, c_call: Callable[[], bool]) -> tuple[float,
         lambda: edlanes.verify_many(*signed).all(),
         lambda: edlanes.verify_many(keys, messages, signatures).all(),
     )
-    rounds = [[seconds(call) for call in calls] for _ in range(ROUNDS)]
-    c, lists, buffers = map(min, zip(*rounds, strict=True))
+    c, lists, buffers = best_seconds(*calls, rounds=ROUNDS)
     return c / lists, c / buffers
 
 
@@ -77,34 +73,30 @@ def start_up(*arguments: str | Path) -> float:
     )
 
 
-def long_run(path: Path, c_call: Callable[[], bool]) -> tuple[float, float, float]:
-    """The CPU seconds of `edlanes verify`, the CPU seconds of one item in C, and the command's peak memory in MB.
+def long_run(path: Path, c_call: Callable[[], bool]) -> LongRun:
+    """What `edlanes verify` takes for this file, and the CPU time of one item in C.
 
     A long run cannot be a best of many, and a shared machine's speed drifts by more than what is measured here. So the
     C time is sampled all through the run, on the same core.
     """
-    process = subprocess.Popen(
-        [COMMAND, "verify", "--threads", "1", path], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    c_times = []
-    finished = 0
-    while not finished:
-        c_times.append(seconds(c_call, time.process_time))
-        time.sleep(4 * c_times[-1])
-        finished, status, usage = os.wait4(process.pid, os.WNOHANG)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"edlanes verify gave status {process.returncode}")
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return usage.ru_utime + usage.ru_stime, statistics.mean(c_times) / ITEMS, megabytes
+    command: list[str | Path] = [sys.executable, "-S", "-c", SMALL_PARENT, COMMAND, "verify", "--threads", "1", path]
+    c_times: list[float] = []
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        while not c_times or process.poll() is None:
+            c_times.append(seconds(c_call, time.process_time))
+            time.sleep(4 * c_times[-1])
+        status, cpu_seconds, peak = process.communicate()[0].split()
+    if status != "0":
+        raise SystemExit(f"edlanes verify gave status {status}")
+    peak_unit = 1 if sys.platform == "darwin" else 1024
+    return LongRun(float(cpu_seconds), statistics.mean(c_times) / ITEMS, int(peak) * peak_unit)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--records", type=int, default=1_000_000, help="each takes 310 bytes of temporary disk")
     records = parser.parse_args().records
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    pin()
     signed = signed_messages(ITEMS, 32)
     c_call = c_caller(signed)
     lists, buffers = share_of_c_speed(signed, c_call)
@@ -114,9 +106,9 @@ def main() -> None:
         write_records(one, signed, 1)
         write_records(many, signed, records)
         help_time, one_time = start_up("--help"), start_up("verify", one)
-        total, c_time, megabytes = long_run(many, c_call)
-    c_micros = c_time * 1e6
-    extra = total / records * 1e6 - c_micros
+        run = long_run(many, c_call)
+    c_micros, megabytes = run.c_seconds * 1e6, run.peak_bytes / 1e6
+    extra = run.cpu_seconds / records * 1e6 - c_micros
 
     print(f"Python {sys.version.split()[0]}, backend {edlanes.backend()}, C time {c_micros:.1f} µs a record\n")
     rows = [

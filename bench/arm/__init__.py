@@ -1,1 +1,1 @@
-"""`neon` beside `portable64`: timed on AArch64, and predicted anywhere else. See docs/performance.md."""
+"""`neon` beside `portable64`: timed on AArch64, and predicted anywhere else. See docs/arm.md."""

@@ -26,28 +26,12 @@ def _run(*words: str | Path) -> None:
 
 def _build(folder: Path, generated: Path, compiler: str) -> Path:
     settings = [f"-DCMAKE_C_COMPILER={compiler}", f"-DEDLANES_GENERATED={generated}"]
-    _run(
-        "cmake",
-        "-S",
-        ROOT,
-        "-B",
-        folder,
-        f"-DCMAKE_SYSTEM_NAME={platform.system()}",
-        "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
-        *settings,
-    )
+    settings += [f"-DCMAKE_SYSTEM_NAME={platform.system()}", "-DCMAKE_SYSTEM_PROCESSOR=aarch64"]
+    _run("cmake", "-S", ROOT, "-B", folder, *settings)
     _run("cmake", "--build", folder, "--parallel", "2", "--target", "edlanes_static")
     program, source = folder / "calls", Path(__file__).with_name("calls.c")
-    _run(
-        compiler,
-        "-O2",
-        *["-static"] * (platform.system() == "Linux"),
-        f"-I{generated}",
-        source,
-        folder / "libedlanes.a",
-        "-o",
-        program,
-    )
+    static = ["-static"] if platform.system() == "Linux" else []
+    _run(compiler, "-O2", *static, f"-I{generated}", source, folder / "libedlanes.a", "-o", program)
     return program
 
 

@@ -1,6 +1,6 @@
 """Everything that can be timed: the entries of edlanes, and those of the peers that this CPU can run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ctypes import CDLL
 from dataclasses import dataclass, replace
 
@@ -8,9 +8,8 @@ from . import libraries, machine
 
 SIMD_BACKENDS = ("avx2", "avx512", "avxifma", "ifma")
 BACKENDS = ("portable", "portable64", *SIMD_BACKENDS)
+LANES = {"portable": 1, "portable64": 1, "avx2": 4, "avx512": 8, "avxifma": 4, "ifma": 8}
 METHODS = ("separate", "naf", "jsf", "half")
-# In the order of `edlanes_rule`, which counts from 1.
-RULES = ("strict", "classic", "rfc8032", "rfc8032-cofactorless", "zip215", "strict-cofactored", "algorand")
 
 TWIN = "avxifma (twin)"
 SMALL = "avx2 (small bundle)"
@@ -73,12 +72,18 @@ PEERS = tuple(dict.fromkeys(peer.who for peer in _PEERS))
 WITHOUT_AVX512 = (DALEK_AVX2, SOLANA, GRAVIOLA, SODIUM, OPENSSL, GO)  # the others use it where the CPU has it
 COMMON = (OPENSSL, SODIUM, DALEK_NATIVE, GO)  # those that most programs use
 ONE_VERDICT_ENTRIES = frozenset(peer.entry for peer in _PEERS if peer.one_verdict)
+VERDICT_EACH_ENTRIES = tuple(dict.fromkeys(peer.entry for peer in _PEERS if not peer.one_verdict))
 SINGLE_ITEM_ENTRIES = frozenset(peer.entry for peer in _PEERS if not peer.batches)
 
 
 def ours(backend: str, entry: str = "verify_many", *, method: str = "", rule: str = "") -> Contender:
     """The operation `bench_ENTRY` of bench/c/edlanes_calls.c."""
     return Contender(backend, entry, libraries.edlanes, f"bench_{entry}", method, rule, backend=backend)
+
+
+def both_rules(among: Iterable[str]) -> list[Contender]:
+    """`verify_many` on these backends, under a lenient rule and a strict one."""
+    return [ours(backend, rule=rule) for backend in among for rule in ("zip215", "strict")]
 
 
 def released(contender: Contender) -> Contender:

@@ -8,7 +8,7 @@ from . import libraries
 from .contenders import Contender, backends
 from .ed448_work import CRRL, SIGN, VERIFY
 from .inputs import KEYS, SHORT_MESSAGE, Inputs, of_columns, of_records
-from .timing import FEW, PER_CALL, Case, results_of
+from .timing import FEW, Case, full_call, results_of
 
 CURVES, ECDH = ("jq255e", "jq255s"), "ecdh"
 _SIZE, _SIGNATURE = 32, 48
@@ -37,6 +37,5 @@ def cases(curve: str) -> Iterable[Case]:
     library = partial(libraries.curve_bundle, curve)
     for entry, inputs in _all_inputs(curve).items():
         for name in backends():
-            per_call = FEW if name.startswith("portable") else PER_CALL
-            yield Case(Contender(name, entry, library, f"bench_{entry}", backend=name), inputs, per_call)
+            yield Case(Contender(name, entry, library, f"bench_{entry}", backend=name), inputs, full_call(name))
         yield Case(_crrl(curve, entry), inputs, FEW)

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey
 from . import libraries
 from .contenders import Contender, backends
 from .inputs import KEYS, SHORT_MESSAGE, Inputs, of_columns, of_records
-from .timing import FEW, PER_CALL, Case
+from .timing import FEW, Case, full_call
 
 DECAF, CRRL = "libdecaf", "crrl"
 VERIFY, SIGN, EXCHANGE, FULL_SIZE = "verify", "sign", "x448", "dsm"
@@ -46,13 +46,17 @@ def _all_inputs() -> dict[str, Inputs]:
     }
 
 
+def _rule(entry: str) -> str:
+    return "rfc8032" if entry == VERIFY else ""
+
+
 def cases() -> Iterable[Case]:
     """`dsm` is the same equation with full-size scalars, by the separate approach. It leaves the hash out."""
     for entry, inputs in _all_inputs().items():
         library = partial(libraries.curve_bundle, _BARE_CURVE if entry == FULL_SIZE else "ed448")
         for name in backends():
-            rule, per_call = "rfc8032" * (entry == VERIFY), FEW if name.startswith("portable") else PER_CALL
-            yield Case(Contender(name, entry, library, f"bench_{entry}", rule=rule, backend=name), inputs, per_call)
+            contender = Contender(name, entry, library, f"bench_{entry}", rule=_rule(entry), backend=name)
+            yield Case(contender, inputs, full_call(name))
         if entry != FULL_SIZE:  # these take one item at a time, so a short round is as good
             yield Case(Contender(DECAF, entry, libraries.decaf, f"bench_{entry}", batches=False), inputs, FEW)
             yield Case(Contender(CRRL, entry, libraries.rust_native, f"crrl_{entry}", batches=False), inputs, FEW)
@@ -62,7 +66,7 @@ def one() -> Iterable[Case]:
     """Both sides sign with a key that they have expanded before."""
     library = partial(libraries.curve_bundle, "ed448")
     for entry, function in (VERIFY, "bench_verify"), (SIGN, "bench_sign_by_signer"):
-        inputs, rule = _all_inputs()[entry], "rfc8032" * (entry == VERIFY)
+        inputs, rule = _all_inputs()[entry], _rule(entry)
         for name in backends():
             yield Case(Contender(name, entry, library, function, rule=rule, backend=name), inputs, 1, _LONE_CALLS)
         yield Case(Contender(DECAF, entry, libraries.decaf, f"bench_{entry}", batches=False), inputs, 1, _LONE_CALLS)

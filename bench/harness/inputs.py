@@ -13,6 +13,9 @@ from .results import BenchError
 ORDER = 2**252 + 27742317777372353535851937790883648493
 KEYS = 4096
 SHORT_MESSAGE = 32
+_FORGERY_PERIOD = 3
+
+Record = tuple[bytes, bytes, bytes]  # a key, a signature and a message
 
 
 class Item(Structure):
@@ -50,11 +53,16 @@ def _encode(scalar: int, size: int = 32) -> bytes:
     return scalar.to_bytes(size, "little")
 
 
+def from_sodium(function: str, size: int, *arguments: object) -> bytes:
+    """The `size` bytes that a function of libsodium's writes to its first argument."""
+    out = create_string_buffer(size)
+    if getattr(libraries.c_peers(), function)(out, *arguments) != 0:
+        raise BenchError(f"libsodium's {function} failed while the inputs were being made")
+    return out.raw
+
+
 def _base_multiple(scalar: int) -> bytes:
-    point = create_string_buffer(32)
-    if libraries.c_peers().crypto_scalarmult_ed25519_base_noclamp(point, _encode(scalar % ORDER)) != 0:
-        raise BenchError("libsodium refused a scalar while the inputs were being made")
-    return point.raw
+    return from_sodium("crypto_scalarmult_ed25519_base_noclamp", 32, _encode(scalar % ORDER))
 
 
 @cache
@@ -80,18 +88,30 @@ def column(elements: Sequence[bytes]) -> Array[c_char]:
     return create_string_buffer(joined, len(joined))
 
 
-def _verification(name: str, records: Sequence[_Signed], period: int = 3) -> Inputs:
-    """Columns: items, digests. In the forged twin, one signature a period has the lowest bit of S flipped."""
+def _items(records: Sequence[Record], verdicts: Sequence[bool]) -> Array[Item]:
+    """Each that is to be invalid has the lowest bit of S flipped. S ends the signature, and is as long as the key."""
+    items = (Item * len(records))()
+    for index, ((key, signature, message), valid) in enumerate(zip(records, verdicts, strict=True)):
+        written = bytearray(signature)
+        if not valid:
+            written[-len(key)] ^= 1
+        items[index] = Item(key, bytes(written), message, len(message))
+    return items
 
-    def build(verdicts: list[bool], forged: Inputs | None) -> Inputs:
-        items = (Item * len(records))()
-        for index, (record, valid) in enumerate(zip(records, verdicts, strict=True)):
-            signature = bytearray(record.signature)
-            signature[32] ^= not valid
-            items[index] = Item(record.public_key, bytes(signature), record.message, len(record.message))
-        return Inputs(name, len(records), (items, column([r.digest for r in records])), bytes(verdicts), forged)
 
-    return build([True] * len(records), build([index % period != 0 for index in range(len(records))], None))
+def _valid_and_forged(name: str, records: Sequence[Record], period: int, *more_columns: Array[c_char]) -> Inputs:
+    """In the forged copy, the first signature of each period is invalid."""
+
+    def build(verdicts: list[bool], forged: Inputs | None = None) -> Inputs:
+        return Inputs(name, len(records), (_items(records, verdicts), *more_columns), bytes(verdicts), forged)
+
+    return build([True] * len(records), forged=build([index % period != 0 for index in range(len(records))]))
+
+
+def _verification(name: str, signed: Sequence[_Signed], period: int = _FORGERY_PERIOD) -> Inputs:
+    """Columns: items, digests."""
+    records = [(each.public_key, each.signature, each.message) for each in signed]
+    return _valid_and_forged(name, records, period, column([each.digest for each in signed]))
 
 
 def _message(random: Random, length: int) -> bytes:
@@ -117,10 +137,10 @@ def few_signers(signers: int) -> Inputs:
 
 
 @cache
-def partly_invalid(period: int, signers: int = KEYS) -> Inputs:
-    name = f"1 in {period:,} invalid" + f", {signers} keys" * (signers < KEYS)
+def partly_invalid(period: int) -> Inputs:
+    name = f"1 in {period:,} invalid"
     random = Random(name)
-    records = [_sign(index, _message(random, SHORT_MESSAGE), signers=signers) for index in range(KEYS)]
+    records = [_sign(index, _message(random, SHORT_MESSAGE)) for index in range(KEYS)]
     forged = _verification(name, records, period).forged
     assert forged
     return forged
@@ -179,15 +199,5 @@ def of_columns(columns: Sequence[Sequence[bytes]], expected: Iterable[bytes]) ->
     return Inputs("random", KEYS, tuple(map(column, columns)), b"".join(expected))
 
 
-def of_records(records: Sequence[tuple[bytes, bytes, bytes]]) -> Inputs:
-    """Each is a key, a signature and a message. In the forged twin, every third S has its lowest bit flipped."""
-
-    def made(forged: Inputs | None) -> Inputs:
-        verdicts, items = [bool(forged or index % 3) for index in range(KEYS)], (Item * KEYS)()
-        for index, ((key, signature, message), valid) in enumerate(zip(records, verdicts, strict=True)):
-            spoiled = bytearray(signature)
-            spoiled[-len(key)] ^= not valid
-            items[index] = Item(key, bytes(spoiled), message, len(message))
-        return Inputs("random", KEYS, (items,), bytes(verdicts), forged)
-
-    return made(made(None))
+def of_records(records: Sequence[Record]) -> Inputs:
+    return _valid_and_forged("random", records, _FORGERY_PERIOD)

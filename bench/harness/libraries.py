@@ -18,9 +18,10 @@ ROOT = Path(__file__).resolve().parents[2]
 BENCH = ROOT / "bench"
 BUILD = ROOT / os.environ.get("BUILD", "build")
 OUT = BUILD / "bench"
+COMMAND = Path(sys.executable).with_name("edlanes")
 MANIFEST = BENCH / "rust" / "Cargo.toml"
-ENTRIES = ROOT / "tests/programs/internal.c"  # they take the backend as an argument
-RELEASE = "c550326"
+ENTRIES = ROOT / "tests/programs/internal.c"  # the library's functions, with the backend as an argument
+RELEASE = "c550326"  # the commit of the last release
 IPP_CRYPTO = "2026.2.0"
 INTEL_RUNTIME = "2026.2.1"
 
@@ -78,7 +79,7 @@ def twin() -> CDLL:
 @cache
 def small_bundle() -> CDLL:
     folder, advice = OUT / "small", f"remove {OUT / 'small'} and try again"
-    _run([Path(sys.executable).with_name("edlanes"), "bundle", "--out", folder, "--small", "--backend", "avx2"], advice)
+    _run([COMMAND, "bundle", "--out", folder, "--small", "--backend", "avx2"], advice)
     return _compile("bundle_calls", ["-iquote", folder, *sorted(folder.glob("*.[cS]"))], advice)
 
 
@@ -87,7 +88,7 @@ def curve_bundle(curve: str) -> CDLL:
     """`curve` is a name or a file."""
     folder = OUT / f"curve-{Path(curve).name}"
     advice = f"remove {folder} and try again"
-    _run([Path(sys.executable).with_name("edlanes"), "bundle", "--out", folder, "--curve", curve], advice)
+    _run([COMMAND, "bundle", "--out", folder, "--curve", curve], advice)
     files = [path for path in sorted(folder.glob("*.[cS]")) if path.name != "edlanes_choice.c"]  # see curve_calls.c
     sources: list[str | Path] = ["-iquote", folder, "-Wl,-Bsymbolic", *files]
     return _compile("curve_calls", sources, advice, suffix=f"-{folder.name}")
@@ -129,17 +130,8 @@ def c_peers() -> CDLL:
 @cache
 def go_standard() -> CDLL:
     library, includes = OUT / "libgo_standard.so", f"-I{BENCH / 'c'} -I{ROOT / 'generated'}"
-    command: list[str | Path] = [
-        "go",
-        "-C",
-        BENCH / "go",
-        "build",
-        "-buildvcs=false",
-        "-buildmode=c-shared",
-        "-o",
-        library,
-    ]
-    _run(command, "install Go: apt-get install golang-go", CGO_CFLAGS=includes)
+    flags, advice = ("-buildvcs=false", "-buildmode=c-shared"), "install Go: apt-get install golang-go"
+    _run(["go", "-C", BENCH / "go", "build", *flags, "-o", library], advice, CGO_CFLAGS=includes)
     return CDLL(str(library))
 
 

@@ -11,10 +11,12 @@ from .contenders import (
     COMMONWARE,
     DALEK_AVX2,
     GRAVIOLA,
+    LANES,
     SODIUM,
     SOLANA,
     Contender,
     backends,
+    both_rules,
     caching_peers,
     ours,
     peers,
@@ -22,33 +24,27 @@ from .contenders import (
 )
 from .inputs import Inputs
 from .results import BenchError
-from .timing import FEW, Case
+from .timing import Case, short_rounds
 
 KNOWN_KEYS = 64
 REAL_COUNT, REAL_KEYS = 1024, 16
 COMBINED_COUNTS = (64, 1024)
 BATCH_SIZES = (*range(1, 65), 96, 128, 256, 512, 1024)
-# A failed combination costs most just past each count at which the runtime changes its method.
+# A failed combination costs most just past each count at which the runtime changes its method. These are by lanes.
 AWKWARD_COUNTS = {
     1: (10, 11, 64, 120),
     4: (31, 32, 35, 36, 64, 116, 119, 120, 123, 768, 1024, 2051),
     8: (59, 64, 67, 115, 120, 123, 768, 1024, 2051),
 }
-LANES = {"portable": 1, "portable64": 1, "avx2": 4, "avx512": 8, "avxifma": 4, "ifma": 8}
 
 
 def _both_calls(among: Iterable[str]) -> list[Contender]:
     return [ours(backend, entry, rule="zip215") for backend in among for entry in ("verify_many", "verify_combined")]
 
 
-def short_rounds(contender: Contender, signed: Inputs, count: int) -> Case:
-    return Case(contender, signed, count, calls=max(1, FEW // count))
-
-
 def one() -> Iterable[Case]:
     among = dict.fromkeys([*backends(("portable64",)), *vector_backends()])
-    contenders = [ours(backend, rule=rule) for backend in among for rule in ("zip215", "strict")]
-    for each in contenders + peers(DALEK_AVX2, COMMONWARE, SOLANA, GRAVIOLA, SODIUM):
+    for each in both_rules(among) + peers(DALEK_AVX2, COMMONWARE, SOLANA, GRAVIOLA, SODIUM):
         yield short_rounds(each, inputs.messages(), 1)
     for backend in among:
         yield short_rounds(ours(backend, "verify_known", rule="zip215"), with_keyset(backend), 1)

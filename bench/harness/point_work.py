@@ -1,16 +1,13 @@
 """ristretto255 in bulk: the inputs, with libsodium's results, and who is timed on them."""
 
 from collections.abc import Iterable
-from ctypes import create_string_buffer
 from functools import cache
 from random import Random
 
 from . import libraries, machine
 from .contenders import Contender, vector_backends
-from .inputs import KEYS, ORDER, Inputs, column
-from .patterns import short_rounds
-from .results import BenchError
-from .timing import PER_CALL, Case
+from .inputs import KEYS, ORDER, Inputs, column, from_sodium
+from .timing import PER_CALL, Case, short_rounds
 
 CURVE_AVX2, CURVE_NATIVE = "curve25519-dalek (AVX2)", "curve25519-dalek (native)"
 DECODE, MULTIPLY, SUM, SECRET_SUM = "is_valid", "mul", "multiscalar_vartime", "multiscalar"
@@ -19,10 +16,7 @@ _COUNTS = {DECODE: PER_CALL, MULTIPLY: PER_CALL, "mul_base": PER_CALL, SUM: SUM_
 
 
 def _times_base(scalar: int) -> bytes:
-    out = create_string_buffer(32)
-    if libraries.c_peers().crypto_scalarmult_ristretto255_base(out, (scalar % ORDER).to_bytes(32, "little")) != 0:
-        raise BenchError("libsodium refused a scalar while the inputs were being made")
-    return out.raw
+    return from_sodium("crypto_scalarmult_ristretto255_base", 32, (scalar % ORDER).to_bytes(32, "little"))
 
 
 @cache
@@ -36,8 +30,8 @@ def _all_inputs() -> dict[str, Inputs]:
     spoiled = column([each if index % 3 else b"\1" + each[1:] for index, each in enumerate(points)])  # s is odd
     forged = Inputs("random", KEYS, (factors, spoiled), bytes(index % 3 > 0 for index in range(KEYS)))
 
-    def inputs(expected: Iterable[bytes], twin: Inputs | None = None) -> Inputs:
-        return Inputs("random", KEYS, (factors, column(points)), b"".join(expected), twin)
+    def inputs(expected: Iterable[bytes], forgeries: Inputs | None = None) -> Inputs:
+        return Inputs("random", KEYS, (factors, column(points)), b"".join(expected), forgeries)
 
     return {
         DECODE: inputs([b"\1" * KEYS], forged),

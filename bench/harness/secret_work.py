@@ -1,6 +1,6 @@
 """Keys, signing and X25519: the inputs, with libsodium's results, and who is timed on them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from ctypes import c_ulonglong, create_string_buffer
 from functools import cache
 from itertools import product
@@ -8,21 +8,12 @@ from random import Random
 
 from . import libraries, machine
 from .contenders import CRYPTO_MB, DALEK_NATIVE, GRAVIOLA, SODIUM, Contender, backends, ours, vector_backends
-from .inputs import KEYS, SHORT_MESSAGE, Inputs, column
-from .patterns import short_rounds
-from .results import BenchError
-from .timing import Case
+from .inputs import KEYS, SHORT_MESSAGE, Inputs, from_sodium, of_columns
+from .timing import Case, short_rounds
 
 SIZES = (*range(1, 13), 16, 17, 32, 33, 64, 256)
 
 OPERATIONS = ("public_keys", "sign_many", "sign_each", "x25519_many", "x25519_public_keys")
-
-
-def _result(function: Callable[..., int], size: int, *arguments: object) -> bytes:
-    out = create_string_buffer(size)
-    if function(out, *arguments) != 0:
-        raise BenchError("libsodium refused an input while the expected results were being made")
-    return out.raw
 
 
 def _draw(purpose: str, size: int = 32) -> list[bytes]:
@@ -30,30 +21,26 @@ def _draw(purpose: str, size: int = 32) -> list[bytes]:
     return [random.randbytes(size) for _ in range(KEYS)]
 
 
-def _inputs(columns: list[list[bytes]], expected: list[bytes]) -> Inputs:
-    return Inputs("random", KEYS, tuple(map(column, columns)), b"".join(expected))
-
-
 @cache
 def _all_inputs() -> dict[str, Inputs]:
     """The columns for signing are seeds, messages, and for the peers each seed with its public key."""
-    sodium, seeds, messages = libraries.c_peers(), _draw("seeds"), _draw("messages", SHORT_MESSAGE)
-    keys = [_result(sodium.crypto_sign_seed_keypair, 32, create_string_buffer(64), seed) for seed in seeds]
-    points = [_result(sodium.crypto_scalarmult_base, 32, seed) for seed in seeds]
+    seeds, messages = _draw("seeds"), _draw("messages", SHORT_MESSAGE)
+    keys = [from_sodium("crypto_sign_seed_keypair", 32, create_string_buffer(64), seed) for seed in seeds]
+    points = [from_sodium("crypto_scalarmult_base", 32, seed) for seed in seeds]
     others = points[::-1]
 
     def signing(pairs: list[bytes]) -> Inputs:
         arguments = [(None, text, c_ulonglong(len(text)), pair) for text, pair in zip(messages, pairs, strict=True)]
-        signatures = [_result(sodium.crypto_sign_detached, 64, *each) for each in arguments]
-        return _inputs([[pair[:32] for pair in pairs], messages, pairs], signatures)
+        signatures = [from_sodium("crypto_sign_detached", 64, *each) for each in arguments]
+        return of_columns([[pair[:32] for pair in pairs], messages, pairs], signatures)
 
-    shared = [_result(sodium.crypto_scalarmult, 32, *pair) for pair in zip(seeds, others, strict=True)]
+    shared = [from_sodium("crypto_scalarmult", 32, *pair) for pair in zip(seeds, others, strict=True)]
     return {
-        "public_keys": _inputs([seeds], keys),
+        "public_keys": of_columns([seeds], keys),
         "sign_many": signing([seeds[0] + keys[0]] * KEYS),
         "sign_each": signing([seed + key for seed, key in zip(seeds, keys, strict=True)]),
-        "x25519_many": _inputs([seeds, others], shared),
-        "x25519_public_keys": _inputs([seeds], points),
+        "x25519_many": of_columns([seeds, others], shared),
+        "x25519_public_keys": of_columns([seeds], points),
     }
 
 

@@ -1,28 +1,29 @@
 """A run as the manual shows it: one table for each question that a user asks."""
 
+from typing import NamedTuple
+
 from . import paper
-from .contenders import BACKENDS, COMMON, PEERS, SMALL
+from .contenders import BACKENDS, COMMON, PEERS, SMALL, VERDICT_EACH_ENTRIES
 from .double_odd_work import CURVES, ECDH
 from .ed448_work import CRRL, DECAF, EXCHANGE, FULL_SIZE, SIGN, VERIFY
 from .inputs import SHORT_MESSAGE
 from .markdown import figure, table
-from .patterns import REAL_KEYS
+from .patterns import KNOWN_KEYS, REAL_KEYS
 from .point_work import DECODE, MULTIPLY, SUM
 from .results import Results, Selector
 
 _TIMES = "{:.2f}×"
 _MANY: Selector = {"entry": "verify_many", "rule": "zip215"}
 _DISTINCT, _REPEATED = f"{SHORT_MESSAGE} bytes", f"{REAL_KEYS} keys"
-_EACH: Selector = {
-    "entry": ("verify", "verify_strict", "verify_detached", "Zip215Verifier", "DalekVerifier", "verify_mb8")
-}
+_EACH: Selector = {"entry": VERDICT_EACH_ENTRIES}
+_KNOWN: Selector = {"entry": "verify_known", "rule": "zip215"}
 # What is compared, in which workload, and what picks our timings and the peers'.
 # Where the peers of one title are spread over workloads, the smallest speed-up counts.
 _RIVALS: tuple[tuple[str, str, Selector, Selector], ...] = (
     ("Verify, 256 a call", "peers", _MANY, _EACH),
     ("Verify, one a call", "one", _MANY, {}),
-    ("Known key, 256 a call", "known", {"entry": "verify_known"}, {}),
-    ("Known key, one a call", "one", {"entry": "verify_known"}, {}),
+    ("Known key, 256 a call", "known", _KNOWN, {}),
+    ("Known key, one a call", "one", _KNOWN, {}),
     ("Combined, 1,024 a call", "combined", {"entry": "verify_combined", "per_call": 1024}, {"per_call": 1024}),
     ("Sign, 256 a call", "secret-sizes", {"entry": "sign_many", "per_call": 256}, {"entry": "sign"}),
     ("Sign, 256 a call", "secrets", {"entry": "sign_many"}, {"entry": "sign_many"}),
@@ -34,6 +35,13 @@ _RIVALS: tuple[tuple[str, str, Selector, Selector], ...] = (
     ("ristretto255: multiply, 256 a call", "points", {"entry": MULTIPLY}, {"entry": MULTIPLY}),
     ("ristretto255: a sum of 1,024", "points", {"entry": SUM}, {"entry": SUM}),
 )
+
+
+class _Race(NamedTuple):
+    speed_up: float
+    peer: str
+    their_time: float
+    our_time: float
 
 
 def _backends(results: Results) -> list[str]:
@@ -53,13 +61,13 @@ def _calls(results: Results, backend: str) -> str:
         )
     ]
     known = (results.best_us("known", who=backend, entry="verify_known", rule=rule) for rule in ("strict", "zip215"))
-    return table(["Call", "`strict`", "`zip215`"], [*rows, ["`verify_known`, 64 keys", *map(figure, known)]])
+    return table(["Call", "`strict`", "`zip215`"], [*rows, [f"`verify_known`, {KNOWN_KEYS} keys", *map(figure, known)]])
 
 
 def _by_backend(results: Results) -> str:
     columns: dict[str, tuple[str, Selector]] = {
         "Verify": ("peers", _MANY),
-        "Known key": ("known", {"entry": "verify_known"}),
+        "Known key": ("known", _KNOWN),
         "Public key": ("secrets", {"entry": "public_keys"}),
         "Sign": ("secrets", {"entry": "sign_many"}),
         "X25519": ("secrets", {"entry": "x25519_many"}),
@@ -77,15 +85,16 @@ def _by_backend(results: Results) -> str:
 
 
 def rivals(results: Results, backend: str) -> str:
-    races: dict[str, list[tuple[float, str, float, float]]] = {}
+    races: dict[str, list[_Race]] = {}
     for title, workload, ours, theirs in _RIVALS:
         others = [each for each in results.select(workload, theirs) if each.who.startswith((*PEERS, "curve25519"))]
         if (time := results.best_us(workload, who=backend, **ours)) and others:
-            races.setdefault(title, []).extend((peer.best_us / time, peer.who, peer.best_us, time) for peer in others)
+            entrants = [_Race(peer.best_us / time, peer.who, peer.best_us, time) for peer in others]
+            races.setdefault(title, []).extend(entrants)
     rows = []
     for title, entrants in races.items():
-        gain, who, their_time, our_time = min(entrants)
-        rows.append([title, who, figure(their_time), figure(our_time), _TIMES.format(gain)])
+        race = min(entrants)
+        rows.append([title, race.peer, figure(race.their_time), figure(race.our_time), _TIMES.format(race.speed_up)])
     return table(["Work", "Fastest peer", "Its time", "Ours", "Speed-up"], rows, labels=2)
 
 

@@ -19,8 +19,10 @@ from itertools import count, takewhile
 from random import Random
 from time import monotonic
 
+from edlanes import RULES
+
 from . import libraries, machine
-from .contenders import RULES, Contender
+from .contenders import LANES, Contender
 from .inputs import Inputs, column
 from .results import BenchError, Timing
 
@@ -66,6 +68,16 @@ class Case:
     @property
     def per_thread(self) -> int:
         return self.per_call * self.calls
+
+
+def short_rounds(contender: Contender, inputs: Inputs, per_call: int) -> Case:
+    """As few calls a round as the clock allows."""
+    return Case(contender, inputs, per_call, calls=max(1, FEW // per_call))
+
+
+def full_call(backend: str) -> int:
+    """Items enough for the backend's best speed. One with a single lane needs few, and would be slow with many."""
+    return FEW if LANES[backend] == 1 else PER_CALL
 
 
 def _share(case: Case, inputs: Inputs, first: int, out: int, cpu: int) -> _Share:

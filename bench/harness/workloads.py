@@ -9,10 +9,12 @@ from . import double_odd_work, ed448_work, inputs, machine, patterns, point_work
 from .contenders import (
     COMMON,
     DALEK_AVX2,
+    LANES,
     METHODS,
     SIMD,
     Contender,
     backends,
+    both_rules,
     dsm_kernel,
     ours,
     peers,
@@ -21,7 +23,7 @@ from .contenders import (
     twin,
     vector_backends,
 )
-from .timing import FEW, PER_CALL, Case
+from .timing import FEW, PER_CALL, Case, full_call, short_rounds
 
 DSM_METHODS = ("naf", "jsf", "separate")
 ONE_PACK = 8
@@ -36,13 +38,9 @@ class Workload:
     across: str = ""  # the field of a timing whose values head the columns of the report
 
 
-def _both_rules(among: Iterable[str]) -> list[Contender]:
-    return [ours(backend, rule=rule) for backend in among for rule in ("zip215", "strict")]
-
-
 def _with_rivals() -> list[Contender]:
     """Our vector backends, and the peers' entries that their targets name."""
-    return _both_rules(vector_backends()) + [peer for peer in peers(SIMD, DALEK_AVX2) if not peer.one_verdict]
+    return both_rules(vector_backends()) + [peer for peer in peers(SIMD, DALEK_AVX2) if not peer.one_verdict]
 
 
 def _headline() -> Iterable[Case]:
@@ -50,20 +48,19 @@ def _headline() -> Iterable[Case]:
 
 
 def _peers() -> Iterable[Case]:
-    return (Case(contender, inputs.messages()) for contender in _both_rules(backends()) + peers())
+    return (Case(contender, inputs.messages()) for contender in both_rules(backends()) + peers())
 
 
 def _common() -> Iterable[Case]:
     """A peer's entry takes one item, so a loop over a few gives its time for one and for many."""
     for contender in (ours(backend, rule="strict") for backend in vector_backends()):
-        yield from (patterns.short_rounds(contender, inputs.messages(), count) for count in (1, PER_CALL))
+        yield from (short_rounds(contender, inputs.messages(), count) for count in (1, PER_CALL))
     yield from (Case(peer, inputs.messages(), FEW) for peer in peers(*COMMON) if not peer.batches)
 
 
 def _methods() -> Iterable[Case]:
     for backend, method in product(backends(), METHODS):
-        per_call = FEW if patterns.LANES[backend] == 1 else PER_CALL
-        yield Case(ours(backend, method=method, rule="zip215"), inputs.messages(), per_call)
+        yield Case(ours(backend, method=method, rule="zip215"), inputs.messages(), full_call(backend))
 
 
 def _long_messages() -> Iterable[Case]:
@@ -85,7 +82,7 @@ def _long_splits() -> Iterable[Case]:
 def _paper() -> Iterable[Case]:
     products = inputs.double_scalar_products()
     for backend in vector_backends():
-        if patterns.LANES[backend] > 1:
+        if LANES[backend] > 1:
             yield Case(dsm_kernel(backend), products)
         for method, threads in product(DSM_METHODS, THREAD_COUNTS):
             if threads == 1 or (method == "separate" and threads <= len(machine.physical_cores())):
@@ -95,14 +92,14 @@ def _paper() -> Iterable[Case]:
 def _small_calls(backend: str, version: Callable[[Contender], Contender]) -> Iterable[Case]:
     known = version(ours(backend, "verify_known", rule="zip215"))
     for count in (1, ONE_PACK):
-        yield patterns.short_rounds(version(ours(backend, rule="zip215")), inputs.messages(), count)
-    yield patterns.short_rounds(known, patterns.with_keyset(backend, known.library), 1)
-    yield patterns.short_rounds(version(ours(backend, "x25519_many")), secret_work.inputs_for("x25519_many"), 1)
+        yield short_rounds(version(ours(backend, rule="zip215")), inputs.messages(), count)
+    yield short_rounds(known, patterns.with_keyset(backend, known.library), 1)
+    yield short_rounds(version(ours(backend, "x25519_many")), secret_work.inputs_for("x25519_many"), 1)
 
 
 def _release() -> Iterable[Case]:
     for backend in backends():
-        per_call = FEW if patterns.LANES[backend] == 1 else PER_CALL
+        per_call = full_call(backend)
         for version in (lambda contender: contender, released):
             known = version(ours(backend, "verify_known", rule="zip215"))
             yield Case(version(ours(backend, rule="zip215")), inputs.messages(), per_call)
@@ -110,7 +107,7 @@ def _release() -> Iterable[Case]:
             yield Case(version(ours(backend, "dsm_many")), inputs.double_scalar_products(), per_call)
             for entry in ("public_keys", "sign_many", "x25519_many"):
                 yield Case(version(ours(backend, entry)), secret_work.inputs_for(entry), per_call)
-            if patterns.LANES[backend] > 1:
+            if LANES[backend] > 1:
                 yield from _small_calls(backend, version)
                 combined = version(ours(backend, "verify_combined", rule="zip215"))
                 yield Case(combined, inputs.messages(), patterns.REAL_COUNT)
@@ -124,7 +121,7 @@ WORKLOADS = {
     "long-messages": Workload("1,024-byte messages", _long_messages),
     "threads": Workload("Threads, each on its own physical core", _threads, across="threads"),
     "long-splits": Workload("Hashes chosen so that `half` finds no short split", _long_splits, across="inputs"),
-    "paper": Workload("Double-scalar multiplication", _paper, across="method"),
+    "paper": Workload("Double-scalar multiplication", _paper),
     "secrets": Workload("Keys, signing and X25519", secret_work.cases, across="entry"),
     "one": Workload("One signature a call", patterns.one),
     "one-secret": Workload("One key, signature or X25519 a call", secret_work.one, across="entry"),
