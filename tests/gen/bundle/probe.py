@@ -3,7 +3,7 @@
 from functools import cache
 
 from ...harness.paths import run
-from .support import PROGRAMS, SIMD, everything, linked, manifest_of, new_folder
+from .support import PROGRAMS, SIMD, described_backends, linked, new_folder
 
 
 def _size(type_, backend):
@@ -27,14 +27,13 @@ def _argument(parameter, backend):
 
 
 def kernels_of(backends):
-    described = manifest_of(everything())["backends"]
-    return [name for backend in backends for name in described[backend]["exports"]]
+    return [name for backend in backends for name in described_backends()[backend]["exports"]]
 
 
 @cache
 def _table():
     rows = []
-    for backend in map(manifest_of(everything())["backends"].get, SIMD):
+    for backend in map(described_backends().get, SIMD):
         features = " | ".join(f"EDLANES_CPU_{feature.upper()}" for feature in backend["features"])
         for name, export in backend["exports"].items():
             arguments = [_argument(each, backend) for each in backend["routines"][export["routine"]]["parameters"]]

@@ -71,9 +71,13 @@ def new_folder():
     return Path(tempfile.mkdtemp(dir=_scratch().name))
 
 
-@cache
 def everything(syntax="gas"):
     """One bundle with every operation, backend and format."""
+    return _everything(syntax)
+
+
+@cache  # it tells f() from f("gas"), so a cached function must have no default
+def _everything(syntax):
     return made(new_folder(), "--syntax", syntax, "--ops", ",".join(OPERATIONS), "--format", ",".join(TAGS))
 
 
@@ -85,13 +89,27 @@ def manifest_of(folder):
     return json.loads((folder / "manifest.json").read_text())
 
 
+def described_backends(syntax="gas"):
+    """What the whole bundle's manifest says of each."""
+    return _described_backends(syntax)
+
+
+@cache
+def _described_backends(syntax):
+    return manifest_of(everything(syntax))["backends"]
+
+
 def source(backend, syntax="gas", format_="elf"):
     return everything(syntax) / f"edlanes_{backend}{TAGS[format_]}{SYNTAXES[syntax]}"
 
 
-@cache
 def assembled(path, format_="elf"):
     """The object file. There must be no warning."""
+    return _assembled(path, format_)
+
+
+@cache
+def _assembled(path, format_):
     output = new_folder() / f"{path.stem}.o"
     if path.suffix == ".asm":
         run("nasm", "-Werror", "-f", NASM_FORMATS[format_], path, "-o", output)

@@ -15,8 +15,8 @@ from .support import (
     TRIPLES,
     assembled,
     assembly_objects,
+    described_backends,
     everything,
-    manifest_of,
     native_c_objects,
     new_folder,
     on_x86_64,
@@ -38,7 +38,7 @@ ALLOWED["avxifma"] = ALLOWED["avx2"] | {"AVX_IFMA"}
 def code(request):
     backend, syntax = request.param
     binary = read_object(assembled(source(backend, syntax)))
-    binary.backend, binary.described = backend, manifest_of(everything(syntax))["backends"][backend]
+    binary.backend, binary.described = backend, described_backends(syntax)[backend]
     assert set(binary.functions) == {*binary.described["exports"], *binary.described["routines"]}
     return binary
 
@@ -149,7 +149,7 @@ def test_vzeroupper_stands_between_each_entrys_call_and_its_exit(syntax, format_
     for backend in SIMD:
         text = source(backend, syntax, format_).read_text()
         entries = re.findall(r"\tendbr64\n.*?\tret\n", text, re.DOTALL)
-        assert len(entries) == len(manifest_of(everything())["backends"][backend]["exports"])
+        assert len(entries) == len(described_backends()[backend]["exports"])
         for entry in entries:
             assert re.search(r"\tcall \w+\t.*\n\tvzeroupper\n", entry)
             assert not re.search(r"\tj|[yz]mm", entry)
@@ -161,7 +161,7 @@ def test_all_files_of_a_syntax_assemble_as_one_for_each_format(syntax, format_):
     joined = new_folder() / f"joined{SYNTAXES[syntax]}"
     joined.write_text("".join(path.read_text() for path in everything(syntax).glob(f"*{joined.suffix}")))
     data = assembled(joined, format_).read_bytes()
-    backends = manifest_of(everything())["backends"]
+    backends = described_backends()
     assert [name for backend in SIMD for name in backends[backend]["exports"] if name.encode() not in data] == []
 
 
@@ -206,7 +206,7 @@ def test_each_function_opens_with_its_prototype_contract_and_stack(syntax, forma
     banners = dict(
         map(reversed, re.findall(r"((?:^(?: \*|;) .*\n)+)(?:(?: \*/|\t.*)\n)+_?(\w+):\n", text, re.MULTILINE))
     )
-    described = manifest_of(everything())["backends"]["avx2"]
+    described = described_backends()["avx2"]
     for name, export in described["exports"].items():
         assert export["prototype"] in banners[name]
         assert 0 < int(re.search(r"Stack: at most (\d+) bytes", banners[name])[1]) <= export["stack"]

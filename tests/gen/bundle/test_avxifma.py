@@ -16,9 +16,9 @@ from .support import (
     TAGS,
     assembled,
     defined,
+    described_backends,
     everything,
     made,
-    manifest_of,
     new_folder,
     on_x86_64,
     source,
@@ -110,7 +110,7 @@ def test_the_header_and_the_assembly_agree_on_whether_it_is_built(compiler, is_b
     path, output = source("avxifma"), new_folder() / "kernels.o"
     command = assemblers(path, "macho") if compiler == "new" else compiler.split()
     run(*command, "-c", path, "-o", output)
-    exports = manifest_of(everything())["backends"]["avxifma"]["exports"]
+    exports = described_backends()["avxifma"]["exports"]
     assert defined(output) == (set(exports) if is_built else set())
     assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", output)
     assert ("EDLANES_HAS_AVXIFMA" in run(*command, "-E", "-dM", everything() / "edlanes_kernels.h")) == is_built

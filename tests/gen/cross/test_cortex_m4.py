@@ -17,6 +17,7 @@ COMPILER += ["-ffunction-sections", "-fdata-sections"]
 EMULATOR = ["qemu-system-arm", "-M", "mps2-an386", "-nographic", "-nodefaults", "-semihosting", "-icount", "shift=0"]
 INSTRUCTIONS_A_TICK = 40  # each takes a nanosecond there, and the timer runs at 25 MHz
 CURVES = ["ed25519", "ed448", "jq255e", "jq255s", "do255e", "do255s"]
+CALLS = ["make_key", "sign", "verify", "exchange", "sign_prehashed"]  # of calls.c
 
 
 @cache
@@ -45,12 +46,13 @@ class Call(NamedTuple):
     residue: int
 
 
+@cache
 def calls_of(curve, *options):
     """The program, and the calls of calls.c with one secret and with another."""
     program = program_of(*objects_of(curve, *options), *["-DHAS_NO_RULES"] * (not curve.startswith("ed")))
     found = emulated(program)
     calls = [*map(Call, found[::3], found[1::3], found[2::3])]
-    return program, calls[:5], calls[5:]
+    return program, calls[: len(CALLS)], calls[len(CALLS) :]
 
 
 def every_operation(curve):
@@ -107,10 +109,10 @@ def test_operations_in_bulk_add_nothing_to_the_stack_of_the_others():
 @pytest.mark.parametrize("curve", CURVES)
 def test_neither_the_time_nor_what_stays_on_the_stack_depends_on_a_secret(curve):
     _, first, second = calls_of(curve, *every_operation(curve))
-    del first[2], second[2]
-    for one, other in zip(first, second, strict=True):
-        assert one[1:] == other[1:]
-        assert abs(one.ticks - other.ticks) <= 2
+    for name, one, other in zip(CALLS, first, second, strict=True):
+        if name != "verify":
+            assert (one.stack, one.residue) == (other.stack, other.residue), name
+            assert abs(one.ticks - other.ticks) <= 2, name
 
 
 @pytest.mark.parametrize("curve", CURVES)

@@ -7,7 +7,16 @@ from pathlib import Path
 import pytest
 
 from ...harness.paths import run
-from ..bundle.support import SIMD, SYNTAXES, TRIPLES, assembly_objects, c_objects, everything, manifest_of, new_folder
+from ..bundle.support import (
+    SIMD,
+    SYNTAXES,
+    TRIPLES,
+    assembly_objects,
+    c_objects,
+    described_backends,
+    everything,
+    new_folder,
+)
 
 # Apple's headers are not here. The bundle needs only this much beyond the compiler's own.
 HEADERS = {
@@ -44,7 +53,7 @@ def library(syntax):
 
 
 def described(part):
-    backends = manifest_of(everything())["backends"]
+    backends = described_backends()
     return {f"_{name}": each for backend in SIMD for name, each in backends[backend][part].items()}
 
 

@@ -18,9 +18,9 @@ from ..bundle.support import (
     assembly_objects,
     c_objects,
     check_verdicts,
+    described_backends,
     everything,
     linked,
-    manifest_of,
     native_c_objects,
     new_folder,
     source,
@@ -96,7 +96,7 @@ def test_unwinding_reaches_the_caller_and_restores_its_registers(wine, syntax):
 def test_every_function_has_an_unwind_table_for_its_frame(syntax, backend):
     report = run("llvm-readobj", "--unwind", assembled(source(backend, syntax, "coff"), "coff"))
     tables = dict(re.findall(r"StartAddress: (\w+).*?UnwindCodes \[(.*?)\]", report, re.DOTALL))
-    described = manifest_of(everything())["backends"][backend]
+    described = described_backends()[backend]
     assert set(tables) == {*described["exports"], *described["routines"]}
     for name, routine in described["routines"].items():
         assert sum(map(int, re.findall(r"ALLOC_\w+ size=(\d+)", tables[name]))) == routine["frame"]["size"]

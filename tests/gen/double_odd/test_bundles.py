@@ -182,6 +182,14 @@ def test_what_these_curves_lack_is_refused(options, complaint, tmp_path, capsys)
     assert complaint in capsys.readouterr().err
 
 
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    """A small bundle, and its objects."""
+    folder, objects = bundle_of("do255e", "--small", "--backend", "portable"), tmp_path_factory.mktemp("objects")
+    run("env", "-C", objects, "cc", "-c", *sources_of(folder))
+    return folder, sorted(objects.iterdir())
+
+
 @pytest.mark.parametrize(
     ("call_text", "status"),
     [
@@ -197,10 +205,10 @@ def test_what_these_curves_lack_is_refused(options, complaint, tmp_path, capsys)
         ("edlanes_ecdh_many(a, b, 1, a + 1)", "ERROR_OVERLAP"),
     ],
 )
-def test_a_bad_argument_gives_its_error(call_text, status, tmp_path):
-    folder = bundle_of("do255e", "--small", "--backend", "portable")
+def test_a_bad_argument_gives_its_error(compiled, call_text, status, tmp_path):
+    folder, objects = compiled
     (main := tmp_path / "main.c").write_text(
         f'#include "edlanes.h"\nuint8_t a[128], b[128];\nint main(void) {{ return {call_text} != EDLANES_{status}; }}\n'
     )
-    run("cc", "-I", folder, main, *sources_of(folder), "-o", tmp_path / "program")
+    run("cc", "-I", folder, main, *objects, "-o", tmp_path / "program")
     assert run(tmp_path / "program") == ""

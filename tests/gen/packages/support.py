@@ -26,9 +26,13 @@ def package(language, *options, parent=None):
     return made((parent or new_folder()) / "lanes", "--lang", language, "--prefix", "lanes", *options)
 
 
-@cache
 def whole_package(language, backend=FASTEST):
     """It has every operation. Beside it are the folders `caller` and `server`, whose programs use it."""
+    return _whole_package(language, backend)
+
+
+@cache
+def _whole_package(language, backend):
     folder = package(language, "--backend", backend, "--ops", ",".join(LANGUAGES[language].stems))
     shutil.copytree(Path(__file__).with_name("callers") / language, folder.with_name("caller"))
     shutil.copytree(ROOT / "examples/servers" / language, folder.with_name("server"))
