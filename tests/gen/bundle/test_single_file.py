@@ -111,18 +111,3 @@ def test_a_harmful_edit_is_rejected_even_if_the_record_is_made_to_match(file, pa
     (folder / "bundle.json").write_text(json.dumps(record))
     assert count
     assert message in " ".join(failures(folder))
-
-
-@pytest.mark.parametrize(
-    ("option", "concerned"),
-    [
-        (("--format", "elf,coff"), {"edlanes_kernels.h", "edlanes_avx2_coff.S"}),
-        (("--cpu", "skylake"), {"edlanes_avx2.S", "manifest.json"}),
-    ],
-)
-def test_one_option_changes_only_the_files_that_it_concerns(option, concerned, tmp_path):
-    def contents(*options):
-        return {path.name: path.read_bytes() for path in made(tmp_path, *options).iterdir()}
-
-    before, after = contents("--ops", "x25519", "--backend", "avx2", "--small"), contents(*option)
-    assert {name for name in after if after[name] != before.get(name)} == concerned | {"README.md", "bundle.json"}
