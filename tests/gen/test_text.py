@@ -1,13 +1,13 @@
 """The generated text is read by people: calls, slots, constants, columns and carries all have names."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from edlanes.gen.ir.captions import as_comment
 
-GENERATED = Path(__file__).parents[2] / "generated"
+from ..harness.paths import GENERATED
+
 ASSEMBLY = sorted([*GENERATED.glob("*.S"), *GENERATED.glob("*.asm")])
 PRINTED = sorted(GENERATED.glob("*_portable*.c"))
 

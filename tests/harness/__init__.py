@@ -1,1 +1,1 @@
-"""What the test folders share. Nothing here imports the generator."""
+"""What the test folders share. No expected value here comes from the generator."""

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from .paths import BUILD, ROOT, run
+from .paths import BUILD, GENERATED, ROOT, run
 
 CC = "aarch64-linux-gnu-gcc"
 
@@ -15,16 +15,8 @@ def on_core(name="neoverse-n1"):
 @cache
 def arm_build():
     """The folder of libedlanes.a and libedlanes.so."""
-    folder, system = BUILD / "arm", ("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64")
-    run(
-        "cmake",
-        "-S",
-        ROOT,
-        "-B",
-        folder,
-        *system,
-        f"-DCMAKE_C_COMPILER={CC}",
-        f"-DEDLANES_GENERATED={ROOT / 'generated'}",
-    )
+    folder = BUILD / "arm"
+    system = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", f"-DCMAKE_C_COMPILER={CC}"]
+    run("cmake", "-S", ROOT, "-B", folder, *system, f"-DEDLANES_GENERATED={GENERATED}")
     run("cmake", "--build", folder)
     return folder

@@ -1,12 +1,9 @@
 """Requests to programs/driver.c, which calls the library on this CPU or on an emulated one."""
 
 import struct
-import subprocess
-import sys
-import tempfile
 from typing import NamedTuple
 
-from .paths import ROOT, environment
+from .emulator import run_with_input
 
 OK, INVALID, ERROR_NULL, ERROR_RULE, ERROR_UNSUPPORTED = 0, 1, -1, -2, -3
 METHODS = ["separate", "naf", "jsf", "half"]
@@ -108,12 +105,7 @@ def run_driver(program, requests, *, cpu=None, runner=(), measure_stack=False, *
     """The replies to these requests from one run of `program`, on the emulated `cpu` if one is named."""
     assert program.exists(), f"there is no {program}; run make test-programs"
     command = [*runner, program, *["--stack"] * measure_stack]
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(b"".join(request.encode() for request in requests))
-        file.seek(0)
-        if cpu:
-            command = [sys.executable, ROOT / "tests/emulate/emulate", "--cpu", cpu, "--input", file.name, *command]
-        done = subprocess.run(command, stdin=file, env=environment(**variables), capture_output=True, check=False)
+    done = run_with_input(command, b"".join(request.encode() for request in requests), cpu=cpu, **variables)
     if done.returncode or done.stderr:
         raise Crash(f"{program.name} on {cpu or 'this CPU'} gave {done.returncode}:\n{done.stderr.decode()}")
     replies, at = [], 0

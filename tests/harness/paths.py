@@ -10,11 +10,17 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("EDLANES_BUILD", ROOT / "build"))
 PROGRAMS = BUILD / "tests"
 GENERATED = ROOT / "generated"
+EDLANES = Path(sys.executable).with_name("edlanes")
 # As in cmake/libraries.cmake.
 LIBRARY_FOLDERS = [ROOT / "runtime" / name for name in ("host", "hash", "secrets", "eddsa", "batches", "points")]
 LIBRARY_INCLUDES = [f"-I{folder}" for folder in (*LIBRARY_FOLDERS, GENERATED)]
 _OPTIONAL = [ROOT / os.environ["EDLANES_VECTORS"]] if os.environ.get("EDLANES_VECTORS") else []
 VECTOR_FOLDERS = [Path(sys.prefix) / "vectors", *_OPTIONAL, *(each / "more" for each in _OPTIONAL)]
+
+
+def contents(folder):
+    """The bytes of each file below it, by its relative path."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def environment(**overrides):

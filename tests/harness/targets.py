@@ -50,13 +50,18 @@ class Target:
         return self.cpu not in NATIVE_BACKENDS
 
     @property
+    def emulated_cpu(self):
+        """None if it runs on this CPU."""
+        return self.cpu if self.emulated else None
+
+    @property
     def is_sampled(self):
         """The emulator is a hundred times slower than hardware, so it gets everything only on request."""
         return self.emulated and "EDLANES_TEST_EVERYTHING" not in os.environ
 
     def run(self, requests, **options):
         program = PROGRAMS / f"driver_{self.syntax}{'_twin' * self.is_twin}"
-        return run_driver(program, requests, cpu=self.cpu if self.emulated else None, **options)
+        return run_driver(program, requests, cpu=self.emulated_cpu, **options)
 
     def sample(self, cases, count, salt=""):
         """All the cases, or `count` of them where time is short. Each target and salt gets other ones."""
@@ -66,4 +71,5 @@ class Target:
 
 
 TARGETS = [Target(backend) for backend in BACKENDS]
+NATIVE_TARGETS = [target for target in TARGETS if not target.emulated]
 NASM_TARGETS = [Target(backend, "nasm") for backend in BACKENDS if backend not in C_BACKENDS]

@@ -3,7 +3,8 @@
 from .paths import ROOT
 from .targets import NATIVE_BACKENDS
 
-DISPATCH = [f"-I{ROOT / 'runtime'}", ROOT / "tests/emulate/twin.c", "-Wl,--wrap=edlanes_cpu_features"]
+# For a compiler that has edlanes_cpu.h on its include path.
+DISPATCH = [ROOT / "tests/emulate/twin.c", "-Wl,--wrap=edlanes_cpu_features"]
 
 
 def twin_of(path, folder):

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -16,14 +14,15 @@ from edlanes.gen.pipeline.passes import build_target
 from edlanes.gen.schemes.eddsa import ED25519
 from edlanes.verify_formulas.machine.assemble import assemblers
 
-from ...harness.paths import ROOT, environment, run
+from ...harness.emulator import run_with_input
+from ...harness.paths import run
 from ...harness.reference import RULES
-from ...harness.targets import IS_X86_64
+from ...harness.targets import IS_X86_64, NATIVE_BACKENDS
 
-EDLANES = Path(sys.executable).with_name("edlanes")
 PROGRAMS = Path(__file__).with_name("programs")
 OPERATIONS = list(ED25519.operations)
 SIMD = ["avx2", "avx512", "avxifma", "ifma"]
+NATIVE_SIMD = [backend for backend in SIMD if backend in NATIVE_BACKENDS]
 SYNTAXES = {"gas": ".S", "nasm": ".asm"}
 TAGS = {"elf": "", "macho": "_macho", "coff": "_coff"}
 TRIPLES = {"elf": "x86_64-linux-gnu", "macho": "x86_64-apple-macos11", "coff": "x86_64-w64-windows-gnu"}
@@ -82,6 +81,7 @@ def _everything(syntax):
 
 
 def snapshot(folder):
+    """The bytes of each file below it, and False for anything else there."""
     return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
@@ -168,20 +168,11 @@ def self_test_of(folder, compiler="clang -O0"):
     return program
 
 
-def emulated(cpu):
-    """The start of a command line that runs a static program."""
-    return [sys.executable, ROOT / "tests/emulate/emulate", "--cpu", cpu]
-
-
-def check_verdicts(command, cases, **variables):
+def check_verdicts(command, cases, *, cpu=None, **variables):
     """Runs programs/verdicts.c, compares every verdict with the reference's, and gives the backend's name."""
-    items = [case.item for case in cases]
-    with tempfile.NamedTemporaryFile("w+") as file:
-        file.writelines((item.public_key + item.signature + item.message).hex() + "\n" for item in items)
-        file.seek(0)
-        words = [*command[:-1], "--input", file.name, command[-1]] if "--cpu" in command else command
-        done = subprocess.run(words, stdin=file, env=environment(**variables), capture_output=True, text=True)
+    items = "".join(b"".join(case.item).hex() + "\n" for case in cases)
+    done = run_with_input(command, items.encode(), cpu=cpu, **variables)
     assert done.returncode == 0, done.stderr
-    backend, *lines = done.stdout.split()
+    backend, *lines = done.stdout.decode().split()
     assert lines == ["".join(str(int(case.is_valid(rule))) for case in cases) for rule in RULES]
     return backend

@@ -7,11 +7,10 @@ from iced_x86 import Decoder, EncodingKind, Formatter, FormatterSyntax
 
 from edlanes.verify_formulas.machine.assemble import assemble, assemblers
 
-from ...harness.paths import ROOT, run
+from ...harness.paths import EDLANES, ROOT, run
 from ...harness.twin import twin_of
 from .machine_code import read_object
 from .support import (
-    EDLANES,
     SYNTAXES,
     TAGS,
     assembled,

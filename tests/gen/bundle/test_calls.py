@@ -5,15 +5,14 @@ from functools import cache
 
 import pytest
 
+from ...harness.emulator import emulated
 from ...harness.paths import run
-from ...harness.targets import NATIVE_BACKENDS
 from ...harness.twin import DISPATCH, twin_of
 from .probe import build_probe, probed
-from .support import SIMD, SYNTAXES, assembled, assembly_objects, emulated, native_c_objects, on_x86_64, source
+from .support import NATIVE_SIMD, SIMD, SYNTAXES, assembled, assembly_objects, native_c_objects, on_x86_64, source
 
 pytestmark = on_x86_64
-NATIVE = [backend for backend in SIMD if backend in NATIVE_BACKENDS]
-WHERE_ALL_RUN = [] if NATIVE == SIMD else emulated("ifma")
+WHERE_ALL_RUN = [] if NATIVE_SIMD == SIMD else emulated("ifma")
 
 
 @cache
@@ -44,13 +43,13 @@ def test_canaries_survive_under_both_conventions_and_the_results_agree(tmp_path)
     assert probed(SIMD, *WHERE_ALL_RUN, windows, "windows") == probed(SIMD, *WHERE_ALL_RUN, sysv, "sysv")
 
 
-@pytest.mark.skipif(not NATIVE, reason="stepping needs signals, which the emulator lacks")
+@pytest.mark.skipif(not NATIVE_SIMD, reason="stepping needs signals, which the emulator lacks")
 @pytest.mark.parametrize("syntax", SYNTAXES)
 def test_unwinding_reaches_the_caller_from_inside_each_kernel(syntax):
-    assert min(probed(NATIVE, probe(syntax), "unwind").values()) > 10
+    assert min(probed(NATIVE_SIMD, probe(syntax), "unwind").values()) > 10
 
 
-@pytest.mark.skipif(not NATIVE, reason="stepping needs signals, which the emulator lacks")
+@pytest.mark.skipif(not NATIVE_SIMD, reason="stepping needs signals, which the emulator lacks")
 def test_the_probe_notices_missing_unwind_tables(tmp_path):
     bare = tmp_path / "avx2.S"
     bare.write_text(re.sub(r"\t\.cfi_.*\n", "", source("avx2").read_text()))

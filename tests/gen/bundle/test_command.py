@@ -13,9 +13,9 @@ import pytest
 from edlanes.gen.commands import generate
 from edlanes.gen.pipeline import files
 
-from ...harness.paths import ROOT, run
+from ...harness.paths import EDLANES, ROOT, run
 from ..curves.calls import FILES
-from .support import EDLANES, SMALL, SYNTAXES, bundle, everything, made, snapshot
+from .support import SMALL, SYNTAXES, bundle, everything, made, snapshot
 
 MODEL = ROOT / "gen/schedules/zen2.toml"
 

@@ -1,7 +1,6 @@
 """`bundle --single-file`: what it writes, that this builds and runs, and that the audit examines it."""
 
 import json
-import re
 import shutil
 from functools import cache
 from hashlib import sha256
@@ -14,7 +13,8 @@ from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 
 from ...harness.paths import run
-from .support import STRICTLY, bundle, made, new_folder, on_x86_64
+from ...verify_formulas.editing import substitute
+from .support import STRICTLY, bundle, made, new_folder, on_x86_64, snapshot
 
 pytestmark = on_x86_64
 BESIDE = {"LICENSE", "README.md", "bundle.json", "manifest.json"}
@@ -70,9 +70,9 @@ def test_a_library_keeps_its_protections_and_passes_the_audit(linker, tmp_path):
 
 def test_a_bundle_goes_to_one_file_and_back(tmp_path):
     options = "--kernels-only", "--ops", "field", "--backend", "avx2"
-    before = {path.name: path.read_bytes() for path in made(tmp_path, *options).iterdir()}
+    before = snapshot(made(tmp_path, *options))
     assert len([*made(tmp_path, "--single-file").iterdir()]) == len([*made(tmp_path).iterdir()]) == 3 + len(BESIDE)
-    assert {path.name: path.read_bytes() for path in made(tmp_path, "--no-single-file").iterdir()} == before
+    assert snapshot(made(tmp_path, "--no-single-file")) == before
     assert bundle(tmp_path / "go", "--single-file", "--lang", "go") == 2
 
 
@@ -104,10 +104,8 @@ def test_a_bundle_goes_to_one_file_and_back(tmp_path):
 )
 def test_a_harmful_edit_is_rejected_even_if_the_record_is_made_to_match(file, pattern, new, message, tmp_path):
     folder = shutil.copytree(single("--prime", "2^130-5", "--backend", "avx2,avx512,ifma"), tmp_path / "edited")
-    text, count = re.subn(pattern, new, (folder / file).read_text(), count=1)
-    (folder / file).write_text(text)
+    substitute(folder / file, pattern, new)
     record = json.loads((folder / "bundle.json").read_text())
-    record["sha256"][file] = sha256(text.encode()).hexdigest()
+    record["sha256"][file] = sha256((folder / file).read_bytes()).hexdigest()
     (folder / "bundle.json").write_text(json.dumps(record))
-    assert count
     assert message in " ".join(failures(folder))

@@ -7,8 +7,8 @@ import pytest
 
 from edlanes.gen.descriptions.backends import METHODS
 
-from ...harness.paths import run
-from ..bundle.support import EDLANES, OPERATIONS, SYNTAXES, TAGS, declared, defined, everything, made, self_test_of
+from ...harness.paths import EDLANES, run
+from ..bundle.support import OPERATIONS, SYNTAXES, TAGS, declared, defined, everything, made, self_test_of
 
 CHOICES = [
     *(f"--ops {name}" for name in OPERATIONS),

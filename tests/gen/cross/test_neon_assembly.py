@@ -9,7 +9,7 @@ import pytest
 from ...harness.arm import CC, on_core
 from ...harness.paths import run
 from ...verify_formulas.editing import audit
-from ..bundle.support import PROGRAMS, made, new_folder, sources_of
+from ..bundle.support import made, new_folder, sources_of
 
 HARDENED = (CC, "-O1", "-fPIC", "-mbranch-protection=standard")
 
@@ -40,18 +40,8 @@ def test_every_object_keeps_the_programs_protections(compiler):
 
 
 def test_a_kernel_keeps_registers_unwinds_and_runs_under_bti_and_pac():
-    program = new_folder() / "probe"
-    run(
-        *HARDENED,
-        "-static",
-        "-funwind-tables",
-        "-I",
-        field(),
-        PROGRAMS / "neon_probe.c",
-        *sources_of(field()),
-        "-o",
-        program,
-    )
+    main, program = Path(__file__).with_name("neon_probe.c"), new_folder() / "probe"
+    run(*HARDENED, "-static", "-funwind-tables", "-I", field(), main, *sources_of(field()), "-o", program)
     assert run(*on_core("max"), program) == "kept; unwound to main\n"
 
 
@@ -68,18 +58,8 @@ def built(kind):
     if kind == "ld":
         run(CC, "-shared", "-Wl,-z,text,--fatal-warnings", source, "-o", output)
     elif kind == "lld":  # it shortens each adrp and add that it can
-        run(
-            lld("ld.lld"),
-            "-shared",
-            "-z",
-            "text",
-            "-z",
-            "force-bti",
-            "--fatal-warnings",
-            object_of(source, CC),
-            "-o",
-            output,
-        )
+        flags = ["-shared", "-z", "text", "-z", "force-bti", "--fatal-warnings"]
+        run(lld("ld.lld"), *flags, object_of(source, CC), "-o", output)
     else:
         code = object_of(field() / "edlanes_neon_macho.S", "clang", "--target=arm64-apple-macos11")
         platform = ["-arch", "arm64", "-platform_version", "macos", "11", "11"]

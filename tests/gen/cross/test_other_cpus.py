@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from ...harness.emulator import emulated
 from ...harness.paths import ROOT, run
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ..bundle.support import (
@@ -11,7 +12,6 @@ from ..bundle.support import (
     assembly_objects,
     c_objects,
     check_verdicts,
-    emulated,
     everything,
     linked,
     made,
@@ -65,5 +65,5 @@ def test_dispatch_and_the_self_test_on_each_emulated_cpu(cpu, backend):
     def program(name):
         return linked("gcc -static", PROGRAMS / name, *native_c_objects(), *assembly_objects("gas"))
 
-    assert check_verdicts([*emulated(cpu), program("verdicts.c")], vector_cases("speccheck", "rfc8032")) == backend
+    assert check_verdicts([program("verdicts.c")], vector_cases("speccheck", "rfc8032"), cpu=cpu) == backend
     assert run(*emulated(cpu), program("self_test.c")) == "0\n"

@@ -44,14 +44,14 @@ def imports(*paths):
 def working_program(*compiler):
     """The program that gives verdicts, once it has given the right ones and the system has given a seed."""
 
-    def program(name):
+    def program(main):
         output = new_folder() / "program"
-        run(*compiler, "-I", everything(), PROGRAMS / name, *objects(compiler), "-o", output)
+        run(*compiler, "-I", everything(), main, *objects(compiler), "-o", output)
         return output
 
-    assert run(program("self_test.c")) == "0\n"
-    assert run(program("seeds.c")) == ""
-    verdicts = program("verdicts.c")
+    assert run(program(PROGRAMS / "self_test.c")) == "0\n"
+    assert run(program(Path(__file__).with_name("seeds.c"))) == ""
+    verdicts = program(PROGRAMS / "verdicts.c")
     assert check_verdicts([verdicts], vector_cases("speccheck", "rfc8032")) == NATIVE_BACKENDS[-1]
     return verdicts
 

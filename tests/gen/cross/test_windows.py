@@ -3,6 +3,7 @@
 import re
 import subprocess
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from ...harness.targets import NATIVE_BACKENDS
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ..bundle.probe import build_probe, probed
 from ..bundle.support import (
+    NATIVE_SIMD,
     PROGRAMS,
     SIMD,
     SYNTAXES,
@@ -27,9 +29,8 @@ from ..bundle.support import (
 )
 
 MINGW = "x86_64-w64-mingw32-gcc"
-NATIVE = [backend for backend in SIMD if backend in NATIVE_BACKENDS]
 pytestmark = pytest.mark.parametrize("syntax", SYNTAXES)
-needs_a_kernel = pytest.mark.skipif(not NATIVE, reason="this CPU runs no SIMD kernel for the probe to call")
+needs_a_kernel = pytest.mark.skipif(not NATIVE_SIMD, reason="this CPU runs no SIMD kernel for the probe to call")
 
 
 @pytest.fixture(scope="module")
@@ -78,18 +79,18 @@ def test_the_self_test_through_a_dll(wine, syntax):
 
 
 def test_windows_gives_combined_verification_a_seed(wine, syntax):
-    assert run("wine", linked(MINGW, PROGRAMS / "seeds.c", *objects(syntax)), **wine) == ""
+    assert run("wine", linked(MINGW, Path(__file__).with_name("seeds.c"), *objects(syntax)), **wine) == ""
 
 
 @needs_a_kernel
 def test_canaries_survive_and_the_results_are_those_of_linux(wine, syntax):
     linux = build_probe("gcc", [*native_c_objects(), *assembly_objects(syntax)])
-    assert probed(NATIVE, "wine", probe(syntax), "windows", **wine) == probed(NATIVE, linux, "sysv")
+    assert probed(NATIVE_SIMD, "wine", probe(syntax), "windows", **wine) == probed(NATIVE_SIMD, linux, "sysv")
 
 
 @needs_a_kernel
 def test_unwinding_reaches_the_caller_and_restores_its_registers(wine, syntax):
-    assert all(steps > 10 for steps in probed(NATIVE, "wine", probe(syntax), "unwind", **wine).values())
+    assert all(steps > 10 for steps in probed(NATIVE_SIMD, "wine", probe(syntax), "unwind", **wine).values())
 
 
 @pytest.mark.parametrize("backend", SIMD)

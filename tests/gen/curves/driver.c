@@ -21,6 +21,17 @@ static int32_t status;
 
 /* The items' strings start at 2. Those of fixed length come as whole columns. */
 #if defined(EDLANES_ECDH_BYTES) || defined(EDLANES_X448_BYTES)
+/* Each will have one byte of output. */
+static const edlanes_item *items_of_request(void) {
+    static edlanes_item items[MOST_STRINGS];
+    out_length = count - 4;
+    for (size_t i = 0; i < out_length; i++) {
+        items[i] = (edlanes_item){strings[2] + i * EDLANES_POINT_BYTES, strings[3] + i * EDLANES_SIGNATURE_BYTES,
+                                  strings[4 + i], lengths[4 + i]};
+    }
+    return items;
+}
+
 static edlanes_status sign(const edlanes_variant *variant) {
     const uint8_t *const *messages = (const uint8_t *const *)strings + 3;
     out_length = (count - 3) * EDLANES_SIGNATURE_BYTES;
@@ -50,12 +61,7 @@ static const edlanes_variant *variant_of_request(void) {
 }
 
 static edlanes_status verify(const edlanes_variant *variant) {
-    static edlanes_item items[MOST_STRINGS];
-    out_length = count - 4;
-    for (size_t i = 0; i < out_length; i++) {
-        items[i] = (edlanes_item){strings[2] + i * EDLANES_POINT_BYTES, strings[3] + i * EDLANES_SIGNATURE_BYTES,
-                                  strings[4 + i], lengths[4 + i]};
-    }
+    const edlanes_item *items = items_of_request();
     if (heading.operation == VERIFY) {
         return variant ? edlanes_verify_many_variant(variant, items, out_length, out)
                        : edlanes_verify_many(items, out_length, out);
@@ -80,13 +86,8 @@ static edlanes_status operate(void) {
 }
 #elif defined(EDLANES_X448_BYTES)
 static edlanes_status verify(const edlanes_variant *variant) {
-    static edlanes_item items[MOST_STRINGS];
+    const edlanes_item *items = items_of_request();
     const edlanes_rule rule = (edlanes_rule)heading.rule;
-    out_length = count - 4;
-    for (size_t i = 0; i < out_length; i++) {
-        items[i] = (edlanes_item){strings[2] + i * EDLANES_POINT_BYTES, strings[3] + i * EDLANES_SIGNATURE_BYTES,
-                                  strings[4 + i], lengths[4 + i]};
-    }
     if (heading.operation == VERIFY) {
         return variant ? edlanes_verify_many_variant(variant, rule, items, out_length, out)
                        : edlanes_verify_many(rule, items, out_length, out);

@@ -10,7 +10,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PublicKey
 
 from ...harness.reference import RFC8032, RULES
-from .calls import EXAMPLES, Operation, replies, request
+from .calls import EXAMPLES, Operation, replies, verification
 from .model import Model
 
 ED448 = Model.read(EXAMPLES / "edwards448.toml")
@@ -85,14 +85,9 @@ def cases(count, seed):
     return [_case(generator) for _ in range(count)]
 
 
-def verification(operation, items, **options):
-    keys, signatures, messages, *_ = zip(*items, strict=True)
-    return request(operation, b"".join(keys), b"".join(signatures), *messages, **options)
-
-
 def check_verdicts(bundle, target, items, rules=RULES, operation=Operation.VERIFY):
     calls = [(rule, items[at : at + _CALL]) for rule in rules for at in range(0, len(items), _CALL)]
-    found = replies(bundle, target, [verification(operation, part, rule=rule.value) for rule, part in calls])
+    found = replies(bundle, target, [verification(part, operation, rule=rule.value) for rule, part in calls])
     for (rule, part), (status, verdicts) in zip(calls, found, strict=True):
         assert list(verdicts) == [rule in case.rules for case in part], rule.name
         assert operation != Operation.VERIFY or status == (0 in verdicts)

@@ -1,25 +1,35 @@
 """The bundle for Ed448 and X448, on every backend."""
 
 import random
-import re
 
 import pytest
 
 from ...harness.paths import ROOT, run
 from ...harness.reference import CLASSIC, RFC8032, RULES, STRICT, ZIP215
-from ...harness.targets import TARGETS
+from ...harness.targets import NATIVE_TARGETS, TARGETS
 from ...harness.vectors import records, records_of
 from ..bundle.support import STRICTLY, made, self_test_of, sources_of
-from .calls import CONTEXT, EXAMPLES, PLAIN, PREHASH, STACK_PAINT, Operation, bundle_of, replies, request, rows
+from .calls import (
+    CONTEXT,
+    EXAMPLES,
+    PLAIN,
+    PREHASH,
+    Operation,
+    bundle_of,
+    check_stacks,
+    replies,
+    request,
+    rows,
+    verification,
+)
 from .secrets import check_exchanges, check_signing
-from .signatures import cases, check_peers, check_verdicts, verification
+from .signatures import cases, check_peers, check_verdicts
 
-NATIVE = [target for target in TARGETS if not target.emulated]
 SIGNATURE_FILES = [("rfc8032", "ed448"), ("wycheproof", "ed448"), ("acvp", "ed448"), ("acvp", "ed448ph")]
 
 
-def call(target, requests, **options):
-    return replies(bundle_of("ed448"), target, requests, **options)
+def call(target, requests):
+    return replies(bundle_of("ed448"), target, requests)
 
 
 def fields(record, *names):
@@ -31,7 +41,7 @@ def variant(record):
     return {"scheme": PREHASH if record.get("prehash") else CONTEXT if context else PLAIN, "context": context}
 
 
-@pytest.mark.parametrize("target", NATIVE, ids=str)
+@pytest.mark.parametrize("target", NATIVE_TARGETS, ids=str)
 def test_the_self_test_passes(target):
     assert call(target, [request(Operation.SELF_TEST)]) == [(0, b"")]
 
@@ -50,7 +60,7 @@ def test_public_vectors(target):
         item = key, signature, message = fields(record, "public_key", "signature", "message")
         verdict = bytes([record["expected"] == "valid"])
         for rule in [STRICT] if target.is_sampled else [STRICT, CLASSIC, RFC8032]:
-            wanted.append((verification(Operation.VERIFY_ONE, [item], rule=rule.value, **variant(record)), verdict))
+            wanted.append((verification([item], Operation.VERIFY_ONE, rule=rule.value, **variant(record)), verdict))
         for seed in fields(record, "seed") if "seed" in record else ():
             wanted.append((request(Operation.KEYS, seed), key))
             wanted.append((request(Operation.SIGN_EACH, seed, message, **variant(record)), signature))
@@ -70,7 +80,7 @@ def test_x448_iterated():
     (record,) = (each for each in records("rfc7748", "x448") if each.get("iterations") == 1000)
     scalar, point, output = fields(record, "scalar", "u", "output")
     for _ in range(record["iterations"]):
-        scalar, point = call(NATIVE[-1], [request(Operation.EXCHANGE, scalar, point)])[0][1], scalar
+        scalar, point = call(NATIVE_TARGETS[-1], [request(Operation.EXCHANGE, scalar, point)])[0][1], scalar
     assert scalar == output
 
 
@@ -99,7 +109,7 @@ def test_an_empty_context_is_the_plain_scheme():
         request(Operation.SIGN_ONE, seed, b"text", scheme=scheme, context=context)
         for scheme, context in ((PLAIN, b""), (CONTEXT, b""), (CONTEXT, b"x"))
     )
-    first, second, third = call(NATIVE[-1], [plain, empty, other])
+    first, second, third = call(NATIVE_TARGETS[-1], [plain, empty, other])
     assert first == second != third
 
 
@@ -116,25 +126,17 @@ def secret_requests(seed, count):
     ]
 
 
-@pytest.mark.parametrize("target", NATIVE, ids=str)
+@pytest.mark.parametrize("target", NATIVE_TARGETS, ids=str)
 @pytest.mark.parametrize("count", [1, 150])
 def test_the_stack_keeps_to_its_limit_and_holds_no_secret(target, count):
-    """The thread's own record lies at the top, and differs between runs."""
-    header = (bundle_of("ed448") / "edlanes.h").read_text()
-    limit, top = 1024 * int(re.search(r"EDLANES_STACK_KIB (\d+)", header)[1]), 5 * 1024
-    verifying = verification(
-        Operation.VERIFY, cases(count, seed=2), rule=STRICT.value, scheme=PREHASH, shows_stack=True
-    )
-    first, second = (call(target, [*secret_requests(seed, count), verifying]) for seed in (1, 2))
-    for (_, stack), (_, other) in zip(first[:-1], second, strict=False):
-        assert stack[:-top] == other[:-top]
-    assert all(top < len(stack.lstrip(STACK_PAINT)) <= limit for _, stack in first)
+    verifying = verification(cases(count, seed=2), rule=STRICT.value, scheme=PREHASH, shows_stack=True)
+    check_stacks(bundle_of("ed448"), target, secret_requests(1, count), secret_requests(2, count), verifying)
 
 
 def test_under_the_sanitizers():
     flags = ("-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
     small = bundle_of("ed448", "--backend", "portable")
-    requests = [request(Operation.SELF_TEST), verification(Operation.VERIFY, cases(70, seed=3), rule=STRICT.value)]
+    requests = [request(Operation.SELF_TEST), verification(cases(70, seed=3), rule=STRICT.value)]
     requests += [request(Operation.KEYS, bytes(57 * 3)), request(Operation.EXCHANGE_KEYS, bytes(56 * 3))]
     assert [status for status, _ in replies(small, TARGETS[0], requests, flags=flags)] == [0, 1, 0, 0]
 

@@ -2,17 +2,12 @@
 
 from math import isqrt
 
-from ..curves.calls import Operation, bundle_of, replies, request, rows
+from ..curves.calls import Operation, bundle_of, replies, request, rows, verification
 from .model import encoded, number
 
 
-def call(model, target, *requests, **options):
-    return replies(bundle_of(model.name), target, requests, **options)
-
-
-def verification(items, operation=Operation.VERIFY, **options):
-    keys, signatures, messages = zip(*items, strict=True)
-    return request(operation, b"".join(keys), b"".join(signatures), *messages, **options)
+def call(model, target, *requests):
+    return replies(bundle_of(model.name), target, requests)
 
 
 def private_keys(model, generator, count):
@@ -89,7 +84,7 @@ class Round:
             ),
         ]
 
-    def check(self, target, **options):
-        got = call(self.model, target, *(each for each, _, _ in self.wanted), **options)
+    def check(self, target):
+        got = call(self.model, target, *(each for each, _, _ in self.wanted))
         for (status, results), (_, wanted_status, wanted) in zip(got, self.wanted, strict=True):
             assert (status, rows(results, len(wanted[0]))) == (wanted_status, wanted)

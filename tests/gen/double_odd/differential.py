@@ -7,7 +7,7 @@ from functools import partialmethod
 from pathlib import Path
 
 from ...harness.paths import BUILD, run
-from ...harness.targets import TARGETS
+from ...harness.targets import NATIVE_TARGETS
 from .checks import Round
 from .model import MODELS
 
@@ -32,10 +32,9 @@ if __name__ == "__main__":
     folder, manifest = BUILD / "crrl", Path(__file__).with_name("peer") / "Cargo.toml"
     run("cargo", "build", "--quiet", "--release", f"--manifest-path={manifest}", f"--target-dir={folder}")
     library = CDLL(str(folder / "release" / "libpeer.so"))
-    native = [target for target in TARGETS if not target.emulated]
     for done in range(0, count, ROUND):
         for model in (each for each in MODELS if each.is_jq):
             inputs = Round(model, Crrl(library, model.name), random.Random(f"{seed} {done}"), ROUND)
-            for target in native:
+            for target in NATIVE_TARGETS:
                 inputs.check(target)
-        print(f"{done + ROUND:,} items of each function agree on {', '.join(map(str, native))}", flush=True)
+        print(f"{done + ROUND:,} items of each function agree on {', '.join(map(str, NATIVE_TARGETS))}", flush=True)

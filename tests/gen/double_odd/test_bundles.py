@@ -7,14 +7,13 @@ from functools import cache
 import pytest
 
 from ...harness.paths import run
-from ...harness.targets import TARGETS
+from ...harness.targets import NATIVE_TARGETS, TARGETS
 from ...harness.vectors import records_in
 from ..bundle.support import STRICTLY, bundle, made, self_test_of, sources_of
-from ..curves.calls import PREHASH, STACK_PAINT, Operation, bundle_of, replies, request, rows
-from .checks import Round, call, private_keys, verification
+from ..curves.calls import PREHASH, Operation, bundle_of, check_stacks, replies, request, rows, verification
+from .checks import Round, call, private_keys
 from .model import MODELS, encoded, number
 
-NATIVE = [target for target in TARGETS if not target.emulated]
 JQ255E, _, DO255E, _ = MODELS
 MARKS = {"blake2s": b"Hblake2s\0", "sha3-256": b"2.16.840.1.101.3.4.2.8:"}
 ERROR_SIGNER, ERROR_VARIANT = -5, -7
@@ -40,7 +39,7 @@ def test_the_model_passes_the_vectors(model):
 
 
 @each_model
-@pytest.mark.parametrize("target", NATIVE, ids=str)
+@pytest.mark.parametrize("target", NATIVE_TARGETS, ids=str)
 def test_public_vectors(model, target):
     """Their signatures are on digests, with nonce seeds."""
     wanted = [(request(Operation.SELF_TEST), 0, b"")]
@@ -68,7 +67,7 @@ def test_public_vectors(model, target):
 
 @pytest.mark.parametrize("model", [JQ255E, DO255E], ids=str)
 def test_a_signer_and_a_nonce_seed_on_messages_of_any_length(model):
-    private, seed, target = encoded(7**80), bytes(range(56)), NATIVE[-1]
+    private, seed, target = encoded(7**80), bytes(range(56)), NATIVE_TARGETS[-1]
     messages = [bytes(length) for length in (0, 1024, 1025, 1100, 9000)]
     seeded = [model.sign(private, each, seed=seed) for each in messages]
     wanted = [(request(Operation.SIGN_ONE, private, each), 0, model.sign(private, each)) for each in messages]
@@ -100,7 +99,7 @@ def test_a_private_key_out_of_range_gives_zeros_and_spoils_no_other_result(model
     key, signature = model.public_key(good), model.sign(good, b"text")
     got = call(
         model,
-        NATIVE[-1],
+        NATIVE_TARGETS[-1],
         request(Operation.KEYS, privates),
         request(Operation.SIGN_EACH, privates, *[b"text"] * 6),
         request(Operation.EXCHANGE, privates, key * 6),
@@ -111,32 +110,26 @@ def test_a_private_key_out_of_range_gives_zeros_and_spoils_no_other_result(model
 
 def test_no_items():
     requests = [request(Operation.KEYS, b""), request(Operation.SIGN_MANY, b""), request(Operation.EXCHANGE, b"", b"")]
-    assert call(JQ255E, NATIVE[-1], *requests, request(Operation.VERIFY, b"", b"")) == [(0, b"")] * 4
+    assert call(JQ255E, NATIVE_TARGETS[-1], *requests, request(Operation.VERIFY, b"", b"")) == [(0, b"")] * 4
 
 
 @pytest.mark.parametrize("model", [JQ255E, MODELS[-1]], ids=str)
-@pytest.mark.parametrize("target", NATIVE, ids=str)
+@pytest.mark.parametrize("target", NATIVE_TARGETS, ids=str)
 @pytest.mark.parametrize("count", [1, 150])
 def test_the_stack_keeps_to_its_limit_and_holds_no_secret(model, target, count):
-    """The thread's own record lies at the top, and differs between runs."""
-    header = (bundle_of(model.name) / "edlanes.h").read_text()
-    limit, top = 1024 * int(re.search(r"EDLANES_STACK_KIB (\d+)", header)[1]), 5 * 1024
     item = model.public_key(encoded(5)), model.sign(encoded(5), b"text"), b"text"
 
-    def stacks(seed):
+    def with_secrets(seed):
         privates, texts = b"".join(private_keys(model, random.Random(seed), count)), [b"text"] * count
-        requests = [
+        return [
             request(Operation.KEYS, privates, shows_stack=True),
             request(Operation.SIGN_EACH, privates, *texts, shows_stack=True),
             request(Operation.SIGN_MANY, privates[:32], *texts, shows_stack=True),
             request(Operation.EXCHANGE, privates, item[0] * count, shows_stack=True),
-            verification([item] * count, shows_stack=True),
         ]
-        return [stack for _, stack in call(model, target, *requests)]
 
-    first, second = stacks(1), stacks(2)
-    assert [each[:-top] for each in first[:-1]] == [each[:-top] for each in second[:-1]]
-    assert all(top < len(each.lstrip(STACK_PAINT)) <= limit for each in first)
+    verifying = verification([item] * count, shows_stack=True)
+    check_stacks(bundle_of(model.name), target, with_secrets(1), with_secrets(2), verifying)
 
 
 @pytest.mark.parametrize("options", [("jq255e",), ("do255e", "--small")], ids=lambda each: each[0])

@@ -1,6 +1,5 @@
 """Private keys: the compiled runtime under Valgrind, and a halving that goes wrong."""
 
-import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 
 from ...harness.paths import ROOT, run
 from ...harness.targets import TARGETS
+from ...verify_formulas.editing import substitute
 from ..bundle.support import sources_of
 from ..curves.calls import Operation, bundle_of, replies, request
 from ..curves.edits import copy_of
@@ -27,15 +27,8 @@ REPORTED, FAULT = 99, -6
 )
 def test_no_branch_or_address_depends_on_a_private_key(curve, compiler, options, tmp_path):
     folder, program = bundle_of(curve, *options), tmp_path / "program"
-    run(
-        *compiler.split(),
-        "-I",
-        folder,
-        Path(__file__).with_name("undefined_keys.c"),
-        *sources_of(folder),
-        "-o",
-        program,
-    )
+    main = Path(__file__).with_name("undefined_keys.c")
+    run(*compiler.split(), "-I", folder, main, *sources_of(folder), "-o", program)
     clean, planted = (
         subprocess.run(
             ["valgrind", "-q", f"--error-exitcode={REPORTED}", program, *words], capture_output=True, text=True
@@ -61,9 +54,6 @@ def test_inputs_that_change_reuse_no_nonce_and_pass_no_forgery(model, tmp_path):
 
 def test_halves_that_are_too_long_give_a_fault_and_zeros(tmp_path):
     path = copy_of(bundle_of("do255e", "--backend", "portable", "--small"), tmp_path) / "edlanes_portable.c"
-    text, count = re.subn(r"(/\* weight \*/\s+store\(.*), 0x", r"\1, 1 ^ 0x", path.read_text(), count=1)
-    path.write_text(text)
+    substitute(path, r"(/\* weight \*/\s+store\(.*), 0x", r"\1, 1 ^ 0x")
     private, key = encoded(3**150), MODELS[2].public_key(encoded(5))
-    assert count and replies(path.parent, TARGETS[0], [request(Operation.EXCHANGE, private, key)]) == [
-        (FAULT, bytes(32))
-    ]
+    assert replies(path.parent, TARGETS[0], [request(Operation.EXCHANGE, private, key)]) == [(FAULT, bytes(32))]

@@ -1,11 +1,11 @@
 """The audit accepts a bundle for Go or Rust, and rejects harmful edits of each kind of file in it."""
 
-import re
 import shutil
 from functools import cache
 
 import pytest
 
+from ...verify_formulas.editing import substitute
 from ..bundle.support import on_x86_64
 from .support import failures, package
 
@@ -66,7 +66,5 @@ def test_a_bundle_passes(language):
 @pytest.mark.parametrize(("language", "file", "pattern", "new"), EDITS.values(), ids=EDITS)
 def test_a_harmful_edit_is_rejected(language, file, pattern, new, tmp_path):
     folder = shutil.copytree(small(language), tmp_path / "lanes")
-    text, count = re.subn(pattern, new, (folder / file).read_text(), count=1)
-    assert count == 1
-    (folder / file).write_text(text)
+    substitute(folder / file, pattern, new)
     assert failures(folder)

@@ -5,13 +5,13 @@ import operator
 import random
 import re
 import struct
-import subprocess
-import sys
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
+from ...harness.emulator import run_with_input
 from ...harness.layout import Layout
-from ...harness.paths import ROOT, environment, run
+from ...harness.paths import run
 from ...harness.targets import TARGETS
 from ...harness.twin import runnable
 
@@ -19,15 +19,20 @@ ARITHMETIC = {"mul": operator.mul, "add": operator.add, "sub": operator.sub}
 KERNELS = [*ARITHMETIC, "sqr", "carry", "invert", "from_bytes", "to_bytes"]
 
 
+class Declared(NamedTuple):
+    layout: Layout
+    size: int  # the bytes of a lane
+    start: str  # of the backend's symbols
+
+
 def declared(header, backend):
-    """The backend's layout, the bytes of a lane, and the start of its symbols."""
     start = re.search(rf"#define (\w+_{backend.upper()})_LANES", header)[1]
 
     def numbers(name):
         return [int(each, 0) for each in re.findall(r"\w+", re.search(rf"#define {start}_{name} (.*)", header)[1])]
 
     layout = Layout(*numbers("LANES"), numbers("POSITIONS"), numbers("BOUNDS"), numbers("CARRY_BOUNDS"))
-    return layout, numbers("BYTES")[0], start.lower()
+    return Declared(layout, numbers("BYTES")[0], start.lower())
 
 
 def operands(rng, layout, prime, bounds):
@@ -65,33 +70,35 @@ def cases(layout, size, prime, value):
     yield "from_bytes", [((each,), int.from_bytes(each, "little") % (1 << prime.bit_length())) for each in strings]
 
 
-def build(folder):
-    header = (folder / "edlanes_kernels.h").read_text()
-    symbols = [f"{declared(header, target.backend)[2]}_{name}" for target in TARGETS for name in KERNELS]
+def build_driver(folder, functions, definitions=()):
+    """Links field_driver.c with the folder's kernels. A request names one of `functions` by its index."""
+    (header,) = folder.glob("*_kernels.h")
+    entries = ", ".join(f"(void (*)(void *, const void *, const void *)){name}" for name in functions)
+    lines = [f'#include "{header.name}"', *definitions]
+    lines.append(f"void (*const kernels[])(void *, const void *, const void *) = {{{entries}}};")
     table, driver = folder.parent / "table.c", folder.parent / "driver"
-    casts = ", ".join(f"(void (*)(void *, const void *, const void *)){symbol}" for symbol in symbols)
-    table.write_text(
-        f'#include "edlanes_kernels.h"\nvoid (*const kernels[])(void *, const void *, const void *) = {{{casts}}};'
-    )
+    table.write_text("\n".join(lines))
     kernels = [runnable(path, folder.parent) for path in folder.glob("*.[cS]")]
     sources = [Path(__file__).with_name("field_driver.c"), table, *kernels]
     run("cc", "-std=c11", "-static", "-I", folder, "-o", driver, *sources)
-    return header, driver
+    return driver
+
+
+def request(function, out_size, a, b=b"", *, in_place=False):
+    return struct.pack("=5I", function, out_size, len(a), len(b), in_place) + a + b
 
 
 def replies(driver, target, requests):
-    path = driver.with_name("requests")
-    path.write_bytes(requests)
-    emulator = [sys.executable, ROOT / "tests/emulate/emulate", "--cpu", target.cpu, "--input", path]
-    with path.open("rb") as file:
-        command = [*emulator, driver] if target.emulated else [driver]
-        return io.BytesIO(
-            subprocess.run(command, stdin=file, env=environment(), capture_output=True, check=True).stdout
-        )
+    """A stream of the outputs."""
+    done = run_with_input([driver], b"".join(requests), cpu=target.emulated_cpu)
+    assert done.returncode == 0, done.stderr
+    return io.BytesIO(done.stdout)
 
 
 def check_kernels(folder, prime):
-    header, driver = build(folder)
+    header = (folder / "edlanes_kernels.h").read_text()
+    starts = [declared(header, target.backend).start for target in TARGETS]
+    driver = build_driver(folder, [f"{start}_{name}" for start in starts for name in KERNELS])
     for index, target in enumerate(TARGETS):
         layout, size, _ = declared(header, target.backend)
         requests, expected, value = [], [], meaning(header, target.backend, layout, prime)
@@ -99,11 +106,11 @@ def check_kernels(folder, prime):
             out_size = size * layout.lanes if name == "to_bytes" else layout.element_size
             for turn, group in enumerate(layout.groups(lanes)):
                 pack = b"".join if name == "from_bytes" else layout.pack
-                a, b, *_ = [*map(pack, zip(*(inputs for inputs, _ in group), strict=True)), b""]
+                packs = map(pack, zip(*(inputs for inputs, _ in group), strict=True))
                 kernel, in_place = index * len(KERNELS) + KERNELS.index(name), turn % 2 and "bytes" not in name
-                requests.append(struct.pack("=5I", kernel, out_size, len(a), len(b), in_place) + a + b)
+                requests.append(request(kernel, out_size, *packs, in_place=in_place))
                 expected.append((name, out_size, [number % prime for _, number in group]))
-        output = replies(driver, target, b"".join(requests))
+        output = replies(driver, target, requests)
         for name, out_size, numbers in expected:
             data = output.read(out_size)
             if name == "to_bytes":

@@ -2,7 +2,6 @@
 
 import ctypes
 import random
-import re
 import shutil
 import sys
 from ctypes.util import find_library
@@ -26,6 +25,7 @@ from edlanes.gen.library import (
 
 from ...harness import reference
 from ...harness.paths import ROOT, run
+from ...verify_formulas.editing import substitute
 from .own_kernels import claims, results, times_proved
 
 P = 2**255 - 19
@@ -181,16 +181,14 @@ def test_no_degree_is_too_high_and_constant_time_is_proved_on_request(own, capsy
 )
 def test_code_that_differs_from_the_formula_is_rejected(own, file, pattern, new, tmp_path, capsys):
     path = shutil.copytree(own, tmp_path / "edited") / file
-    text, count = re.subn(pattern, new, path.read_text(), count=1)
-    assert count
-    path.write_text(text)
+    substitute(path, pattern, new)
     assert claims(tmp_path / "edited", capsys)[0] == 1
 
 
 def test_a_branch_on_a_secret_is_rejected(own, tmp_path, capsys):
     path = shutil.copytree(own, tmp_path / "edited") / "edlanes_avx2.S"
     leak = r"\1\n\tvptest %ymm0,%ymm0\n\tje 1f\n\tvpxor %ymm1,%ymm1,%ymm1\n1:"
-    path.write_text(re.sub(r"(\nedlanes_avx2_root_of_ratio:)", leak, path.read_text()))
+    substitute(path, r"(\nedlanes_avx2_root_of_ratio:)", leak)
     failed = [each["claim"] for each in claims(tmp_path / "edited", capsys)[1] if each["status"] == "FAILED"]
     assert "constant time" in failed
 

@@ -10,7 +10,7 @@ from edlanes.gen.descriptions.primes import NAMED, field_name, parse_prime, spel
 from edlanes.gen.library import Options, generate, write_folder
 from edlanes.verify_formulas.formulas.named_primes import may_be_called
 
-from ...harness.paths import run
+from ...harness.paths import contents, run
 from ...harness.reference import L
 from ...harness.targets import NATIVE_BACKENDS
 from .fields import check_kernels
@@ -91,10 +91,6 @@ def test_a_bad_prime_is_refused_and_nothing_is_written(edlanes, tmp_path, text, 
     assert status == 2
     assert message in errors
     assert not (tmp_path / "out").exists()
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 INVERT = """{{

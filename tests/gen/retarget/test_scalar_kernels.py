@@ -30,6 +30,7 @@ from edlanes.verify_formulas.formulas.user import KINDS, template
 
 from ...harness.paths import ROOT
 from ...harness.vectors import records
+from ...verify_formulas.editing import substitute
 from .own_kernels import claims, results, times_proved
 
 PATH = ROOT / "examples/p256/p256_ecdh.py"
@@ -162,9 +163,7 @@ def small(tmp_path_factory):
 )
 def test_a_harmful_edit_is_rejected(small, file, pattern, new, tmp_path, capsys):
     path = shutil.copytree(small, tmp_path / "edited") / file
-    text, count = re.subn(pattern, new, path.read_text(), count=1)
-    assert count
-    path.write_text(text)
+    substitute(path, pattern, new)
     assert claims(tmp_path / "edited", capsys)[0] == 1
 
 
