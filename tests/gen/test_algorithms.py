@@ -50,7 +50,7 @@ def test_digits_add_up_to_the_scalar():
     for value, words in zip(values, lanes_of(call(unit, half.recode_windows, scalar_vectors(values)), 4), strict=True):
         digits = [(word & 0xFFFFFFFF) // entry * (-1 if word >> 63 else 1) for word in words]
         assert all(-8 <= digit < 8 for digit in digits)
-        assert sum(digit << 4 * index for index, digit in enumerate(digits[:64])) == value
+        assert sum(digit << (4 * index) for index, digit in enumerate(digits[:64])) == value
 
 
 def test_splits_are_right_and_short():

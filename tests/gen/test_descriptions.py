@@ -52,7 +52,7 @@ def unit_on(name):
 
 def encoded(unit, scalar):
     x, y = times(unit.curve, scalar, unit.curve.base)
-    return y | x % 2 << unit.scheme.group.encoding.sign_bit
+    return y | ((x % 2) << unit.scheme.group.encoding.sign_bit)
 
 
 def test_the_sizes_of_ed25519_follow_from_its_curve():

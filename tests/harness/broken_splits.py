@@ -52,7 +52,7 @@ def subtly_broken():
     splits = {f"wrong by 2^{bit}": hash_with_split(rng, 127, 127, 2**bit) for bit in range(0, 400, 3)}
     h, u, v = hash_with_split(rng, 127, 127)
     for bit in [*range(126, 146), *range(146, 255, 6), 254]:
-        splits[f"bit {bit} of u flipped"] = h, u ^ 1 << bit, v
+        splits[f"bit {bit} of u flipped"] = h, u ^ (1 << bit), v
         splits[f"bit {bit} of v flipped"] = h, u, v + (1 << bit if v > 0 else -1 << bit)
         splits[f"right, with u of {bit} bits"] = hash_with_split(rng, bit, 120)
         splits[f"right, with v of {bit} bits"] = hash_with_split(rng, 120, bit)

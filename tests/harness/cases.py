@@ -71,5 +71,5 @@ def honest_cases(count, seed="honest"):
 
 def flip_bit(case, field, bit):
     data = bytearray(getattr(case.item, field))
-    data[bit // 8] ^= 1 << bit % 8
+    data[bit // 8] ^= 1 << (bit % 8)
     return Case(f"{case.name} with bit {bit} of its {field} flipped", case.item._replace(**{field: bytes(data)}))

@@ -61,7 +61,7 @@ def _range_of_s():
     for multiple in (1, 2, 4, 8, 14):
         yield Case(f"S + {multiple}ℓ", _with_s(honest, s + multiple * L))
     for bit in (253, 254, 255):
-        yield Case(f"S with bit {bit} set", _with_s(honest, s | 1 << bit))
+        yield Case(f"S with bit {bit} set", _with_s(honest, s | (1 << bit)))
     for s in [0, 1, 2**252 - 1, 2**252, L - 2**64, L - 1, *OUT_OF_RANGE_SCALARS]:
         yield Case(f"neutral A, S = {s:#x}", Item(NEUTRAL.encode(), (s * B).encode() + to_bytes(s), b""))
 

@@ -30,7 +30,7 @@ def every_length_of_split():
     for bits in range(5, 140):
         hashes[f"u and v of {bits} bits"] = hash_with_split(rng, bits, bits)[0]
     for bits in [*range(8, 112, 4), *range(112, 128)] * 2:
-        even = 2 * (rng.getrandbits(bits - 1) | 1 << bits - 2)
+        even = 2 * (rng.getrandbits(bits - 1) | (1 << (bits - 2)))
         h = (rng.randrange(even // 8) | 1) * ORDER // even + rng.choice([0, 1])
         hashes[f"an even u of {bits} bits, h = {h:#x}"] = h % L
     return hashes

@@ -29,8 +29,8 @@ def three_ways(name, h):
 def hash_with_split(rng, u_bits, v_bits, error=0):
     """(h, u, v) with h below ℓ, u odd, and u·h = v + error (mod 8ℓ). v has either sign."""
     while True:
-        u = rng.getrandbits(u_bits) | 1 << u_bits - 1 | 1
-        v = rng.choice([1, -1]) * (rng.getrandbits(v_bits) | 1 << v_bits - 1)
+        u = rng.getrandbits(u_bits) | (1 << (u_bits - 1)) | 1
+        v = rng.choice([1, -1]) * (rng.getrandbits(v_bits) | (1 << (v_bits - 1)))
         h = (v + error) * pow(u, -1, ORDER) % ORDER
         if h < L and gcd(u, v) == 1:
             return h, u, v
@@ -56,4 +56,4 @@ def split_of(h):
 
 
 def encode_split(u, v):
-    return to_bytes(u) + to_bytes(abs(v) | (v < 0) << 255)
+    return to_bytes(u) + to_bytes(abs(v) | ((v < 0) << 255))

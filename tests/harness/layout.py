@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 
     def limbs(self, value):
         ends = [*self.positions[1:], value.bit_length()]
-        return [value % (1 << end) >> start for start, end in zip(self.positions, ends, strict=True)]
+        return [(value % (1 << end)) >> start for start, end in zip(self.positions, ends, strict=True)]
 
     def groups(self, values):
         """The values in lists of one a lane. The last list is filled up from the start."""

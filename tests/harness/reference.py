@@ -51,7 +51,7 @@ class Point:
         assert scalar >= 0
         total = (0, 1, 1)
         for bit, power in enumerate(_doublings(self, scalar.bit_length())):
-            if scalar >> bit & 1:
+            if (scalar >> bit) & 1:
                 total = _add(total, power)
         return self._affine(*total)
 
@@ -60,7 +60,7 @@ class Point:
         return 8 * self == NEUTRAL
 
     def encode(self):
-        return to_bytes(self.y | (self.x & 1) << 255)
+        return to_bytes(self.y | ((self.x & 1) << 255))
 
 
 @lru_cache(maxsize=256)

@@ -51,7 +51,8 @@ def has_harmless_stack_note(path):
 @each_syntax
 def test_every_elf_object_has_the_stack_note_and_the_cet_note(syntax):
     objects = assembly_objects(syntax)
-    assert len(objects) == len(SIMD) * len(TAGS) + 2 * (syntax == "gas")  # all but a third are empty, and neon's two
+    of_neon = 2 if syntax == "gas" else 0
+    assert len(objects) == len(SIMD) * len(TAGS) + of_neon  # those for another format or CPU have no code
     for path in objects:
         assert has_harmless_stack_note(path)
         assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", path)
@@ -203,9 +204,8 @@ def test_an_old_nasm_is_told_which_version_is_needed(version, is_refused, tmp_pa
 @pytest.mark.parametrize("format_", TAGS)
 def test_each_function_opens_with_its_prototype_contract_and_stack(syntax, format_):
     text = source("avx2", syntax, format_).read_text()
-    banners = dict(
-        map(reversed, re.findall(r"((?:^(?: \*|;) .*\n)+)(?:(?: \*/|\t.*)\n)+_?(\w+):\n", text, re.MULTILINE))
-    )
+    banner_and_label = r"(?m)((?:^(?: \*|;) .*\n)+)(?:(?: \*/|\t.*)\n)+_?(\w+):\n"
+    banners = {label: banner for banner, label in re.findall(banner_and_label, text)}
     described = described_backends()["avx2"]
     for name, export in described["exports"].items():
         assert export["prototype"] in banners[name]

@@ -102,12 +102,12 @@ def test_that_comparison_notices_another_register(tmp_path):
         ("gcc -DEDLANES_NO_AVXIFMA", False),
         ("gcc -w -U__GNUC__ -D__GNUC__=11", False),
         ("clang -w -U__clang_major__ -D__clang_major__=15", False),
-        ("new", True),
+        ("a recent clang", True),
     ],
 )
 def test_the_header_and_the_assembly_agree_on_whether_it_is_built(compiler, is_built):
     path, output = source("avxifma"), new_folder() / "kernels.o"
-    command = assemblers(path, "macho") if compiler == "new" else compiler.split()
+    command = assemblers(path, "macho") if compiler == "a recent clang" else compiler.split()
     run(*command, "-c", path, "-o", output)
     exports = described_backends()["avxifma"]["exports"]
     assert defined(output) == (set(exports) if is_built else set())

@@ -10,7 +10,18 @@ from edlanes.gen.schemes.answers.crafted import Flaw, crafted_signatures
 from edlanes.gen.schemes.eddsa import ED25519
 
 from ...harness.paths import run
-from ...harness.reference import RFC8032, RULES, STRICT, Item, accepting_rules
+from ...harness.reference import (
+    ALGORAND,
+    CLASSIC,
+    RFC8032,
+    RFC8032_COFACTORLESS,
+    RULES,
+    STRICT,
+    STRICT_COFACTORED,
+    ZIP215,
+    Item,
+    accepting_rules,
+)
 from .support import PROGRAMS, assembly_objects, everything, made, native_c_objects, new_folder, sources_of
 
 FINDINGS = (*ED25519.findings, "in_range")
@@ -132,15 +143,24 @@ def test_known_keys_with_no_comparison_of_r():
     assert misled_failures(STRICT, matched, "known,combined", "verdicts_known")
 
 
+NEIGHBOURS = {
+    STRICT: STRICT_COFACTORED,
+    CLASSIC: RFC8032_COFACTORLESS,
+    RFC8032: ZIP215,
+    RFC8032_COFACTORLESS: CLASSIC,
+    ZIP215: RFC8032,
+    STRICT_COFACTORED: RFC8032,
+    ALGORAND: STRICT_COFACTORED,
+}
+
+
 @pytest.mark.parametrize("operation", ["known", "combined"])
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_an_operation_that_applies_another_rule(operation, rule):
     """Between them, the other rules lack or add every clause that is not common to all."""
-    neighbour = {1: 6, 2: 4, 3: 5, 4: 2, 5: 3, 6: 3, 7: 6}[rule.value]
     start = rf"(edlanes_status edlanes_verify_{operation}\([^)]*\) \{{)"
-    assert failures(
-        f"{operation}.c", lambda text: re.sub(start, rf"\1 if (rule == {rule.value}) rule = {neighbour};", text)
-    )
+    swap = rf"\1 if (rule == {rule.value}) rule = {NEIGHBOURS[rule].value};"
+    assert failures(f"{operation}.c", lambda text: re.sub(start, swap, text))
 
 
 def ignoring(function, result):

@@ -87,12 +87,8 @@ def test_a_cortex_m55_can_still_loop_after_the_split():
     program = arm_program(
         folder, BOARD / "with_floats.c", "clang", "-O2", "-mcpu=cortex-m55", "-mfloat-abi=hard", start=start
     )
-    assert (
-        status_of(
-            "qemu-system-arm", "-M", "mps3-an547", "-nographic", "-nodefaults", "-semihosting", "-kernel", program
-        )
-        == 0
-    )
+    emulator = ["qemu-system-arm", "-M", "mps3-an547", "-nographic", "-nodefaults", "-semihosting"]
+    assert status_of(*emulator, "-kernel", program) == 0
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from edlanes.verify_formulas.machine.assemble import assemble
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report
 
-FORMULAS, TABLES = 1, 2
+FORMULAS, TABLES = range(2)  # the jobs that begin_audit gives
 
 
 @cache
@@ -34,12 +34,12 @@ def prove_edited(folder, bundle, kernel, routine, pattern, replacement):
     audit.prove(symbol, proofs[symbol])
 
 
-def quick_failures(folder, job=0):
+def quick_failures(folder, job=None):
     """Of the first checks, and of the formulas or the tables if that job is named."""
     report = Report()
     *_, jobs = begin_audit(read_manifest(folder), report)
-    if job:
-        report.extend(jobs[job - 1]())
+    if job is not None:
+        report.extend(jobs[job]())
     return " ".join(f"{entry.subject}: {entry.detail}" for entry in report.failures())
 
 

@@ -43,11 +43,11 @@ class Model:
         return number.to_bytes(self.size, "little")
 
     def encode(self, point):
-        return self.to_bytes(point[1] | point[0] % 2 << 8 * self.size - 1)
+        return self.to_bytes(point[1] | ((point[0] % 2) << (8 * self.size - 1)))
 
     def decode(self, encoding):
         """None off the curve, and where a spare bit is set. Other encodings that are not canonical are taken."""
-        sign, y = divmod(int.from_bytes(encoding, "little"), 1 << 8 * self.size - 1)
+        sign, y = divmod(int.from_bytes(encoding, "little"), 1 << (8 * self.size - 1))
         if y >> self.p.bit_length():
             return None
         x = sqrt_mod((y * y - 1) * pow(self.d * y * y - self.a, -1, self.p) % self.p, self.p)
@@ -66,7 +66,7 @@ class Model:
         for bit in reversed(range(max(scalar for scalar, _ in terms).bit_length())):
             total = self._sum(total, total)
             for scalar, point in terms:
-                total = self._sum(total, point) if scalar >> bit & 1 else total
+                total = self._sum(total, point) if (scalar >> bit) & 1 else total
         inverse = pow(total[2], -1, self.p)
         return total[0] * inverse % self.p, total[1] * inverse % self.p
 

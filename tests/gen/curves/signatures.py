@@ -14,7 +14,7 @@ from .calls import EXAMPLES, Operation, replies, verification
 from .model import Model
 
 ED448 = Model.read(EXAMPLES / "edwards448.toml")
-_SIGN = 1 << 8 * ED448.size - 1
+_SIGN = 1 << (8 * ED448.size - 1)
 _CALL = 1000  # items
 
 
@@ -55,7 +55,7 @@ def _pools():
     small = [point(0, torsion) for torsion in range(4)]
     odd = [altered(small[torsion], ED448.p, canonical=False) for torsion in (0, 1, 3)]
     odd += [altered(each, _SIGN, canonical=False) for each in (small[0], small[2], odd[0])]
-    spare = [altered(each, 1 << 448 + bit, decodes=False) for bit, each in enumerate(large[:7])]
+    spare = [altered(each, 1 << (448 + bit), decodes=False) for bit, each in enumerate(large[:7])]
     return large, small + odd, spare
 
 
@@ -75,7 +75,7 @@ def _case(generator):
     if (fate := generator.randrange(10)) == 0:
         fields[1], rules = r.encoding + ED448.to_bytes(s + generator.choice((1, 2, 4, 8)) * ED448.order), set()
     elif fate < 4 and is_usual and fields[which := generator.randrange(3)]:  # any flip then spoils the equation
-        flipped = _number(fields[which]) ^ 1 << generator.randrange(8 * len(fields[which]))
+        flipped = _number(fields[which]) ^ (1 << generator.randrange(8 * len(fields[which])))
         fields[which], rules = flipped.to_bytes(len(fields[which]), "little"), set()
     return Case(*fields, frozenset(rules), is_usual)
 

@@ -102,12 +102,12 @@ def test_no_other_curve_passes_for_ed448(tmp_path):
 @pytest.mark.parametrize(
     ("name", "old", "new", "job", "complaint"),
     [
-        ("edlanes_backends.h", "HASH_MARKER = 31", "HASH_MARKER = 6", 0, "HASH_MARKER = 31,`"),
-        ("edlanes_backends.h", "ROW_BYTES = 64", "ROW_BYTES = 57", 0, "ROW_BYTES = 64,`"),
-        ("edlanes_backends.h", "CLAMP_LOW_BITS = 2", "CLAMP_LOW_BITS = 3", 0, "CLAMP_LOW_BITS = 2,`"),
-        ("edlanes_backends.h", "#define EDLANES_ALWAYS_HAS_DOMAIN 1", "", 0, "ALWAYS_HAS_DOMAIN 1`"),
-        ("edlanes_backends.h", "#define EDLANES_HASH_IS_SPONGE 1", "", 0, "HASH_IS_SPONGE 1`"),
-        ("edlanes_backends.h", "52, 52, 56}", "52, 52, 57}", 0, "52, 52, 56}`"),
+        ("edlanes_backends.h", "HASH_MARKER = 31", "HASH_MARKER = 6", None, "HASH_MARKER = 31,`"),
+        ("edlanes_backends.h", "ROW_BYTES = 64", "ROW_BYTES = 57", None, "ROW_BYTES = 64,`"),
+        ("edlanes_backends.h", "CLAMP_LOW_BITS = 2", "CLAMP_LOW_BITS = 3", None, "CLAMP_LOW_BITS = 2,`"),
+        ("edlanes_backends.h", "#define EDLANES_ALWAYS_HAS_DOMAIN 1", "", None, "ALWAYS_HAS_DOMAIN 1`"),
+        ("edlanes_backends.h", "#define EDLANES_HASH_IS_SPONGE 1", "", None, "HASH_IS_SPONGE 1`"),
+        ("edlanes_backends.h", "52, 52, 56}", "52, 52, 57}", None, "52, 52, 56}`"),
         ("edlanes_tables.c", ",0x8082,", ",0x8083,", TABLES, "shake256_rounds: a word is wrong"),
         ("manifest.json", '"H3 = t1-t0"', '"H3 = t1+t0"', FORMULAS, "double_projective: "),
     ],

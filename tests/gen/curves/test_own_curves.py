@@ -51,7 +51,7 @@ def edge_cases(model):
     small = [model.combine((model.order, each)) for each in points[:3]]
     special = [NEUTRAL, (0, model.p - 1), model.decode(bytes(model.size)), model.base, *small]
     encodings = [model.encode(each) for each in (*points, *special)]
-    sign, top = 1 << 8 * model.size - 1, 1 << model.p.bit_length()
+    sign, top = 1 << (8 * model.size - 1), 1 << model.p.bit_length()
     encodings += map(model.to_bytes, (model.p, model.p + 1, 1 | sign, top - 1, top | 1, 2 * sign - 1, *range(2, 6)))
     scalars = [0, 1, 2, last, generator.randrange(last)]
     inputs = [(generator.choice(scalars), h, each) for h, each in product(scalars, encodings)]
@@ -110,7 +110,7 @@ def test_a_tiny_curve_exhaustively(monkeypatch, prime, a):
 
     pairs = product(range(model.order), enumerate(encodings))
     cases = [case((h * h + index) % model.order, h, each, index) for h, (index, each) in pairs]
-    strings = map(model.to_bytes, range(1 << 8 * model.size))
+    strings = map(model.to_bytes, range(1 << (8 * model.size)))
     cases += [case(1, 1, each, logarithm.get(model.decode(each))) for each in strings]
     bundle = bundle_of(path, "--backend", ",".join(NATIVE_BACKENDS))
     for target in (each for each in TARGETS if each.backend in NATIVE_BACKENDS):

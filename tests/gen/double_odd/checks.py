@@ -29,7 +29,7 @@ def messages(generator, count):
 
 def spoilt_key(model, generator, key):
     """Neutral, not reduced, with the top bit set, the opposite, or any number."""
-    choices = [0, model.p, number(key) + model.p, number(key) | 1 << 255, model.p - number(key), 2**256 - 1]
+    choices = [0, model.p, number(key) + model.p, number(key) | (1 << 255), model.p - number(key), 2**256 - 1]
     return encoded(generator.choice([*choices, *(generator.getrandbits(255) for _ in range(3))]))
 
 
@@ -42,7 +42,7 @@ def spoilt(model, generator, key, signature, message):
             return key, first + encoded(generator.choice([s + model.order, 0, model.order, 2**256 - 1])), message
         case 2:
             at = generator.randrange(8 * len(signature))
-            return key, (number(signature) ^ 1 << at).to_bytes(len(signature), "little"), message
+            return key, (number(signature) ^ (1 << at)).to_bytes(len(signature), "little"), message
         case 3:
             return key, generator.choice([b"\0", b"\xff"]) * len(first) + signature[-32:], message
     return key, signature, message + b"!" * generator.randrange(2)

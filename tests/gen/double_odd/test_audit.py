@@ -77,11 +77,11 @@ def test_a_harmful_edit_of_the_code_is_rejected(tmp_path, curve, kernel, routine
 @pytest.mark.parametrize(
     ("curve", "name", "old", "new", "job", "complaint"),
     [
-        ("jq255e", "edlanes_backends.h", "#define EDLANES_HASH_COUNTS 1", "", 0, "HASH_COUNTS 1`"),
-        ("jq255e", "edlanes_backends.h", "OUTPUT_BYTES = 32", "OUTPUT_BYTES = 16", 0, "OUTPUT_BYTES = 32,`"),
-        ("do255e", "edlanes_backends.h", 'NAME "do255e"', 'NAME "do255s"', 0, 'NAME "do255e"`'),
+        ("jq255e", "edlanes_backends.h", "#define EDLANES_HASH_COUNTS 1", "", None, "HASH_COUNTS 1`"),
+        ("jq255e", "edlanes_backends.h", "OUTPUT_BYTES = 32", "OUTPUT_BYTES = 16", None, "OUTPUT_BYTES = 32,`"),
+        ("do255e", "edlanes_backends.h", 'NAME "do255e"', 'NAME "do255s"', None, 'NAME "do255e"`'),
         ("jq255e", "edlanes_tables.c", "0x6b08e647", "0x6b08e667", TABLES, "hash_initial: a word is wrong"),
-        ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "jq255s"', 0, "the prime is not"),
+        ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "jq255s"', None, "the prime is not"),
         ("jq255e", "manifest.json", '"curve": "jq255e"', '"curve": "do255e"', FORMULAS, "decode_ratio: n is wrong"),
         ("jq255e", "manifest.json", '"T3 = -T1"', '"T3 = T1"', FORMULAS, "endomorphism: T3 is wrong"),
         ("jq255e", "manifest.json", "kind: quartic-negate", "kind: edwards-negate", FORMULAS, "has no law on jq255e"),

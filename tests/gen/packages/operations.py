@@ -1,7 +1,5 @@
 """Checks of each operation that serve any runtime, on any CPU."""
 
-from itertools import cycle, islice
-
 from ...harness import dsm_cases, variants
 from ...harness.driver import INVALID, OK, dsm_many
 from ...harness.reference import ZIP215, L, dsm, to_bytes
@@ -45,10 +43,10 @@ def check_keys_signatures_and_shared_secrets(target):
 
 def check_double_scalar_multiplication(target):
     triples = [*dsm_cases.exceptional(), (L, 1, to_bytes(1)), (1, L, to_bytes(1)), (1, 1, OFF_CURVE[0])]
-    answers = [dsm(*triple) if max(triple[:2]) < L else None for triple in triples]
+    answers = [dsm(*triple) for triple in triples]
     calls = []
     for count in (0, 1, 9, 65, len(triples)):
-        wanted = list(islice(cycle(answers), count))
+        wanted = answers[:count]
         output = b"".join(each or bytes(32) for each in wanted) + bytes(map(bool, wanted))
         calls.append((dsm_many(target.backend, None, triples[:count]), OK if all(wanted) else INVALID, output))
     variants.check(target, calls)

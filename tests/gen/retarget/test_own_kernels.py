@@ -93,9 +93,9 @@ def expected(a, b, prime):
     for _ in range(21):
         p, q, seen = q, (((q * y + p) * y + p) * y + p - 7) % prime, seen | (p + x) % prime & q & 1
     last = (pow(y, 8 * (prime - 2), prime) - 2 * pow(x, EXPONENT, prime)) % prime
-    signs = exists, seen ^ a >> top & 1, b % 2**top >= prime
+    signs = exists, seen ^ (a >> top) & 1, b % 2**top >= prime
     return tuple(
-        n | sign << top
+        n | (sign << top)
         for n, sign in zip((prime - root if root % 2 else root, (p - q) % prime, last), signs, strict=True)
     )
 

@@ -126,7 +126,7 @@ def test_bits_windows_and_byte_orders(name, backends, tmp_path, capsys):
 
     def expected(big):
         little = swapped(big, size)
-        first = little % 2**60 + little % 2**127 * (2 if little >> 9 & 1 else 3)
+        first = little % 2**60 + little % 2**127 * (2 if (little >> 9) & 1 else 3)
         second, third = big % 2**100 + 5 * (big % 2**128), big % 2**top if big % 2**top < prime else 1
         return first % prime, swapped(second % prime, size), swapped(third, size)
 

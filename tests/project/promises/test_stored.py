@@ -45,16 +45,8 @@ def tuned(release, tmp_path_factory):
 @pytest.fixture(scope="module")
 def old_bundle(release, tuned, tmp_path_factory):
     folder = tmp_path_factory.mktemp("bundle")
-    options = [
-        "--prefix",
-        "old",
-        "--backend",
-        "avx2",
-        "--cpu",
-        tuned,
-        "--ops",
-        "verify,known,combined,dsm,sign,x25519,field",
-    ]
+    options = ["--prefix", "old", "--backend", "avx2", "--cpu", tuned]
+    options += ["--ops", "verify,known,combined,dsm,sign,x25519,field"]
     release.edlanes("bundle", "--out", folder, *options)
     return folder
 
