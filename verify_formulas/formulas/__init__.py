@@ -6,7 +6,8 @@ must obey in which coordinates. A `setting` adds assumptions to a kind, and make
 on symbolic inputs, and requires that it differs from the law by zero modulo the curve's equation. `exceptions` finds
 where a proved formula is undefined, and `census` confirms that on tiny curves.
 
-There are two ways in. `user` checks a formula of your own, perhaps on one of the `named_curves`. `catalog` checks those
-of a generated folder, which `shipped` and `stages` read, with further laws from `published`, `ristretto` and
-`quartic_codec`. `domain` describes that folder's curve, and `tables` recomputes its constant tables.
+There are two ways in. `user` checks a formula of your own, perhaps on one of the `named_curves`, and `by_cases` proves
+one that tests for zero. `catalog` says what the formulas of a generated folder must compute, with further laws from
+`published`, `ristretto` and `quartic_codec`. `shipped` and `stages` read those formulas, and `on_points` and
+`identities` prove them. `domain` describes that folder's curve, and `tables` recomputes its constant tables.
 """

@@ -1,7 +1,7 @@
 """What the formulas for a double-odd curve's encodings, and for its endomorphism, must equal as polynomials."""
 
 from .domain import QuarticDomain
-from .shipped import Definition
+from .identities import Definition
 
 
 def polynomial_kinds(domain: QuarticDomain) -> dict[str, Definition]:

@@ -1,6 +1,6 @@
 """The polynomials of ristretto255's formulas: for each kind, its operands and what its outputs must equal."""
 
-from .shipped import Definition
+from .identities import Definition
 
 _ELEMENTS = "element x, element y, element own, element turned"
 KINDS = {

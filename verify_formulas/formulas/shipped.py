@@ -28,12 +28,10 @@ class Slot(NamedTuple):
     def is_point(self) -> bool:
         return self.system not in (ELEMENT, MASK, BYTES)
 
-
-class Definition(NamedTuple):
-    """What the formulas of one kind must equal as polynomials."""
-
-    signature: str  # such as "element a, element b -> element r"
-    text: str  # such as "r = a + b"
+    @property
+    def shape(self) -> tuple[str, int]:
+        """All but the names themselves."""
+        return self.system, len(self.names)
 
 
 class ClaimedLaw(NamedTuple):
