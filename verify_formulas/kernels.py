@@ -11,7 +11,7 @@ from .formulas.shipped import STAGED, Formula
 from .formulas.tables import holds_points
 from .machine.architecture import Convention
 from .machine.runs import Code
-from .manifest import Manifest, SpanReader, read_bounds
+from .manifest import Manifest, read_bounds
 from .proofs.claims import Span
 from .proofs.conformance import OperationWalker, prove_operation
 from .proofs.contracts import Call, Contract, Start, Walker, prove_routine
@@ -20,6 +20,7 @@ from .proofs.plans import Operation
 from .proofs.unit import Setup, Unit
 from .proofs.walk import Walk
 from .report import Kernel, Outcome, Report, Share
+from .spans import SpanReader
 from .theorem.clauses import CLAUSES
 from .theorem.field import CONTRACTS as FIELD_KERNELS
 from .theorem.field import formula_contract

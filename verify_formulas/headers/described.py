@@ -11,11 +11,12 @@ from typing import NamedTuple
 from ..backends import ASSEMBLED, NAMES
 from ..errors import ProofError, require
 from ..formulas.shipped import STAGED, Formula, read_formula
-from ..manifest import Manifest, SpanReader, read_bounds
+from ..manifest import Manifest, read_bounds
 from ..proofs.arguments import Arguments
 from ..proofs.claims import Bounds, Layout
 from ..proofs.context import Context
 from ..proofs.contracts import Contract
+from ..spans import SpanReader
 from ..theorem.required import contracts
 
 _PUBLIC_ON_CURVES = ("decode", "dsm_separate", "encode")

@@ -8,7 +8,8 @@ from ..machine.instructions import Instruction, Target
 from ..machine.objects import Object
 from ..machine.runs import Code, Run
 from ..machine.terms import Address, symbol
-from ..manifest import SpanReader, statements
+from ..manifest import statements
+from ..spans import SpanReader
 from .routines import Program
 from .steps import frame, variable
 
