@@ -6,6 +6,7 @@ it may define a name that it uses. For assembly, the whole is assembled, and mus
 
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,7 +14,8 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .backends import ASSEMBLED, ASSEMBLY_SUFFIXES, PRINTED
+from .assembly import Source
+from .backends import ASSEMBLY_SUFFIXES, PRINTED
 from .errors import ProofError, require
 from .files_in_c import FilesInC, described_sources
 from .machine.assemble import assemble, assemblers, translate
@@ -108,9 +110,14 @@ def _parts_in_c(manifest: Manifest, source: Path, header: Path) -> Parts:
 
 
 def _check_together(whole: Path, apart: Manifest, names: Sequence[str], tables: Mapping[str, bytes]) -> None:
-    sources = [each for each in described_sources(apart) if each.path.name in names]
-    for machine in dict.fromkeys(ASSEMBLED[each.backend].architecture for each in sources):
-        own = [each for each in sources if ASSEMBLED[each.backend].architecture == machine]
+    """The file has no checksum to meet, so each of its parts must be one that is proved."""
+    described = {each.path.name: each for each in described_sources(apart)}
+    builds: dict[tuple[str, str], list[Source]] = defaultdict(list)  # by architecture and object format
+    for name in names:
+        require(name in described, f"the manifest says nothing about its part {name}")
+        source = described[name]
+        builds[source.architecture.name, source.object_format].append(source)
+    for own in builds.values():
         object_format, architecture = own[0].object_format, own[0].architecture
         programs = [assemblers(each.path, object_format, architecture) for each in own]
         program = min(programs, key=lambda found: (len(found), "clang" in found))[0]  # the one that all can take
@@ -119,7 +126,8 @@ def _check_together(whole: Path, apart: Manifest, names: Sequence[str], tables: 
             matcher = Matcher(assemble(source.path, object_format, program, architecture), tables, image)
             for name in matcher.binary.exports:
                 faults = [matcher.fault(name, at) for at in image.symbols.get(name, ())] or ["it is missing"]
-                require(not any(faults), f"{name} is not as {source.path.name} has it: {max(faults, key=bool)}")
+                if fault := next(filter(None, faults), None):
+                    raise ProofError(f"{name} is not as {source.path.name} has it: {fault}")
 
 
 def _lay_out(manifest: Manifest, apart: Manifest) -> str:
