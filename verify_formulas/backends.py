@@ -24,9 +24,13 @@ NAMES = (*ASSEMBLED, *PRINTED)
 ASSEMBLY_SUFFIXES = (".S", ".s", ".asm")
 
 
+def lanes_of(backend: str) -> int:
+    return ASSEMBLED[backend].lanes if backend in ASSEMBLED else 1
+
+
 def fills_quad(backend: str) -> bool:
     """Whether it has the four lanes over which a kernel may spread one item."""
-    return backend in ASSEMBLED and ASSEMBLED[backend].lanes >= 4
+    return lanes_of(backend) >= 4
 
 
 def without_backend(text: str) -> str:

@@ -1,5 +1,8 @@
 """The ways in which a check ends early, and how its message is shown."""
 
+# What Python raises where JSON does not have the shape that its reader expects.
+MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
 
 class InputError(Exception):
     """Malformed input or bad usage: exit status 2."""

@@ -11,7 +11,7 @@ from .formulas.shipped import STAGED, Formula
 from .formulas.tables import holds_points
 from .machine.architecture import Convention
 from .machine.runs import Code
-from .manifest import Manifest, read_bounds
+from .manifest import Manifest, read_bounds, read_stacks, reading_backends
 from .proofs.claims import Span
 from .proofs.conformance import OperationWalker, prove_operation
 from .proofs.contracts import Call, Contract, Start, Walker, prove_routine
@@ -49,7 +49,7 @@ class KernelAudit(ABC):
         self, manifest: Manifest, backend: str, code: Code, formulas: Mapping[str, Formula], tables: Mapping[str, bytes]
     ) -> None:
         self.manifest, self.backend, self.binary = manifest, backend, (binary := code.binary)
-        try:
+        with reading_backends():
             described = manifest.backends[backend]
             layout = manifest.layout(backend, code.lanes)
             arguments = code.routine_convention.arguments
@@ -60,10 +60,8 @@ class KernelAudit(ABC):
             self.sole_formulas = {
                 name: readers[it["routine"]].sole_formula() for name, it in described["exports"].items()
             }
-            self.stacks = {name: int(export["stack"] or 0) for name, export in described["exports"].items()}
+            self.stacks = read_stacks(described)
             bounds = read_bounds(described)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise ProofError(f"the manifest is malformed: {error!r}") from None
         points = {name: short for name in tables if holds_points(short := name.removeprefix(f"{manifest.prefix}_"))}
         routines = {name: at for name, at in binary.labels.items() if name in readers} | binary.exports
         self.unit = Unit(code, spans, routines, Setup(layout, bounds, formulas, tables, points, self.convention))

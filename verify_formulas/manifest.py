@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .errors import InputError, OlderFolderError, require
+from .errors import MALFORMED, InputError, OlderFolderError, ProofError, require
 from .formulas.domain import KNOWN, Domain, EdwardsDomain
 from .formulas.named_curves import MAX_PRIME_BITS
 from .proofs.claims import Bounds, Layout
@@ -16,6 +17,7 @@ from .upgrade import upgrade_advice
 VERSION = 2
 MAIN, FORMULAS = "manifest.json", "formulas"
 _NAME = re.compile(r"[a-z0-9_]+", re.IGNORECASE | re.ASCII)  # a part of a symbol
+_ROLES = ("field", "curve")  # of the families of kernels
 _SUFFIXES = {"c": ".c", "go": ".go", "rust": ".rs"}
 Json = Mapping[str, Any]
 
@@ -77,7 +79,7 @@ class Manifest:
         return self.printed_source("tables")
 
     def formula_paths(self) -> dict[str, Path]:
-        """formulas/NAME.txt, or for a second prefix PREFIX_formula_NAME.txt. None, if the manifest holds them."""
+        """formulas/NAME.txt, or for a second prefix PREFIX_formula_NAME.txt. A bundle has no such files."""
         if self.is_bundle:
             return {}
         flat = f"{self.prefix}_formula_"
@@ -121,6 +123,12 @@ def _name(value: object) -> str:
     return value
 
 
+def _families(data: Json) -> dict[str, str]:
+    if unknown := [role for role in data if role not in _ROLES]:
+        raise ValueError(f"the audit knows no family called {unknown[0]}")
+    return {role: _name(name) for role, name in data.items() if name}
+
+
 def _options(data: Json) -> Options:
     if (language := data.get("language", "c")) not in _SUFFIXES:
         raise ValueError(f"the audit knows no language called {language}")
@@ -140,7 +148,7 @@ def read_manifest(folder: Path, name: str = MAIN) -> Manifest:
             folder,
             _name(data["prefix"]),
             int(data["prime"], 16),
-            {role: _name(name) for role, name in data["families"].items() if name},
+            _families(data["families"]),
             {name: int(value, 16) for name, value in data["constants"].items()},
             {backend: dict(described) for backend, described in data["backends"].items()},
             _options(data["options"]),
@@ -150,8 +158,23 @@ def read_manifest(folder: Path, name: str = MAIN) -> Manifest:
         )
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; give a folder that `edlanes generate` wrote") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except MALFORMED as error:
         raise InputError(f"{path} is malformed: {error!r}") from None
+
+
+@contextmanager
+def reading_backends() -> Iterator[None]:
+    """A backend's description stays JSON until a check reads it. If it has the wrong shape, that check fails."""
+    try:
+        yield
+    except MALFORMED as error:
+        raise ProofError(f"the manifest is malformed: {error!r}") from None
+
+
+def read_stacks(backend: Json) -> dict[str, int]:
+    """The bytes of stack that each export may take, by its symbol. Those of a backend in C have no figure."""
+    with reading_backends():
+        return {symbol: int(export["stack"] or 0) for symbol, export in backend["exports"].items()}
 
 
 def statements(body: list[Json]) -> Iterator[Json]:

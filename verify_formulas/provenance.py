@@ -30,7 +30,7 @@ def program_version(program: str, option: str = "--version") -> str:
 
 
 def _sources() -> Iterator[Path]:
-    return (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".c", ".h", ".txt"))
+    return (path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".c", ".h", ".txt", ".toml"))
 
 
 def own_versions() -> dict[str, str]:

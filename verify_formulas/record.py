@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .errors import ProofError, require
+from .errors import MALFORMED, ProofError, require
 
 RECORD = "bundle.json"
 _VERSION = 1
@@ -66,6 +66,6 @@ def read_record(folder: Path) -> Record:
         require(all(map(_PLAIN_NAME.fullmatch, record.digests)), "it lists a file outside the folder; restore it")
     except OSError as error:
         raise ProofError(f"it cannot be read: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except MALFORMED as error:
         raise ProofError(f"it is malformed: {error!r}; restore it") from None
     return record

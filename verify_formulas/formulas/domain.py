@@ -107,16 +107,19 @@ class Domain(ABC):
     @abstractmethod
     def is_neutral(self, point: Point) -> bool: ...
 
-    def check(self) -> None:
-        """Checks the parameters, and with them the number of points.
-
-        B has the prime order l, so l divides the number of points. By Hasse's bound that number is within 2·√p of p +
-        1. If l is above 4·√p, only one multiple of l is in that range, so it must be l times the cofactor. A user's
-        curve may have a smaller l. Its cofactor is then only plausible, and no contract for such a curve depends on it.
-        """
+    def _require_complete(self) -> None:
         require(self.prime > 2 and isprime(self.prime), "the modulus is not prime")
         complete = self.law.is_complete() and all(self.law.singular_factors())
         require(complete, "the addition law is not complete on this curve")
+
+    def check(self) -> None:
+        """Checks the parameters, and with them the number of points.
+
+        B has the prime order l, so l divides the number of points. By Hasse's bound that number is within 2·√p of
+        p + 1. If l is above 4·√p, only one multiple of l is in that range, so it must be l times the cofactor. A user's
+        curve may have a smaller l. Its cofactor is then only plausible, and no contract for such a curve depends on it.
+        """
+        self._require_complete()
         require(self.order > 2 and isprime(self.order), "the order of B is not an odd prime")
         base_x, _ = self.base  # the points with x = 0 have order 1 or 2
         has_order = base_x and self.is_neutral(self.times(self.order, self.base))
@@ -148,6 +151,7 @@ class EdwardsDomain(Domain):
 
     @cached_property
     def constants(self) -> Mapping[str, Residue]:
+        self._require_complete()  # the parameters may be a manifest's, and on another curve these may divide by zero
         d, y = Residue(self.d, self.prime), Residue(self.base_y, self.prime)
         square = (y * y - 1) / (d * y * y - self.a)
         x = square.root() if self.base_x is None else Residue(self.base_x, self.prime)

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..backends import ASSEMBLED, NAMES
+from ..backends import NAMES, lanes_of
 from ..errors import ProofError, require
 from ..formulas.shipped import STAGED, Formula, read_formula
-from ..manifest import Manifest, read_bounds
+from ..manifest import Manifest, read_bounds, reading_backends
 from ..proofs.arguments import Arguments
 from ..proofs.claims import Bounds, Layout
 from ..proofs.context import Context
@@ -72,7 +72,7 @@ def _own_formulas(manifest: Manifest, backend: str, layout: Layout, symbols: lis
 
 
 def _describe(manifest: Manifest, backend: str) -> Described:
-    layout = manifest.layout(backend, ASSEMBLED[backend].lanes if backend in ASSEMBLED else 1)
+    layout = manifest.layout(backend, lanes_of(backend))
     known = {
         f"{manifest.prefix}_{family}_{backend}_{name}": (name, contract)
         for role, family in manifest.families.items()
@@ -95,7 +95,5 @@ def describe(manifest: Manifest) -> list[Described]:
     """In the manifest's order."""
     for backend in manifest.backends:
         require(backend in NAMES, f"the audit knows no backend called {backend}")
-    try:
+    with reading_backends():
         return [_describe(manifest, backend) for backend in manifest.backends]
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise ProofError(f"the manifest is malformed: {error!r}") from None

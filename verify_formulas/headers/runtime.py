@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import ProofError, require
 from ..formulas.domain import Domain, EdwardsDomain, QuarticDomain
 from ..machine.terms import WORD
-from ..manifest import Manifest
+from ..manifest import Manifest, read_stacks
 from ..texts.lines import read, without_c_comments
 from ..texts.statements import logical_lines
 from .constants import HASHES
@@ -42,8 +42,7 @@ def _sizes(domain: Domain) -> dict[str, int]:
 
 def _deepest_kernel(manifest: Manifest) -> int:
     """The walk of each assembled kernel holds it to the manifest's figure."""
-    exports = (export for backend in manifest.backends.values() for export in backend["exports"].values())
-    return max((stack for export in exports if isinstance(stack := export.get("stack"), int)), default=0)
+    return max((stack for backend in manifest.backends.values() for stack in read_stacks(backend).values()), default=0)
 
 
 def _check_public_sizes(path: Path, manifest: Manifest, domain: Domain) -> None:

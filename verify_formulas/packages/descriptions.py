@@ -15,7 +15,7 @@ from ..headers.constants import BUFFERS, buffer_size
 from ..headers.described import Described
 from ..headers.table import FEATURES
 from ..machine.formats import ARM_64, X86_64
-from ..manifest import Manifest
+from ..manifest import Manifest, read_stacks
 from ..proofs.contracts import Contract
 from ..secrecy.contracts import must_report_stack
 from .lines import Lines
@@ -131,8 +131,7 @@ def check_go_table(lines: Lines, manifest: Manifest, backend: Described, variabl
     """The proof of each export shows that it takes no more stack than the manifest states."""
     exact = _sizes(backend) | {_field(name): export.symbol for name, export in backend.internal.items()}
     if backend.name in ASSEMBLED:
-        exports = manifest.backends[backend.name]["exports"].values()
-        exact["stack_bytes"] = str(max(int(export["stack"]) for export in exports))
+        exact["stack_bytes"] = str(max(read_stacks(manifest.backends[backend.name]).values(), default=0))
     chosen = {"features": _features(backend, "has"), **_few(backend, "few{", "}")}
     lines.expect(f"var {variable} = kernels{{")
     features = _check_fields(lines, backend, _camel_case(exact), _camel_case(chosen))

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..backends import ASSEMBLED, NAMES
+from ..backends import ASSEMBLED, NAMES, lanes_of
 from ..errors import require
 from .sources import Runtime
-from .stubs import layout_of
 
 _OTHER_METHODS = ("separate", "naf", "jsf")
 # Messages end on either side of each place where the padding changes.
@@ -196,10 +195,9 @@ def cases(runtime: Runtime, backends: Collection[str] = NAMES) -> list[Case]:
     require(chosen, "no call runs on the backends that were asked for")
     widths: dict[int, str] = {}
     for backend in chosen:
-        widths.setdefault(layout_of(runtime.manifest, backend).lanes, backend)
-    narrow = sorted(
-        sorted(widths, key=lambda lanes: (lanes == 2, lanes))[:2]
-    )  # two lanes hold no quad, so four go first
+        widths.setdefault(lanes_of(backend), backend)
+    by_preference = sorted(widths, key=lambda lanes: (lanes == 2, lanes))  # two lanes hold no quad, so they come last
+    narrow = sorted(by_preference[:2])
     found = [Case(ONE, backend, 1) for backend in chosen]
     found += (case for lanes, backend in widths.items() for case in _at_every_width(backend, lanes))
     found += (case for lanes in narrow for case in _at_narrow_widths(widths[lanes], lanes))

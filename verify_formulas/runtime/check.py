@@ -96,6 +96,7 @@ def begin_runtime(manifest: Manifest, report: Report, backends: Collection[str] 
     report.tools["cbmc"] = program_version(find_cbmc())
     runtime = Runtime(manifest)
     if not runtime.exists:
+        leave_out_runtime(manifest, report)
         return []
     if not _has_harnesses(manifest):
         report.leave_out(RUNTIME, RUNTIME, _OTHER_CURVE)

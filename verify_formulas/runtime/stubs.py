@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+from ..backends import lanes_of
 from ..errors import ProofError, require
 from ..manifest import Manifest, read_bounds
 from ..proofs.arguments import Arguments
-from ..proofs.claims import Layout
 from ..proofs.context import Context
 from ..proofs.contracts import Contract
 from ..proofs.effects import Region
@@ -26,20 +26,15 @@ class _Parameter(NamedTuple):
     is_read: bool
 
 
-def layout_of(manifest: Manifest, backend: str) -> Layout:
-    described = manifest.backends[backend]
-    return manifest.layout(backend, int(described["lanes"]))
-
-
 def _contracts(manifest: Manifest, backend: str) -> Mapping[str, Contract]:
-    return contracts(manifest.curve, layout_of(manifest, backend).lanes)["curve"]
+    return contracts(manifest.curve, lanes_of(backend))["curve"]
 
 
 def _regions(manifest: Manifest, backend: str, kernel: str) -> dict[str, Region]:
     if (contract := _contracts(manifest, backend).get(kernel)) is None:
         raise ProofError(f"the audit holds no contract for {kernel}")
     members = contract.parameters
-    context = Context(layout_of(manifest, backend), {}, {}, joint=False)
+    context = Context(manifest.layout(backend, lanes_of(backend)), {}, {}, joint=False)
     arguments = Arguments(context, read_bounds(manifest.backends[backend]), members)
     return {name: next(arguments.regions(name, writable=name in contract.outputs))[1] for name in members}
 
@@ -52,7 +47,7 @@ def with_small_keys(manifest: Manifest, header: str) -> str:
     """The table with tiny tables for keys, once their real sizes are found to be those of the contract."""
     for backend in manifest.backends:
         if any(kernel == "build_keys" for _, kernel in _prototypes(manifest, backend, header)):
-            regions, size = _regions(manifest, backend, "build_keys"), KEY_BYTES * layout_of(manifest, backend).lanes
+            regions, size = _regions(manifest, backend, "build_keys"), KEY_BYTES * lanes_of(backend)
             for name, field in _SHRUNK.items():
                 pattern = rf'(\.name = "{backend}",[^#]*\.{field} = ){regions[name].end},'
                 header, found = re.subn(pattern, rf"\g<1>{size},", header)
@@ -65,7 +60,7 @@ def _parameters(manifest: Manifest, backend: str, kernel: str) -> Iterator[_Para
     per = contract.per if isinstance(contract, Operation) else {}
     for name, region in _regions(manifest, backend, kernel).items():
         is_shrunk = kernel == "build_keys" and name in _SHRUNK
-        size = KEY_BYTES * layout_of(manifest, backend).lanes if is_shrunk else region.end
+        size = KEY_BYTES * lanes_of(backend) if is_shrunk else region.end
         yield _Parameter(name, f"{size} * {per[name]}" if name in per else str(size), region, name in contract.inputs)
 
 
@@ -88,7 +83,7 @@ def _stub(manifest: Manifest, backend: str, kernel: str, prototype: str, *, has_
         if region.writable and not (has_meaning and is_read):
             body.append(f"__CPROVER_havoc_slice({name}, {size});")
     if has_meaning:
-        body.append(f"means_{kernel}({', '.join([str(layout_of(manifest, backend).lanes), *names])});")
+        body.append(f"means_{kernel}({', '.join([str(lanes_of(backend)), *names])});")
     return "\n    ".join([f"{prototype} {{", *body]) + "\n}\n"
 
 
