@@ -1,6 +1,5 @@
 """`edlanes audit FILE`: proves the assembly that a built file was made from, and finds those very bytes in the file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .assembly import Source, audit_assembly
-from .backends import NAMES
+from .backends import ASSEMBLED, NAMES
 from .errors import InputError, ProofError, require
 from .files_in_c import described_sources
 from .folder import begin_audit, conclude, run_jobs
@@ -68,7 +67,8 @@ def _best_fits(manifest: Manifest, tables: Mapping[str, bytes], image: Image, re
         best.setdefault(fit.source.backend, fit)
     found = {fit.source.backend for fit in best.values() if fit.addresses()}
     for backend, attempt_report in attempts.items():
-        report.claims += [] if backend in found else attempt_report.failures()
+        if backend not in found:
+            report.claims += attempt_report.failures()
     return [best[name] for name in NAMES if name in best]
 
 
@@ -95,13 +95,9 @@ def _compare(file: str, fit: Fit, taken: set[int], report: Report) -> set[str]:
 
 
 def _check_symbols(manifest: Manifest, image: Image, fits: Sequence[Fit]) -> None:
-    families = "|".join(manifest.families.values())
-    backends = "|".join(name for name in NAMES if not name.startswith("portable"))
-    for name in image.symbols:
-        if re.fullmatch(rf"{manifest.prefix}_({families})_({backends})_\w+", name):
-            require(
-                any(name in fit.faults for fit in fits), f"no {image.object_format} assembly in the folder has {name}"
-            )
+    for name in filter(manifest.symbol_pattern(ASSEMBLED).fullmatch, image.symbols):
+        is_known = any(name in fit.faults for fit in fits)
+        require(is_known, f"no {image.object_format} assembly in the folder has {name}")
 
 
 def _audit_manifest(file: str, image: Image, manifest: Manifest) -> Report:
@@ -138,7 +134,8 @@ def audit_built(path: Path, manifests: Sequence[Manifest]) -> Report:
     for manifest in manifests:
         with taken_apart(manifest, cut := Report()) as apart:
             report.extend(cut)
-            report.extend(Report() if cut.failures() else _audit_manifest(file, image, apart))
+            if not cut.failures():
+                report.extend(_audit_manifest(file, image, apart))
     if not report.kernels and not report.failures():
         missing = f"it has no {image.object_format} kernel of {folder}; give its own folder as --source"
         report.claims.append(Entry(file, "kernels", _SAME, "comparison", Status.FAILED, missing))

@@ -6,7 +6,6 @@ import json
 import shlex
 import sys
 import time
-from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 from typing import NoReturn
 
@@ -14,7 +13,7 @@ from .backends import NAMES
 from .errors import InputError, OlderFolderError, printable
 from .formulas import user, verdict_text
 from .formulas.named_curves import CURVES
-from .formulas.user import KINDS
+from .formulas.user import KINDS, suggest_kind
 from .report import Entry, Report, Status
 
 VERSION = 1  # of what --json prints
@@ -30,7 +29,7 @@ def _kind(name: str) -> str:
     """A folder's path may be given as a shell completes it."""
     kind = "/".join(PurePosixPath(name).parts[-3:])
     if kind not in KINDS:
-        hint = "".join(f"did you mean {close}? " for close in get_close_matches(kind, KINDS, 1))
+        hint = suggest_kind(kind)
         raise argparse.ArgumentTypeError(f"there is no kind {name!r}; {hint}`edlanes audit --kinds` lists them")
     return kind
 
@@ -87,7 +86,7 @@ def _formula(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps({"version": VERSION, **verdict}, indent=2))
     else:
-        print(*map(printable, verdict_text.describe(verdict).split("\n")), sep="\n")
+        print(verdict_text.describe(verdict))
     return 0 if verdict["result"] == "proved" else 1
 
 

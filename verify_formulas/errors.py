@@ -1,5 +1,8 @@
 """The ways in which a check ends early, and how its message is shown."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 # What Python raises where JSON does not have the shape that its reader expects.
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -27,6 +30,15 @@ def root_cause(error: BaseException) -> str:
     if isinstance(inner, ProofError) and str(inner) and str(inner) in message:
         return root_cause(inner)
     return message
+
+
+@contextmanager
+def failing_at(place: str) -> Iterator[None]:
+    """Puts a place, with its punctuation, before the message of a ProofError."""
+    try:
+        yield
+    except ProofError as error:
+        raise ProofError(f"{place} {error}") from None
 
 
 def require(condition: object, message: str) -> None:

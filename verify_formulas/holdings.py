@@ -43,7 +43,7 @@ class Holdings:
         self.manifest, self.image, self.backends, self.tables = manifest, image, backends, tables
 
     def _start(self, backend: str) -> str:
-        return f"{self.manifest.prefix}_{self.manifest.families.get('curve')}_{backend}_"
+        return self.manifest.symbol_start("curve", backend)
 
     def _dispatched(self, held: Held) -> set[str]:
         """The kernels for the runtime that are surely this backend's. Two backends may have the same bytes for one."""
@@ -77,8 +77,7 @@ class Holdings:
 
     def _check_archive(self) -> None:
         """An archive whose code calls kernels is the library itself, and nothing else supplies what that needs."""
-        families, backends = "|".join(self.manifest.families.values()), "|".join(NAMES)
-        kernel = re.compile(rf"{self.manifest.prefix}_({families})_({backends})_\w+")
+        kernel = self.manifest.symbol_pattern(NAMES)
         if any(map(kernel.fullmatch, self.image.imported)):
             for name in sorted(name for name in self.image.imported if not self.image.symbols.get(name)):
                 require(not kernel.fullmatch(name) and name not in self.tables, f"it lacks {name}, which its code uses")
@@ -102,7 +101,7 @@ class Holdings:
 
     def _read_by_portable(self, kernels: Collection[str]) -> set[str]:
         """Every name that these kernels of the backend in C mention, with those that their routines mention."""
-        path = self.manifest.folder / f"{self.manifest.prefix}_portable.c"
+        path = self.manifest.printed_source("portable")
         definitions = re.findall(r"(?ms)^(?:static )?\w+ (\w+)\((.*?)^\}", without_c_comments(read(path)))
         bodies = dict(definitions)
         waiting = {self._start("portable") + kernel for kernel in kernels}
@@ -118,8 +117,10 @@ class Holdings:
         A table that an assembled kernel reads is compared with that kernel, where its code points.
         """
         kernels = self._all_dispatched() if self.image.kind == Kind.LINKED else set()
+        if not kernels:
+            return set()
         initial = {f"{self.manifest.prefix}_hash_initial"} if hashing.KERNEL in kernels else set()
-        return initial | self._read_by_portable(kernels) if kernels else set()
+        return initial | self._read_by_portable(kernels)
 
     def _is_damaged(self, table: bytes, intact: Sequence[range]) -> bool:
         """Whether the file has most of a table's pieces in their places, other than within another table."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -53,6 +53,10 @@ class Manifest:
     def symbol_start(self, role: str, backend: str) -> str:
         """What stands before a kernel's name in its symbol. `role` is "field" or "curve"."""
         return f"{self.prefix}_{self.families.get(role)}_{backend}_"
+
+    def symbol_pattern(self, backends: Iterable[str]) -> re.Pattern[str]:
+        """Matches the symbol of any kernel of these backends."""
+        return re.compile(rf"{self.prefix}_(?:{'|'.join(self.families.values())})_(?:{'|'.join(backends)})_\w+")
 
     def layout(self, backend: str, lanes: int) -> Layout:
         described = self.backends[backend]

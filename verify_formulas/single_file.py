@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from .assembly import Source
 from .backends import ASSEMBLY_SUFFIXES, PRINTED
-from .errors import ProofError, require
+from .errors import ProofError, failing_at, require
 from .files_in_c import FilesInC, described_sources
 from .machine.assemble import assemble, assemblers, translate
 from .machine.images import read_image
@@ -141,10 +141,8 @@ def _lay_out(manifest: Manifest, apart: Manifest) -> str:
         (apart.folder / name).write_text(text, encoding="utf-8")
     tables = FilesInC(apart).read_tables()
     for path in assembly:
-        try:
+        with failing_at(f"{path.name}:"):
             _check_together(path, apart, [*groups[path]], tables)
-        except ProofError as error:
-            raise ProofError(f"{path.name}: {error}") from None
     return f"{sum(map(len, groups.values()))} parts"
 
 

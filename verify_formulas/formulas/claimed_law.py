@@ -1,12 +1,11 @@
 """A user's kernel whose file claims a law, of any kind that `audit --formula` proves."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from ..errors import InputError, require
 from .named_curves import least_residue, pin
 from .shipped import Formula, Slot
-from .user import KINDS, check_text
+from .user import KINDS, check_text, suggest_kind
 
 
 def _coordinates(slots: Sequence[Slot]) -> list[str]:
@@ -26,7 +25,7 @@ def prove_claimed_law(formula: Formula, prime: int) -> str:
     assert formula.law
     name, text, curve = formula.law
     if name not in KINDS:
-        hint = "".join(f"did you mean {close}? " for close in get_close_matches(name, KINDS, 1))
+        hint = suggest_kind(name)
         raise InputError(f"it has the unknown kind {name!r}; {hint}give custom, or one of `edlanes audit --kinds`")
     kind, curve = KINDS[name], curve or f"p = {prime}"
     require(pin(curve, kind).prime == prime, f"the curve {curve} has another prime than the kernels")

@@ -1,6 +1,7 @@
 """`edlanes audit --formula` and `--template`."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -17,6 +18,11 @@ from .prove import WrongFormulaError, fitting_setting
 from .setting import Setting
 
 KINDS = kinds.KINDS | database.KINDS
+
+
+def suggest_kind(name: str) -> str:
+    """The start of a hint for a name that is no kind. It is empty if no kind is close."""
+    return "".join(f"did you mean {close}? " for close in get_close_matches(name, KINDS, 1))
 
 
 def template(kind: str) -> str:

@@ -47,8 +47,7 @@ class Described:
 
 
 def is_internal(manifest: Manifest, backend: str, symbol: str) -> bool:
-    start = f"{manifest.prefix}_{manifest.families.get('curve')}_{backend}_"
-    name = symbol.removeprefix(start)
+    name = symbol.removeprefix(manifest.symbol_start("curve", backend))
     return name in contracts(manifest.curve).get("curve", ()) and name not in _PUBLIC_ON_CURVES
 
 
@@ -59,7 +58,7 @@ def _own_formulas(manifest: Manifest, backend: str, layout: Layout, symbols: lis
     sources = manifest.formulas or manifest.formula_paths()
     formulas = {name: read_formula(source, name, manifest.constants) for name, source in sources.items()}
     described, found = manifest.backends[backend], {}
-    start = f"{manifest.prefix}_{manifest.families['field']}_{backend}_"
+    start = manifest.symbol_start("field", backend)
     for symbol in symbols:
         require(symbol.startswith(start), f"the audit holds no contract for {symbol}")
         formula = formulas.get(symbol.removeprefix(start))
@@ -74,8 +73,8 @@ def _own_formulas(manifest: Manifest, backend: str, layout: Layout, symbols: lis
 def _describe(manifest: Manifest, backend: str) -> Described:
     layout = manifest.layout(backend, lanes_of(backend))
     known = {
-        f"{manifest.prefix}_{family}_{backend}_{name}": (name, contract)
-        for role, family in manifest.families.items()
+        manifest.symbol_start(role, backend) + name: (name, contract)
+        for role in manifest.families
         for name, contract in contracts(manifest.curve).get(role, {}).items()
     }
     public: dict[str, Export] = {}

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from ..backends import ASSEMBLED
+from ..backends import ASSEMBLED, ASSEMBLY_SUFFIXES
 from ..errors import require
 from ..formulas.shipped import Slot
 from ..formulas.stages import ELEMENT
@@ -160,12 +160,11 @@ def _declarations(manifest: Manifest, headers: Headers, backend: Described) -> I
 
 def _platforms(manifest: Manifest, headers: Headers) -> str:
     """Those for which every backend of their architecture has a file, in the header's order."""
-    stems = {path.stem.removeprefix(f"{manifest.prefix}_") for path in manifest.files(".S", ".s", ".asm")}
+    stems = {path.stem.removeprefix(f"{manifest.prefix}_") for path in manifest.files(*ASSEMBLY_SUFFIXES)}
     guards: list[str] = []
     for name, architecture in ARCHITECTURES.items():
-        if backends := [
-            each for each in manifest.backends if each in ASSEMBLED and ASSEMBLED[each].architecture == name
-        ]:
+        backends = [each for each in manifest.backends if each in ASSEMBLED and ASSEMBLED[each].architecture == name]
+        if backends:
             tagged = {"" if it == "elf" else f"_{it}": platform for it, platform in architecture.platforms.items()}
             whole = [platform for tag, platform in tagged.items() if all(each + tag in stems for each in backends)]
             require(whole, f"no platform has an assembly file for each of {', '.join(backends)}")

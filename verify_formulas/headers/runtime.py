@@ -6,7 +6,7 @@ The runtime's static assertions hold its opaque structs to these sizes.
 import re
 from pathlib import Path
 
-from ..errors import ProofError, require
+from ..errors import failing_at, require
 from ..formulas.domain import Domain, EdwardsDomain, QuarticDomain
 from ..machine.terms import WORD
 from ..manifest import Manifest, read_stacks
@@ -19,10 +19,8 @@ _STREAM_WORDS = 2  # besides a hash's state and block: the length so far, and a 
 
 
 def _code(path: Path) -> str:
-    try:
+    with failing_at(f"{path.name},"):
         return without_c_comments(read(path, continued=True))
-    except ProofError as error:
-        raise ProofError(f"{path.name}, {error}") from None
 
 
 def _sizes(domain: Domain) -> dict[str, int]:

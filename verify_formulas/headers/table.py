@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..backends import ASSEMBLED, PRINTED, fills_quad
-from ..errors import ProofError, require
+from ..errors import ProofError, failing_at, require
 from ..formulas.domain import Domain
 from ..manifest import Manifest
 from ..proofs.contracts import Contract
@@ -19,13 +19,13 @@ from .constants import BUFFERS, buffer_size, kernel_constants, macros, scheme_co
 from .described import Described
 from .kernels import prototype
 
-FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX512IFMA", "AVXIFMA", "ASIMD")
+_FEATURES = ("AVX2", "FMA", "AVX512F", "AVX512DQ", "AVX512BW", "AVX512VL", "AVX512IFMA", "AVXIFMA", "ASIMD")
 ALONE = "_alone"  # ends the name of a kernel's twin for one item
 _WIDEST_LAST = (*PRINTED, "neon", "avx2", "avx512", "avxifma", "ifma")
 _METHODS = ("half", "separate", "naf", "jsf")
 _IN_QUADS = "verdicts_half_alone"  # it needs four lanes
 _UNCOUNTED = (_IN_QUADS, "base_points_alone")  # for any other twin, the table says how many items go alone
-_COUNT = r"(?:0|[1-9]\d{0,8})"
+COUNT = r"(?:0|[1-9]\d{0,8})"  # a pattern for a number in a table
 _OPENING = """
 #include <stddef.h>
 #include "{p}_kernels.h"
@@ -71,8 +71,14 @@ def _check_order(names: Sequence[str]) -> None:
     require(list(names) == right, f"the backends must be in the order {_commas(right)}")
 
 
+def features_pattern(start: str) -> str:
+    """For the features that a backend asks of the CPU, where each one's name has this start."""
+    feature = f"{start}(?:{'|'.join(_FEATURES)})"
+    return rf"{feature}(?: \| {feature})*"
+
+
 def twin_for_packs(kernel: str) -> str | None:
-    """Of a kernel for one item. Wherever the runtime may call that, it may call this too."""
+    """The kernel that does for whole packs what this one does for one item. A runtime that calls this needs that."""
     return kernel.removesuffix(ALONE) if kernel.endswith(ALONE) else None
 
 
@@ -122,18 +128,18 @@ class _Table:
 
     def _entry(self, backend: Described) -> Fields:
         """`AssemblyAudit` holds the instructions to the features."""
-        name, feature = backend.name, rf"{self.upper}_CPU_(?:{'|'.join(FEATURES)})"
+        name, features = backend.name, features_pattern(f"{self.upper}_CPU_")
         methods = "|".join(_methods(backend.internal) or _METHODS[:1]).upper()
         fields = {
             "name": f'"{name}"',
             "lanes": str(backend.layout.lanes),
-            "features": self._choice(name, "features", rf"{feature}(?: \| {feature})*") if name in ASSEMBLED else "0",
+            "features": self._choice(name, "features", features) if name in ASSEMBLED else "0",
             "method": self._choice(name, "method", rf"{self.upper}_(?:{methods})"),
             "index": f"{self.upper}_AT_{name.upper()}",
         }
         for twin in self.twins:
             if twin in backend.internal:
-                fields[twin] = self._choice(name, twin, rf"\{{{_COUNT}, {_COUNT}\}}")
+                fields[twin] = self._choice(name, twin, rf"\{{{COUNT}, {COUNT}\}}")
         sizes = {buffer: buffer_size(backend, buffer) for buffer in BUFFERS}
         return fields | {f"{buffer}_bytes": str(size) for buffer, size in sizes.items() if size}
 
@@ -234,11 +240,9 @@ class _Table:
 
 def _tables(manifest: Manifest) -> Iterator[str]:
     """Those that the C file defines. Their words are checked where that is compiled."""
-    path = manifest.folder / f"{manifest.prefix}_tables.c"
-    try:
+    path = manifest.tables_source
+    with failing_at(f"{path.name},"):
         text = read(path)
-    except ProofError as error:
-        raise ProofError(f"{path.name}, {error}") from None
     yield from (f"extern {table};" for table in re.findall(r"const uint64_t \w+\[\d+\](?= =)", text))
 
 

@@ -13,7 +13,7 @@ from ..backends import ASSEMBLED
 from ..errors import require
 from ..headers.constants import BUFFERS, buffer_size
 from ..headers.described import Described
-from ..headers.table import FEATURES
+from ..headers.table import COUNT, features_pattern
 from ..machine.formats import ARM_64, X86_64
 from ..manifest import Manifest, read_stacks
 from ..proofs.contracts import Contract
@@ -21,7 +21,6 @@ from ..secrecy.contracts import must_report_stack
 from .lines import Lines
 
 _WORDS = r"(?:0x[0-9a-f]{1,16}, ?)+"
-_COUNT = r"(?:0|[1-9]\d{0,8})"
 _COUNTED = ("base_multiples", "ladder_multiples", "ladder_keys", "verdicts_known")  # the table says how many go alone
 _GO_ASSEMBLY = "//go:build gc && !purego"
 _ADDRESS_MACRO = r"""
@@ -81,11 +80,11 @@ def read_tables(manifest: Manifest) -> dict[str, bytes]:
     lines, tables, name = Lines(manifest.tables_source), {}, rf"({manifest.prefix}_\w+)"
     if manifest.options.language == "go":
         lines.expect(f"package {manifest.prefix}")
-        opening, closing = rf"var {name} = \[({_COUNT})\]uint64\{{", "}"
+        opening, closing = rf"var {name} = \[({COUNT})\]uint64\{{", "}"
     else:
         lines.expect("#![allow(dead_code, non_upper_case_globals)]\n#[repr(C, align(64))]")
         lines.expect("pub struct Table<const N: usize>(pub [u64; N]);")
-        opening, closing = rf"pub static {name}: Table<({_COUNT})> = Table\(\[", "]);"
+        opening, closing = rf"pub static {name}: Table<({COUNT})> = Table\(\[", "]);"
     for found in lines.each(opening):
         tables[found[1]] = _words(lines, found[2])
         lines.expect(closing)
@@ -114,12 +113,11 @@ def _check_fields(lines: Lines, backend: Described, exact: Mapping[str, str], ch
 
 
 def _features(backend: Described, start: str) -> str:
-    feature = f"{start}(?:{'|'.join(FEATURES)})"
-    return rf"{feature}(?: \| {feature})*" if backend.name in ASSEMBLED else "0"
+    return features_pattern(start) if backend.name in ASSEMBLED else "0"
 
 
 def _few(backend: Described, opening: str, closing: str) -> dict[str, str]:
-    pattern = f"{re.escape(opening)}{_COUNT}, {_COUNT}{re.escape(closing)}"
+    pattern = f"{re.escape(opening)}{COUNT}, {COUNT}{re.escape(closing)}"
     return {f"few_{name}": pattern for name in _COUNTED if name in backend.internal}
 
 
@@ -146,9 +144,8 @@ def check_rust_table(lines: Lines, backend: Described) -> set[str]:
         result = "" if must_report_stack(name, backend.internal) else "; usize::MAX"
         exact[_field(name)] = f"Some(|{passed}| unsafe {{ {symbol}({passed}){result} }})"
     lines.expect("pub static KERNELS: Kernels = Kernels {")
-    features = _check_fields(
-        lines, backend, exact, {"features": _features(backend, "cpu::"), **_few(backend, "Few(", ")")}
-    )
+    chosen = {"features": _features(backend, "cpu::"), **_few(backend, "Few(", ")")}
+    features = _check_fields(lines, backend, exact, chosen)
     lines.expect("..Kernels::NONE\n};")
     return features
 
@@ -184,7 +181,7 @@ def _read_rust_module(lines: Lines, prefix: str, backend: Described, port: _Rust
         result = " -> usize" * must_report_stack(name, backend.internal)
         lines.expect(f"fn {symbol}({', '.join(_declared(contract, ': Pointer', ': usize'))}){result};")
     lines.expect("}")
-    if not (opening := lines.accept(rf"static {prefix}_{backend.name}_pool: Table<({_COUNT})> = Table\(\[")):
+    if not (opening := lines.accept(rf"static {prefix}_{backend.name}_pool: Table<({COUNT})> = Table\(\[")):
         raise lines.unexpected("the backend's constants")
     pool = _words(lines, opening[1])
     lines.expect("]);")

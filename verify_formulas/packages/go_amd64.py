@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from ..errors import ProofError, require
 from ..machine.fields import DISTANCE
-from ..machine.instructions import STACK_POINTER, Instruction, MemoryOperand, ScalarRegister, Target
+from ..machine.instructions import STACK_POINTER, Instruction, MemoryOperand, ScalarRegister
 from ..machine.terms import WORD
 from ..machine.x86 import SYSTEM_V
-from .go_assembly import GoPort, has_form, registers_of, with_stack_pointer
+from .go_assembly import GoPort, has_form, registers_of, require_jumps_within, with_stack_pointer
 
 _FRAMES, _STACK, _SAVED = (ScalarRegister(name, WORD) for name in ("r15", STACK_POINTER, "rbp"))
 
@@ -43,8 +43,7 @@ def _routine(code: Sequence[Instruction]) -> list[Instruction]:
         landings = range(first.end, end.offset)
         require(all(each.mnemonic != "ret" for each in body), "it returns without giving back its frame")
         rewritten = [_less_a_word(first, "sub"), *map(_on_the_stack, body), _less_a_word(last, "add"), end]
-    targets = (it for each in body if each.mnemonic != "call" for it in each.operands if isinstance(it, Target))
-    require(all(each.offset in landings for each in targets), "it jumps past the taking or the giving back of a frame")
+    require_jumps_within(body, landings)
     return rewritten
 
 

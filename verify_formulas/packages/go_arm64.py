@@ -13,9 +13,9 @@ from ..errors import require
 from ..machine.aarch64 import AAPCS64
 from ..machine.aarch64.decoding import SIZE, decode_word
 from ..machine.fields import BRANCH, PAGE_PAIR
-from ..machine.instructions import STACK_POINTER, Instruction, MemoryOperand, ScalarRegister, Target, Transfer
+from ..machine.instructions import STACK_POINTER, Instruction, MemoryOperand, ScalarRegister, Transfer
 from ..machine.terms import WORD
-from .go_assembly import GoPort, has_form, registers_of, with_stack_pointer
+from .go_assembly import GoPort, has_form, registers_of, require_jumps_within, with_stack_pointer
 
 _FRAMES = ScalarRegister("x26", WORD)
 _GOS_OWN = {STACK_POINTER, "x28", "x29", "x30"}  # x28 points to the goroutine
@@ -83,9 +83,7 @@ def _routine(padded: Sequence[Instruction]) -> list[Instruction]:
             *_in_place_of([*give_back, *code[-3:-1]], [_RESTORE, *map(_on_the_stack, give_back)]),
             code[-1],
         ]
-    jumps = (each for each in body if each.transfer is not Transfer.CALL)
-    targets = (it for each in jumps for it in each.operands if isinstance(it, Target))
-    require(all(each.offset in landings for each in targets), "it jumps past the taking or the giving back of a frame")
+    require_jumps_within(body, landings)
     return rewritten
 
 

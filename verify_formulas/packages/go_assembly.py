@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..backends import ASSEMBLED
-from ..errors import ProofError, require
+from ..errors import failing_at, require
 from ..machine.fields import Field
 from ..machine.formats import Contents, Section, Symbol
 from ..machine.instructions import STACK_POINTER, Instruction, MemoryOperand, Operand, ScalarRegister, Target, Transfer
@@ -44,7 +44,8 @@ class GoPort(NamedTuple):
 
 def _read_labels(path: Path, prefix: str, backend: str, port: GoPort) -> dict[str, dict[str, int]]:
     """The line of each label in each function. No line may define anything else, or make two builds differ."""
-    lines, pool, labels = Lines(path), f"{prefix}_{backend}_pool<>", dict[str, dict[str, int]]()
+    lines, pool = Lines(path), f"{prefix}_{backend}_pool<>"
+    labels: dict[str, dict[str, int]] = {}
     lines.expect('//go:build gc && !purego\n#include "textflag.h"')
     macro = r"#define (?:at|pool)_\w+ \d+|#undef at_\w+"
     while lines.accept(rf"{macro}|DATA {pool}\+\d+\(SB\)/8, \$0x\w+|GLOBL {pool}\(SB\), RODATA\|NOPTR, \$\d+"):
@@ -52,7 +53,8 @@ def _read_labels(path: Path, prefix: str, backend: str, port: GoPort) -> dict[st
     for head in lines.each(rf"TEXT (?:·({prefix}_\w+)|({prefix}_\w+)<>)\(SB\), {port.flags}, \$0(?:-\d+)?"):
         own = labels[head[1] or head[2]] = {}
         while (number := lines.number) and (found := lines.accept(rf"(L\d+):|{macro}|{_INSTRUCTION}")):
-            own |= {found[1]: number} if found[1] else {}
+            if label := found[1]:
+                own[label] = number
     lines.end()
     return labels
 
@@ -125,6 +127,12 @@ def with_stack_pointer(instruction: Instruction, register: str) -> Instruction:
     return replace(instruction, operands=tuple(map(renamed, instruction.operands)))
 
 
+def require_jumps_within(body: Sequence[Instruction], landings: range) -> None:
+    jumps = (each for each in body if each.transfer is not Transfer.CALL)
+    targets = (operand for each in jumps for operand in each.operands if isinstance(operand, Target))
+    require(all(each.offset in landings for each in targets), "it jumps past the taking or the giving back of a frame")
+
+
 def has_form(instruction: Instruction, mnemonic: str, *operands: Operand) -> bool:
     return instruction.plain and (instruction.mnemonic, instruction.operands) == (mnemonic, operands)
 
@@ -139,11 +147,8 @@ class GoCode(Code):
         for section in binary.sections:
             name, code = names[section.start], [original[at] for at in section if at in original]
             calls = (each.operands[0] for each in code if each.transfer is Transfer.CALL)
-            try:
-                require(
-                    all(isinstance(it, Target) and it.offset in routines for it in calls), "it calls no routine's start"
-                )
+            with failing_at(f"{name}:"):
+                calls_routines = all(isinstance(each, Target) and each.offset in routines for each in calls)
+                require(calls_routines, "it calls no routine's start")
                 rewritten = port.routine(code) if section.start in routines else port.entry(code, arities.get(name, 0))
-            except ProofError as error:
-                raise ProofError(f"{name}: {error}") from None
             self.instructions |= {each.offset: each for each in rewritten}

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ..errors import ProofError, require
+from ..errors import ProofError, failing_at, require
 from ..texts.lines import RESERVED, read, refuse
 from .sources import COMMENT_OR_LITERAL, Runtime, with_prefix
 
@@ -174,16 +174,12 @@ def check_builds(runtime: Runtime, names: Collection[str]) -> str:
     """Raises ProofError unless all builds read these files alike, but for the switches."""
     lines: list[Line] = []
     for name in _written(runtime, names):
-        try:
+        with failing_at(f"{name},"):
             lines += _lines(runtime, name)
-        except ProofError as error:
-            raise ProofError(f"{name}, {error}") from None
     checker = _Checker(runtime, lines)
     for line in lines:
-        try:
+        with failing_at(f"{line.file}, line {line.number}:"):
             checker.check(line)
-        except ProofError as error:
-            raise ProofError(f"{line.file}, line {line.number}: {error}") from None
     return f"{len(_written(runtime, names))} files"
 
 

@@ -7,19 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from ..manifest import Manifest
+from ..record import RECORD
 
 OWN_RUNTIME = Path(__file__).parents[2] / "runtime"  # beside the audit, in a checkout and in a wheel alike
 _LIBRARY_FOLDERS = ("host", "hash", "secrets", "eddsa", "batches", "points")
-_MODELLED = (
-    "choice",
-    "vector_choice",
-    "environment",
-    "cpu",
-    "random",
-    "wipe",
-)  # the harnesses stand in for these C files
+# The harnesses stand in for these C files.
+_MODELLED = ("choice", "vector_choice", "environment", "cpu", "random", "wipe")
 _NOT_RUNTIME = ("self_test", "tables")
-_SIGNS = ("default_choice", "choose", "status", "verify", "verify_many", "sign", "x25519_many", "dsm_many")
+# Code that has one of these names, after the prefix, is a runtime.
+_RUNTIME_NAMES = ("default_choice", "choose", "status", "verify", "verify_many", "sign", "x25519_many", "dsm_many")
 COMMENT_OR_LITERAL = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 
 
@@ -69,7 +65,7 @@ class Runtime:
     @cached_property
     def is_bundled(self) -> bool:
         """Any one of its files is enough, so that deleting some cannot send the audit to other sources."""
-        names = ("bundle.json", *(with_prefix(path.name, self.prefix) for path in _library_files()))
+        names = (RECORD, *(with_prefix(path.name, self.prefix) for path in _library_files()))
         return any((self.manifest.folder / name).exists() for name in names)
 
     @cached_property
@@ -109,7 +105,7 @@ class Runtime:
     @property
     def exists(self) -> bool:
         """A folder of bare kernels has none."""
-        return f"{self.prefix}.h" in self.paths or not self.names.isdisjoint(_SIGNS)
+        return f"{self.prefix}.h" in self.paths or not self.names.isdisjoint(_RUNTIME_NAMES)
 
     @cached_property
     def public(self) -> list[str]:

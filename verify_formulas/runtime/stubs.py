@@ -40,7 +40,7 @@ def _regions(manifest: Manifest, backend: str, kernel: str) -> dict[str, Region]
 
 
 def _prototypes(manifest: Manifest, backend: str, header: str) -> list[tuple[str, str]]:
-    return re.findall(rf"(?m)^(\w+ {manifest.prefix}_{manifest.families['curve']}_{backend}_(\w+)\(.*\));", header)
+    return re.findall(rf"(?m)^(\w+ {manifest.symbol_start('curve', backend)}(\w+)\(.*\));", header)
 
 
 def with_small_keys(manifest: Manifest, header: str) -> str:

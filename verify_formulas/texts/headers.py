@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import ProofError, require
+from ..errors import failing_at, require
 from .lines import RESERVED, read, refuse, without_c_comments
 from .statements import Expected, compare, logical_lines
 
@@ -21,10 +21,8 @@ class Header:
     code: str  # on the same lines
 
     def require_to_be(self, expected: Expected) -> None:
-        try:
+        with failing_at(f"{self.path.name},"):
             compare(self.code, self.path.name.replace(".", "_").upper(), expected)
-        except ProofError as error:
-            raise ProofError(f"{self.path.name}, {error}") from None
 
 
 @dataclass(frozen=True)
@@ -41,15 +39,13 @@ class Headers:
 
 
 def _read_header(path: Path, includes: tuple[str, ...]) -> Header:
-    try:
+    with failing_at(f"{path.name},"):
         text = read(path, continued=True)
         code = without_c_comments(text)
         refuse(code, r"[^\0-~]|%:|<[%:]|'|\\(?!\n)|\w\\\n", "compilers may differ over `{}`")
         known = "|".join(map(re.escape, includes))
         refuse(code, rf"#\s*include(?!\s*(?:{known})).*", "it may not have `{}`")
         refuse(re.sub(r"(?m)^[ \t]*#(?:.*\\\n)*.*", _same_lines, code), RESERVED, "a compiler may replace `{}`")
-    except ProofError as error:
-        raise ProofError(f"{path.name}, {error}") from None
     return Header(path, text, code)
 
 
