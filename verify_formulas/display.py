@@ -34,7 +34,7 @@ def summary(report: Report) -> str:
 
 
 def _result(entry: Entry) -> str:
-    """The field that came before `status`. It calls a conditional claim proved, and mere reading checked."""
+    """The JSON's `result`, a coarser `status`: a conditional claim is "proved", and an inspection "checked"."""
     if entry.method in ("exhaustive", "inspection") and (entry.holds or entry.status == Status.TESTED):
         return "checked"
     return Status.PROVED if entry.holds else entry.status

@@ -79,44 +79,40 @@ def _as_written(formula: Formula) -> Outcome:
     return Outcome(trusts=(f"that your formula {formula.name} is the one that you meant, since it claims no law",))
 
 
+def _confirm_definitions(formulas: Mapping[str, Formula], domain: Domain, report: Report) -> None:
+    """Runs on tiny curves those of the audit's own definitions that these formulas are held to."""
+
+    def confirm(subject: str, claim: str, run: Callable[[], object]) -> None:
+        report.check(FORMULAS, subject, claim, "exhaustive", run)
+
+    if isinstance(domain, QuarticDomain):
+        confirm("encodings", "they fit their definitions", partial(confirm_encodings, domain))
+        return
+    assert isinstance(domain, EdwardsDomain)
+    kinds = {formula.kind: formula for formula in formulas.values()}
+    if "decode-ratio" in kinds:
+        confirm("decoding and final tests", "they fit their definitions", partial(confirm_tests, domain))
+    if "subgroup-pairing" in kinds:
+        confirm("subgroup test", "it fits its definition", partial(confirm_subgroup, ORDER))
+    if STAGED in kinds:
+        confirm("sqrt_ratio", "it fits its definition", confirm_roots)
+    if "ristretto-point" in kinds:
+        confirm("ristretto255", "it fits its definition", confirm_ristretto)
+    if "montgomery-recover" in kinds and not report.failures():
+        confirm("mended ladder", "it gives h·A", partial(confirm_ladder, kinds, domain))
+
+
 def _audit_formulas(formulas: Mapping[str, Formula], prime: int, domain: Domain) -> Report:
     report = Report()
     for formula in formulas.values():
+        check = partial(report.check, FORMULAS, formula.name)
         if formula.law:
-            report.check(
-                FORMULAS, formula.name, formula.law.kind, "symbolic", partial(prove_claimed_law, formula, prime)
-            )
+            check(formula.law.kind, "symbolic", partial(prove_claimed_law, formula, prime))
         elif formula.kind in (CUSTOM, STAGED):
-            report.check(FORMULAS, formula.name, "none: a custom formula", "inspection", partial(_as_written, formula))
+            check("none: a custom formula", "inspection", partial(_as_written, formula))
         else:
-            report.check(
-                FORMULAS, formula.name, formula.kind, "symbolic", partial(prove_formula, formula, prime, domain)
-            )
-    kinds = {formula.kind: formula for formula in formulas.values()}
-    if isinstance(domain, QuarticDomain):
-        report.check(
-            FORMULAS, "encodings", "they fit their definitions", "exhaustive", partial(confirm_encodings, domain)
-        )
-        return report
-    assert isinstance(domain, EdwardsDomain)
-    if "decode-ratio" in kinds:
-        report.check(
-            FORMULAS,
-            "decoding and final tests",
-            "they fit their definitions",
-            "exhaustive",
-            partial(confirm_tests, domain),
-        )
-    if "subgroup-pairing" in kinds:
-        report.check(
-            FORMULAS, "subgroup test", "it fits its definition", "exhaustive", partial(confirm_subgroup, ORDER)
-        )
-    if STAGED in kinds:
-        report.check(FORMULAS, "sqrt_ratio", "it fits its definition", "exhaustive", confirm_roots)
-    if "ristretto-point" in kinds:
-        report.check(FORMULAS, "ristretto255", "it fits its definition", "exhaustive", confirm_ristretto)
-    if "montgomery-recover" in kinds and not report.failures():
-        report.check(FORMULAS, "mended ladder", "it gives h·A", "exhaustive", partial(confirm_ladder, kinds, domain))
+            check(formula.kind, "symbolic", partial(prove_formula, formula, prime, domain))
+    _confirm_definitions(formulas, domain, report)
     return report
 
 
@@ -139,11 +135,9 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
 
     def read_tables() -> None:
         tables.update(_files_of(manifest).read_tables())
-        needs_hash = manifest.curve and "hash" in manifest.options.sets
-        require(
-            not needs_hash or f"{manifest.prefix}_hash_initial" in tables,
-            UNDEFINED.format(f"{manifest.prefix}_hash_initial"),
-        )
+        initial = f"{manifest.prefix}_hash_initial"
+        if manifest.curve and "hash" in manifest.options.sets:
+            require(initial in tables, UNDEFINED.format(initial))
 
     for name, origin in (manifest.formulas or manifest.formula_paths()).items():
         attempts.check(FORMULAS, name, "it can be read", "inspection", partial(read, name, origin))
@@ -153,7 +147,7 @@ def read_inputs(manifest: Manifest, report: Report) -> tuple[dict[str, Formula],
 
 
 def begin_audit(manifest: Manifest, report: Report) -> tuple[dict[str, Formula], dict[str, bytes], list[Job]]:
-    """Makes the quick checks. Gives what every proof of code rests on, and the jobs that prove that."""
+    """Makes the quick checks. Gives the formulas and tables that the code rests on, and the jobs that prove them."""
     report.check(manifest.name, "parameters", "prime and constants", "recomputed", partial(_check_parameters, manifest))
     files = _files_of(manifest)
     report.check(manifest.name, "files", "none is missing or extra", "inspection", files.check_files)
@@ -187,11 +181,11 @@ def backends_run_by(backends: Collection[str], manifest: Manifest) -> set[str]:
     """These, and the one that takes their lone items."""
     has_runtime = not set(manifest.options.sets) <= CALLED_BY_NAME
     spreads = has_quads(manifest.curve, small=manifest.options.small)
-    others = [
-        name for name in ASSEMBLED.keys() & backends & manifest.backends.keys() if not (spreads and fills_quad(name))
-    ]
-    hands_on = has_runtime and "portable64" in manifest.backends and others
-    return {*backends, *(["portable64"] if hands_on else [])}
+    assembled = ASSEMBLED.keys() & backends & manifest.backends.keys()
+    all_spread = all(spreads and fills_quad(name) for name in assembled)
+    if has_runtime and "portable64" in manifest.backends and not all_spread:
+        return {*backends, "portable64"}
+    return set(backends)
 
 
 def audit_manifest(manifest: Manifest, backends: Collection[str] = NAMES, *, runtime: bool = False) -> Report:
@@ -236,6 +230,7 @@ def audit_folder(manifests: Sequence[Manifest], backends: Collection[str] = NAME
     for manifest in manifests:
         with taken_apart(manifest, cut := Report(), runtime=runtime) as apart:
             report.extend(cut)
-            report.extend(Report() if cut.failures() else audit_manifest(apart, backends, runtime=runtime))
+            if not cut.failures():
+                report.extend(audit_manifest(apart, backends, runtime=runtime))
     conclude(report, manifests, backends)
     return report

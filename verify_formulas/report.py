@@ -12,7 +12,7 @@ class Status(StrEnum):
     PROVED = "proved"
     CONDITIONAL = "conditional"  # proved, given what the entry's conditions say
     TESTED = "only tested"  # the audit has no proof of this kind of claim
-    NOT_REACHED = "not reached"  # the audit did not examine it. No edit to a folder may lead to this
+    NOT_REACHED = "not reached"  # the audit did not examine it. No edit to a folder may give a proof this status
     FAILED = "FAILED"
 
 

@@ -7,12 +7,11 @@ from .report import RUNTIME, Report
 from .theorem.sets import CALLED_BY_NAME, SETS_FOR_OPERATION
 
 _RUNTIME = "whether the {} runtime keeps to its memory, and calls the kernels as their contracts say, is not checked"
-# Each with the sets of kernels of which a folder must have one.
+_VERIFYING = SETS_FOR_OPERATION["verify"]
+# Each applies to a folder that has any of these sets of kernels.
 _CONSEQUENCES = {
     "how messages are padded and fed to the hash is not checked": ("hash",),
-    "whether each item gets the verdict that the kernels gave it under its rule is not checked": SETS_FOR_OPERATION[
-        "verify"
-    ],
+    "whether each item gets the verdict that the kernels gave it under its rule is not checked": _VERIFYING,
     "how combined verification draws its coefficients is not checked": ("combined",),
     "how nonces are made is not checked": ("sign",),
     "how a key exchange prepares its scalar, and treats a weak key, is not checked": ("ladder", "ecdh"),

@@ -59,7 +59,7 @@ def _generate_again(out: str, manifest: Json) -> str:
 
 
 def upgrade_advice(folder: Path, manifest: Json) -> str:
-    """Raises LookupError, TypeError or AttributeError if the manifest is malformed."""
+    """Raises one of `errors.MALFORMED` if the manifest is malformed."""
     out = f"./{folder}" if str(folder).startswith("-") else str(folder)
     bundle_again = f"upgrade it with `{shlex.join(['edlanes', 'bundle', '--out', out])}`"
     if (folder / RECORD).exists():

@@ -93,11 +93,12 @@ def _varieties(setting: Setting, instance: Instance, field: Polynomial) -> list[
 
 
 def _split(part: _Part, setting: Setting) -> Iterator[_Part]:
-    """By each test in turn."""
+    """Cuts a part by each test in turn, into parts in which every test has one result."""
     if not (tests := part.program.tests()):
         yield part
         return
-    program, index, setting.field.work = part.program, tests[0], 0
+    setting.field.work = 0  # each part has the whole allowance
+    program, index = part.program, tests[0]
     step = program.steps[index]
     before = replace(program, steps=program.steps[:index])
     tested = _numerator(before.trace(part.instance.values, setting.field.number)[step.arguments[0]])
@@ -111,7 +112,8 @@ def _split(part: _Part, setting: Setting) -> Iterator[_Part]:
 
 def _judge(part: _Part, setting: Setting) -> Case | None:
     """Proves the outputs right. None if they are no point for any input."""
-    instance, program, variety, setting.field.work = part.instance, part.program, part.variety, 0
+    setting.field.work = 0
+    instance, program, variety = part.instance, part.program, part.variety
     trace = program.trace(instance.values, setting.field.number)
     results = {**instance.values, **{name: trace[index] for name, index in program.results.items()}}
     (output,) = setting.kind.outputs

@@ -174,8 +174,8 @@ def _show(polynomial: Polynomial) -> str:
 def _units_if_complete(setting: Setting, points: list[tuple[Ratio, Ratio]]) -> list[Element]:
     """Values that are never zero on a complete curve.
 
-    Bernstein and Lange showed that 1 ± d·x1·x2·y1·y2 is never zero when a is a square and d is not. On a quartic, 1 -
-    d·(x1·x2)² is never zero when d is no square.
+    Bernstein and Lange showed that 1 ± d·x1·x2·y1·y2 is never zero when a is a square and d is not. On a quartic,
+    1 - d·(x1·x2)² is never zero when d is no square.
     """
     instance, pairs = setting.generic, list(product(points, repeat=2))
     curve = instance.curve

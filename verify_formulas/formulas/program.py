@@ -29,15 +29,13 @@ class TooLargeError(Exception):
 
 @dataclass(frozen=True)
 class FormulaStep:
-    """One operation on earlier steps, which are given by index. Inputs have a `name`, and literals and powers a
-    `number`.
-    """
+    """One operation on earlier steps, which are given by index."""
 
     operation: str
     line: int
     arguments: tuple[int, ...] = ()
-    name: str = ""
-    number: int = 0
+    name: str = ""  # of an input
+    number: int = 0  # a literal, or an exponent
 
 
 @dataclass(frozen=True)
@@ -146,9 +144,9 @@ class FormulaProgram:
 
     def parts(self, name: str, values: Mapping[str, Any], trace: Sequence[Any]) -> list[Any]:
         """An output's factors as the formula writes them, which are far smaller than their product."""
-        return (
-            [trace[index] for index in self.factors([self.results[name]])] if name in self.results else [values[name]]
-        )
+        if name not in self.results:
+            return [values[name]]
+        return [trace[index] for index in self.factors([self.results[name]])]
 
     def tests(self) -> list[int]:
         return [index for index, step in enumerate(self.steps) if step.operation == "is_zero"]
@@ -158,8 +156,9 @@ class FormulaProgram:
         steps = list(self.steps)
         steps[test] = FormulaStep("number", steps[test].line, number=result)
         for index, step in enumerate(steps):
-            if step.operation == "select" and (mask := step.arguments[0]) == test:
-                steps[index] = FormulaStep("^", step.line, (step.arguments[1 if steps[mask].number else 2],), number=1)
+            if step.operation == "select" and step.arguments[0] == test:
+                chosen = step.arguments[1 if result else 2]
+                steps[index] = FormulaStep("^", step.line, (chosen,), number=1)
         return replace(self, steps=tuple(steps))
 
     def divisors(self) -> list[int]:

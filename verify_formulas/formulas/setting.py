@@ -189,9 +189,7 @@ class Setting:
         return self.kind.all_constants({name: variables[name] for name in self.kind.constants})
 
     def _instance(self, variables: Mapping[str, Element], free: Sequence[Point]) -> Instance:
-        """The operands for these free points. Raises ZeroDivisionError if the coordinates cannot hold one of the
-        points.
-        """
+        """The operands for these free points. Raises ZeroDivisionError if their coordinates cannot hold one."""
         constants = self._constants(variables)
         curve = self.kind.curve(constants)
         points = self.kind.law(curve, constants, free)

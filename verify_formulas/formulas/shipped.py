@@ -56,7 +56,7 @@ class Formula:
 
     @property
     def named_constants(self) -> list[str]:
-        """Those that the text of a law reads. The one that is 2·d brings d with it."""
+        """The constants that a formula with a claimed law reads. One that reads k, which is 2·d, needs d too."""
         read = set(parse(self.law.text).inputs() if self.law else ()) - set(self.input_names)
         return [name for name in self.constants if name in read or (name == "d" and "k" in read)]
 
@@ -108,7 +108,8 @@ def read_formula(source: Path | str, name: str, constants: Mapping[str, int]) ->
         raise InputError(f"the audit knows no claim called {min(unknown)}")
     program = parse("" if kind == STAGED else text)
     laws, curves = ([" ".join([each.system, *each.names]) for each in fields[key]] for key in ("law", "curve"))
-    if len(curves) > len(laws) or len(laws) > (kind in (CUSTOM, STAGED)):
+    most_laws = 1 if kind in (CUSTOM, STAGED) else 0
+    if not len(curves) <= len(laws) <= most_laws:
         raise InputError("only a custom formula may claim a law, and only one, on one curve")
     law = ClaimedLaw(laws[0], text, "".join(curves)) if laws else None
     formula = Formula(name, kind, inputs, outputs, program, constants, constant_time=bool(claims), law=law)

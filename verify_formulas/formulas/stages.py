@@ -9,8 +9,8 @@ from .grammar import MAX_DIGITS, MAX_NESTING, FormulaLine, lines_of
 
 MAX_OPERATIONS = 1_000_000
 ELEMENT, MASK, BYTES = "element", "mask", "bytes"
-REVERSED = "big-endian bytes"  # that a kernel is given
-ENCODING, BIG_ENDIAN = "encoding", "big-endian encoding"  # that it writes
+REVERSED = "big-endian bytes"  # an input
+ENCODING, BIG_ENDIAN = "encoding", "big-endian encoding"  # outputs
 # For each operation, the ways to use it. Each lists the types of the operands, and then that of the result.
 _SIGNATURES = {
     **dict.fromkeys(("+", "-", "*", "sqrt_ratio"), ((ELEMENT, ELEMENT, ELEMENT),)),
@@ -120,7 +120,7 @@ def _length(stages: tuple[Stage, ...]) -> int:
 
 class Stages(NamedTuple):
     body: tuple[Stage, ...] = ()
-    big_endian: frozenset[str] = frozenset()  # the outputs that are
+    big_endian: frozenset[str] = frozenset()  # the names of the outputs that are big-endian encodings
 
 
 def read_stages(text: str, inputs: Mapping[str, str], outputs: Mapping[str, str]) -> Stages:

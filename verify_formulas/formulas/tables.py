@@ -86,8 +86,9 @@ def _check_multiples(data: bytes, domain: Domain, found: dict[bytes, int]) -> st
 
 
 def _check_odd_multiples(data: bytes, domain: Domain, found: dict[bytes, int], layout: _OddTables) -> str:
-    """Table t must be P, 3P, …, 31P for P = 2^(spacing·t)·B. It holds the first word of every entry, then the second
-    word of every entry, and so on.
+    """Table t must be P, 3P, …, 31P for P = 2^(spacing·t)·B.
+
+    It holds the first word of every entry, then the second word of every entry, and so on.
     """
     curve, base, size = domain.law, domain.base, entry_size(domain)
     third = 5 * ceil((domain.order.bit_length() + 2) / 15)  # in whole digits of 5 bits

@@ -23,14 +23,14 @@ _MOST_POWER = 3  # of the polynomials that are not zero, by which one is multipl
 
 
 def factors_of(polynomial: Polynomial) -> list[Polynomial]:
-    """The distinct ones that are no numbers, of a polynomial over the integers. A large one is kept whole."""
+    """The distinct irreducible factors over the integers, without constants. A large polynomial is kept whole."""
     if len(polynomial) > _MOST_FACTORED_TERMS:
         return [polynomial]
     return [factor for factor, _ in polynomial.factor_list()[1]]
 
 
 def _completed(basis: Sequence[Polynomial]) -> tuple[Polynomial, ...]:
-    """Nearer to a Gröbner basis. The pairs with the least common multiple go first."""
+    """Nearer to a Gröbner basis. The pairs whose leading terms have the least lcm go first."""
     found, done = list(basis), set()
     ring = found[0].ring
 
@@ -68,7 +68,7 @@ class Variety:
         return replace(self, units=tuple(dict.fromkeys([*self.units, *factors])))
 
     def where_zero(self, polynomial: Polynomial) -> Iterator[Variety]:
-        """One for each factor, but for those that are shown to be empty."""
+        """The subsets on which the polynomial is zero: one for each factor, less those that are shown to be empty."""
         if not self._rest(self._own(polynomial)):
             yield self
             return

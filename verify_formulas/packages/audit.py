@@ -1,5 +1,6 @@
 """What takes the place of the headers, the assembly and the C, in a bundle for Go or for Rust."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
@@ -48,8 +49,8 @@ class _PackageAudit(AssemblyAudit):
         source = Source(package.source_of(backend), backend, "elf")
         super().__init__(package.manifest, source, self._assemble(source), formulas, tables)
 
-    def _assemble(self, source: Source) -> Object:
-        raise NotImplementedError
+    @abstractmethod
+    def _assemble(self, source: Source) -> Object: ...
 
     @cached_property
     def features(self) -> set[str]:

@@ -59,7 +59,6 @@ class PrintedAudit(KernelAudit):
     """Raises ProofError if the file is outside the grammar, or the manifest's claims cannot be stated about it."""
 
     reader, convention = PrintedSpans, Convention(ARGUMENTS)
-
     compiler = COMPILER  # what is trusted of it
 
     def __init__(
@@ -103,8 +102,8 @@ class PrintedAudit(KernelAudit):
             lines = {at: self.code.steps[at].lines for at in range(routine.start, routine.end)}
             extents = {at: (starts[each.start], starts[each.stop]) for at, each in lines.items() if each}
             proved = [extent for at, extent in extents.items() if (at, at + 1) in self.proved]
-            sizes = (sum(end - start for start, end in each) for each in (extents.values(), proved))
-            yield Share(file, name, next(sizes), next(sizes), 0, proved)
+            size, proved_size = (sum(end - start for start, end in each) for each in (extents.values(), proved))
+            yield Share(file, name, size, proved_size, 0, proved)
 
 
 def audit_printed(

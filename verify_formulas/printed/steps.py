@@ -33,9 +33,7 @@ class PrintedStep:
     state: State = field(default_factory=lambda: State(1, {}))
     reads: set[Use] = field(default_factory=set)  # of memory as it is on entry
     writes: dict[Address, Order] = field(default_factory=dict)
-    pointers: list[Address] = field(
-        default_factory=list
-    )  # those that it computes, which must stay inside their objects
+    pointers: list[Address] = field(default_factory=list)  # that it computes; each must stay inside its object
     floating: int = 0  # the line of its first floating-point operation
     transfer: Transfer | None = None
     target: int = 0

@@ -38,7 +38,6 @@ def read(path: Path, *, continued: bool = False) -> str:
 
 def without_c_comments(text: str) -> str:
     """Keeps the numbering of lines. A comment must end its line, so that it never joins or splits anything."""
-
     text += "\n"
 
     def blank(found: re.Match[str]) -> str:
