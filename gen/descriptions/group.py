@@ -26,7 +26,7 @@ class Windows:
 
     @property
     def entries(self) -> int:
-        return (1 << self.width - 1) + 1
+        return (1 << (self.width - 1)) + 1
 
     @property
     def rounds(self) -> int:

@@ -42,7 +42,7 @@ def _handicapped(core: Core, units: Sequence[str]) -> _Core:
 
     def cost(unit: str) -> tuple[int, int, int]:
         own, extra = core.units[unit], _EXTRA_MULTIPLY_LATENCY if unit in MULTIPLIERS else _EXTRA_LATENCY
-        mask = sum({1 << ports.index(port) % _PORT_BITS for port in own.ports})
+        mask = sum({1 << (ports.index(port) % _PORT_BITS) for port in own.ports})
         return mask, 0 if unit in ("load", "move") else own.latency + extra, own.cycles
 
     forwarding = core.units["store"].latency + core.units["load"].latency

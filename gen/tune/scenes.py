@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..assembly.compile import Assembly
-from ..assembly.routine import CompiledBlock
-from ..ir.memory import FRAME, Ref
+from ..assembly.routine import PAGE, CompiledBlock
+from ..assembly.slots import ALIGNMENT
+from ..ir.memory import FRAME, WORD, Ref
 from ..ir.program import Assign, Call, Loop, Region, Routine, Statement, Straight, When
 from ..machine.instructions import POOL, SPILL
 
@@ -18,7 +19,6 @@ _HOT = (
 _CHAINED = "quad_"  # the routines for one item, in which each block waits for the one before
 _LEAST_INSTRUCTIONS = 100  # of a block that is worth a search
 _ROUNDS = 3  # the most of any loop
-_PAGE = 4096
 CONSTANTS, STACK, MEMORY_BYTES = 1 << 20, 1 << 19, 1 << 22  # offsets into the scene's memory, and its size
 
 
@@ -54,13 +54,13 @@ def scene(assembly: Assembly, routine: Routine) -> list[Visit]:
     arguments, at = [], STACK
     for parameter in routine.parameters:
         arguments.append(at if parameter.type else _ROUNDS)
-        at += min(parameter.type.size, _PAGE // 2) if parameter.type else 0
+        at += min(parameter.type.size, PAGE // 2) if parameter.type else 0
     return list(_call(assembly, routine, arguments, STACK))
 
 
 def _call(assembly: Assembly, routine: Routine, arguments: Sequence[int], top: int) -> Iterator[Visit]:
     frame = assembly.writers[routine].frame
-    bottom = top - frame.size - 8 & -64
+    bottom = (top - WORD - frame.size) & -ALIGNMENT  # the call pushes a return address
     variables = {each.name: value for each, value in zip(routine.parameters, arguments, strict=True)}
     variables |= {SPILL: bottom, FRAME: bottom + frame.locals_offset, POOL: CONSTANTS}
 

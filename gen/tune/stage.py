@@ -26,7 +26,9 @@ _CALL = bytes.fromhex("e8")
 
 def _point(register: int, offset: int) -> bytes:
     """lea register, [rbp + offset]"""
-    return struct.pack("<BBBi", 0x48 | register >> 3 << 2, 0x8D, 0x85 | (register & 7) << 3, offset)
+    rex = 0x48 | ((register >> 3) << 2)
+    mod_rm = 0x85 | ((register & 7) << 3)
+    return struct.pack("<BBBi", rex, 0x8D, mod_rm, offset)
 
 
 class Stage:

@@ -81,11 +81,12 @@ class _Selector:
             case "ror", [a]:
                 return e.vpor(e.vpsrlq(a, imm=number), e.vpsllq(a, imm=64 - number))
             case "blend", [a, b] if vectors.ternary_logic:
-                lanes = "".join(str(lane) for lane in range(vectors.lanes) if number >> lane & 1)
-                mask = e.constant(f"lanes_{lanes}", *(ONES * (number >> lane & 1) for lane in range(vectors.lanes)))
+                lanes = "".join(str(lane) for lane in range(vectors.lanes) if (number >> lane) & 1)
+                mask = e.constant(f"lanes_{lanes}", *(ONES * ((number >> lane) & 1) for lane in range(vectors.lanes)))
                 return e.vpternlogq(mask, b, a, imm=_TRUTH_TABLES["select"])
             case "blend", [a, b]:
-                return e.vpblendd(a, b, imm=sum(3 << 2 * lane for lane in range(vectors.lanes) if number >> lane & 1))
+                halves = sum(3 << (2 * lane) for lane in range(vectors.lanes) if (number >> lane) & 1)
+                return e.vpblendd(a, b, imm=halves)
             case "select", [mask, a, b]:
                 return e.vpblendvb(b, a, mask)
             case "xor3", [a, b, c]:
@@ -97,7 +98,7 @@ class _Selector:
         raise NotImplementedError(value.op)
 
     def permute(self, a: Register, order: int) -> Register:
-        e, lanes = self.e, [order >> 2 * lane & 3 for lane in range(QUAD)]
+        e, lanes = self.e, [(order >> (2 * lane)) & 3 for lane in range(QUAD)]
         lower, upper = lanes[:2], lanes[2:]
 
         def in_each_half(first: int, second: int) -> Register:
@@ -107,7 +108,7 @@ class _Selector:
             return in_each_half(*lower)
         if self.slow_crossing:
             if max(lower) < 2 <= min(upper):
-                moved = sum(3 << 2 * lane for lane, source in enumerate(lanes) if lane != source)
+                moved = sum(3 << (2 * lane) for lane, source in enumerate(lanes) if lane != source)
                 return e.vpblendd(a, in_each_half(1, 0), imm=moved)
             if max(lanes) < 2 and (lower == upper or [0, 1] in (lower, upper)):
                 return e.vinserti128(in_each_half(*lower), in_each_half(*upper), imm=1)

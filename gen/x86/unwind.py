@@ -125,14 +125,14 @@ class WindowsData(Unwinding):
         push, allocate_large, allocate_small, set_frame, save_xmm = 0, 1, 2, 3, 8
         match step.kind:
             case "push":
-                return bytes([push | _WINDOWS_NUMBERS[step.register] << 4])
+                return bytes([push | (_WINDOWS_NUMBERS[step.register] << 4)])
             case "frame":
                 return bytes([set_frame])
             case "vector":
                 number = int(step.register.removeprefix("xmm"))
-                return bytes([save_xmm | number << 4]) + (step.amount // 16).to_bytes(2, "little")
+                return bytes([save_xmm | (number << 4)]) + (step.amount // 16).to_bytes(2, "little")
         if step.amount <= 16 * WORD:
-            return bytes([allocate_small | (step.amount // WORD - 1) << 4])
+            return bytes([allocate_small | ((step.amount // WORD - 1) << 4)])
         return bytes([allocate_large]) + (step.amount // WORD).to_bytes(2, "little")
 
 
@@ -147,7 +147,7 @@ class CompactUnwindData(Unwinding):
 
     def closing(self, function: Function, symbol: str, shared: str) -> list[str]:
         count = len(CALLEE_SAVED)  # the format numbers these from 1, and lists them from the lowest address up
-        record = self._RBP_FRAME | count << 16 | sum((count - slot) << 3 * slot for slot in range(count))
+        record = self._RBP_FRAME | (count << 16) | sum((count - slot) << (3 * slot) for slot in range(count))
         fields = [f"dq {symbol}", f"dd .end - {symbol}, {record:#x}", "dq 0, 0"]
         return ["section __LD,__compact_unwind", *fields]
 
@@ -162,7 +162,7 @@ def _depth(function: Function, number: int) -> int:
 
 
 def _leb128(value: int) -> list[int]:
-    return [value] if value < 0x80 else [value & 0x7F | 0x80, *_leb128(value >> 7)]
+    return [value] if value < 0x80 else [(value & 0x7F) | 0x80, *_leb128(value >> 7)]
 
 
 def _numbers(code: bytes | list[int]) -> str:

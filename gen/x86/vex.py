@@ -14,7 +14,7 @@ _SIB = 4  # as ModRM.r/m, a SIB byte follows; as its index, there is none
 
 
 def _fields(high: int, middle: int, low: int) -> int:
-    return high << 6 | middle % 8 << 3 | low % 8
+    return (high << 6) | ((middle % 8) << 3) | (low % 8)
 
 
 def encode(mnemonic: str, result: str, first: str, second: str | Address) -> bytes:
@@ -31,5 +31,6 @@ def encode(mnemonic: str, result: str, first: str, second: str | Address) -> byt
         )
         operands = bytes(fields) + second.offset.to_bytes(size, "little", signed=True)
     # The prefix holds each register's fourth bit inverted, and the whole of the first factor's number too.
-    extensions = (register < 8) << 7 | (index < 8) << 6 | (base < 8) << 5
-    return bytes([0xC4, extensions | _MAP_0F38, (15 - _NUMBERS[first]) << 3 | _W1_256_66, OPCODES[mnemonic]]) + operands
+    extensions = ((register < 8) << 7) | ((index < 8) << 6) | ((base < 8) << 5)
+    first_factor = (15 - _NUMBERS[first]) << 3
+    return bytes([0xC4, extensions | _MAP_0F38, first_factor | _W1_256_66, OPCODES[mnemonic]]) + operands

@@ -128,7 +128,7 @@ def crafted_signatures(scheme: Instance) -> list[Crafted]:
     a, r, mixed_a, neutral = point(secret, 0), point(nonce, 0), point(secret, 1), point(0, 0)
     order_4 = point(0, cofactor // 4)  # its y is 0, so y + p still fits
     large_y = replace(order_4, number=order_4.number + curve.prime, canonical=False)
-    signed_zero = replace(neutral, number=neutral.number | 1 << sign_bit, canonical=False)
+    signed_zero = replace(neutral, number=neutral.number | (1 << sign_bit), canonical=False)
     no_point = replace(neutral, number=next(ys(curve, on_curve=False)), on_curve=False)
     cases = [
         sign("genuine", a, r),
@@ -149,7 +149,7 @@ def crafted_signatures(scheme: Instance) -> list[Crafted]:
     ]
     if spare := range(curve.prime.bit_length(), sign_bit):
         cases += [
-            sign("A with a spare bit", replace(a, number=a.number | 1 << spare[0], on_curve=False), r),
-            sign("R with a spare bit", a, replace(r, number=r.number | 1 << spare[-1], on_curve=False)),
+            sign("A with a spare bit", replace(a, number=a.number | (1 << spare[0]), on_curve=False), r),
+            sign("R with a spare bit", a, replace(r, number=r.number | (1 << spare[-1]), on_curve=False)),
         ]
     return cases

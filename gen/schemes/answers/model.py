@@ -21,7 +21,7 @@ def bytes_of(curve: Curve, number: int) -> bytes:
 
 def encoding(curve: Curve, point: Point) -> bytes:
     x, y = point
-    return bytes_of(curve, y | x % 2 << PointEncoding.of_rfc8032(curve.prime).sign_bit)
+    return bytes_of(curve, y | ((x % 2) << PointEncoding.of_rfc8032(curve.prime).sign_bit))
 
 
 def ys(curve: Curve, *, on_curve: bool) -> Iterator[int]:

@@ -66,6 +66,6 @@ def group_answers(curve: Curve) -> Columns:
         },
         "DERIVED": [_ristretto(curve, curve.add(_map(curve, each[:32]), _map(curve, each[32:]))) for each in wide],
         "MONTGOMERY_P": [bytes_of(curve, (1 + y) * pow(1 - y, -1, p) % p) for _, y in points],
-        "CLAMPED": [bytes_of(curve, hashed & 2**254 - 8 | 2**254)],
+        "CLAMPED": [bytes_of(curve, (hashed & (2**254 - 8)) | 2**254)],
         "MIXED_ORDER": [encoding(curve, (p - points[0][0], p - points[0][1]))],
     }

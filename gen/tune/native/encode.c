@@ -25,7 +25,7 @@ static operands operands_of(const block *within, const step *each) {
     return (operands){in[FIELD_REG], in[FIELD_VVVV], at ? at->base : in[FIELD_RM], in[FIELD_IS4], at};
 }
 
-static int inverted(int number, int bit) { return ~number >> bit & 1; }
+static int inverted(int number, int bit) { return (~number >> bit) & 1; }
 
 static uint8_t *put(uint8_t *out, int byte) {
     *out = (uint8_t)byte;
@@ -35,18 +35,23 @@ static uint8_t *put(uint8_t *out, int byte) {
 static uint8_t *prefix(uint8_t *out, const form *how, operands in, bool broadcast) {
     const int r = inverted(in.reg, 3) << 7;
     const int b = inverted(in.rm, 3) << 5;
-    const int shared = (~in.vvvv & 15) << 3 | how->prefix;
+    const int shared = ((~in.vvvv & 15) << 3) | how->prefix;
     if (how->encoding == LEGACY) {
         return put(b ? out : put(out, 0x41), 0x0f);
     }
     if (how->encoding == EVEX) {
-        out = put(put(out, 0x62), r | inverted(in.rm, 4) << 6 | b | inverted(in.reg, 4) << 4 | how->map);
-        return put(put(out, how->w << 7 | shared | 4), how->length << 5 | broadcast << 4 | inverted(in.vvvv, 4) << 3);
+        out = put(out, 0x62);
+        out = put(out, r | (inverted(in.rm, 4) << 6) | b | (inverted(in.reg, 4) << 4) | how->map);
+        out = put(out, (how->w << 7) | shared | 4);
+        return put(out, (how->length << 5) | (broadcast << 4) | (inverted(in.vvvv, 4) << 3));
     }
     if (how->map == 1 && b && !how->w) {
-        return put(put(out, 0xc5), r | shared | how->length << 2);
+        out = put(out, 0xc5);
+        return put(out, r | shared | (how->length << 2));
     }
-    return put(put(put(out, 0xc4), r | 1 << 6 | b | how->map), how->w << 7 | shared | how->length << 2);
+    out = put(out, 0xc4);
+    out = put(out, r | (1 << 6) | b | how->map);
+    return put(out, (how->w << 7) | shared | (how->length << 2));
 }
 
 /* The index is always rax, and no base is rsp, rbp, r12 or r13, which are encoded otherwise. */
@@ -54,7 +59,7 @@ static uint8_t *address(uint8_t *out, operands in, int scale) {
     const int32_t displacement = in.at->displacement;
     const bool small = displacement % scale == 0 && displacement / scale >= -128 && displacement / scale < 128;
     const int mode = !displacement ? 0 : 2 - small;
-    out = put(out, mode << 6 | (in.reg & 7) << 3 | (in.at->indexed ? 4 : in.rm & 7));
+    out = put(out, (mode << 6) | ((in.reg & 7) << 3) | (in.at->indexed ? 4 : in.rm & 7));
     out = in.at->indexed ? put(out, in.rm & 7) : out;
     if (small) {
         return displacement ? put(out, displacement / scale) : out;
@@ -74,7 +79,7 @@ int encode(const block *within, const step *steps, int count, uint8_t *bytes) {
             const int scale = broadcast ? 8 : how->memory_bytes;
             out = address(out, in, how->encoding == EVEX ? scale : 1);
         } else {
-            out = put(out, 0xc0 | (in.reg & 7) << 3 | (in.rm & 7));
+            out = put(out, 0xc0 | ((in.reg & 7) << 3) | (in.rm & 7));
         }
         if (in.is4 != NONE || each->immediate != NONE) {
             out = put(out, in.is4 != NONE ? in.is4 << 4 : each->immediate);

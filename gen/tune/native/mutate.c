@@ -8,7 +8,7 @@ static bool marked[MOST_OPERATIONS + MOST_PLACES];
 
 int below(uint64_t *seed, int limit) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (int)((*seed >> 32) * (uint64_t)limit >> 32);
+    return (int)(((*seed >> 32) * (uint64_t)limit) >> 32);
 }
 
 int mostly_small(uint64_t *seed, int bits) { return 1 + below(seed, 2 << below(seed, bits)); }
