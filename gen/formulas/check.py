@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import product
 from typing import NoReturn
 
 import sympy
@@ -99,7 +98,6 @@ def check(formula: Formula, laws: Laws) -> bool:
     """Raises FormulaError if the formula is wrong. False if its kind has no law here, as for a lone field operation."""
     if formula.kind not in laws.statements:
         return False
-    masks = [operand.names[0] for operand in formula.inputs if operand.system == "mask"]
-    for case in product((0, 1), repeat=len(masks)):
-        check_case(formula, laws.statements[formula.kind](all(case)), dict(zip(masks, case, strict=True)), laws)
+    for masks in formula.mask_cases():
+        check_case(formula, laws.statements[formula.kind](all(masks.values())), masks, laws)
     return True

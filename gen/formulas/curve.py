@@ -40,6 +40,10 @@ def twos_in(prime: int) -> int:
     return lowest_bit.bit_length() - 1
 
 
+def least_non_square(prime: int) -> int:
+    return next(each for each in count(2) if pow(each, prime // 2, prime) != 1)
+
+
 class AnyCurve(ABC):
     """What the algorithms know of a curve, whatever its shape. B has the prime order `order`."""
 
@@ -131,7 +135,7 @@ class Curve(AnyCurve):
             values |= {"a0": a, "a1": (1 + a) / 2}
         if twos > 1:
             values["i"] = self.even_root(Fraction(-1))
-        non_square = next(each for each in count(2) if not self.is_square(Fraction(each)))
+        non_square = least_non_square(self.prime)
         odd_part = self.prime >> twos  # of p - 1
         for level in range(1, twos - 1):  # roots of unity, whose orders halve from 2^twos to 8
             values[f"g{level}"] = pow(non_square, odd_part << (level - 1), self.prime)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from .graph import Formula, Operand, Term, TracedStep, formula, point_operand, steps_of
+from .graph import Formula, Term, TracedStep, formula, point_operand, steps_of
 
 Quad = Sequence[Term]
 # A coordinate system, and for each coordinate the name of its quad and its lane there.
@@ -55,13 +55,13 @@ def quad_formula(
             for operand, (_, places) in zip(operands, points, strict=True)
             for coordinate, place in zip(operand.names, places, strict=True)
         }
-        masks: list[Operand] = [operand for operand in vector.inputs if operand.system == "mask"]
-        lanes |= {operand.names[0]: QuadLane(operand.names[0], 0) for operand in masks}
+        masks = [operand for operand in vector.inputs if operand.system == "mask"]
+        lanes |= {mask: QuadLane(mask, 0) for mask in vector.masks}
         names = {place: coordinate for coordinate, place in lanes.items()}
         quads: dict[str, Quad] = {
             quad: [Term(names.get(QuadLane(quad, lane), "unused")) for lane in range(4)] for quad in vector.input_names
         }
-        quads |= {same: [Term(same)] * 4 for same in (*vector.constants, *(operand.names[0] for operand in masks))}
+        quads |= {same: [Term(same)] * 4 for same in (*vector.constants, *vector.masks)}
         for step in vector.steps:
             quads[step.target] = _follow(step, [quads[arg] for arg in step.args])
         given = (*operands[: len(inputs)], *masks)

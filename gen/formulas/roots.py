@@ -6,9 +6,8 @@ and the root is u·t. The first step's test tells a non-square, for which w beco
 """
 
 from functools import cache
-from itertools import count
 
-from .curve import twos_in
+from .curve import least_non_square, twos_in
 from .graph import Formula, Term, formula
 
 
@@ -16,7 +15,7 @@ from .graph import Formula, Term, formula
 def square_root(prime: int) -> Formula:
     twos = twos_in(prime)
     odd = (prime - 1) >> twos
-    z = next(each for each in count(2) if pow(each, prime // 2, prime) != 1)
+    z = least_non_square(prime)
 
     def root_of_ratio(u: Term, v: Term) -> Term:
         """The even root of u/v, or of z·u/v where that has none. z is the least non-square."""

@@ -7,7 +7,7 @@ import random
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
+from itertools import compress
 
 import sympy
 
@@ -63,22 +63,17 @@ def _signature(formula: Formula) -> str:
     return " -> ".join(f"({side})" for side in sides)
 
 
-def _masks(formula: Formula) -> list[str]:
-    return [operand.names[0] for operand in formula.inputs if operand.system == "mask"]
-
-
 def _compare(formula: Formula, shipped: Formula) -> None:
     """Operands match by position, whatever they are called."""
     if _signature(formula) != _signature(shipped):
         raise _refusal(formula, f"has the operands {_signature(shipped)}, not {_signature(formula)}")
-    number, chance, masks = sympy.GF(_TRIAL_PRIME), random.Random(0), _masks(formula)
+    number, chance = sympy.GF(_TRIAL_PRIME), random.Random(0)
     constants = {
         name: number(int(name) if name.isdecimal() else chance.randrange(_TRIAL_PRIME))
         for name in (*formula.constants, *shipped.constants)
     }
-    for case in product((0, 1), repeat=len(masks)):
-        bits = dict(zip(masks, case, strict=True))
-        inputs = [number(bits.get(name, chance.randrange(_TRIAL_PRIME))) for name in formula.input_names]
+    for masks in formula.mask_cases():
+        inputs = [number(masks.get(name, chance.randrange(_TRIAL_PRIME))) for name in formula.input_names]
         got, wanted = (
             evaluate(each, constants | dict(zip(each.input_names, inputs, strict=True))) for each in (formula, shipped)
         )
@@ -93,22 +88,19 @@ def _check_start(formula: Formula) -> None:
     if first.system not in ("montgomery-xz", "montgomery-projective"):
         raise _refusal(formula, "gives the point at infinity first, which needs a Z")
     exchanged = replace(first, names=(*first.names[:-2], *reversed(first.names[-2:])))
-    for case in product((0, 1), repeat=len(masks := _masks(formula))):
-        bits = dict(zip(masks, case, strict=True))
-        check_case(
-            replace(formula, outputs=(exchanged, *others)), Statement([_P], [(0, 0), _P], []), bits, EDWARDS_LAWS
-        )
+    statement = Statement([_P], [(0, 0), _P], [])
+    for masks in formula.mask_cases():
+        check_case(replace(formula, outputs=(exchanged, *others)), statement, masks, EDWARDS_LAWS)
 
 
 def _check_exceptions(formula: Formula) -> None:
-    masks = _masks(formula)
-    results = [(0, 1), (-x2, y2), (0, -1), _P]  # for the first mask that is set, or for none
-    if len(masks) != len(results) - 1:
+    exceptions = [(0, 1), (-x2, y2), (0, -1)]  # the first mask that is set picks the result
+    if len(formula.masks) != len(exceptions):
         raise _refusal(formula, "takes three masks")
-    for case in product((0, 1), repeat=len(masks)):
-        first_set = case.index(1) if any(case) else len(masks)
-        statement = Statement([_P, _Q], [results[first_set]], [edwards_equation(*_P), edwards_equation(*_Q)])
-        check_case(formula, statement, dict(zip(masks, case, strict=True)), EDWARDS_LAWS)
+    for masks in formula.mask_cases():
+        result = next(compress(exceptions, masks.values()), _P)
+        statement = Statement([_P, _Q], [result], [edwards_equation(*_P), edwards_equation(*_Q)])
+        check_case(formula, statement, masks, EDWARDS_LAWS)
 
 
 def check_as_shipped(formula: Formula, prime: int) -> None:
