@@ -25,9 +25,9 @@ AUTHENTICATE = Line("hint", (29,), "autiasp")
 LANDING_PAD = Line("hint", (34,), "bti c")
 _SCRATCH = tuple(f"x{number}" for number in range(16))
 _FAR, _OTHER = "x16", "x17"  # for an address that no offset reaches, and for a second temporary
-_IMMEDIATES = 1 << 12  # an addition takes one of these, or that times their number
-_MOVABLE = 1 << 16
-_STEP = PAGE - ALIGNMENT  # between two touches. An entry has aligned the stack, and not touched it since
+_IMMEDIATES = 1 << 12  # an addition's immediate has 12 bits, which it may shift left by 12
+_MOVABLE = 1 << 16  # a move's immediate has 16 bits
+_STEP = PAGE - ALIGNMENT  # between two touches: less than a page, since an entry aligns the stack and does not touch it
 
 
 def moved(register: str, start: Address, note: str = "") -> Iterator[Line]:
@@ -47,7 +47,7 @@ def moved(register: str, start: Address, note: str = "") -> Iterator[Line]:
 
 
 def save_record() -> list[Item]:
-    """At the stack pointer."""
+    """Stores the frame pointer and the return address at the stack pointer, and points x29 at them."""
     saves = Unwind("save", "x29", 0), Unwind("save", "x30", WORD)
     return [Line("stp", ("x29", "x30", Address("sp"))), *saves, Line("mov", ("x29", "sp"))]
 
@@ -57,7 +57,7 @@ def restore_record() -> list[Item]:
 
 
 def _is_near(offset: int, size: int) -> bool:
-    """An offset is a multiple of the access's size, or else short."""
+    """Whether a load or a store can encode it: in 9 bits with a sign, or in 12 bits as a multiple of its size."""
     return -256 <= offset < 256 or (offset % size == 0 and 0 <= offset < size * _IMMEDIATES)
 
 

@@ -6,15 +6,12 @@ from ..assembly.emitter import ConstantPool
 from ..assembly.formats import MACHO
 from ..assembly.items import Address, Function, Label, Line, Operand, Symbol
 from ..assembly.rust import RustSyntax
-from ..assembly.syntax import GasSyntax, Unwinding
+from ..assembly.syntax import CfiUnwinding, GasSyntax
 from ..ir.memory import WORD
 from ..ir.names import Names
 
 
-class _CfiDirectives(Unwinding):
-    def opening(self, function: Function, symbol: str) -> list[str]:
-        return [".cfi_startproc"]
-
+class _CfiDirectives(CfiUnwinding):
     def step(self, function: Function, number: int) -> list[str]:
         step = function.steps[number]
         directive = {
@@ -25,9 +22,6 @@ class _CfiDirectives(Unwinding):
             "restore": f".cfi_restore {step.register}",
         }[step.kind]
         return [directive]
-
-    def closing(self, function: Function, symbol: str, shared: str) -> list[str]:
-        return [".cfi_endproc"]
 
 
 class Gas(GasSyntax):

@@ -1,6 +1,7 @@
 """One backend's routines as functions of its instruction set."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ..descriptions.backends import Choices, Vectors
 from ..descriptions.models import Core, Schedule
@@ -18,6 +19,13 @@ from .instruction_set import instruction_set
 from .items import Function
 from .routine import CompiledBlock, RoutineWriter
 from .toolchain import Toolchain
+
+
+class EntryPoint(NamedTuple):
+    """A function that C calls, in one object format."""
+
+    function: Function
+    stack: int  # the most bytes that a call takes
 
 
 class Assembly:
@@ -42,7 +50,7 @@ class Assembly:
             for routine in reachable([export.routine for export in exports])
         }
         self.writers: dict[Routine, RoutineWriter] = {}
-        self.entries: dict[tuple[Export, Format], tuple[Function, int]] = {}  # with the most stack that a call takes
+        self.entries: dict[tuple[Export, Format], EntryPoint] = {}
 
     def _blocks(self) -> Iterator[tuple[Routine, CompiledBlock]]:
         return ((routine, block) for routine, blocks in self.blocks.items() for block in blocks.values())
@@ -96,11 +104,11 @@ class Assembly:
             for format_ in self.instruction_set.platforms:
                 function = Function(self.names.export(export), "public" if export.public else "hidden")
                 stack = write_entry(function, format_, symbol, export, clobbered, self.stack(routine))
-                self.entries[export, format_] = function, stack
+                self.entries[export, format_] = EntryPoint(function, stack)
 
     def entry_stack(self, export: Export) -> int:
         """The most that a call takes, in any format."""
-        return max(self.entries[export, format_][1] for format_ in self.instruction_set.platforms)
+        return max(self.entries[export, format_].stack for format_ in self.instruction_set.platforms)
 
     def stack(self, routine: Routine) -> int:
         """The most bytes that a call takes, with its return address."""

@@ -31,6 +31,16 @@ class Unwinding:
         return []
 
 
+class CfiUnwinding(Unwinding):
+    """GAS's directives for DWARF. Each instruction set spells the steps."""
+
+    def opening(self, function: Function, symbol: str) -> list[str]:
+        return [".cfi_startproc"]
+
+    def closing(self, function: Function, symbol: str, shared: str) -> list[str]:
+        return [".cfi_endproc"]
+
+
 class Syntax:
     """One assembler's way of writing for one object format."""
 

@@ -50,7 +50,7 @@ class Recipe:
         return None if self.options.scheme.hash else f"{self.options.prefix}_curve.toml"
 
     def settings(self) -> dict[str, Any]:
-        """The value of each of the command's options. None names a path outside the bundle."""
+        """The value of each of the command's options. No value is a path outside the bundle."""
         options, scheme = self.options, self.options.scheme
         return {
             "prefix": options.prefix,
@@ -73,12 +73,13 @@ class Recipe:
 
 def spell(settings: Mapping[str, Any]) -> str:
     """As they would stand on the command line."""
-    return " ".join(
-        f"--{name.replace('_', '-')}"
-        + ("" if value is True else f" {','.join(value) if isinstance(value, list) else value}")
-        for name, value in settings.items()
-        if value
-    )
+    words = []
+    for name, value in settings.items():
+        if value:
+            words.append("--" + name.replace("_", "-"))
+            if value is not True:
+                words.append(",".join(value) if isinstance(value, list) else str(value))
+    return " ".join(words)
 
 
 def make_recipe(base: Options, settings: Mapping[str, Any]) -> Recipe:

@@ -94,7 +94,7 @@ def _kind_of_curve(request: str | None) -> str:
 
 
 def _reused(arguments: argparse.Namespace, recorded: Mapping[str, Any]) -> dict[str, Any]:
-    """The recorded options that neither a given one replaces, nor depend on one that does."""
+    """The recorded options that still apply. A given option replaces its recorded value, and those that depend on it."""
     given = {name for name, value in vars(arguments).items() if value is not None}
     if "prime" in given and not recorded.get("prime"):
         given |= {"kernels_only", "ops"}
@@ -144,11 +144,14 @@ def _check_same_bundle(folder: Path, old: Mapping[str, Any], recipe: Recipe) -> 
     new = recipe.settings()
     if not old or old.get("prefix") == new["prefix"]:
         return
-    if changed := "prime" if old.get("prime") != new["prime"] else "" if _has_curve(folder, old, recipe) else "curve":
-        raise GeneratorError(
-            f"{folder} holds the bundle {old['prefix']}, for another {changed}, and a folder holds one bundle; give "
-            f"another folder, such as {folder / new['prefix']}, or --reset to replace it"
-        )
+    has_prime = old.get("prime") == new["prime"]
+    if has_prime and _has_curve(folder, old, recipe):
+        return
+    changed = "curve" if has_prime else "prime"
+    raise GeneratorError(
+        f"{folder} holds the bundle {old['prefix']}, for another {changed}, and a folder holds one bundle; give "
+        f"another folder, such as {folder / new['prefix']}, or --reset to replace it"
+    )
 
 
 def _say(message: str) -> None:

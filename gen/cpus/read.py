@@ -103,8 +103,7 @@ def _cpuid(table: Table) -> Cpuid:
 
 
 def _schedules(table: Table) -> dict[str, Schedule]:
-    if table.get("version", int, str(SCHEDULES_VERSION)) != SCHEDULES_VERSION:
-        table.fail("version", f"is {table.values['version']}, and this release reads version {SCHEDULES_VERSION}")
+    table.require_version(SCHEDULES_VERSION)
     table.allow(("version", "blocks"))
     blocks = table.table("blocks", optional=True)
     return {digest: _schedule(blocks.table(digest)) for digest in blocks.values}

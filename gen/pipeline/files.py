@@ -12,10 +12,12 @@ from ..assembly.syntax import Syntax
 from ..ir.program import Export, Routine, Table
 from ..printers.formulas import formula_files
 from ..printers.interface import contract
+from ..printers.one_lane import OneLanePrinter
 from ..printers.portable import CPrinter, parameter_type
 from ..printers.templates import render
 from .manifest import manifest_text
 from .options import Options
+from .sharing import MANIFEST
 from .table import table_values
 from .target import Target
 
@@ -31,9 +33,7 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
                 text = render(f"kernels{syntax.suffix}", **common, **_assembly(target, target.assembly, syntax))
                 files[syntax.file_name(target.names)] = text
         else:
-            reporters = target.stack_reporters
-            printers = (CPrinter(each, target.names, reports_stack=each in reporters) for each in target.routines)
-            routines = [(contract(each.routine), each.function()) for each in printers]
+            routines = printed_routines(CPrinter, target)
             called = {name for _, text in routines for name in re.findall(r"(\w+)\(", text)}
             values = {"target": target, "routines": routines, "called": called, "parameter_type": parameter_type}
             files[f"{prefix}_{target.backend.name}.c"] = render("portable.c", **common, **values)
@@ -42,6 +42,15 @@ def files_of(targets: Sequence[Target], options: Options, opening: Sequence[str]
     files[f"{prefix}_kernels.h"] = render("kernels.h", **common, **values)
     files[f"{prefix}_backends.h"] = render("backends.h", **common, **table_values(targets, targets[0].unit.scheme))
     return files
+
+
+def printed_routines(printer: type[OneLanePrinter], target: Target) -> list[tuple[list[str], str]]:
+    """Each routine's contract and its text, for a backend that has no assembly."""
+    reporters = target.stack_reporters
+    return [
+        (contract(each), printer(each, target.names, reports_stack=each in reporters).function())
+        for each in target.routines
+    ]
 
 
 def _syntaxes(described: InstructionSet, options: Options) -> list[Syntax]:
@@ -65,7 +74,7 @@ def files_for_audit(targets: Sequence[Target], options: Options) -> dict[str, st
     formulas = {name: formula for target in targets for name, formula in target.formulas.items()}
     formulas |= {formula.name: formula for formula in options.own_kernels}
     files = formula_files(formulas.values(), options.scheme.group.laws, derivations=not options.prime)
-    return files | {"manifest.json": manifest_text(options, targets, tables_of(targets, options))}
+    return files | {MANIFEST: manifest_text(options, targets, tables_of(targets, options))}
 
 
 def stamp() -> list[str]:
@@ -86,11 +95,16 @@ def routine_banner(target: Target, assembly: Assembly, routine: Routine) -> list
     return [signature, *contract(routine), figures + (f" Predicted on {target.cpu}: {cycles} cycles." * bool(cycles))]
 
 
+def contract_reference(export: Export) -> list[str]:
+    """For the banner of an entry that only the runtime calls."""
+    return [f"Contract: that of {export.routine.name}, below."]
+
+
 def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, object]:
     def entry(export: Export) -> tuple[list[str], Function]:
         function, stack = assembly.entries[export, syntax.format]
         prototype = target.interface.prototype(export) + ";"
-        terms = contract(export.routine) if export.public else [f"Contract: that of {export.routine.name}, below."]
+        terms = contract(export.routine) if export.public else contract_reference(export)
         result = " It returns the lowest address of those." * export.reports_stack
         return [prototype, *terms, f"Stack: at most {stack} bytes.{result}"], function
 
@@ -102,6 +116,6 @@ def _assembly(target: Target, assembly: Assembly, syntax: Syntax) -> dict[str, o
         "guard": assembly.instruction_set.platforms[syntax.format],
         "preamble": syntax.preamble(target.names, assembly.pool),
         "functions": [(banner, function, syntax.body(function, target.names)) for banner, function in banners],
-        "externals": sorted({target.names.table(name) for routine in assembly.writers for name in routine.tables}),
+        "externals": target.table_symbols,
         "constants": assembly.pool.entries(),
     }

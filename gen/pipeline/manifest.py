@@ -133,16 +133,8 @@ class _Describer:
                 "stack": self.assembly.stack(routine),
                 "frame": {"size": frame.size, "locals_offset": frame.locals_offset, "slots": frame.slots},
             }
-        return (
-            contract
-            | machine
-            | {
-                "locals": [
-                    {"name": name, "offset": ref.offset, "type": self.type(ref.type)} for name, ref in routine.locals
-                ],
-                "body": self.statements(routine.body),
-            }
-        )
+        locals_ = [{"name": name, "offset": ref.offset, "type": self.type(ref.type)} for name, ref in routine.locals]
+        return contract | machine | {"locals": locals_, "body": self.statements(routine.body)}
 
     def type(self, type_: Type) -> object:
         match type_:
@@ -178,7 +170,8 @@ class _Describer:
         return {"rows": self.rows(place.rows), "bit": place.bit}
 
     def named(self, name: str, bounds: Sequence[int]) -> str:
-        assert self.bounds.setdefault(name, bounds) == bounds
+        self.bounds.setdefault(name, bounds)
+        assert self.bounds[name] == bounds
         return name
 
     def places(self, places: Mapping[str, Place | InLane]) -> Json:

@@ -8,12 +8,11 @@ from ..assembly.formats import ELF
 from ..assembly.instruction_set import InstructionSet
 from ..assembly.rust import escaped
 from ..ir.program import Export
-from ..printers.fallback import FallbackPrinter
 from ..printers.go import GoPrinter
-from ..printers.interface import contract
+from ..printers.kernel_table import Few
 from ..printers.rust import RustPrinter
 from ..printers.templates import render
-from .files import files_for_audit, routine_banner, tables_of
+from .files import contract_reference, files_for_audit, printed_routines, routine_banner, tables_of
 from .options import Options
 from .target import Target
 
@@ -25,12 +24,19 @@ class Entry(NamedTuple):
 
     target: Target
     sizes: dict[str, int]
-    most_alone: dict[str, tuple[int, int]]
+    most_alone: dict[str, Few]
     kernels: dict[str, Export]
 
     @property
     def features(self) -> Sequence[str]:
         return self.target.assembly.features() if self.target.assembly else []
+
+
+class _RustFunction(NamedTuple):
+    banner: list[str]
+    symbol: str
+    is_entry: bool
+    body: str
 
 
 def _entry(target: Target) -> Entry:
@@ -62,21 +68,13 @@ def _go_fields(entry: Entry) -> dict[str, object]:
     return {_camel_case(name): value for name, value in fields.items()}
 
 
-def _printed(printer: type[FallbackPrinter], target: Target) -> list[tuple[list[str], str]]:
-    reporters = target.stack_reporters
-    return [
-        (contract(each), printer(each, target.names, reports_stack=each in reporters).function())
-        for each in target.routines
-    ]
-
-
 def _go_functions(target: Target) -> Iterator[tuple[list[str], str]]:
     assembly = target.assembly
     assert assembly
     syntax = assembly.instruction_set.go(target.names)
     for export in target.exports:
         text = syntax.entry(export, assembly.stack(export.routine), target.backend.registers)
-        yield [f"Contract: that of {export.routine.name}, below."], text
+        yield contract_reference(export), text
     for routine, writer in assembly.writers.items():
         yield routine_banner(target, assembly, routine), syntax.routine(writer)
 
@@ -85,7 +83,7 @@ def _go_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[t
     printed = [each for each in entries if not each.target.assembly]
     values = {**common, "fields": _go_fields, "type_of": GoPrinter.type_of, "has_both": len(printed) > 1}
     for entry in printed:
-        routines = _printed(GoPrinter, entry.target)
+        routines = printed_routines(GoPrinter, entry.target)
         yield f"{entry.target.backend.name}.go", render("go/fallback.go", **values, entry=entry, routines=routines)
     for described, assembled in _by_instruction_set(entries).items():
         architecture = described.go.architecture
@@ -98,28 +96,28 @@ def _go_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[t
 
 def _rust_operands(target: Target) -> list[str]:
     """The names that its assembly takes from Rust."""
-    tables = sorted({target.names.table(name) for routine in target.routines for name in routine.tables})
-    return [*map(target.names.export, target.exports), *tables, target.names.local("pool")]
+    return [*map(target.names.export, target.exports), *target.table_symbols, target.names.local("pool")]
 
 
-def _rust_functions(target: Target) -> Iterator[tuple[list[str], str, bool, str]]:
-    """Each one's banner, its name, whether it is an entry, and its body."""
+def _rust_functions(target: Target) -> Iterator[_RustFunction]:
     assembly = target.assembly
     assert assembly
     syntax = assembly.instruction_set.rust(_rust_operands(target))
-    banners = [
-        ([f"Contract: that of {it.routine.name}, below."], assembly.entries[it, ELF][0]) for it in target.exports
-    ]
+    banners = [(contract_reference(each), assembly.entries[each, ELF].function) for each in target.exports]
     banners += [(routine_banner(target, assembly, it), writer.function) for it, writer in assembly.writers.items()]
     for banner, function in banners:
-        is_entry, body = function.linkage != "local", syntax.body(function, target.names)
-        yield [*map(escaped, banner)], syntax.symbol(function.symbol), is_entry, body
+        yield _RustFunction(
+            banner=[*map(escaped, banner)],
+            symbol=syntax.symbol(function.symbol),
+            is_entry=function.linkage != "local",
+            body=syntax.body(function, target.names),
+        )
 
 
 def _rust_files(entries: Sequence[Entry], common: dict[str, object]) -> Iterator[tuple[str, str]]:
     values = {**common, "type_of": RustPrinter.type_of}
     for entry in (each for each in entries if not each.target.assembly):
-        routines = _printed(RustPrinter, entry.target)
+        routines = printed_routines(RustPrinter, entry.target)
         yield f"{entry.target.backend.name}.rs", render("rust/fallback.rs", **values, entry=entry, routines=routines)
     for target in (each.target for each in entries if each.target.assembly):
         text = render("rust/kernels.s", **common, target=target, functions=_rust_functions(target))

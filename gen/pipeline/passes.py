@@ -7,7 +7,8 @@ from ..algorithms.custom import check_custom, custom_export
 from ..algorithms.exports import HASH_KERNEL, exports
 from ..assembly.compile import Assembly
 from ..cpus.catalog import shipped_model
-from ..descriptions.backends import BACKENDS
+from ..descriptions.backends import BACKENDS, Choices
+from ..descriptions.models import Model
 from ..formulas.check import check
 from ..ir.program import Export
 from ..printers.public import public_header
@@ -18,6 +19,8 @@ from .laws import check_claimed_law
 from .limits import check_limits
 from .options import Options
 from .target import Target, build_unit
+
+_SETS_IN_GO_LIBRARY = ("hash", "secret", "keys", "sign", "ladder")
 
 
 @dataclass
@@ -59,37 +62,36 @@ def lower_algorithms(target: Target) -> None:
         target.exports = [Export("timed", each.name, each, public=False) for each in target.routines]
 
 
-def _of_gos_library(options: Options) -> list[str]:
-    return [name for name in options.groups if name in ("hash", "secret", "keys", "sign", "ladder")]
-
-
 def leave_out_kernels(target: Target) -> None:
     """Even with no fallback, the runtime hashes a lone message in C, and may wipe registers on any CPU.
 
     Go cannot wipe its own stacks, so its fallback leaves hashing, signing and key exchange to the standard library.
     """
     if target.options.language == "go" and not target.backend.vectors:
-        theirs = {
-            each.name for each in exports(target.unit, target.interface.families, _of_gos_library(target.options))
-        }
+        sets = [name for name in target.options.groups if name in _SETS_IN_GO_LIBRARY]
+        theirs = {each.name for each in exports(target.unit, target.interface.families, sets)}
         target.exports = [each for each in target.exports if each.name not in theirs]
     if not target.can_be_chosen:
         private = (each for each in target.exports if not each.public)
         target.exports = [each for each in private if each.name in (HASH_KERNEL, "wipe_registers")]
 
 
+def _guide(model: Model, choices: Choices) -> Model:
+    """The model whose ports and latencies the scheduler follows."""
+    return shipped_model(choices.order_as) if choices.order_as else model
+
+
 def collect_blocks(target: Target) -> None:
     backend, model, choices = target.backend, target.model, target.choices
     if model and backend.vectors:
-        guide = shipped_model(choices.order_as) if choices.order_as else model
-        cores = model.core(backend), guide.core(backend)
+        cores = model.core(backend), _guide(model, choices).core(backend)
         target.assembly = Assembly(target.exports, backend.vectors, *cores, choices, target.names, target.timer)
 
 
 def restore_schedules(target: Target) -> None:
     """A model that follows another's figures gets its schedules too."""
     if target.assembly and target.model:
-        guide = shipped_model(target.choices.order_as) if target.choices.order_as else target.model
+        guide = _guide(target.model, target.choices)
         target.assembly.restore_schedules({**guide.schedules, **target.model.schedules})
 
 

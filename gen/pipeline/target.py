@@ -46,7 +46,9 @@ class Target:
     @property
     def choices(self) -> Choices:
         fastest = self._fastest_choices
-        return fastest.tiniest() if self.options.tiny else fastest.smallest() if self.options.small else fastest
+        if self.options.tiny:
+            return fastest.tiniest()
+        return fastest.smallest() if self.options.small else fastest
 
     @property
     def _fastest_choices(self) -> Choices:
@@ -75,6 +77,11 @@ class Target:
     @property
     def formulas(self) -> dict[str, Formula]:
         return formulas_of(self.exports)
+
+    @property
+    def table_symbols(self) -> list[str]:
+        """Of the tables that its routines read."""
+        return sorted({self.names.table(name) for routine in self.routines for name in routine.tables})
 
     @property
     def stack_reporters(self) -> set[Routine]:

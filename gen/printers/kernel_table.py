@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..descriptions.backends import METHODS
 from ..ir.program import Export, Parameter
@@ -24,6 +25,13 @@ _BUFFERS = {
 }
 
 
+class Few(NamedTuple):
+    """The most items that are done sooner one after another than as a pack."""
+
+    whole: int  # as a whole call
+    tail: int  # after full packs
+
+
 @dataclass(frozen=True)
 class Column:
     """One backend's part of the table."""
@@ -32,7 +40,7 @@ class Column:
     lanes: int
     features: Sequence[str]
     preferred_method: str
-    most_alone: dict[str, tuple[int, int]]  # by a kernel for one item: see `pipeline.routes`
+    most_alone: dict[str, Few]  # by a kernel for one item: see `pipeline.routes`
     kernels: dict[str, Export]
     symbols: dict[str, str]
 

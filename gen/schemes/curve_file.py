@@ -27,7 +27,7 @@ def _text(top: Table, key: str) -> str:
 
 
 def _element(top: Table, key: str, prime: int) -> Fraction:
-    """A residue of the least size."""
+    """The residue that is nearest to zero, so that p - 1 reads as -1."""
     above, *below = map(read_sum, _text(top, key).split("/", 1))
     if above is None or None in below:
         top.refuse(key, _NUMBER)

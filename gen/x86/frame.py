@@ -89,9 +89,7 @@ class Writer(RoutineWriter):
     def block(self, block: CompiledBlock) -> None:
         registers = dict(self.given) if self.frame.in_registers else {}
         spare = (register for register in SCRATCH if register not in registers.values())
-
         places = BlockPlaces(block.source, self.vectors.bits // 8)
-
         lanes = QUAD if block.source.first_quad else self.vectors.lanes
 
         def address(memory: Memory) -> Address:
@@ -113,12 +111,8 @@ class Writer(RoutineWriter):
                 self.load(registers[memory.base], memory.base)
         for name, source in block.lane_scalars.items():
             registers[name] = register = next(spare)
-            self.line(
-                "mov",
-                register if source.size == WORD else low_half(register),
-                address(source),
-                note=places.lane_scalar(source),
-            )
+            target = register if source.size == WORD else low_half(register)
+            self.line("mov", target, address(source), note=places.lane_scalar(source))
         self.used_registers.update(registers.values())
         for each in self.with_step_names(block):
             self.instruction(each, lanes, address, places.remark(each))

@@ -73,10 +73,11 @@ class Go(GoSyntax):
     def function(self, writer: RoutineWriter) -> Iterator[str]:
         assert writer.used_registers.isdisjoint([_FRAMES]), "a block has taken the register of the frames"
         items = [*_with_constants_in_a_register(writer)]
-        if size := writer.frame.size and writer.frame.size + WORD:
+        if writer.frame.size:
+            size = writer.frame.size + WORD
             items = [Line("sub", ("rsp", size)), *items, Line("add", ("rsp", size))]
         yield f"TEXT {writer.function.symbol}<>(SB), NOSPLIT|NOFRAME, $0"
-        yield f"	PCALIGN ${ALIGNMENT}"
+        yield f"\tPCALIGN ${ALIGNMENT}"
         yield from self.lines([*items, Line("ret")])
 
     def entry(self, export: Export, stack: int, registers: int) -> str:
@@ -102,7 +103,7 @@ class Go(GoSyntax):
             return with_remark(self._instruction(line), line.note and f"// {line.note}")
         data = "; ".join(f"BYTE ${byte:#04x}" for byte in _encoded(line))
         spelled = self._instruction(replace(line, mnemonic=line.mnemonic.split()[-1]))
-        return f"	{data} // {spelled}" + f": {line.note}" * bool(line.note)
+        return f"\t{data} // {spelled}" + f": {line.note}" * bool(line.note)
 
     def _instruction(self, line: Line) -> str:
         mnemonic = _JUMPS.get(line.mnemonic, line.mnemonic.upper())

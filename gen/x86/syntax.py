@@ -31,9 +31,9 @@ class Gas(GasSyntax):
                 if symbolic:
                     text = f"{local}{base}.{name}(%rip)" if name else f"{self.symbol(base)}{terms}(%rip)"
                 else:
-                    text = (
-                        f"{f'{local}_{name}{terms}' if name else offset or ''}(%{base}{f',%{index}' if index else ''})"
-                    )
+                    distance = f"{local}_{name}{terms}" if name else offset or ""
+                    registers = f"%{base},%{index}" if index else f"%{base}"
+                    text = f"{distance}({registers})"
                 return text + _spread(broadcast)
             case Label():
                 return self.label(function, operand)

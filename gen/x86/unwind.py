@@ -5,7 +5,7 @@ the n-th instruction that changes the frame. They leave the assembler in their o
 """
 
 from ..assembly.items import Function, Unwind
-from ..assembly.syntax import Unwinding
+from ..assembly.syntax import CfiUnwinding, Unwinding
 from ..errors import GeneratorError
 from ..ir.memory import WORD
 from .entry import CALLEE_SAVED
@@ -14,11 +14,8 @@ _DWARF_NUMBERS = {"rbx": 3, "rbp": 6, "rsp": 7, "r12": 12, "r13": 13, "r14": 14,
 _WINDOWS_NUMBERS = {"rbx": 3, "rbp": 5, "rsi": 6, "rdi": 7, "r12": 12, "r13": 13, "r14": 14, "r15": 15}
 
 
-class CfiDirectives(Unwinding):
+class CfiDirectives(CfiUnwinding):
     """Offsets are relative. From absolute ones, Clang would derive wrong compact records for Mach-O."""
-
-    def opening(self, function: Function, symbol: str) -> list[str]:
-        return [".cfi_startproc"]
 
     def step(self, function: Function, number: int) -> list[str]:
         step = function.steps[number]
@@ -29,9 +26,6 @@ class CfiDirectives(Unwinding):
             "allocate": [f".cfi_adjust_cfa_offset {step.amount}"],
             "leave": [".cfi_def_cfa %rsp, 8"],
         }[step.kind]
-
-    def closing(self, function: Function, symbol: str, shared: str) -> list[str]:
-        return [".cfi_endproc"]
 
 
 class SehDirectives(Unwinding):

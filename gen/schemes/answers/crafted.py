@@ -38,12 +38,7 @@ _EXCUSES = {
     Flaw.NEEDS_COFACTOR: Allows.COFACTOR,
 }
 # What each rule lets pass, in the order of their numbers.
-TOLERATED = {rule: {flaw for flaw, excuse in _EXCUSES.items() if excuse in ALLOWED[rule]} for rule in RULES}
-
-
-def accepting(flaws: set[Flaw]) -> int:
-    """The rules that accept these flaws: bit n stands for the rule with the number n."""
-    return sum(1 << number for number, tolerated in enumerate(TOLERATED.values(), 1) if flaws <= tolerated)
+_TOLERATED = {rule: {flaw for flaw, excuse in _EXCUSES.items() if excuse in ALLOWED[rule]} for rule in RULES}
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,8 @@ class Crafted:
 
     @property
     def rules(self) -> int:
-        return accepting(self.flaws)
+        """Those that accept it: bit n stands for the rule with the number n."""
+        return sum(1 << number for number, tolerated in enumerate(_TOLERATED.values(), 1) if self.flaws <= tolerated)
 
     @property
     def holds(self) -> bool:
@@ -83,7 +79,7 @@ class _Encoded:
 
 def _generator_of_torsion(curve: Curve) -> Point:
     small = (curve.times(curve.order, point) for point in some_points(curve))
-    return next(point for point in small if curve.times(curve.cofactor // 2, point) != (0, 1))
+    return next(point for point in small if curve.times(curve.cofactor // 2, point) != curve.NEUTRAL)
 
 
 def _sign(scheme: Instance, what: str, a: _Encoded, r: _Encoded, residue: int = 0, excess: int = 0) -> Crafted:

@@ -4,8 +4,9 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ed448, ed25519, x448, x25519
 
+from ...._rules import RULES
 from ...descriptions.scheme import Columns
-from .crafted import TOLERATED, crafted_signatures
+from .crafted import crafted_signatures
 from .kernels import MESSAGE_LENGTHS, arbitrary
 from .model import Signing
 from .parameters import Instance
@@ -54,8 +55,8 @@ def crafted_answers(scheme: Instance) -> Columns:
 
 
 def rule_answers(scheme: Instance) -> dict[str, object]:
-    """Which rules accept each crafted signature, no flaw, and each flaw that the kernels find."""
-    return {"crafted": crafted_signatures(scheme), "rule_count": len(TOLERATED)}
+    """The crafted signatures, each of which knows the rules that accept it, and the number of rules."""
+    return {"crafted": crafted_signatures(scheme), "rule_count": len(RULES)}
 
 
 def exchange_answers(scheme: Instance) -> Columns:

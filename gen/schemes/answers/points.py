@@ -8,13 +8,13 @@ from sympy.ntheory import sqrt_mod
 from ...descriptions.scheme import Columns
 from ...formulas.curve import Curve, Point
 from .kernels import COUNT, arbitrary
-from .model import bytes_of, encoding
+from .model import bytes_of, encoding, number_of
 
 REPEATS = 15  # of the columns in the long sum, so that it takes the buckets
 
 
 def _root(curve: Curve, top: int, bottom: int) -> int | None:
-    """The even one."""
+    """The even square root of top/bottom, if it has one."""
     root = sqrt_mod(top * pow(bottom, -1, curve.prime), curve.prime)
     return None if root is None else int(curve.prime - root if root % 2 else root)
 
@@ -28,7 +28,7 @@ def _ristretto(curve: Curve, point: Point) -> bytes:
 
 def _map(curve: Curve, string: bytes) -> Point:
     p, (c, d, i) = curve.prime, (curve.constants[name] for name in "cdi")
-    r = i * (int.from_bytes(string, "little") % 2**255) ** 2
+    r = i * (number_of(string) % 2**255) ** 2
     u, v = (r + 1) * (1 - d * d), (-1 - r * d) * (r + d)
     s, factor = _root(curve, u, v), -1
     if s is None:
@@ -40,7 +40,7 @@ def _map(curve: Curve, string: bytes) -> Point:
 def group_answers(curve: Curve) -> Columns:
     """A group's P is a·B, its Q is b·P, and its SUM is that of every b·P."""
     order, p, wide = curve.order, curve.prime, arbitrary("wide", 64)
-    a = [int.from_bytes(each, "little") % order for each in wide]
+    a = [number_of(each) % order for each in wide]
     b = [pow(each, -1, order) + 1 for each in a]  # so that Q = B + P
     points = [curve.times(each, curve.base) for each in a]
     total = curve.times(sum(a) + COUNT, curve.base)
@@ -51,7 +51,7 @@ def group_answers(curve: Curve) -> Columns:
         "SUM": [total],
         "LONG_SUM": [curve.times(REPEATS, total)],
     }
-    hashed = int.from_bytes(sha512(wide[0][:32]).digest()[:32], "little")
+    hashed = number_of(sha512(wide[0][:32]).digest()[:32])
     return {
         "WIDE": wide,
         "FACTOR_A": [bytes_of(curve, each) for each in a],
