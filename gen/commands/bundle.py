@@ -94,7 +94,7 @@ def _kind_of_curve(request: str | None) -> str:
 
 
 def _reused(arguments: argparse.Namespace, recorded: Mapping[str, Any]) -> dict[str, Any]:
-    """The recorded options that still apply. A given option replaces its recorded value, and those that depend on it."""
+    """The recorded options that still apply. A given option replaces its own, and those that depend on it."""
     given = {name for name, value in vars(arguments).items() if value is not None}
     if "prime" in given and not recorded.get("prime"):
         given |= {"kernels_only", "ops"}
