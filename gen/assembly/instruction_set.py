@@ -51,6 +51,11 @@ class InstructionSet:
     # How an instruction is encoded, for `edlanes tune`, which runs only where this is known.
     form: Callable[[Vectors, str, tuple[int, ...], int, bool], tuple[int, ...]] | None = None
 
+    @property
+    def can_be_timed(self) -> bool:
+        """The timer and the search have machine code of their own, for the one instruction set that has a `form`."""
+        return self.form is not None
+
     def serves(self, syntaxes: Collection[str], formats: Collection[str]) -> bool:
         """Whether it can be written in any of these syntaxes, and for any of these formats."""
         return any(name in syntaxes for name in self.syntaxes) and any(each.name in formats for each in self.platforms)

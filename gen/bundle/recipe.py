@@ -12,7 +12,7 @@ from ..descriptions.backends import BACKENDS, METHODS
 from ..descriptions.primes import spell_prime
 from ..descriptions.scheme import Operation, Scheme
 from ..errors import GeneratorError
-from ..pipeline.options import Options
+from ..pipeline.options import Options, check_known
 from ..schemes.eddsa import ED25519
 from ..schemes.sources import FIELD
 from .languages import LANGUAGES, Language, check_module
@@ -179,9 +179,7 @@ def _operations(
 def _chosen(what: str, requests: Sequence[str], known: Collection[str]) -> tuple[str, ...]:
     """Those named, in lists with commas or one by one, in the order of `known`."""
     names = [name.strip() for request in requests for name in request.split(",")]
-    for name in names:
-        if name not in known:
-            raise GeneratorError(f"unknown {what} {name!r}; give one of {', '.join(known)}")
+    check_known(what, names, known)
     return tuple(name for name in known if name in names)
 
 

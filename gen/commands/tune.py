@@ -77,7 +77,8 @@ def _buildable(backends: list[str], tell: Callable[[str], None]) -> list[str]:
 
 def _tune(arguments: argparse.Namespace) -> int:
     start, host = time.monotonic(), this_host()
-    if any(vectors and not instruction_set(vectors).form for vectors in (BACKENDS[it].vectors for it in host.backends)):
+    vectors = filter(None, (BACKENDS[name].vectors for name in host.backends))
+    if not all(instruction_set(each).can_be_timed for each in vectors):
         raise GeneratorError("only x86-64 CPUs can be measured; start from `edlanes cpus native`, and edit that model")
     backends = [name for name in chosen_backends(arguments.backend, native_model(host)) if name in host.backends]
     if not backends:

@@ -29,14 +29,14 @@ def read_document(path: Path, what: str) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_FILE + 1)
-        text = data.decode("utf-8-sig")
     except OSError as error:
         raise GeneratorError(f"cannot read the {what} {path}: {error.strerror}") from None
+    if len(data) > _LARGEST_FILE:  # before decoding, since the cut may fall inside a character
+        raise GeneratorError(f"{path} is over {_LARGEST_FILE >> 20} MiB; give a {what} in TOML")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:
         raise GeneratorError(f"{path} is not UTF-8 text; give a {what} in TOML") from None
-    if len(data) > _LARGEST_FILE:
-        raise GeneratorError(f"{path} is over {_LARGEST_FILE >> 20} MiB; give a {what} in TOML")
-    return text.replace("\r\n", "\n")
 
 
 def _path_of(key: str) -> KeyPath:

@@ -34,6 +34,8 @@ def _why_not_measured(subject: Subject, model: Model, request: Request) -> str:
     host = this_host()
     if subject.target.backend.name not in host.backends:
         return f"this CPU cannot run {subject.target.backend.name}"
+    if subject.target.assembly and not subject.target.assembly.instruction_set.can_be_timed:
+        return "only x86-64 CPUs can be measured"
     if request.only_own_cpu and model.cpuid and not host.is_described_by(model):
         return f"this CPU is not the one that {model.name} describes"
     return "" if request.seconds else "--seconds is 0"

@@ -1,11 +1,13 @@
 """What to generate."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ..algorithms.custom import own_kernels
 from ..algorithms.exports import EXPORT_SETS
+from ..assembly.formats import FORMATS
+from ..assembly.syntax import SYNTAXES
 from ..descriptions.backends import BACKENDS
 from ..descriptions.models import Model
 from ..descriptions.primes import check_prime
@@ -25,7 +27,7 @@ class Options:
     model: Model | None = None  # None schedules each backend for its own default CPU
     prime: int | None = None  # a field without a curve, in place of the scheme's
     formulas: tuple[Formula, ...] = ()  # the user's own, each to become a kernel
-    syntaxes: tuple[str, ...] = ("gas", "nasm")
+    syntaxes: tuple[str, ...] = SYNTAXES
     formats: tuple[str, ...] = ("elf",)
     scheme: Scheme = ED25519
     small: bool = False  # the least code and tables
@@ -52,8 +54,14 @@ class Options:
                 f"prefix {self.prefix!r} cannot start a C name and a file name; "
                 "give lower-case letters, digits and single underscores, such as my_ed25519"
             )
+        _check_sequences(backends=self.backends, groups=self.groups, syntaxes=self.syntaxes, formats=self.formats)
+        if not self.backends:
+            raise GeneratorError(f"there is no backend to generate; give any of {', '.join(BACKENDS)}")
         for name in self.backends:
             _check_backend(name, self.model)
+        check_known("group", self.groups, EXPORT_SETS)
+        check_known("syntax", self.syntaxes, SYNTAXES)
+        check_known("format", self.formats, FORMATS)
         if self.scheme is not ED25519:
             name = self.scheme.group.curve.name
             if self.prime is not None:
@@ -68,9 +76,21 @@ class Options:
                 raise GeneratorError(f"{', '.join(curved)} cannot go with a prime, which gives field kernels alone")
 
 
+def _check_sequences(**options: Sequence[str]) -> None:
+    """Without its comma, ("field") is a string, which would be read letter by letter."""
+    for option, names in options.items():
+        if isinstance(names, str):
+            raise GeneratorError(f"{option} takes a tuple of names; write {option}=({names!r},)")
+
+
+def check_known(what: str, names: Sequence[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise GeneratorError(f"unknown {what} {name!r}; give one of {', '.join(known)}")
+
+
 def _check_backend(name: str, model: Model | None) -> None:
-    if name not in BACKENDS:
-        raise GeneratorError(f"unknown backend {name!r}; give one of {', '.join(BACKENDS)}")
+    check_known("backend", [name], BACKENDS)
     if model and name not in model.backends:
         raise GeneratorError(f"CPU {model.name} lacks the backend {name}; give one of {', '.join(model.backends)}")
 
