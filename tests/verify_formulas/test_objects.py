@@ -3,8 +3,10 @@
 import pytest
 
 from edlanes.verify_formulas.errors import ProofError
-from edlanes.verify_formulas.machine.assemble import assemble
+from edlanes.verify_formulas.machine.assemble import assemble, translate
+from edlanes.verify_formulas.machine.images import read_image
 from edlanes.verify_formulas.machine.runs import Code
+from edlanes.verify_formulas.machine.x86 import X86
 
 GAS = """
 {first}
@@ -98,3 +100,33 @@ def test_a_read_may_not_reach_into_another_section(code):
     code = code("{_}one", "{_}one+4")
     with pytest.raises(ProofError, match="outside the constants"):
         code.lift(code.binary.labels["inner_routine"], len(code.binary.text))
+
+
+def coff_in_a_comdat(folder, selection):
+    path = folder / "code.S"
+    path.write_text(f'.section .text$routine, "xr", {selection}, routine\n.globl routine\nroutine: ret\n')
+    return assemble(path, "coff")
+
+
+@pytest.mark.parametrize("selection", ["discard", "same_size", "largest"])
+def test_a_linker_may_not_be_free_to_take_another_objects_section(tmp_path, selection):
+    with pytest.raises(ProofError, match="could be changed after it is assembled"):
+        coff_in_a_comdat(tmp_path, selection)
+
+
+def test_a_comdat_that_forbids_duplicates_is_read(tmp_path):
+    """Clang makes such sections for -ffunction-sections and -fdata-sections."""
+    assert coff_in_a_comdat(tmp_path, "one_only").exports == {"routine": 0}
+
+
+@pytest.mark.parametrize("object_format", ["elf", "coff", "macho"])
+def test_an_object_that_is_cut_short_is_read_or_refused(tmp_path, object_format):
+    path = tmp_path / "code.S"
+    path.write_text(".globl outer_routine\nouter_routine: call another_routine\nret\n")
+    data, refused = translate(path, object_format, "", X86), 0
+    for size in range(len(data)):
+        try:
+            read_image(data[:size])
+        except ProofError:
+            refused += 1
+    assert refused

@@ -14,10 +14,10 @@ from lief import COFF, ELF, PE, MachO
 from ..errors import ProofError, require
 from .fields import BRANCH, DISTANCE, PAGE_PAIR, Field
 
-FORMATS = ("elf", "coff", "macho")
 X86_64, ARM_64 = "x86-64", "AArch64"
 _FOREIGN = f"the object is not for {X86_64} or {ARM_64}"
 ALIAS = "alias|"  # starts the audit's own name for a local label; no source may have such a name
+_MAPPING_SYMBOLS = ("$x", "$d")  # on AArch64, they only mark where code or data starts
 _COFF_RECORD = 18
 _N_EXT, _N_TYPE, _N_PEXT = 0x01, 0x0E, 0x10  # the parts of a Mach-O symbol's type
 # The top byte of a Mach-O relocation for arm64: its type, and that it names a symbol and patches 4 bytes.
@@ -137,10 +137,9 @@ def _elf(binary: ELF.Binary) -> Contents:
                 patched.relocate(patch.address, target, patch.addend, fields.get(patch.type))
     for each in sections.values():
         each.join_pairs(second_halves[each])
-    symbols = (symbol(each) for each in binary.symtab_symbols)
-    return Contents(
-        list(sections.values()), [it for it in symbols if it.name[:2] not in ("$x", "$d") or it.exported], unloaded
-    )
+    symbols = map(symbol, binary.symtab_symbols)
+    named = [each for each in symbols if each.exported or not each.name.startswith(_MAPPING_SYMBOLS)]
+    return Contents(list(sections.values()), named, unloaded)
 
 
 def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
@@ -156,6 +155,14 @@ def _coff_names(header: COFF.Header, data: bytes) -> Iterator[tuple[int, str]]:
         index += 1 + record[-1]  # the last byte counts the auxiliary records that follow
 
 
+def _may_be_replaced(section: COFF.Section) -> bool:
+    """Of several COMDAT sections with one symbol, a linker keeps any one, unless they forbid duplicates."""
+    if not section.has_characteristic(PE.Section.CHARACTERISTICS.LNK_COMDAT):
+        return False
+    info = section.comdat_info
+    return info is None or info.kind != COFF.AuxiliarySectionDefinition.COMDAT_SELECTION.NODUPLICATES
+
+
 def _coff(binary: COFF.Binary, data: bytes) -> Contents:
     flags, first = PE.Section.CHARACTERISTICS, COFF.Relocation.TYPE.AMD64_REL32.value
     sections = [
@@ -164,7 +171,7 @@ def _coff(binary: COFF.Binary, data: bytes) -> Contents:
             bytes(each.content),
             (1 << ((each.characteristics >> 20) & 15)) >> 1,  # the field holds 1 + log2 of the alignment, or 0
             each.has_characteristic(flags.MEM_EXECUTE),
-            each.has_characteristic(flags.MEM_WRITE),
+            each.has_characteristic(flags.MEM_WRITE) or _may_be_replaced(each),
         )
         for each in binary.sections
     ]

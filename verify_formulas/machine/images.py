@@ -1,6 +1,7 @@
 """A built file as memory. Objects and archives are linked here; libraries and programs are taken as they are loaded."""
 
 import io
+import struct
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -80,7 +81,8 @@ def _linked(object_format: str, members: Sequence[Contents], kind: Kind) -> Imag
     for symbol in (symbol for member in members for symbol in member.symbols):
         if symbol.section:
             image.symbols[symbol.name].add(places[symbol.section] + symbol.offset)
-            definitions[symbol.name] += [symbol] * symbol.exported
+            if symbol.exported:
+                definitions[symbol.name].append(symbol)
         elif symbol.undefined:
             image.imported.add(symbol.name)
     outside: dict[str, int] = {}
@@ -167,23 +169,29 @@ def _members(data: bytes) -> list[bytes]:
         raise ProofError(f"the archive is damaged: {error}") from None
 
 
-def read_image(data: bytes) -> Image:
-    """An archive's members that the audit cannot read, such as those for link-time optimisation, are left out."""
-    objects: dict[str, list[Contents]] = defaultdict(list)
-    if data.startswith(_ARCHIVE):
+def _read(data: bytes) -> Image:
+    objects: list[tuple[str, Contents]] = []  # each with its format
+    is_archive = data.startswith(_ARCHIVE)
+    if is_archive:
         for member in _members(data):
             if object_format := _object_format(lief.parse(member)):
                 with suppress(ProofError):
-                    objects[object_format].append(read_contents(member))
-        objects = {name: each for name, each in objects.items() if each}
+                    objects.append((object_format, read_contents(member)))
     elif object_format := _object_format(binary := lief.parse(data)):
-        objects[object_format].append(read_contents(data))
+        objects.append((object_format, read_contents(data)))
     elif isinstance(binary, ELF.Binary | PE.Binary | MachO.Binary):
-        image = _loaded(binary)
-        image.patches.sort()
-        return image
-    kinds = {(name, each.architecture) for name, members in objects.items() for each in members}
-    require(len(kinds) == 1, "it is no x86-64 or AArch64 object, archive, shared library or program")
-    image = _linked(*objects.popitem(), Kind.ARCHIVE if data.startswith(_ARCHIVE) else Kind.OBJECT)
+        return _loaded(binary)
+    targets = {(object_format, contents.architecture) for object_format, contents in objects}
+    require(len(targets) == 1, "it is no x86-64 or AArch64 object, archive, shared library or program")
+    ((object_format, _),) = targets
+    return _linked(object_format, [contents for _, contents in objects], Kind.ARCHIVE if is_archive else Kind.OBJECT)
+
+
+def read_image(data: bytes) -> Image:
+    """An archive's members that the audit cannot read, such as those for link-time optimisation, are left out."""
+    try:
+        image = _read(data)
+    except (LookupError, ValueError, struct.error):  # LIEF also parses a file that names parts which it lacks
+        raise ProofError("it is damaged or cut short") from None
     image.patches.sort()
     return image
