@@ -39,11 +39,12 @@ def assemblers(source: Path, object_format: str, architecture: Architecture = X8
         return ["nasm"]
     is_native = (object_format, sys.platform) == ("elf", "linux") and platform.machine() in architecture.machines
     cross = architecture.cross_compilers.get(object_format)
-    programs: tuple[str, ...] = ("cc", "gcc", "clang") if is_native else ("clang", cross) if cross else ("clang",)
+    cross_programs = ["clang", cross] if cross else ["clang"]
+    programs = ["cc", "gcc", "clang"] if is_native else cross_programs
     advice = "Clang; install clang"
     if b"\t{vex} " in source.read_bytes():
         clang = next(filter(_takes_avxifma, _CLANGS), "clang")
-        programs = tuple(filter(_takes_avxifma, (clang if name == "clang" else name for name in programs)))
+        programs = list(filter(_takes_avxifma, (clang if name == "clang" else name for name in programs)))
         advice = "Clang 16 or later; install clang-16"
     # Where several names lead to one program, the first stands for it.
     found = {Path(path).resolve(): name for name in reversed(programs) if (path := shutil.which(name))}

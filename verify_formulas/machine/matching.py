@@ -55,14 +55,17 @@ class Matcher:
         same = filled == text[part.start : part.stop]
         return None if same else next(at for at in part if filled[at - part.start] != text[at])
 
+    def _differs_at(self, offset: int) -> ProofError:
+        name, routine = self._routine(offset)
+        return ProofError(f"{name} differs from the proved code at its byte {offset - routine.start}")
+
     def _follow(self, at: int, shift: int) -> None:
         """Checks what the field at this offset leads to in the file."""
         target, addend = self.binary.relocations[at]
         kind, original = self.binary.fields[at], self.binary.text[at : self._end_of(at)]
         reached = kind.target(original, self.image.read(at + shift, kind.size, code=True) or original, at + shift)
         if reached is None:
-            name, routine = self._routine(at)
-            raise ProofError(f"{name} differs from the proved code at its byte {at - routine.start}")
+            raise self._differs_at(at)
         origin = reached - addend
         if target == TEXT:
             section = self.binary.section_at(addend + kind.bias)
@@ -81,8 +84,7 @@ class Matcher:
             self._faults[key] = "its calls go round in a circle"
             try:
                 if (at := self._difference(section, shift)) is not None:
-                    name, routine = self._routine(at)
-                    raise ProofError(f"{name} differs from the proved code at its byte {at - routine.start}")
+                    raise self._differs_at(at)
                 is_aligned = (section.start + shift) % self.binary.code_alignments.get(section, 1) == 0
                 require(is_aligned, f"{self._routine(section.start).name} does not start where a linker would put it")
                 for at in self._fields_in(section):
@@ -90,7 +92,8 @@ class Matcher:
                 self._faults[key] = None
             except ProofError as error:
                 self._faults[key] = str(error)
-        require(not self._faults[key], self._faults[key] or "")
+        if fault := self._faults[key]:
+            raise ProofError(fault)
 
     def fault(self, export: str, address: int) -> str | None:
         """Why the code at an address is not the export, or None if it is."""

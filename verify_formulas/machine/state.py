@@ -113,10 +113,10 @@ class State:
     def load_vector(self, address: Address, count: int, alignment: int) -> Vector:
         self._record(Access(address, WORD * count, False, alignment))
         value = self.uniform(address) if count == self.lanes else None
-        return value or self._compact_exactly(tuple(self.word(address.moved(WORD * lane)) for lane in range(count)))
-
-    def _compact_exactly(self, words: tuple[Term, ...]) -> Vector:
-        return self._compact(words) if len(words) == self.lanes else words
+        if value:
+            return value
+        words = tuple(self.word(address.moved(WORD * lane)) for lane in range(count))
+        return self._compact(words) if count == self.lanes else words
 
     def uniform(self, address: Address) -> Term | None:
         """The vector at an address, if one term stands for all its lanes."""

@@ -115,6 +115,10 @@ def sum_of(a: Term, b: Term) -> Term:
     return Term("shl", (a,), 1) if a is b else Term("add", (a, b))
 
 
+def logic_of(table: int, *words: Term) -> Term:
+    return Term("logic", words, table)
+
+
 def move_byte(word: Term, source: int, target: int) -> Term:
     """One byte of a word, in another place among zeros."""
     alone = Term("shr", (Term("shl", (word,), 56 - 8 * source),), 56)

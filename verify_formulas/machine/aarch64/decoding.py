@@ -27,6 +27,7 @@ _TRANSFERS = {
 _SYNONYMS = {"ldur": "ldr", "stur": "str", "prfum": "prfm", "movz": "mov"}
 _NUMBER = r"#(-?(?:0x[0-9a-f]+|\d+))"
 _GENERAL = r"sp|x(?!18)\d+"
+_PATCHED = "the linker would change code in a way that has no model"
 _PLACE = 1 << 32  # where each word is decoded, so that a branch backwards has a plain target
 _CAPSTONE = Cs(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN)
 
@@ -80,10 +81,8 @@ def _with_target(binary: Object, instruction: Instruction) -> Instruction:
 def _address(binary: Object, at: int) -> Instruction:
     """An adrp and the add after it, as one instruction. So no jump can land between them."""
     page, rest = (decode_word(binary.text[each : each + SIZE]) for each in (at, at + SIZE))
-    is_pair = (page.mnemonic, rest.mnemonic) == ("adrp x #", "add x x #") and PAGE_PAIR.fits(
-        binary.text[at : at + 2 * SIZE]
-    )
-    require(is_pair, "the linker would change code in a way that has no model")
+    is_pair = (page.mnemonic, rest.mnemonic) == ("adrp x #", "add x x #")
+    require(is_pair and PAGE_PAIR.fits(binary.text[at : at + 2 * SIZE]), _PATCHED)
     place = MemoryOperand("", "", 1, *binary.relocations[at], 0, broadcast=False)
     return replace(page, offset=at, size=2 * SIZE, mnemonic="address x []", operands=(page.operands[0], place))
 
@@ -107,7 +106,7 @@ def decode(binary: Object, part: range) -> dict[int, Instruction]:
     for at in binary.fields.keys() & part:
         mnemonics = ("bl #", "b #") if binary.fields[at] is BRANCH else ("address x []",)
         is_modelled = at in instructions and instructions[at].mnemonic in mnemonics
-        require(is_modelled, "the linker would change code in a way that has no model")
+        require(is_modelled, _PATCHED)
     return instructions
 
 

@@ -21,6 +21,7 @@ from ..terms import (
     Term,
     address_of,
     constant,
+    logic_of,
     low_bits,
     move_byte,
     scalar,
@@ -30,10 +31,6 @@ from ..terms import (
 
 LINK = "x30"
 _LANES, _HALF = 2, 32
-
-
-def _logic(table: int, *words: Term) -> Term:
-    return Term("logic", words, table)
 
 
 class _Step:
@@ -94,12 +91,14 @@ class _Step:
     def set_halves(self, vector: Vector) -> None:
         """The lower halves of its words become the two elements. The state remembers where those came from."""
         first, second = words_of(vector, _LANES)
-        word = _logic(OR, _logic(AND, first, constant((1 << _HALF) - 1)), Term("shl", (second,), _HALF))
+        word = logic_of(OR, logic_of(AND, first, constant((1 << _HALF) - 1)), Term("shl", (second,), _HALF))
         self.state.narrowed[word] = vector
         self.set_vector((word, ZERO))
 
 
 def _multiply(operation: str, step: _Step) -> None:
+    """`operation` joins the product to the destination. Without one, the product replaces it."""
+
     def result(total: Term, a: Term, b: Term) -> Term:
         return Term(operation, (total, Term("mul", (a, b), _HALF)))
 
@@ -120,15 +119,14 @@ def _shift_right_and_insert(step: _Step) -> None:
 
     def result(old: Term, word: Term) -> Term:
         is_clear = old.operation == "shl" and old.number >= 64 - count
-        return _logic(
-            OR, Term("shr", (word,), count), old if is_clear else _logic(AND, old, constant(~(ONES >> count)))
-        )
+        kept = old if is_clear else logic_of(AND, old, constant(~(ONES >> count)))
+        return logic_of(OR, Term("shr", (word,), count), kept)
 
     step.each_lane(result, 0, 1)
 
 
 def _reverse_bytes(word: Term) -> Term:
-    return reduce(partial(_logic, OR), (move_byte(word, WORD - 1 - to, to) for to in range(WORD)), ZERO)
+    return reduce(partial(logic_of, OR), (move_byte(word, WORD - 1 - to, to) for to in range(WORD)), ZERO)
 
 
 def _transfer_registers(step: _Step, *, loads: bool) -> None:
@@ -164,10 +162,6 @@ def _sign(operation: str, step: _Step) -> None:
     step.state.set_scalar(LINK, Term(operation, (step.state.scalar(LINK), step.state.scalar(STACK_POINTER))))
 
 
-def _move_immediate(step: _Step) -> None:
-    step.set_vector(constant(step.immediate))
-
-
 Model = Callable[[_Step], None]
 _WORDS, _BYTES, _LONG = "2d 2d 2d", "16b 16b 16b", "2d 2s 2s"
 _IN_MEMORY = ("r x []", "r w []", "r d []", "r q []", "p x x []", "p d d []")
@@ -184,13 +178,13 @@ _FIXED_TIME: dict[str, Model] = {
     "add 2s 2s 2s": lambda step: step.set_halves(lane_by_lane(sum_of, [step.halves(1), step.halves(2)], _LANES)),
     f"add {_WORDS}": lambda step: step.each_lane(sum_of, 1, 2),
     f"sub {_WORDS}": lambda step: step.each_lane(lambda *words: Term("sub", words), 1, 2),
-    f"and {_BYTES}": lambda step: step.each_lane(partial(_logic, AND), 1, 2),
-    f"orr {_BYTES}": lambda step: step.each_lane(partial(_logic, OR), 1, 2),
-    f"eor {_BYTES}": lambda step: step.each_lane(partial(_logic, XOR), 1, 2),
-    f"bic {_BYTES}": lambda step: step.each_lane(partial(_logic, AND_NOT), 2, 1),
-    f"bsl {_BYTES}": lambda step: step.each_lane(partial(_logic, CHOOSE), 0, 1, 2),
-    f"bit {_BYTES}": lambda step: step.each_lane(partial(_logic, CHOOSE), 2, 1, 0),
-    f"bif {_BYTES}": lambda step: step.each_lane(partial(_logic, CHOOSE), 2, 0, 1),
+    f"and {_BYTES}": lambda step: step.each_lane(partial(logic_of, AND), 1, 2),
+    f"orr {_BYTES}": lambda step: step.each_lane(partial(logic_of, OR), 1, 2),
+    f"eor {_BYTES}": lambda step: step.each_lane(partial(logic_of, XOR), 1, 2),
+    f"bic {_BYTES}": lambda step: step.each_lane(partial(logic_of, AND_NOT), 2, 1),
+    f"bsl {_BYTES}": lambda step: step.each_lane(partial(logic_of, CHOOSE), 0, 1, 2),
+    f"bit {_BYTES}": lambda step: step.each_lane(partial(logic_of, CHOOSE), 2, 1, 0),
+    f"bif {_BYTES}": lambda step: step.each_lane(partial(logic_of, CHOOSE), 2, 0, 1),
     "cmlt 2d 2d #": lambda step: step.each_lane(lambda word: Term("sar", (word,), 63), 1),
     "shl 2d 2d #": lambda step: step.each_lane(_shifted("shl", step), 1),
     "ushr 2d 2d #": lambda step: step.each_lane(_shifted("shr", step), 1),
@@ -202,7 +196,7 @@ _FIXED_TIME: dict[str, Model] = {
     "dup 2d d[0]": lambda step: step.set_vector((step.word(1, 0),) * _LANES),
     "mov d[1] d[1]": lambda step: step.set_vector((step.word(0, 0), step.word(1, 1))),
     "mov 16b 16b": lambda step: step.set_vector(step.vector(1)),
-    "movi 2d #": _move_immediate,
+    "movi 2d #": lambda step: step.set_vector(constant(step.immediate)),
     "address x []": lambda step: step.set_scalar(step.address().term()),
     **dict.fromkeys(("mov x x", "mov x #"), lambda step: step.set_scalar(step.scalar(1))),
     **dict.fromkeys(("add x x x", "add x x #"), partial(_arithmetic, "add", 0)),

@@ -9,14 +9,12 @@ from functools import partial, reduce
 from ..instructions import (
     STACK_POINTER,
     Instruction,
-    MemoryOperand,
-    Operand,
     Other,
     ScalarRegister,
     UnmodelledError,
     VectorRegister,
 )
-from ..state import REGISTER_WORDS, State, Vector, lane_by_lane, word_of, words_of
+from ..state import REGISTER_WORDS, State, words_of
 from ..terms import (
     AND,
     AND_NOT,
@@ -25,102 +23,17 @@ from ..terms import (
     WORD,
     XOR,
     ZERO,
-    Address,
     Term,
     address_of,
     constant,
+    logic_of,
     low_bits,
     move_byte,
     scalar,
     signed,
     sum_of,
-    symbol,
 )
-
-Words = tuple[Term, ...]
-
-
-class MachineStep:
-    """One instruction's access to its operands."""
-
-    def __init__(self, state: State, instruction: Instruction) -> None:
-        self.state = state
-        self.operands = instruction.operands
-        self.aligned = instruction.mnemonic.startswith(("vmovdqa", "vmovap", "movdqa", "movap"))
-
-    def address(self, operand: Operand) -> Address:
-        if not isinstance(operand, MemoryOperand):
-            raise UnmodelledError
-        total = symbol(operand.symbol) if operand.symbol else self.state.scalar(operand.base) if operand.base else ZERO
-        if operand.scaled:
-            index, shift = self.state.scalar(operand.scaled), operand.scale.bit_length() - 1
-            total = scalar("add", total, scalar("shl", index, number=shift) if shift else index)
-        return address_of(total).moved(operand.displacement)
-
-    def size(self, index: int) -> int:
-        operand = self.operands[index]
-        if not isinstance(operand, ScalarRegister | VectorRegister | MemoryOperand):
-            raise UnmodelledError
-        return operand.size
-
-    def immediate(self) -> int:
-        if not isinstance(self.operands[-1], int):
-            raise UnmodelledError
-        return self.operands[-1]
-
-    def scalar(self, index: int) -> Term:
-        operand = self.operands[index]
-        if isinstance(operand, int):
-            return constant(operand)
-        if isinstance(operand, ScalarRegister):
-            return low_bits(self.state.scalar(operand.name), 8 * operand.size)
-        if isinstance(operand, VectorRegister):
-            return word_of(self.state.vector(operand.number, 2), 0)
-        if self.size(index) > WORD:
-            raise UnmodelledError
-        return self.state.load_scalar(self.address(operand), self.size(index))
-
-    def set_scalar(self, value: Term) -> None:
-        operand = self.operands[0]
-        if isinstance(operand, ScalarRegister):
-            self.state.set_scalar(operand.name, low_bits(value, 8 * operand.size))
-        elif isinstance(operand, VectorRegister):
-            self.state.set_vector(operand.number, (value, ZERO))
-        else:
-            self.state.store(self.address(operand), (value,), self.size(0))
-
-    def vector(self, index: int) -> Vector:
-        operand, count = self.operands[index], self.size(index) // WORD
-        if isinstance(operand, VectorRegister):
-            return self.state.vector(operand.number, count)
-        if isinstance(operand, MemoryOperand) and operand.broadcast:
-            if not count:
-                raise UnmodelledError
-            return self.spread(self.scalar(index))
-        return self.state.load_vector(self.address(operand), count, WORD * count if self.aligned else 1)
-
-    def spread(self, word: Term) -> Vector:
-        """One word in every lane of the instruction's vectors."""
-        count = max(each.size for each in self.operands if isinstance(each, VectorRegister)) // WORD
-        return word if word.operation == "const" and count == self.state.lanes else (word,) * count
-
-    def words(self, index: int) -> Words:
-        return words_of(self.vector(index), self.state.lanes)
-
-    def set_vector(self, value: Vector) -> None:
-        operand = self.operands[0]
-        if isinstance(operand, VectorRegister):
-            self.state.set_vector(operand.number, value)
-        else:
-            self.state.store(self.address(operand), value, self.size(0), self.size(0) if self.aligned else 1)
-
-    def each_lane(self, function: Callable[..., Term], *indices: int) -> None:
-        """Sets the destination to a function of these operands, lane by lane."""
-        self.set_vector(lane_by_lane(function, [self.vector(index) for index in indices], self.state.lanes))
-
-
-def _logic(table: int, *words: Term) -> Term:
-    return Term("logic", words, table)
+from .operands import MachineStep, Words
 
 
 def _binary(operation: str, number: int, step: MachineStep) -> None:
@@ -136,7 +49,7 @@ def _shift(operation: str, step: MachineStep) -> None:
 
 def _rotate(direction: int, step: MachineStep) -> None:
     count = direction * step.immediate() % 64
-    step.each_lane(lambda a: _logic(OR, Term("shr", (a,), count), Term("shl", (a,), 64 - count)), 1)
+    step.each_lane(lambda a: logic_of(OR, Term("shr", (a,), count), Term("shl", (a,), 64 - count)), 1)
 
 
 def _multiply_add(start: int, step: MachineStep) -> None:
@@ -144,7 +57,7 @@ def _multiply_add(start: int, step: MachineStep) -> None:
 
 
 def _blend(widen: str, step: MachineStep) -> None:
-    step.each_lane(lambda a, b, mask: _logic(CHOOSE, Term(widen, (mask,), 63), b, a), 1, 2, 3)
+    step.each_lane(lambda a, b, mask: logic_of(CHOOSE, Term(widen, (mask,), 63), b, a), 1, 2, 3)
 
 
 def _interleave(half: int, step: MachineStep) -> None:
@@ -193,7 +106,7 @@ def _from_halves(step: MachineStep, sources: Words, picks: list[int]) -> None:
 
     def word(low: int, high: int) -> Term:
         whole = low % 2 == 0 and high == low + 1
-        return sources[low // 2] if whole else _logic(OR, half(low), Term("shl", (half(high),), 32))
+        return sources[low // 2] if whole else logic_of(OR, half(low), Term("shl", (half(high),), 32))
 
     step.set_vector(tuple(map(word, picks[::2], picks[1::2])))
 
@@ -238,7 +151,7 @@ def _shuffle_bytes(step: MachineStep) -> None:
             return Term("unknown")
         picks = enumerate(control.number.to_bytes(WORD, "little"))
         moved = (move_byte(words[(index & ~1) | ((pick >> 3) & 1)], pick & 7, to) for to, pick in picks if pick < 0x80)
-        return reduce(partial(_logic, OR), moved, ZERO)
+        return reduce(partial(logic_of, OR), moved, ZERO)
 
     step.set_vector(tuple(word(index, control) for index, control in enumerate(controls)))
 
@@ -252,7 +165,7 @@ def _common_bits(step: MachineStep, first: int) -> Term:
     """A word that is zero exactly when two vectors have no set bit in common."""
     left, right = step.words(first), step.words(first + 1)
     same = step.operands[first] == step.operands[first + 1]
-    return reduce(partial(_logic, OR), left if same else map(partial(_logic, AND), left, right))
+    return reduce(partial(logic_of, OR), left if same else map(partial(logic_of, AND), left, right))
 
 
 def _mask_register(step: MachineStep, index: int) -> str:
@@ -273,7 +186,7 @@ def _test_lanes(step: MachineStep) -> None:
 
 def _test_masks(step: MachineStep) -> None:
     masks = (step.state.masks.get(_mask_register(step, index)) or Term("unknown") for index in (0, 1))
-    step.state.result = _logic(OR, *masks)
+    step.state.result = logic_of(OR, *masks)
 
 
 def _arithmetic(operation: str, number: int, step: MachineStep, *, keep: bool = True, by_one: bool = False) -> None:
@@ -287,13 +200,13 @@ def _arithmetic(operation: str, number: int, step: MachineStep, *, keep: bool = 
         step.set_scalar(result)
 
 
-def push(state: State, value: Term) -> None:
+def _push(state: State, value: Term) -> None:
     top = address_of(state.scalar(STACK_POINTER)).moved(-WORD)
     state.set_scalar(STACK_POINTER, top.term())
     state.store(top, (value,), WORD)
 
 
-def pop(state: State) -> Term:
+def _pop(state: State) -> Term:
     top = address_of(state.scalar(STACK_POINTER))
     value = state.load_scalar(top, WORD)
     state.set_scalar(STACK_POINTER, top.moved(WORD).term())
@@ -304,14 +217,14 @@ def _stack(step: MachineStep, *, pushes: bool) -> None:
     if not isinstance(step.operands[0], ScalarRegister):
         raise UnmodelledError
     if pushes:
-        push(step.state, step.scalar(0))
+        _push(step.state, step.scalar(0))
     else:
-        step.set_scalar(pop(step.state))
+        step.set_scalar(_pop(step.state))
 
 
 def _leave(step: MachineStep) -> None:
     step.state.set_scalar(STACK_POINTER, step.state.scalar("rbp"))
-    step.state.scalars["rbp"] = pop(step.state)
+    step.state.scalars["rbp"] = _pop(step.state)
 
 
 _MODELS: dict[str, Callable[[MachineStep], None]] = {
@@ -330,7 +243,7 @@ _MODELS: dict[str, Callable[[MachineStep], None]] = {
     "vpor vpord vporq vorps vorpd": partial(_binary, "logic", OR),
     "vpxor vpxord vpxorq vxorps vxorpd": partial(_binary, "logic", XOR),
     "vpandn vpandnd vpandnq vandnps vandnpd": partial(_binary, "logic", AND_NOT),
-    "vpternlogd vpternlogq": lambda step: step.each_lane(partial(_logic, step.immediate()), 0, 1, 2),
+    "vpternlogd vpternlogq": lambda step: step.each_lane(partial(logic_of, step.immediate()), 0, 1, 2),
     "vpcmpgtq": partial(_binary, "greater", 0),
     "vpcmpeqq": partial(_binary, "equal", 0),
     "vpsllq": partial(_shift, "shl"),
@@ -388,7 +301,8 @@ def execute(state: State, instruction: Instruction) -> None:
 
 
 def may_lower_the_stack(instruction: Instruction) -> bool:
-    return instruction.mnemonic in ("push", "leave") or instruction.operands[:1] == (ScalarRegister(STACK_POINTER, 8),)
+    names_it_first = instruction.operands[:1] == (ScalarRegister(STACK_POINTER, WORD),)
+    return names_it_first or instruction.mnemonic in ("push", "leave")
 
 
 def only_lowers_the_stack(instruction: Instruction) -> bool:
