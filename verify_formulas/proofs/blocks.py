@@ -22,7 +22,7 @@ from ..machine.terms import WORD, Address, Evaluator, Term, entry
 from . import logic
 from .claims import QUAD, BitField, Claim, Layout, Packed, Place, Span, Vectors
 from .divisibility import DividingWords
-from .integers import Integer
+from .integers import MAX_DEGREE, Integer
 from .logic import Boolean
 from .words import Piece, Pieces, Word, Words, bit_of, cut, is_zero, whole
 
@@ -175,13 +175,13 @@ def _formula(lane: BlockLane, formula: Formula, findings: Findings) -> None:
             findings.changed.add(name)
 
 
-def _canonical(lane: BlockLane, _: Findings) -> None:
+def _canonical(lane: BlockLane, _findings: Findings) -> None:
     """Each whole row is the least residue of what the limbs add up to, and then zeros, but for any sign."""
     place, bits = lane.claim.outputs["r"], lane.layout.prime.bit_length()
     if not isinstance(place, Packed) or place.fields != lane.layout.number_fields(0) or place.stride != place.row_size:
         raise ProofError("the output is not a number")
     limbs = lane.output("r")
-    digits, _over = lane.canonical(lane.inputs["a"])
+    digits, _ = lane.canonical(lane.inputs["a"])
     for limb, digit in zip(limbs, digits, strict=True):
         lane.check(limb.residue == lane.words.value(digit).residue, "the bytes are not the least residue")
     spare_bits = 8 * place.row_size - bits
@@ -239,9 +239,8 @@ def prove_claim(state: State, claim: Claim, layout: Layout, formulas: Mapping[st
             _PROVERS[claim.kind](BlockLane(state, layout, lane, claim, {}), findings)
             continue
         formula = formulas[claim.what]
-        require(
-            formula.degree <= (1 << 10) and len(formula.masks) <= MAX_MASKS, "the formula is too large for one block"
-        )
+        is_small = formula.degree <= MAX_DEGREE and len(formula.masks) <= MAX_MASKS
+        require(is_small, "the formula is too large for one block")
         for case in product((0, 1), repeat=len(formula.masks)):
             masks = dict(zip(formula.masks, case, strict=True))
             _formula(BlockLane(state, layout, lane, claim, masks), formula, findings)

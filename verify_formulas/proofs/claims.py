@@ -42,7 +42,7 @@ class Layout:
     shift: int = 0  # in Montgomery's form, the limbs add up to the element times 2^shift
 
     def __post_init__(self) -> None:
-        require(0 <= self.shift < 1 << 10, "the shift is malformed")
+        require(0 <= self.shift < (1 << 10), "the shift is malformed")
         require(self.positions[:1] == (0,) and all(0 < width < 64 for width in self.widths), "the radix is malformed")
 
     @cached_property
@@ -82,7 +82,7 @@ class Layout:
 
     @property
     def number_bytes(self) -> int:
-        """Those of a big-endian number."""
+        """The length of a big-endian number, which is not padded to a whole row."""
         return -(-self.prime.bit_length() // 8)
 
     def shift_in(self, place: "Place") -> int:

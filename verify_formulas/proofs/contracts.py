@@ -35,7 +35,7 @@ class Contract:
     # Names for the points that members encode. Several names, such as "A R", share the lanes out among them.
     decodes: Mapping[str, tuple[str, int]] = field(default_factory=dict)
     decoder: Callable[["Call", str, int], Sequence[Any]] | None = None  # replaces Edwards decoding
-    allows: tuple[str, ...] = ()  # QUADS, which a kernel may use only if they are named here
+    allows_quads: bool = False  # it may rest on blocks that spread one point over four lanes
     joint: bool = False  # it speaks of all lanes together, and not of each lane by itself
     lanes: tuple[int, ...] = ()  # if given, it promises points and scalars only in these lanes
     in_place: bool = False  # the output may be an input
@@ -100,8 +100,8 @@ class Call:
             for index, (begin, _) in enumerate(arguments.extents[name]):
                 fits = arguments.holds(self.exit, name, self.region_of[name], index)
                 require(fits, f"what it leaves at offset {begin} of {name} is not proved to be what its type says")
-        for each, is_allowed in ((QUADS, QUADS in contract.allows), (CUSTOM, contract.is_literal)):
-            require(is_allowed or not context.seen[each], f"it may not rest on a {each} formula")
+        require(contract.allows_quads or not context.seen[QUADS], f"it may not rest on a {QUADS} formula")
+        require(contract.is_literal or not context.seen[CUSTOM], f"it may not rest on a {CUSTOM} formula")
         contract.check(self)
 
     def _members(self, memory: Memory, name: str) -> list[Any]:

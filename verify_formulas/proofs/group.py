@@ -66,7 +66,7 @@ class Group:
             point = self.decodings.get(tuple(outputs[name].residue for name in formula.output_names))
             if formula.outputs[0].is_point and point is None:
                 raise ProofError("its inputs are not a point, and its result is not the decoding of any argument")
-            return [point, *[None] * len(formula.outputs)][: len(formula.outputs)]
+            return [point if slot == 0 else None for slot in range(len(formula.outputs))]
         points = [self._operand(slot, inputs) for slot in formula.inputs if slot.is_point and len(slot.names) > 1]
         if not any(slot.is_point for slot in formula.outputs) and formula.kind != "decode-inverse":
             return [None] * len(formula.outputs)
@@ -121,8 +121,8 @@ class Group:
     def either(self, points: Sequence[Point], zeros: Sequence[frozenset[Datum]]) -> Point:
         """What is known of a point where two paths meet. `zeros` has the words that are zero on each path.
 
-        Suppose that a kernel skips the addition of d·Q when the digit d is zero. One path then holds P, and the other P
-        + d·Q. On the first path d is zero, so P + d·Q is right for both. Where neither form serves both paths, the
+        Suppose that a kernel skips the addition of d·Q when the digit d is zero. One path then holds P, and the other
+        P + d·Q. On the first path d is zero, so P + d·Q is right for both. Where neither form serves both paths, the
         point is unknown.
         """
         known = [

@@ -149,9 +149,9 @@ class OperationWalk(Walk):
         count - 1 - round are left, and if any are, it must lead back to the head with the invariant of the next round.
         So by induction the body runs once for each round below the count, and the way out is that of the last.
         """
-        left = path.registers.get("flags")
-        count, *_ = next(iter(left.terms), ("",)) if isinstance(left, Linear) else ("",)
-        require(test.tests_for_zero and left == Linear.of(count) - 1, "a branch depends on more than a count")
+        count = _count_less_one(path.registers.get("flags"))
+        if count is None or not test.tests_for_zero:
+            raise ProofError("a branch depends on more than a count")
         require(not self._is_leaving, "it loops outside its routine's frame")
         head, second = self._back_to_head(test, path, count, depth)
         first, listed = self._arrivals[head]
@@ -182,6 +182,12 @@ class OperationWalk(Walk):
             at, path = _only_way(super()._step(at, path, depth, 0))
         require(len(self.calls) == listed and at in self._arrivals, "a loop does more than move on between its rounds")
         return at, path
+
+
+def _count_less_one(value: object) -> str | None:
+    """The name of the count, if the value is one less than a count."""
+    variables = dict(value.terms) if isinstance(value, Linear) else {}
+    return next((name for name in variables if value == Linear.of(name) - 1), None)
 
 
 def _only_way(ways: Ways) -> tuple[int, WalkPath]:

@@ -113,7 +113,7 @@ class Summaries:
     def _same_sign(self, first: Node | None, second: Node | None) -> bool:
         """Whether two words have the same top bit for all inputs."""
         if first is None or second is None or first is second:
-            return first is second is not None
+            return first is not None and first is second
         functions = [self.context.arithmetic.function(each) for each in (first, second)]
         difference = functions[0] and functions[1] and apply("logic", XOR, [functions[0], functions[1]])
         return difference is not None and not difference.results.high >> 63
@@ -256,7 +256,7 @@ class Summaries:
         return Opened(span, outputs, set())
 
     def close(self, memory: Memory, opened: Opened) -> None:
-        """Check the outputs. Whatever else the calls wrote was scratch, and later code may not rely on it."""
+        """Checks the outputs. Whatever else the calls wrote was scratch, and later code may not rely on it."""
         results = []
         for name, at, place, wanted, limbs in opened.outputs:
             got = self._vectors(memory, at, place)

@@ -6,7 +6,7 @@ for every input on tiny curves.
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import require
@@ -158,7 +158,7 @@ def confirm_tests(domain: EdwardsDomain = ED25519) -> str:
     """Decoding and the final tests mean what the acceptance rules say."""
     curves = list(tiny_curves(_primes_like(domain), domain))
     for tiny in curves:
-        for value, sign in ((value, sign) for value in range(tiny.prime) for sign in (0, 1)):
+        for value, sign in product(range(tiny.prime), (0, 1)):
             got = tiny.decode(tiny.number(value), sign)
             roots = [(x, y) for x, y in tiny.points if y.value == value]
             require(got.on_curve == _truth(roots), "decoding is wrong about what is on the curve")

@@ -8,28 +8,26 @@ from collections.abc import Hashable
 
 from ..formulas.domain import ED25519
 from ..machine.terms import ONES
-from ..proofs import logic, verdicts
+from ..proofs import logic
 from ..proofs.contracts import Call, Contract
 from ..proofs.members import DECODED, NUMBER, POINT, Members, Scalar
 from ..proofs.ristretto import Ristretto
 from ..proofs.subgroup import has_odd_order
 from ..scalars.polynomials import Polynomial
 from . import verification
-from .combined import TOTAL
-from .curve import ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
+from .combined import BUCKET_BITS, COEFFICIENT, TOTAL, halves
+from .curve import ENCODINGS, ORDERS, PAIRING, SCALAR_BITS, SCALAR_BYTES
 from .field import require_bytes
 from .lanes import Lane, Wanted, in_every_lane, require_equal, sum_of_lanes
-from .verification import PAIR
+from .verification import PAIR, require_decoded
 
-_BITS = 8 * SCALAR_BYTES
-_DIGIT, _BUCKET = 4, 8  # the bits of a digit in a constant-time sum, and in the bucket method
+_DIGIT = 4  # the bits of a digit in a constant-time sum
 _LARGEST = 1 << (_DIGIT - 1)  # the last multiple in a table, and what is added to each digit
 _COORDINATES = 4
 _ENTRY: Members = tuple(f"cached {index}" for index in range(_COORDINATES))
 SECRET_TERM: Members = (*(_ENTRY * _LARGEST), Scalar(SCALAR_BYTES, in_vectors=True))
 _REST = len(SECRET_TERM) - 1  # the member of a term that holds its digits, with the next one at the top
 _MASKS: Members = ("mask",) * 2
-_DECODED_NAMES = " ".join(verdicts.Decoded._fields * 2)
 RISTRETTO = (
     "that RFC 9496's encodings stand one to one for the doubles of points, modulo those of order 4, and that its map "
     "gives such a double; tiny curves confirm it"
@@ -43,7 +41,7 @@ def _require_output(lane: Lane, name: str, wanted: Wanted, says: str, first: int
 
 def _secret_term(lane: Lane) -> None:
     """Add 0x88…8 to the coefficient. Each hexadecimal digit of the sum is then a signed digit plus 8."""
-    raised = lane.number("coefficient") + sum(_LARGEST << at for at in range(0, _BITS, _DIGIT))
+    raised = lane.number("coefficient") + halves(_DIGIT, SCALAR_BITS)
     lane.require_exactly(lane.number("term", _REST, after=True), raised, "the digits of the coefficient")
     for entry in range(_LARGEST):
         says = f"the right multiple in entry {entry}"
@@ -59,7 +57,7 @@ def _secret_add(lane: Lane) -> None:
     nodes = lane.call.context.nodes
     top = nodes.make("shr", [lane.words("term", _REST)[-1]], 64 - _DIGIT)
     digit = nodes.make("sub", [top, nodes.constant(_LARGEST)])
-    lane.require(not (shifted_out - lane.case.exact(top).polynomial * (1 << _BITS)), "the next digits are wrong")
+    lane.require(not (shifted_out - lane.case.exact(top).polynomial * (1 << SCALAR_BITS)), "the next digits are wrong")
     wanted: dict[Hashable, Polynomial | int] = {lane.generator("total"): 1}
     for size in range(1, _LARGEST + 1):
         entry = lane.generator("term", _COORDINATES * (size - 1))
@@ -94,7 +92,7 @@ def _fold(says: str, shift: int) -> Contract:
 
 def _decode_edwards(call: Call) -> None:
     pair = [call.decoded("bytes", way) for way in range(2)]
-    require_equal(call.after["pair"], [*pair[0], *pair[1]], _DECODED_NAMES)
+    require_decoded(call.after["pair"], [*pair[0], *pair[1]])
     wanted = [logic.conjunction([each.on_curve, each.canonical]) for each in pair]
     require_equal(call.after["valid"], wanted, "valid valid")
 
@@ -125,7 +123,7 @@ def _decode_ristretto(call: Call) -> None:
         element = _ristretto(call).decode(s, canonical=call.is_canonical("bytes", way))
         wanted += [*element, element.valid, call.values.zero(s)]
         valid.append(element.valid)
-    require_equal(call.after["pair"], wanted, _DECODED_NAMES)
+    require_decoded(call.after["pair"], wanted)
     require_equal(call.after["valid"], valid, "valid valid")
 
 
@@ -142,7 +140,7 @@ CONTRACTS = {
     "secret_term": Contract(
         "A to 8·A, and the digits of its coefficient",
         {"term": SECRET_TERM},
-        {"a": DECODED, "coefficient": (Scalar(SCALAR_BYTES, 1 << ORDER.bit_length()),)},
+        {"a": DECODED, "coefficient": (COEFFICIENT,)},
         in_every_lane(_secret_term),
     ),
     "secret_add": Contract(
@@ -156,7 +154,7 @@ CONTRACTS = {
     "lift_point": Contract("the same point", {"total": TOTAL}, {"a": DECODED}, in_every_lane(_lift)),
     "project_total": Contract("the same point", {"point": POINT}, {"total": TOTAL}, in_every_lane(_project)),
     "fold_lanes": _fold("the sum of the lanes' points", 0),
-    "fold_buckets": _fold("Σ 256^j·(lane j's point)", _BUCKET),
+    "fold_buckets": _fold("Σ 256^j·(lane j's point)", BUCKET_BITS),
     "decode_edwards": Contract(
         "both points, and whether each is on the curve and canonical",
         {"valid": _MASKS, "pair": PAIR},

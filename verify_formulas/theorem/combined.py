@@ -2,23 +2,22 @@
 
 Each lane keeps a sum: a point, and a scalar that gathers the multiples of B. The other points are multiplied by signed
 digits, in Straus's method or in the bucket method. A digit of w bits is stored *raised*, with 2^(w-1) added so that it
-is not negative. The raised digits of a number n are then just the digits of n + `_halves`.
+is not negative. The raised digits of a number n are then just the digits of n + `halves`.
 """
 
 from collections.abc import Callable, Hashable
 
 from ..machine.terms import WORD
-from ..proofs import verdicts
 from ..proofs.contracts import Call, Contract
 from ..proofs.members import DECODED, POINT, Digit, Members, Scalar, Table
 from ..proofs.points import BASE, NEUTRAL
 from ..proofs.subgroup import has_odd_order
 from ..scalars.polynomials import Polynomial
-from .curve import ANY_SCALAR, COFACTOR, ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BYTES
+from .curve import ANY_SCALAR, COFACTOR, ENCODINGS, ORDER, ORDERS, PAIRING, SCALAR_BITS, SCALAR_BYTES
 from .lanes import ZERO, Lane, Wanted, in_every_lane, in_lanes, lane_contract, require_equal, sum_of_lanes
-from .verification import PAIR, H, S
+from .verification import PAIR, H, S, require_decoded, require_small_test
 
-_BITS, Z_BITS = 8 * SCALAR_BYTES, 128
+Z_BITS = 128
 _STRAUS, BUCKET_BITS = 4, 8  # the bits of a digit
 _STRAUS_HALF, _BUCKET_HALF = 1 << (_STRAUS - 1), 1 << (BUCKET_BITS - 1)  # the largest size of a digit
 _COORDINATES = 4
@@ -37,7 +36,7 @@ _DIGITS, _POINT = range(2)
 BUCKETS: Members = (Table("prepared", _BUCKET_HALF + 1),)
 
 
-def _halves(width: int, bits: int) -> int:
+def halves(width: int, bits: int) -> int:
     """The number with half the radix in every digit, such as 0x88…8 for digits of 4 bits."""
     return sum(1 << top for top in range(width - 1, bits, width))
 
@@ -54,12 +53,12 @@ def _require_more(lane: Lane, added: Wanted, says: str) -> None:
 
 def _decode_pair(call: Call) -> None:
     wanted = call.decoded("bytes", 0) + call.decoded("bytes", 1)
-    require_equal(call.after["pair"], wanted, " ".join(verdicts.Decoded._fields * 2))
+    require_decoded(call.after["pair"], wanted)
 
 
 def _decode_four(call: Call) -> None:
     wanted = [part for name in ("bytes", "more") for way in range(2) for part in call.decoded(name, way)]
-    require_equal(call.after["points"], wanted, " ".join(verdicts.Decoded._fields * 4))
+    require_decoded(call.after["points"], wanted)
 
 
 def _open_sum(lane: Lane) -> None:
@@ -99,18 +98,18 @@ def _weigh(lane: Lane, z: Polynomial) -> None:
 def _queue(lane: Lane) -> Polynomial:
     """All the raised digits that a term is left with, as one number. The next digit stands above bit 256."""
     raised = lane.digit("term", _NEXT_DIGIT, after=True) + _STRAUS_HALF
-    return raised * (1 << _BITS) + lane.number("term", _LATER_DIGITS, after=True)
+    return raised * (1 << SCALAR_BITS) + lane.number("term", _LATER_DIGITS, after=True)
 
 
 def _straus_items(lane: Lane) -> None:
     _weigh(lane, z := coefficient_of(lane, _STRAUS))
-    raised = z + _halves(_STRAUS, Z_BITS)
-    lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + _BITS - Z_BITS)), "the digits of z")
+    raised = z + halves(_STRAUS, Z_BITS)
+    lane.require_exactly(_queue(lane), raised * (1 << (_STRAUS + SCALAR_BITS - Z_BITS)), "the digits of z")
     lane.require_table("term", _TABLE, lane.generator("r"))
 
 
 def _straus_keys(lane: Lane) -> None:
-    raised = lane.number("coefficient") + _halves(_STRAUS, _BITS)
+    raised = lane.number("coefficient") + halves(_STRAUS, SCALAR_BITS)
     lane.require_exactly(_queue(lane), raised * (1 << _STRAUS), "the digits of the coefficient")
     lane.require_table("term", _TABLE, lane.generator("a"))
 
@@ -131,8 +130,8 @@ def _finish(says: str, shift: int) -> Contract:
     """The kernel must test the sum of all the lanes' points, in which lane j's has the weight 2^(shift·j)."""
 
     def check(call: Call) -> None:
-        x, y, _ = point = call.given_to("edwards-classify")
-        require_equal(call.after["small"], [verdicts.is_small(call.values, x.value, y.value)], "small")
+        point = call.given_to("edwards-classify")
+        require_small_test(call, point)
         in_lanes(call, lambda lane: lane.require_point(lane.form(point), sum_of_lanes(call, "sum", shift), says))
 
     return Contract(f"whether {says} is small", {"small": ("mask",)}, {"sum": SUM}, check, joint=True, lemmas=(ORDERS,))
@@ -141,7 +140,7 @@ def _finish(says: str, shift: int) -> Contract:
 def require_bucket_term(lane: Lane, z: Polynomial, bits: int) -> None:
     """The item must be weighed by z, and its term must have so many bits of digits."""
     _weigh(lane, z)
-    wanted = z + _halves(BUCKET_BITS, bits)
+    wanted = z + halves(BUCKET_BITS, bits)
     lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of z")
     lane.require_table("term", _POINT, lane.generator("r"))
 
@@ -151,14 +150,14 @@ def _bucket_items(lane: Lane) -> None:
 
 
 def _bucket_keys(lane: Lane) -> None:
-    wanted = lane.number("coefficient") + _halves(BUCKET_BITS, _BITS)
+    wanted = lane.number("coefficient") + halves(BUCKET_BITS, SCALAR_BITS)
     lane.require_exactly(lane.number("term", _DIGITS, after=True), wanted, "the digits of the coefficient")
     lane.require_table("term", _POINT, lane.generator("a"))
 
 
 def _base_term(lane: Lane) -> None:
     lane.require_point(lane.entries("term", _POINT)[0], {BASE: -1}, "-B")
-    wanted = lane.number("sum", _SUM_SCALAR) + _halves(BUCKET_BITS, _BITS)
+    wanted = lane.number("sum", _SUM_SCALAR) + halves(BUCKET_BITS, SCALAR_BITS)
     lane.require_congruent(lane.number("term", _DIGITS, after=True), wanted, "the digits of the sum's scalar")
 
 

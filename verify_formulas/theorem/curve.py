@@ -25,6 +25,7 @@ def orders(domain: Domain) -> str:
 
 # For the kernels that Ed25519 alone has.
 ORDER, COFACTOR, SCALAR_BYTES = ED25519.order, ED25519.cofactor, ED25519.row_size
+SCALAR_BITS = 8 * SCALAR_BYTES
 ANY_SCALAR, REDUCED, ORDERS = any_scalar(ED25519), reduced(ED25519), orders(ED25519)
 
 ENCODINGS: Members = ("number", "number")  # of A and R

@@ -49,7 +49,7 @@ def _commitment(call: Call) -> None:
 def _joined(lane: Lane, name: str, *, after: bool = False) -> Polynomial:
     """The scalar that a row stands for. With the endomorphism, it holds two halves and stands for low + μ·high."""
     if not (factor := lane.call.layout.quartic.factor):
-        return lane.number(name)
+        return lane.number(name, after=after)
     return lane.number(name, after=after, words=_LOW) + lane.number(name, after=after, words=_HIGH) * factor
 
 
@@ -82,7 +82,7 @@ def secret_contracts(domain: QuarticDomain) -> dict[str, Contract]:
         in_every_lane(_halve),
     )
     return {
-        **batches.contracts(domain, _encode, batches.POINT_PENDING),
+        **batches.contracts(domain, _encode, POINT_PENDING),
         "start_point": signing.start_point(domain),
         "start_point_alone": alone(signing.start_point(domain)),
         "start_ecdh": replace(

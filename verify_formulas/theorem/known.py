@@ -4,13 +4,12 @@
 that same type, so the two proofs join.
 """
 
-from ..proofs import verdicts
 from ..proofs.contracts import Call, Contract
 from ..proofs.members import NUMBER, POINT, Found, Offset, Table
 from .batches import POINT_PENDING, start
 from .curve import ORDERS, REDUCED, SCALAR_BYTES
 from .lanes import Lane, alone, in_every_lane, in_lanes, require_equal
-from .verification import FLAGS, flags_of, require_double_multiple
+from .verification import FLAGS, flags_of, require_double_multiple, require_small_test
 
 _ENTRIES, _SPACING, _TABLES = 33, 30, 9  # entry j of table t is -j·2^(30t)·A
 _MULTIPLES = tuple(-entry << (_SPACING * table) for table in range(_TABLES) for entry in range(_ENTRIES))
@@ -27,8 +26,7 @@ def _start_known(lane: Lane) -> None:
 
 
 def _pending_is_small(call: Call) -> None:
-    x, y, *_ = (each.value for each in call.before["pending"])
-    require_equal(call.after["small"], [verdicts.is_small(call.values, x, y)], "small")
+    require_small_test(call, call.before["pending"])
 
 
 _START = start(

@@ -17,7 +17,6 @@ from ..proofs.logic import Boolean
 from ..proofs.members import Digit, Members, Scalar, Table
 from ..proofs.memory import Limbs, Row
 from ..proofs.points import BASE, Factor, Form, product_of, top_bit_of
-from ..proofs.summaries import QUADS
 from ..proofs.values import Value
 from ..scalars.cases import MaskCase, in_every_case
 from ..scalars.nodes import Node
@@ -185,4 +184,4 @@ def alone(contract: Contract, given: str = "the same arguments in all") -> Contr
         for name, members in contract.inputs.items()
     }
     says = f"{contract.says}; in the first lane, given {given}"
-    return replace(contract, says=says, inputs=inputs, allows=(QUADS,), joint=True, lanes=(0,))
+    return replace(contract, says=says, inputs=inputs, allows_quads=True, joint=True, lanes=(0,))

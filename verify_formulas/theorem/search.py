@@ -1,10 +1,10 @@
 """What the primitives must do that search a failed combination for its one invalid item."""
 
-from ..proofs import verdicts
 from ..proofs.contracts import Call, Contract
 from ..proofs.members import POINT
 from .combined import BUCKET_BITS, BUCKET_TERM, TOTAL, Z_BITS, coefficient_of, require_bucket_term, weighing
-from .lanes import Lane, Wanted, in_every_lane, require_equal, sum_of_lanes
+from .lanes import Lane, Wanted, in_every_lane, sum_of_lanes
+from .verification import require_small_test
 
 _PLACE_BITS = 11
 
@@ -34,8 +34,7 @@ def _open_search(lane: Lane) -> None:
 
 
 def _is_small(call: Call) -> None:
-    x, y, _ = (each.value for each in call.before["point"])
-    require_equal(call.after["small"], [verdicts.is_small(call.values, x, y)], "small")
+    require_small_test(call, call.before["point"])
 
 
 CONTRACTS = {

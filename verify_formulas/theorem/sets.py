@@ -86,8 +86,8 @@ def _is_left_out(name: str, manifest: Manifest, backend: str) -> bool:
     """Whether the generator leaves this kernel of a set out of this backend. It has three reasons to.
 
     A backend in C that is no fallback has only the shared kernels. One in Go leaves hashing, signing and key exchange
-    to the standard library. The verifier that spreads one signature over the lanes
-    exists only with four lanes or more, for Ed25519, and not in a small bundle.
+    to the standard library. The verifier that spreads one signature over the lanes exists only with four lanes or
+    more, for Ed25519, and not in a small bundle.
     """
     options, is_assembled = manifest.options, backend in ASSEMBLED
     if not is_assembled and not options.fallback:

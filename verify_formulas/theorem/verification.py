@@ -11,11 +11,12 @@ from ..formulas.domain import Domain
 from ..proofs import verdicts
 from ..proofs.contracts import Call, Contract
 from ..proofs.logic import Boolean
-from ..proofs.members import DECODED, NUMBER, POINT, Members, Scalar
+from ..proofs.members import DECODED, NUMBER, POINT, Members
 from ..proofs.memory import Limbs, Mask
 from ..proofs.points import BASE
+from ..proofs.values import Value
 from .batches import RATIO_PENDING, start
-from .curve import ENCODINGS, MENDED, any_scalar, orders, reduced
+from .curve import ENCODINGS, MENDED, any_scalar, entries_of, orders, reduced
 from .field import require_bytes
 from .lanes import ZERO, Lane, alone, in_every_lane, in_lanes, require_equal
 from .signing import last_projective, require_ratio
@@ -31,19 +32,27 @@ def flags_of(point: verdicts.Decoded) -> list[Boolean]:
     return [point.on_curve, point.canonical, point.small_order]
 
 
-def _require_encoding(call: Call, point: Sequence[Limbs]) -> None:
+def require_decoded(got: Sequence[object], wanted: Sequence[Value | Boolean]) -> None:
+    """Compares some `DECODED` points, member by member."""
+    names = verdicts.Decoded._fields * (len(wanted) // len(DECODED))
+    require_equal(got, wanted, " ".join(names))
+
+
+def require_small_test(call: Call, point: Sequence[Limbs]) -> None:
+    """The output "small" must tell whether the point is small. The curve must have a = -1."""
+    x, y, *_ = point
+    require_equal(call.after["small"], [verdicts.is_small(call.values, x.value, y.value)], "small")
+
+
+def _encode(call: Call) -> None:
     """The bytes must hold y = Y/Z, with the parity of x = X/Z as their sign."""
-    x, y, z = (each.value for each in point)
+    x, y, z = (each.value for each in call.before["point"])
     inverse = (z.plain() ** (call.layout.prime - 2)).plain()
     require_bytes(call, y * inverse, call.values.odd(x * inverse))
 
 
-def _encode(call: Call) -> None:
-    _require_encoding(call, call.before["point"])
-
-
 def _decode(call: Call) -> None:
-    require_equal(call.after["out"], call.decoded("bytes"), " ".join(verdicts.Decoded._fields))
+    require_decoded(call.after["out"], call.decoded("bytes"))
 
 
 def _dsm(lane: Lane) -> None:
@@ -120,7 +129,7 @@ def _verifier(domain: Domain, method: str) -> Contract:
     inputs: dict[str, Members] = {"pack": (*ENCODINGS, reduced(domain), reduced(domain))}
     says = "the findings of S·B - h·A - R, for S and h below l"
     if method == "half":
-        inputs = {"pack": (*ENCODINGS, any_scalar(domain), reduced(domain)), "splits": (Scalar(2 * domain.row_size),)}
+        inputs = {"pack": (*ENCODINGS, any_scalar(domain), reduced(domain)), "splits": entries_of(domain)}
         says = "the findings of S·B - h·A - R, for h below l and any proposed split"
     decodes = {"A": ("pack", A), "R": ("pack", R)}
     return Contract(says, {"findings": _FINDINGS}, inputs, _verify, decodes=decodes, lemmas=_lemmas(domain, method))
@@ -139,7 +148,7 @@ def _lemmas(domain: Domain, method: str) -> tuple[str, ...]:
 def _proposing(domain: Domain, *hashes: str) -> Contract:
     return Contract(
         "writes only its proposals, which the verifiers check",
-        {"splits": (Scalar(2 * domain.row_size),) * len(hashes)},
+        {"splits": entries_of(domain) * len(hashes)},
         dict.fromkeys(hashes, (any_scalar(domain),)),
         complete=False,
     )

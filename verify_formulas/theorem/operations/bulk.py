@@ -6,7 +6,7 @@ from ...formulas.domain import ED25519
 from ...proofs.members import DECODED, FLAG, NUMBER, POINT
 from ...proofs.plans import PACKS, PAIRS, At, Do, Each, Operation, Parameter, do, for_each, operation
 from ..combined import TOTAL
-from ..curve import ANY_SCALAR, ENCODINGS, FERMAT, HORNER, MONTGOMERYS_TRICK, ORDER, REDUCED, SCALAR_BYTES, entries_of
+from ..curve import ANY_SCALAR, ENCODINGS, FERMAT, HORNER, MONTGOMERYS_TRICK, ORDER, REDUCED, SCALAR_BITS, entries_of
 from ..verification import PAIR
 from .sums import straus_rounds
 
@@ -42,7 +42,7 @@ def _joining(says: str, primitive: str) -> Operation:
 
 
 def _multiplying() -> Operation:
-    rounds = straus_rounds("sum", {8 * SCALAR_BYTES: [do("secret_add", "sum", "term")]})
+    rounds = straus_rounds("sum", {SCALAR_BITS: [do("secret_add", "sum", "term")]})
     body = [
         do("secret_term", "term", "points", "scalars"),
         do("open_sum", "sum"),

@@ -1,4 +1,4 @@
-"""The plans round a shared inversion. The temporary `product` holds the product of the denominators.
+"""The plans that share one inversion. The temporary `product` holds the product of the denominators.
 
 Before pack i starts, the product is that of the denominators before it, and the pack keeps this as `earlier`. Before
 pack i finishes, the product is the inverse of those up to and including its own. The contracts in batches.py take each

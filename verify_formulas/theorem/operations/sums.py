@@ -14,14 +14,13 @@ from ...proofs.members import DECODED, FLAG, POINT, Members
 from ...proofs.plans import PACKS, PAIRS, At, Do, Each, Operation, Parameter, Plan, do, for_each, operation
 from ..arithmetic import SECRET_TERM
 from ..combined import BUCKET_TERM, BUCKETS, COEFFICIENT, STRAUS_TERM, SUM, TOTAL, Z_BITS
-from ..curve import ANY_SCALAR, ENCODINGS, HORNER, SCALAR_BYTES, STRIDES
+from ..curve import ANY_SCALAR, ENCODINGS, HORNER, SCALAR_BITS, SCALAR_BYTES, STRIDES
 from ..items import items_of
 from ..search import placed_bits
 from ..verification import PAIR
 from .verdicts import APPLY_RULES, READ, columns
 
 _DIGIT_BITS = 4  # by which double_sum moves the sum up
-_BITS = 8 * SCALAR_BYTES
 _KEY_PACKS, _FOURS = "key_packs", "fours"
 _ITEMS = items_of(ED25519)
 _BEFORE_FLAGS = DECODED[: DECODED.index("mask")]
@@ -37,14 +36,14 @@ class _Terms(NamedTuple):
     bits: int
 
 
-_ALONE = [_Terms("terms", PACKS, _BITS)]
-_KEY_TERMS = _Terms("key_terms", _KEY_PACKS, _BITS)
+_ALONE = [_Terms("terms", PACKS, SCALAR_BITS)]
+_KEY_TERMS = _Terms("key_terms", _KEY_PACKS, SCALAR_BITS)
 _COMBINED = [_KEY_TERMS, _Terms("terms", PACKS, Z_BITS)]
 
 
 def straus_rounds(sum_: str, adds: dict[int, list[Do | Each]]) -> Iterator[Do | Each]:
     """`adds` has what takes one digit from some terms, by the bits that those terms have."""
-    for bit in reversed(range(0, _BITS, _DIGIT_BITS)):
+    for bit in reversed(range(0, SCALAR_BITS, _DIGIT_BITS)):
         yield from (part for bits, parts in adds.items() if bit < bits for part in parts)
         if bit:
             yield do("double_sum", sum_)
