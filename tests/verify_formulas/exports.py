@@ -4,6 +4,7 @@ import copy
 import re
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.folder import read_inputs
@@ -13,10 +14,10 @@ from edlanes.verify_formulas.printed.audit import PrintedAudit
 from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.secrecy.contracts import WIPE
 
-from ..harness.paths import ROOT
+from ..harness.paths import GENERATED
 
-GENERATED = ROOT / "generated"
 MANIFEST = read_manifest(GENERATED)
+FEWER_ROUNDS = r"movq \$(\d+),", r"movq $\1-1,"  # an edit of a loop in assembly
 _ROUTINE = {
     ".S": re.compile(r"(?ms)^\t\.section \.text\.(\w+),.*?^\t\.size .*?$"),
     ".c": re.compile(r"(?ms)^(?:static )?\w+ (edlanes_\w+)\(.*?^\}$"),
@@ -46,10 +47,33 @@ def source_of(backend):
     return GENERATED / f"edlanes_{backend}{'.c' if backend.startswith('portable') else '.S'}"
 
 
+class _Pieces(NamedTuple):
+    """A source file, cut at its routines."""
+
+    routines: dict[str, str]  # in the file's order
+    before: dict[str, str]  # the text between each routine and the one before it
+    end: str
+
+
 @cache
-def _routines(backend):
+def _pieces(backend):
     path = source_of(backend)
-    return {found[1]: found[0] for found in _ROUTINE[path.suffix].finditer(path.read_text())}
+    text, routines, before, at = path.read_text(), {}, {}, 0
+    for found in _ROUTINE[path.suffix].finditer(text):
+        name = found[1]
+        assert name not in routines
+        routines[name], before[name], at = found[0], text[at : found.start()], found.end()
+    return _Pieces(routines, before, text[at:])
+
+
+@cache
+def _names_in(routine):
+    return set(re.findall(r"\bedlanes_\w+", routine))
+
+
+def without(routine):
+    """The edit that deletes a call in assembly."""
+    return rf"\tcall \w+_{routine}\b.*", ""
 
 
 def substituted(text, pattern, replacement):
@@ -62,7 +86,7 @@ def _reached(routines, roots):
     reached, waiting = set(), set(roots)
     while waiting:
         reached.add(name := waiting.pop())
-        waiting |= (routines.keys() & re.findall(r"\bedlanes_\w+", routines[name])) - reached
+        waiting |= (routines.keys() & _names_in(routines[name])) - reached
     return reached
 
 
@@ -74,7 +98,8 @@ def edited_audit(folder, backend, name, edits=(), claims=None):
     An edit is a routine, a pattern and the replacement for its first match. With "entry" for the routine, it is made in
     the exported entry. `claims` is a routine, and a function that changes its claims in the manifest.
     """
-    routines, original = dict(_routines(backend)), source_of(backend)
+    pieces, original = _pieces(backend), source_of(backend)
+    routines = dict(pieces.routines)
     roots = [each for each in routines if each.endswith((f"_{backend}_{name}", f"_{backend}_{WIPE}"))]
     for routine, *edit in edits:
         label = f"edlanes_ed25519_{backend}_{name}" if routine == "entry" else f"edlanes_{backend}_{routine}"
@@ -83,7 +108,8 @@ def edited_audit(folder, backend, name, edits=(), claims=None):
         roots.append(label)
     kept = _reached(routines, roots)
     path = folder / original.name
-    path.write_text(_ROUTINE[path.suffix].sub(lambda it: routines[it[1]] * (it[1] in kept), original.read_text()))
+    parts = (pieces.before[label] + (text if label in kept else "") for label, text in routines.items())
+    path.write_text("".join(parts) + pieces.end)
 
     described = MANIFEST.backends[backend]
     described = described | {

@@ -50,7 +50,7 @@ def _flip_constant(code, instruction, rng):
     accesses = code.lift(instruction.offset, instruction.end).state.accesses
     for address, size, *_ in (each for each in accesses if each[0].base in code.constants):
         at, bit = address.offset + rng.randrange(size), rng.randrange(8)
-        data = bytes([code.constants[address.base][at] ^ 1 << bit])
+        data = bytes([code.constants[address.base][at] ^ (1 << bit)])
         return Patch(at, data, f"bit {bit} of constant byte {at}", address.base.name)
     return None
 
@@ -58,10 +58,8 @@ def _flip_constant(code, instruction, rng):
 def _try_patch(code, instruction, rng):
     at, old = instruction.offset, code.binary.text[instruction.offset : instruction.end]
     raw, encoder = iced.Decoder(64, old, ip=at).decode(), iced.Encoder(64)
-    where, change = (
-        f"{at:#x}: {code.disassemble(instruction)}",
-        rng.choice([None, *[_swap_register, _change_immediate] * 2]),
-    )
+    where = f"{at:#x}: {code.disassemble(instruction)}"
+    change = rng.choice([None, *[_swap_register, _change_immediate] * 2])
     if not change:
         return Patch(at, NOP * len(old), f"{where} deleted", deletes=True)
     if raw.is_ip_rel_memory_operand and change is _change_immediate:
@@ -80,21 +78,19 @@ def _try_word(code, instruction, rng):
     at, where = instruction.offset, f"{instruction.offset:#x}: {code.disassemble(instruction)}"
     if instruction.mnemonic == "address x []" and (pool := instruction.operands[1].symbol) in code.binary.constants:
         place, bit = rng.randrange(len(code.binary.constants[pool])), rng.randrange(8)
-        return Patch(
-            place, bytes([code.binary.constants[pool][place] ^ 1 << bit]), f"bit {bit} of constant byte {place}", pool
-        )
+        data = bytes([code.binary.constants[pool][place] ^ (1 << bit)])
+        return Patch(place, data, f"bit {bit} of constant byte {place}", pool)
     if at in code.binary.fields or rng.random() < 0.2:
         return Patch(at, bytes.fromhex("1f2003d5") * (instruction.size // 4), f"{where} deleted", deletes=True)
     bit = rng.randrange(24)
-    word = int.from_bytes(code.binary.text[at : instruction.end], "little") ^ 1 << bit
+    word = int.from_bytes(code.binary.text[at : instruction.end], "little") ^ (1 << bit)
     return Patch(at, word.to_bytes(4, "little"), f"{where}, bit {bit}")
 
 
 def patch_routine(code, instructions, rng):
+    attempt = _try_patch if code.binary.architecture == "x86-64" else _try_word
     while True:
-        if patch := (_try_patch if code.binary.architecture == "x86-64" else _try_word)(
-            code, rng.choice(instructions), rng
-        ):
+        if patch := attempt(code, rng.choice(instructions), rng):
             return patch
 
 
@@ -102,7 +98,9 @@ def _other_token(token, before, rng):
     if token in _OPERATORS:
         return _OPERATORS[token]
     if token.startswith("0x"):
-        return f"{(number := int(token[:-3], 16)) ^ 1 << rng.randrange(number.bit_length() or 1):#x}ULL"
+        number = int(token[:-3], 16)
+        bit = rng.randrange(number.bit_length() or 1)
+        return f"{number ^ (1 << bit):#x}ULL"
     if token.isdigit():
         return str(abs(int(token) + rng.choice([-8, -1, 1, 8])))
     if token in (variables := re.findall(r"\bu(?:64|128) (\w+) =", before.rpartition("{")[2])):

@@ -10,8 +10,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from ..harness.paths import BUILD, ROOT
-from .exports import GENERATED, MANIFEST, inputs
+from ..harness.paths import BUILD, GENERATED, ROOT
+from .exports import MANIFEST, inputs
 from .mutation import REJECTED, draw, mutator_of
 from .reference import DIFFERS
 

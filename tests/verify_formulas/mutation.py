@@ -24,7 +24,8 @@ from edlanes.verify_formulas.printed.routines import Program
 from edlanes.verify_formulas.printed.steps import PrintedStep
 from edlanes.verify_formulas.printed.tokens import Tokens
 
-from .exports import GENERATED, MANIFEST, inputs, subjects
+from ..harness.paths import GENERATED
+from .exports import MANIFEST, inputs, subjects
 from .mutants import edit_routine, is_editable, patch_routine
 from .reference import DIFFERS, ERROR, SAME, Reference
 
@@ -212,7 +213,7 @@ class TableMutator:
         data = self.routines[name]
         at, bit = rng.randrange(len(data)), rng.randrange(8)
         try:
-            check_table(name.removeprefix("edlanes_"), _patched(data, at, bytes([data[at] ^ 1 << bit])))
+            check_table(name.removeprefix("edlanes_"), _patched(data, at, bytes([data[at] ^ (1 << bit)])))
         except ProofError:
             return f"bit {bit} of byte {at}", REJECTED
         return f"bit {bit} of byte {at}", DIFFERS

@@ -22,6 +22,7 @@ SEEDS = """f9400000 b9400000 fd400000 3dc00000 f9000000 fd000000 3d800000 f84000
     6d400400 6d000400 f9800002 aa0003e0 d2800000 8b000000 91000000 aa000000 b2400000 d1000000 92400000 f1000000 f100001f
     d503201f d503245f"""
 BY_OTHER_TESTS = {"address x []", "paciasp", "autiasp"}  # those of linked files and of harmful edits
+ZERO_FLAG = 1 << 30
 FIELDS = [0x1F, 0x1F << 5, 0x1F << 10, 0x3F << 16]
 
 
@@ -61,7 +62,7 @@ def compare(cpu, words, place, rng):
     for name, register in SCALARS.items():
         cpu.reg_write(register, before[name])
     for number, register in enumerate(VECTORS):
-        cpu.reg_write(register, before[f"v{number}.0"] | before[f"v{number}.1"] << 64)
+        cpu.reg_write(register, before[f"v{number}.0"] | (before[f"v{number}.1"] << 64))
     cpu.emu_start(place, place + 4 * len(words))
 
     def leaf(term):
@@ -81,7 +82,7 @@ def compare(cpu, words, place, rng):
     what = [decode_word(word) for word in words]
     assert all(value(term) in (None, found) for term, found in pairs), what
     assert after == expected, what
-    assert (value(state.result) == 0) == bool(cpu.reg_read(arm64_const.UC_ARM64_REG_NZCV) >> 30 & 1), what
+    assert (value(state.result) == 0) == bool(cpu.reg_read(arm64_const.UC_ARM64_REG_NZCV) & ZERO_FLAG), what
 
 
 def test_models_agree_with_the_emulator(cpu):

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from functools import cache
 
 import pytest
 
@@ -30,6 +31,15 @@ BUILDS = {
     "windows library": "x86_64-w64-mingw32-gcc -shared -o out edlanes_avx2_coff.S",
     "macos archive": "clang --target=x86_64-apple-macos -c edlanes_avx2_macho.S && llvm-ar rc out edlanes_avx2_macho.o",
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def sources_read_once():
+    """No test edits the folders that it audits against, so each file is checked and assembled just once."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(built, "check_assembly", cache(built.check_assembly))
+        patch.setattr(built, "assemble", cache(built.assemble))
+        yield
 
 
 @pytest.fixture(scope="module")

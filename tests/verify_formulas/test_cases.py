@@ -1,9 +1,8 @@
-"""Edits of a bundle that once passed the audit. Each harmful one must be rejected, and its routine named.
+"""Edits of a bundle that once passed the audit. Each harmful one must be rejected, with its routine and its cause.
 
 Only what leads to `verdicts_half` is proved here. With EDLANES_TEST_EVERYTHING=1 each edit gets the whole audit.
 """
 
-import json
 import os
 import re
 import shutil
@@ -21,6 +20,7 @@ from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.texts.assembly import check_assembly
 
 from ..gen.bundle.support import made
+from .editing import change_json
 from .exports import prove
 
 KERNEL = "verdicts_half"
@@ -40,26 +40,26 @@ def folder(original, tmp_path):
     return shutil.copytree(original, tmp_path / "bundle")
 
 
+def prove_kernel(manifest, backend, *inputs):
+    if backend == "portable":
+        audit = PrintedAudit(manifest, backend, manifest.printed_source(backend), *inputs)
+    else:
+        (source,) = described_sources(manifest)
+        check_assembly(source.path, "elf")
+        audit = AssemblyAudit(manifest, source, assemble(source.path), *inputs)
+        audit.check_instructions()
+    prove(audit, KERNEL)
+
+
 def failures(folder, backend="avx2"):
     manifest, report = read_manifest(folder), Report()
     if "EDLANES_TEST_EVERYTHING" in os.environ:
         report = whole.audit_folder([manifest])
     else:
         formulas, tables, _ = whole.begin_audit(manifest, report)
-        (source,) = described_sources(manifest)
-
-        def prove_assembled():
-            check_assembly(source.path, "elf")
-            audit = AssemblyAudit(manifest, source, assemble(source.path), formulas, tables)
-            audit.check_instructions()
-            prove(audit, KERNEL)
-
-        def prove_printed():
-            audit = PrintedAudit(manifest, "portable", folder / "edlanes_portable.c", formulas, tables)
-            prove(audit, KERNEL)
-
-        name = f"edlanes_{backend}_verify_half"  # the primitive, whose contract a harmful edit breaks
-        report.check(source.path.name, name, "", "walk", prove_assembled if backend == "avx2" else prove_printed)
+        if not report.failures():  # as in the whole audit
+            name = f"edlanes_{backend}_verify_half"  # the primitive, whose contract a harmful edit breaks
+            report.check("", name, "", "walk", partial(prove_kernel, manifest, backend, formulas, tables))
     return "\n".join(f"{each.subject}: {each.detail}" for each in report.failures())
 
 
@@ -109,9 +109,7 @@ def extra_doublings(folder):
 def features_manifest(folder):
     """An instruction of AVX-512, which only the manifest asks for."""
     edit("judge", "vpxor ", "vpxorq ", folder)
-    manifest = json.loads((folder / "manifest.json").read_text())
-    manifest["backends"]["avx2"]["features"] += ["avx512f", "avx512vl"]
-    (folder / "manifest.json").write_text(json.dumps(manifest))
+    change_json(folder / "manifest.json", lambda it: it["backends"]["avx2"]["features"].extend(["avx512f", "avx512vl"]))
 
 
 def ifdef_hosted(folder):
@@ -185,19 +183,19 @@ def zero_point(folder):
 @pytest.mark.parametrize(
     ("harm", "named"),
     [
-        (extra_doublings, "verify_half"),
+        (extra_doublings, "verify_half.*R's factor may be even"),
         (features_manifest, "edlanes_avx2_judge: vpxorq needs avx512"),
         (ifdef_hosted, "edlanes_avx2_judge, line"),
-        (ignore_s, "verify_half"),
-        (portable, "portable_judge"),
+        (ignore_s, "verify_half.*B's factor does not follow from S"),
+        (portable, "portable_judge: neutral is not what the formula says"),
         (portable_alone, "#define EDLANES_NO_AVX2"),
-        (recode_zero, "verify_half"),
-        (skip_on_magic, "verify_half"),
-        (split_even_u, "verify_half"),
+        (recode_zero, "verify_half.*R's factor may be even"),
+        (skip_on_magic, "verify_half.*not shown to be a sum of known points"),
+        (split_even_u, "verify_half.*R's factor may be even"),
         (table_moved, "edlanes_hash_initial must be"),
-        (table_spacing, "verify_half|base_halves"),
-        (wild_read, "edlanes_avx2_verify_half"),
-        (zero_point, "verify_half"),
+        (table_spacing, "verify_half.*B's factor does not follow from S|base_halves"),
+        (wild_read, "edlanes_avx2_verify_half: it reads through a pointer that could be anything"),
+        (zero_point, "verify_half.*its inputs are not a point"),
     ],
 )
 def test_a_harmful_edit_is_rejected_and_located(folder, harm, named):

@@ -16,7 +16,8 @@ from edlanes.verify_formulas.formulas.grammar import parse
 from edlanes.verify_formulas.formulas.shipped import read_formula
 from edlanes.verify_formulas.proofs.verdicts import confirm_ladder
 
-from .exports import GENERATED, MANIFEST, inputs, prove_edited
+from ..harness.paths import GENERATED
+from .exports import MANIFEST, inputs, prove_edited
 
 FORMULAS, _ = inputs()
 CHAINS = [name for name in FORMULAS if re.match("invert|root_power|field_squarings", name)]  # these may only multiply
@@ -89,7 +90,6 @@ def test_a_ladder_step_may_not_lose_one_point():
 @pytest.fixture
 def prove(tmp_path):
     """Proves one export of ifma, after an edit of a routine's code, of its claims, or of both."""
-
     return partial(prove_edited, tmp_path, "ifma")
 
 

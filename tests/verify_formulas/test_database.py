@@ -91,9 +91,8 @@ def test_the_formulas_of_renes_costello_and_batina_are_complete_for_odd_order(na
     [("X1", []), ("a", []), ("(Y2^2 + Z2^2)", []), ("Z1/Z1", []), ("1", ["b=0"]), ("1", ["a=-7", "b=6"])],
 )
 def test_a_needless_factor_or_a_point_of_order_two_ends_completeness(factor, options):
-    for name in ("shortw/projective/addition/add-2015-rcb", "shortw/projective/doubling/dbl-2015-rcb")[
-        : 2 - bool(options)
-    ]:
+    addition, doubling = "shortw/projective/addition/add-2015-rcb", "shortw/projective/doubling/dbl-2015-rcb"
+    for name in [addition] if options else [addition, doubling]:
         own = factor if "add" in name else factor.replace("2^", "1^")
         text = (DATABASE / name).read_text() + "".join(f"\n{letter}3 = {letter}3*{own}" for letter in "XYZ")
         verdict = check_text(text, name.rpartition("/")[0], options)

@@ -1,7 +1,5 @@
 """`edlanes audit DIR` on a small generated folder, and on hand edits of it."""
 
-import ast
-import graphlib
 import json
 import re
 import shutil
@@ -11,7 +9,8 @@ import pytest
 
 from edlanes.verify_formulas.command import main
 
-from ..harness.paths import ROOT, run
+from ..harness.paths import run
+from .editing import change_json
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +51,7 @@ def edit(path, pattern, replacement, routine=""):
 
 
 def edit_manifest(folder, change):
-    manifest = json.loads((folder / "manifest.json").read_text())
-    change(manifest["backends"]["avx2"])
-    (folder / "manifest.json").write_text(json.dumps(manifest))
+    change_json(folder / "manifest.json", lambda manifest: change(manifest["backends"]["avx2"]))
 
 
 def test_the_report_classes_every_byte(folder, capsys):
@@ -219,27 +216,3 @@ def test_a_folder_without_a_usable_manifest_is_bad_input(tmp_path, capsys, text)
         (tmp_path / "manifest.json").write_text(text)
     assert main([str(tmp_path)]) == 2
     assert "manifest.json" in capsys.readouterr().err
-
-
-def test_the_audit_imports_nothing_from_the_generator():
-    imports = re.compile(r"^\s*(?:from|import) +(\S+)", re.MULTILINE)
-    paths = list((ROOT / "verify_formulas").rglob("*.py"))
-    assert paths
-    for path in paths:
-        depth = len(path.relative_to(ROOT).parts) - 1
-        for module in imports.findall(path.read_text()):
-            assert not module.startswith(("edlanes", "gen", "." * (depth + 1))), path
-
-
-def test_the_audit_has_no_cycle_of_imports():
-    root, imports = ROOT / "verify_formulas", {}
-    for path in root.rglob("*.py"):
-        imports[path] = set()
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-                for name in node.names:
-                    places = (module / f"{name.name}.py", module / name.name / "__init__.py", module.with_suffix(".py"))
-                    imports[path].add(next((each for each in places if each.exists()), module / "__init__.py"))
-    assert root / "secrecy/__init__.py" in imports[root / "assembly.py"]
-    graphlib.TopologicalSorter(imports).prepare()

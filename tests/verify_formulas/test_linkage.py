@@ -1,7 +1,6 @@
 """An object tells the linker nothing but its kernels, its tables, and the notes that keep a program's protections."""
 
 import re
-import sys
 
 import pytest
 
@@ -11,7 +10,7 @@ from edlanes.verify_formulas.files_in_c import described_sources
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.texts.assembly import check_assembly
 
-from ..harness.paths import run
+from ..gen.bundle.support import made
 
 FILES = [f"t_avx2{tag}{suffix}" for suffix in (".S", ".asm") for tag in ("", "_coff", "_macho")]
 
@@ -22,8 +21,7 @@ def sources(tmp_path_factory):
     for syntax in ("gas", "nasm"):
         folder = tmp_path_factory.mktemp(syntax)
         options = "--prime=2^130-5", "--backend=avx2", "--format=elf", "--format=coff", "--format=macho", "--prefix=t"
-        run(sys.executable, "-m", "edlanes", "bundle", *options, "--syntax", syntax, "--out", folder)
-        manifest = read_manifest(folder)
+        manifest = read_manifest(made(folder, *options, "--syntax", syntax))
         found |= {source.path.name: (manifest, source) for source in described_sources(manifest)}
     return found
 

@@ -13,14 +13,10 @@ from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME
 from edlanes.verify_formulas.theorem import arithmetic
 from edlanes.verify_formulas.theorem.required import contracts
 
-from .exports import GENERATED, MANIFEST, inputs, prove_edited
+from ..harness.paths import GENERATED
+from .exports import FEWER_ROUNDS, MANIFEST, inputs, prove_edited, without
 
-FEWER_ROUNDS = r"movq \$(\d+),", r"movq $\1-1,"
 NOT_SO = "is not what the contract says|bytes are not what"
-
-
-def without(routine):
-    return rf"\tcall \w+_{routine}\b.*\n", ""
 
 
 def calling(routine, other):

@@ -1,9 +1,7 @@
 """CBMC's check of the runtime, against harmful edits. `make audit-runtime` runs every harness on the unedited one."""
 
-import json
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -37,7 +35,9 @@ from edlanes.verify_formulas.runtime.program import run_case
 from edlanes.verify_formulas.runtime.sources import Runtime
 from edlanes.verify_formulas.theorem.items import RULES
 
-from ..harness.paths import LIBRARY_FOLDERS, ROOT, run
+from ..gen.bundle.support import made
+from ..harness.paths import GENERATED, LIBRARY_FOLDERS
+from .editing import change_json
 
 EVERYTHING = bool(os.environ.get("EDLANES_TEST_EVERYTHING"))
 slow = pytest.mark.skipif(not EVERYTHING, reason="set EDLANES_TEST_EVERYTHING=1")
@@ -122,9 +122,9 @@ SLOW_EDITS = [
 def folder(tmp_path):
     """Headers and runtime side by side, as in a bundle."""
     for path in (
-        *(ROOT / "generated").glob("*.h"),
+        *GENERATED.glob("*.h"),
         *(path for each in LIBRARY_FOLDERS for path in each.glob("*.[ch]")),
-        ROOT / "generated/manifest.json",
+        GENERATED / "manifest.json",
     ):
         shutil.copy(path, tmp_path)
     return tmp_path
@@ -162,8 +162,13 @@ def test_each_rule_is_checked(folder, rule):
         run_case(runtime_of(folder), ALONE)
 
 
-PASSING = [Case(ONE, "avx2", 1), Case(DSM, "avx2", 5), Case(X25519, "avx2", 5, fault=ANY), BY_SIGNER]
-PASSING.append(Case(DSM, "neon", 3))
+PASSING = [
+    Case(ONE, "avx2", 1),
+    Case(DSM, "avx2", 5),
+    Case(X25519, "avx2", 5, fault=ANY),
+    BY_SIGNER,
+    Case(DSM, "neon", 3),
+]
 SLOW_PASSING = [
     Case(MANY, "avx2", 5),
     SOME_KNOWN,
@@ -319,13 +324,8 @@ def test_without_cbmc_nothing_is_claimed(folder, monkeypatch):
         begin(folder)
 
 
-def bundle(folder, *options):
-    run(sys.executable, "-m", "edlanes", "bundle", *options, "--out", folder)
-    return folder
-
-
 def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
-    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--prefix", "mine", "--small"))
+    report, jobs = begin(made(tmp_path, "--backend", "portable", "--prefix", "mine", "--small"))
     for job in jobs if EVERYTHING else jobs[:1]:
         report.extend(job())
     assert not report.failures()
@@ -346,21 +346,18 @@ def test_a_bundle_that_only_verifies_passes_under_its_prefix(tmp_path):
     ],
 )
 def test_a_bundle_of_other_options_passes(tmp_path, options):
-    report, jobs = begin(bundle(tmp_path, *options.split()))
+    report, jobs = begin(made(tmp_path, *options.split()))
     report.extend(jobs[0]())
     assert not report.failures()
 
 
 def test_another_curve_is_said_to_be_unchecked(tmp_path):
-    report, jobs = begin(bundle(tmp_path, "--backend", "portable", "--curve", "jq255e", "--ops", "sign"))
+    report, jobs = begin(made(tmp_path, "--backend", "portable", "--curve", "jq255e", "--ops", "sign"))
     assert not jobs
     assert not report.failures()
     assert "how nonces are made is not checked" in [entry.detail for entry in report.claims]
 
 
 def test_a_manifest_without_its_curve_fails(folder):
-    path = folder / "manifest.json"
-    manifest = json.loads(path.read_text())
-    manifest["families"]["curve"] = None
-    path.write_text(json.dumps(manifest))
+    change_json(folder / "manifest.json", lambda manifest: manifest["families"].update(curve=None))
     assert "names no curve" in begin(folder)[0].failures()[0].detail

@@ -53,7 +53,7 @@ def set_operand(instruction, index, kind, rng):
         instruction.set_op_kind(index, getattr(iced.OpKind, "IMMEDIATE" + IMMEDIATES[kind]))
         bits = int(re.search(r"\d+", kind)[0])
         value = rng.choice([rng.getrandbits(bits), rng.randrange(66)])
-        instruction.set_immediate_i64(index, value - (value >> bits - 1 << bits))
+        instruction.set_immediate_i64(index, value - ((value >> (bits - 1)) << bits))
     elif kind.endswith("MEM") and (kind == "MEM" or rng.random() < 0.4):
         instruction.set_op_kind(index, iced.OpKind.MEMORY)
         instruction.memory_base, instruction.memory_displ_size = iced.Register.RDI, 1

@@ -13,7 +13,7 @@ from edlanes.verify_formulas.statement import not_examined
 from edlanes.verify_formulas.theorem.sets import required_kernels
 
 from ..gen.bundle.support import made
-from ..harness.paths import ROOT
+from ..harness.paths import GENERATED, ROOT
 from .editing import audit, change_json, record_anew, substitute
 
 
@@ -125,7 +125,7 @@ def test_the_runtime_borrows_nothing_else_from_the_backend_in_c():
 
 
 def test_the_audit_and_the_generator_agree_on_the_kernels_of_each_set():
-    manifest = read_manifest(ROOT / "generated")
+    manifest = read_manifest(GENERATED)
     for backend, described in manifest.backends.items():
         assert set(required_kernels(manifest, backend)) == set(described["exports"])
 

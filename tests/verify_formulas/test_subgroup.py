@@ -10,7 +10,7 @@ from edlanes.verify_formulas.formulas.shipped import read_formula
 from edlanes.verify_formulas.proofs import subgroup
 from edlanes.verify_formulas.theorem.curve import ORDER
 
-from .exports import GENERATED
+from ..harness.paths import GENERATED
 
 
 def test_a_pairing_with_the_wrong_point_of_order_four_is_rejected(monkeypatch):

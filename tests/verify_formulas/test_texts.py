@@ -5,39 +5,40 @@ import shutil
 
 import pytest
 
-from edlanes.verify_formulas.assembly import AssemblyAudit, Source
 from edlanes.verify_formulas.dispatch import allowed_features
 from edlanes.verify_formulas.errors import ProofError
-from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.machine.assemble import assemble
-from edlanes.verify_formulas.manifest import read_manifest
-from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.texts.assembly import check_assembly
 from edlanes.verify_formulas.texts.headers import check_tables, read_headers
 
-from ..harness.paths import ROOT
+from ..gen.bundle.support import made
+from ..harness.paths import GENERATED
+from .exports import edited_audit
 
-GENERATED = ROOT / "generated"
-MANIFEST = read_manifest(GENERATED)
+
+@pytest.fixture(scope="module")
+def originals(tmp_path_factory):
+    """By the end of their names. The assembly is that of a bare field, which is far quicker to read than a curve's."""
+    paths = {name: GENERATED / f"edlanes_{name}" for name in ("kernels.h", "backends.h", "tables.c")}
+    for syntax, name in (("gas", "avx2.S"), ("nasm", "avx2.asm")):
+        folder = made(tmp_path_factory.mktemp(syntax), "--prime=2^130-5", "--backend=avx2", f"--syntax={syntax}")
+        paths[name] = folder / f"edlanes_{name}"
+    return {name: path.read_text() for name, path in paths.items()}
 
 
 @pytest.fixture
-def edited(tmp_path):
-    """Copies the headers and one file, and changes the first match in that."""
+def edited(originals, tmp_path):
+    """Copies the headers and one file, and changes the first match in that. `&&&` stands for the match."""
 
     def edit(name, pattern, replacement):
         for header in GENERATED.glob("*.h"):
             shutil.copy(header, tmp_path)
-        text, count = re.subn(pattern, lambda found: replacement.replace("&&&", found[0]), read(name), count=1)
+        text, count = re.subn(pattern, lambda found: replacement.replace("&&&", found[0]), originals[name], count=1)
         assert count
         (tmp_path / f"edlanes_{name}").write_bytes(text.encode())
         return tmp_path / f"edlanes_{name}"
 
     return edit
-
-
-def read(name):
-    return (GENERATED / f"edlanes_{name}").read_text()
 
 
 IN_MUL = r"(?m)^edlanes_avx2_mul:.*\n"
@@ -176,9 +177,8 @@ def test_features_are_those_that_the_dispatcher_asks_for(edited):
     assert not {"avx", "avx2", "fma"} & allowed_features(read_headers(folder, "edlanes"), "avx2")
 
 
-def test_evex_is_refused_even_where_the_dispatcher_asks_for_it(edited):
-    path = edited("avx2.S", IN_MUL, "&&&vpxorq %ymm0,%ymm0,%ymm0\n")
-    audit = AssemblyAudit(MANIFEST, Source(path, "avx2", "elf"), assemble(path), *read_inputs(MANIFEST, Report()))
+def test_evex_is_refused_even_where_the_dispatcher_asks_for_it(tmp_path):
+    audit = edited_audit(tmp_path, "avx2", "mul", [("mul", "^", "\nvpxorq %ymm0,%ymm0,%ymm0")])
     audit.features |= {"avx512f", "avx512vl"}
     with pytest.raises(ProofError, match="edlanes_avx2_mul: vpxorq has the EVEX encoding"):
         audit.check_instructions()

@@ -5,9 +5,8 @@ import pytest
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.manifest import statements
 
-from .exports import prove_edited
+from .exports import FEWER_ROUNDS, prove_edited, without
 
-FEWER_ROUNDS = r"movq \$(\d+),", r"movq $\1-1,"
 FEWER_DOUBLINGS = r"movq \$(\d+)(,.*\n.*:\n.*\n\tcall \w+_double\b)", r"movq $\1-1\2"
 SUBTRACT = "vpaddq", "vpsubq"
 OTHER_SHIFT = r"(vps[lr]lq \$\d+)", r"\1-1"
@@ -18,10 +17,6 @@ SKIP_WRONGLY = r"(ptest.*\n\t)jz", r"\1jnz"
 def after(comment, pattern, replacement):
     """An edit of the first match that follows a comment."""
     return rf"(?s)({comment}.*?){pattern}", rf"\g<1>{replacement}"
-
-
-def without(routine):
-    return rf"\tcall \w+_{routine}\b.*", ""
 
 
 def swap_lanes(comment=""):

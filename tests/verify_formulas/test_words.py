@@ -18,7 +18,7 @@ def true_value(integer):
 
 def truth(boolean):
     """A variable (residue, index) is true where that bit is clear."""
-    terms = (all(not true_value(Integer(0, 0, r, 0)) >> index & 1 for r, index in term) for term in boolean)
+    terms = (all(not (true_value(Integer(0, 0, r, 0)) >> index) & 1 for r, index in term) for term in boolean)
     return sum(terms) % 2
 
 
@@ -73,7 +73,7 @@ def test_abstract_words_hold_the_real_ones(seed):
             loose, exact = words.loose(word), words.value(words.pieces(word))
             assert loose.low <= true_value(loose) <= loose.high
             assert exact.low <= true_value(exact) == true_value(loose) & ONES == real <= exact.high
-            assert truth(bit) == real >> index & 1
+            assert truth(bit) == (real >> index) & 1
             pool.append((real, word))
             checked += 1
     assert checked > 1000
