@@ -143,11 +143,17 @@ def _low(word: int, bits: int) -> int:
     return word & ((1 << bits) - 1)
 
 
+def _signed_low(word: int, bits: int) -> int:
+    """The low bits, read in two's complement."""
+    return _low(word, bits - 1) - (word & (1 << (bits - 1)))
+
+
 # What each operation means, given the term's number and its operands.
 CONCRETE: dict[str, Callable[..., int]] = {
     "add": lambda _, a, b: (a + b) & ONES,
     "sub": lambda _, a, b: (a - b) & ONES,
     "mul": lambda bits, a, b: (_low(a, bits) * _low(b, bits)) & ONES,
+    "signed_mul": lambda bits, a, b: (_signed_low(a, bits) * _signed_low(b, bits)) & ONES,
     "mul52": lambda start, a, b: _low((_low(a, 52) * _low(b, 52)) >> start, 52),
     "products": lambda start, *words: (_low(sum(map(mul, words[::2], words[1::2])), 128) >> start) & ONES,
     "shl": lambda count, a: (a << count) & ONES,

@@ -20,11 +20,12 @@ from ..machine.runs import Run
 from ..machine.state import State
 from ..machine.terms import WORD, Address, Evaluator, Term, entry
 from . import logic
+from .cancellation import CancellingWords
 from .claims import QUAD, BitField, Claim, Layout, Packed, Place, Span, Vectors
 from .divisibility import DividingWords
 from .integers import MAX_DEGREE, Integer
 from .logic import Boolean
-from .words import Piece, Pieces, Word, Words, bit_of, cut, is_zero, whole
+from .words import Piece, Pieces, Word, bit_of, cut, is_zero, whole
 
 MAX_MASKS = 4  # a formula is proved once for each setting of its masks
 
@@ -62,7 +63,7 @@ class BlockLane:
 
     def __init__(self, state: State, layout: Layout, lane: int, claim: Claim, masks: Mapping[str, int]) -> None:
         self.state, self.layout, self.lane, self.claim = state, layout, lane, claim
-        self.words = DividingWords(layout.prime, layout.widths[0]) if layout.shift else Words(layout.prime)
+        self.words = DividingWords(layout.prime, layout.widths[0]) if layout.shift else CancellingWords(layout.prime)
         self._given: dict[Term, list[Piece]] = defaultdict(list)
         self._evaluate = Evaluator(self._leaf, self.words.operate)
         made: dict[Place, list[list[Integer]]] = {}

@@ -236,6 +236,7 @@ _MODELS: dict[str, Callable[[MachineStep], None]] = {
     "vpaddq": lambda step: step.each_lane(sum_of, 1, 2),
     "vpsubq": partial(_binary, "sub", 0),
     "vpmuludq": partial(_binary, "mul", 32),
+    "vpmuldq": partial(_binary, "signed_mul", 32),
     "vpmullq": partial(_binary, "mul", 64),
     "vpmadd52luq": partial(_multiply_add, 0),
     "vpmadd52huq": partial(_multiply_add, 52),

@@ -9,7 +9,8 @@ _MOVES = (
     "movdqa movdqu movaps movups vmovq vmovd"
 )
 _ARITHMETIC = (
-    "vpaddq vpsubq vpmuludq vpmullq vpmadd52luq vpmadd52huq vpcmpgtq vpcmpeqq vpsllq vpsrlq vpsraq vprorq vprolq"
+    "vpaddq vpsubq vpmuludq vpmuldq vpmullq vpmadd52luq vpmadd52huq "
+    "vpcmpgtq vpcmpeqq vpsllq vpsrlq vpsraq vprorq vprolq"
 )
 _LOGIC = (
     "vpand vpandn vpor vpxor vpandq vpandnq vporq vpxorq vpandd vpandnd vpord vpxord "
