@@ -13,10 +13,11 @@ from ..assembly.compile import Assembly
 from ..descriptions.models import Schedule
 from ..machine.allocate import allocate
 from ..machine.instructions import Placed
+from ..machine.predict import predict
 from ..machine.schedule import schedule
 from ..machine.stored import Numbering, pack
 from ..machine.verify import verify_allocation
-from .engine import Engine
+from .engine import STEP_CYCLES, Engine
 from .scenes import Part, hot_parts
 from .stage import Stage
 from .subject import Subject, fits
@@ -26,6 +27,7 @@ _WORK = 1_000_000  # instructions to estimate, between two looks at the clock
 _SPELL = 0.25  # seconds of racing, likewise
 _ANNEALING, _JUDGING = 0.25, 0.15  # shares of a block's time, and of each spell's
 _RACES = 3  # for each block; one that was lucky and no more does not get past the judge
+_ANNEALINGS = 3  # for each block, where it cannot race
 _TURN_BITS, _ROUNDS, _STEP_TICKS, _LEAST_GAIN_TICKS, _RACE_HEAT = 3, 50, 0.15, 0.1, 0.3  # see native/race.c
 
 
@@ -33,7 +35,7 @@ _TURN_BITS, _ROUNDS, _STEP_TICKS, _LEAST_GAIN_TICKS, _RACE_HEAT = 3, 50, 0.15, 0
 class Finding:
     digest: str
     schedule: Schedule
-    speed_up: float  # of the block's scene, over the code that it had
+    speed_up: float  # over the code that the block had
 
 
 def _progress(seconds: float) -> Iterator[float]:
@@ -102,3 +104,19 @@ class BlockSearch:
                 subject, self.assembly.core, track, best, min(_SPELL, seconds), self.random.getrandbits(64)
             )
         return self.engine.allocate(subject, best)
+
+
+class UntimedSearch(BlockSearch):
+    """For a CPU that is not at hand. A block only anneals, and the prediction for the block alone is the judge."""
+
+    def improve(self, part: Part, seconds: float) -> float:
+        routine, block, _ = part.visit
+        before = self.cost(block.code)
+        for _ in range(_ANNEALINGS):
+            if found := self.annealed(part, seconds / _ANNEALINGS):
+                verify_allocation(block.selected, found, in_place=routine.in_place)
+                block.code = min(block.code, found, key=self.cost)
+        return before / self.cost(block.code)
+
+    def cost(self, code: list[Placed]) -> float:
+        return predict(code, self.assembly.core) + STEP_CYCLES * len(code)

@@ -12,7 +12,7 @@ from .subject import INTS, MOST_OPERATIONS, STEP_INTS, Candidate, Subject, ints
 _MOST_STEPS, _LONGEST_INSTRUCTION = 5 * MOST_OPERATIONS, 12
 LONGEST_CODE = 1 << 19  # bytes of any block that the search can write
 # The estimate's handicaps, and its charge for an instruction: beside a busy sibling thread, their count sets the pace.
-_EXTRA_LATENCY, _EXTRA_MULTIPLY_LATENCY, _WINDOW_SHARE, _STEP_CYCLES = 1, 2, 2, 0.15
+_EXTRA_LATENCY, _EXTRA_MULTIPLY_LATENCY, _WINDOW_SHARE, STEP_CYCLES = 1, 2, 2, 0.15
 _PORT_BITS = 31
 
 
@@ -47,7 +47,7 @@ def _handicapped(core: Core, units: Sequence[str]) -> _Core:
 
     forwarding = core.units["store"].latency + core.units["load"].latency
     window = -(-core.window // _WINDOW_SHARE)
-    return _Core(ints(map(cost, units)), core.issue_width, window, forwarding, _STEP_CYCLES)
+    return _Core(ints(map(cost, units)), core.issue_width, window, forwarding, STEP_CYCLES)
 
 
 class Engine:
