@@ -27,7 +27,7 @@ function(add_twin_driver syntax suffix library)
   target_sources(driver_${syntax}_twin PRIVATE twin${suffix})
 endfunction()
 
-if(EDLANES_SANITIZE) # configured by integration/test_sanitizers.py, and never emulated
+if(EDLANES_SANITIZE) # configured by project/test_sanitizers.py, and never emulated
   add_test_program(driver_gas SOURCES ${driver_sources} LINK edlanes_static)
   if(EDLANES_SANITIZE MATCHES fuzzer)
     add_test_program(fuzzer SOURCES fuzzer.c internal.c LINK edlanes_static -fsanitize=fuzzer)

@@ -11,7 +11,7 @@ from ..lowering.kernel import Definition, Unit, Variant, routine_name
 from .curve import codec, separate
 from .hashes import blake2s, sha512, shake256
 from .operations import combination, points, scalars, secrets, sums, verdicts
-from .protocols import arithmetic, buckets, combined, double_odd, known, secret
+from .protocols import arithmetic, buckets, combined, double_odd, key_tables, secret
 from .protocols.verify import DSMS
 
 
@@ -77,7 +77,7 @@ EXPORT_SETS = {
     **{f"verify-{name}": _on_public(Variant(verdicts.verdicts, name)) for name in DSMS},
     **{f"multiply-{name}": _on_public(Variant(verdicts.differences, name)) for name in DSMS},
     "verify-one": ExportSet("curve", False, (), (verdicts.verdicts_half_alone,)),
-    "known": _on_public(known.build_keys, verdicts.verdicts_known, verdicts.verdicts_known_alone),
+    "known": _on_public(key_tables.build_keys, verdicts.verdicts_known, verdicts.verdicts_known_alone),
     "combined": _on_public(*_COMBINED),
     "secret": _on_secrets(secret.wipe_registers),
     "keys": _on_secrets(secrets.base_multiples, secrets.base_multiples_alone),

@@ -141,6 +141,8 @@ def read_choices(table: Table, backend: Backend, inherited: Choices) -> Choices:
         table.one_of("order_as", [name for name in shipped_names() if backend.name in shipped_choices(name).values])
     if choices.fold_by_multiply and "multiply64" not in needed_units(backend):
         table.fail("fold_by_multiply", f"needs a 64-bit multiplication, which {backend.name} lacks; give false")
+    if choices.karatsuba and not backend.can_use_karatsuba:
+        table.fail("karatsuba", f"needs signed products of 32 bits, which {backend.name} does not use; give false")
     if choices.radix != inherited.radix and not fits(
         RADIX_PRIME, choices.radix, backend.multiplier, choices.fold_by_multiply
     ):

@@ -29,6 +29,7 @@ class Vectors:
     masks: bool = False  # a test sets a mask register
     ternary_logic: bool = False  # any function of three bits is one instruction
     multiply64: bool = False  # the lower half of a product of 64-bit factors
+    signed_multiply: bool = False  # the product of signed 32-bit factors
     broadcasts: bool = False  # an operand in memory may be one word for all lanes
     all_shifts: bool = False  # rotations, and shifts that keep the sign
     picks_from: int = 0  # words, among which it picks for each lane sooner than by broadcasts and selections
@@ -47,6 +48,7 @@ class Choices:
     shifted_folds: Literal[0, 1, 2, 3] = 0  # likewise; only for one signature, where latency counts
     split_columns: bool = False  # see limbs.halves; only where latency counts
     fold_halves: bool = False  # see limbs.whole.WholeProducts
+    karatsuba: bool = False  # see limbs.karatsuba
     inline: bool = False  # hot formulas become one block, and not a call for each operation
     share_products: bool = True  # the point operations call their products, so that a loop of them stays small
     fuse_lookups: bool = False  # a table look-up shares a block with independent multiplications
@@ -96,14 +98,19 @@ class Backend:
         return self.vectors.registers if self.vectors else 0
 
     @property
+    def can_use_karatsuba(self) -> bool:
+        return self.multiplier is WholeProducts and bool(self.vectors and self.vectors.signed_multiply)
+
+    @property
     def vector_bytes(self) -> int:
         return WORD * self.lanes
 
 
-_AVX2 = Vectors("x86", "vex", bits=256, registers=16, features=("avx2",))
+_AVX2 = Vectors("x86", "vex", bits=256, registers=16, features=("avx2",), signed_multiply=True)
 _AVX512 = Vectors(
     "x86", "evex", bits=512, registers=32, features=("avx512f",),
-    masks=True, ternary_logic=True, multiply64=True, broadcasts=True, all_shifts=True, picks_from=16,
+    masks=True, ternary_logic=True, multiply64=True, signed_multiply=True, broadcasts=True, all_shifts=True,
+    picks_from=16,
 )  # fmt: skip
 _NEON = Vectors("aarch64", "a64", bits=128, registers=32, features=("asimd",), picks_from=16)
 _FUSED_51 = Choices(radix=Fraction(51), inline=True, share_products=False)

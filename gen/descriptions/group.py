@@ -64,7 +64,7 @@ class Group:
     quads: Quads | None = None  # without them, a lone item takes a pack of its own
     subgroup: Subgroup | None = None  # only combined verification and the validation of points need it
     ristretto: Ristretto | None = None
-    deals: bool = True  # one secret's digits are dealt out to the lanes, which takes a table for each digit
+    deals: bool = True  # each digit of a secret has a table, so that those of one secret can be dealt out to the lanes
     tiny: bool = False  # for a microcontroller: its tables and code are cut down, at the price of time
 
     @property
@@ -120,19 +120,21 @@ class Group:
 
     @property
     def base_comb(self) -> Windows:
-        return self._comb("base_comb", width=8, rounds=4)
+        return self._comb("base_comb", width=8, rounds=2)
 
     @property
     def key_comb(self) -> Windows:
-        """Five rounds take the 24 doublings that B needs anyway. A wider digit would pass 48 KiB for an Ed25519 key."""
-        return self._comb("key", width=6, rounds=5)
+        """Fewer rounds, or a wider digit, would pass 48 KiB for an Ed25519 key."""
+        return self._comb("key", width=6, rounds=3)
 
     @property
     def secret_comb(self) -> Windows:
         """Its digits are odd. `algorithms.curve.scan` gives the reasons for its shape."""
         if self.tiny:
             return self._comb("few_odd_multiples", width=5, rounds=-(-self.signed_bits // (5 * _FEW_TABLES)))
-        return self._comb("odd_multiples", width=5, rounds=2)
+        if not self.deals:
+            return self._comb("half_of_odd_multiples", width=5, rounds=2)
+        return self._comb("odd_multiples", width=5, rounds=1)
 
     def dealt_comb(self, lanes: int) -> Windows:
         """For one secret scalar: a table for each digit, and as many digits for each lane."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from .block import Value
+from .block import ONES, Block, Value
 
 
 def cut(words: Sequence[Value], start: int, width: int) -> Value:
@@ -63,3 +63,12 @@ def shift_left(words: Sequence[Value], count: int) -> list[Value]:
 
 def shift_right(words: Sequence[Value], count: int) -> list[Value]:
     return [cut(words, 64 * index + count, 64) for index in range(len(words))]
+
+
+def words_of(number: int, count: int) -> list[int]:
+    return [(number >> (64 * index)) & ONES for index in range(count)]
+
+
+def constant_fields(block: Block, name: str, number: int, starts: range) -> list[int]:
+    """A constant in fields that each reach to the next one's start, and are named by their first bits."""
+    return [block.means(f"{name}_from_bit_{at}", (number >> at) % (1 << starts.step)) for at in starts]

@@ -26,7 +26,7 @@ MASK32, MASK52 = (1 << 32) - 1, (1 << 52) - 1
 Op = Literal[
     "const", "load", "broadcast", "pick", "row",  # sources
     "store", "store_row", "prefetch",  # effects
-    "add", "sub", "mul32", "mul64", "mad52lo", "mad52hi",
+    "add", "sub", "mul32", "mul32_signed", "mul64", "mad52lo", "mad52hi",
     "and", "or", "xor", "andnot", "xor3", "choose", "majority", "shl", "shr", "ror", "bswap", "sign", "select",
     "mul_wide", "add_wide", "shr_wide", "narrow",  # to and from wide values
     "permute", "blend",  # between lanes
@@ -174,6 +174,10 @@ class Value:
     def mul32(self, other: Value | int) -> Value:
         return self._multiply("mul32", self.block.value(other), 32)
 
+    def mul32_signed(self, other: Value) -> Value:
+        """The product of the lower 32 bits of each. All three are in two's complement."""
+        return self.block.emit("mul32_signed", self, other)
+
     def mul_lower_half(self, factor: int) -> Value:
         """The lower 32 bits times a constant. The multiplier ignores the others, so they need no mask."""
         most = min(self.high, MASK32)
@@ -214,7 +218,7 @@ class Value:
         return self.block.emit("mad52hi" if upper else "mad52lo", self, a, b, span=(self.low, self.high + part))
 
     def assume(self, high: int) -> Value:
-        """Narrows the interval of what was read from memory, to the bound that its writer keeps."""
+        """Narrows the interval to a bound that is known otherwise, such as that which a word's writer keeps."""
         self.high = min(self.high, high)
         return self
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import operator
 import struct
 from collections.abc import Callable, Sequence
@@ -20,11 +21,16 @@ def _on_doubles(function: Callable[..., float]) -> Callable[..., int]:
     return run
 
 
+def _signed_half(word: int) -> int:
+    return ctypes.c_int32(word).value
+
+
 # A shift's count is its last argument. Whether a multiply-add of doubles rounds once or twice is left open.
 SEMANTICS: dict[str, Callable[..., int]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul32": lambda a, b: (a & 0xFFFFFFFF) * (b & 0xFFFFFFFF),
+    "mul32_signed": lambda a, b: _signed_half(a) * _signed_half(b),
     "mul64": operator.mul,
     "mul_wide": operator.mul,
     "add_wide": operator.add,

@@ -23,8 +23,13 @@ class Packed:
     rows: Rows
     fields: tuple[BitField, ...]
     bounds: tuple[int, ...]
-    is_number: bool = False  # the fields spell a plain residue, in whatever form the backend holds its elements
+    form: Literal["element", "dense", "digits"]  # the name of those bounds
     reversed_bytes: int = 0  # the fields are counted after so many bytes at the row's start are reversed
+
+    @property
+    def is_number(self) -> bool:
+        """Whether the fields spell a plain residue, in whatever form the backend holds its elements."""
+        return self.form == "digits"
 
 
 @dataclass(frozen=True)

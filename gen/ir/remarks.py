@@ -17,7 +17,7 @@ from .memory import Ref
 from .paths import name_of
 
 _SHAPES = {
-    "add": "{} + {}", "sub": "{} - {}", "mul32": "{}*{}", "mul64": "{}*{}",
+    "add": "{} + {}", "sub": "{} - {}", "mul32": "{}*{}", "mul32_signed": "{}*{}", "mul64": "{}*{}",
     "mad52lo": "{} + lo({}*{})", "mad52hi": "{} + hi({}*{})",
     "and": "{} & {}", "or": "{} | {}", "xor": "{} ^ {}", "andnot": "~{} & {}", "xor3": "{} ^ {} ^ {}",
     "shl": "{} << {n}", "shr": "{} >> {n}", "select": "{} ? {} : {}",
@@ -27,7 +27,7 @@ _FUNCTIONS = {
     "permute": "{}.{lanes}", "blend": "blend({}, {} in {lanes})",
 }  # fmt: skip
 _SUMS = frozenset({"add", "sub", "mad52lo", "mad52hi"})
-_PRODUCTS = frozenset({"mul32", "mul64"})
+_PRODUCTS = frozenset({"mul32", "mul32_signed", "mul64"})
 _LONGEST = 40  # characters of an expression that stands in another; a longer one gets a number
 _LARGEST_DECIMAL = 1 << 16
 

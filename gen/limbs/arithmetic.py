@@ -219,6 +219,13 @@ class Field:
             raise BoundError(f"carries do not settle with limbs of {self.radix.bits} bits")
         return tuple(result)
 
+    def densely(self, limbs: Limbs) -> Limbs:
+        """A carried element within the dense bounds. The top limb passes its carry on first, and takes one last."""
+        top = len(limbs) - 1
+        result = [*limbs[:top], remainder(limbs[top], self.radix.widths[top])]
+        self._pass_up(result, top, limbs[top])
+        return tuple(propagate(result, self.radix.widths[:top]))
+
     def _pass_up(self, limbs: list[Value], index: int, limb: Value) -> None:
         width = self.radix.widths[index]
         for target, factor in self.radix.fold(self.radix.positions[index] + width):

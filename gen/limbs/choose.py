@@ -18,7 +18,7 @@ _SMALL_EXCESS = 15  # bits of the c in 2^k - c, up to which folding always wins
 _FOLDED_EXCESS = 33  # and up to which it is tried. secp256k1 has that many
 _LEAST_SPARE = 2  # bits between the prime and Montgomery's R
 _NARROWEST = 8  # bits of a top limb
-_MULTIPLICATIONS = frozenset({"mul32", "mul64", "mul_wide", "mad52lo", "mad52hi"})
+_MULTIPLICATIONS = frozenset({"mul32", "mul32_signed", "mul64", "mul_wide", "mad52lo", "mad52hi"})
 
 
 def _radices(prime: int, multiplier_bits: int) -> Iterator[Radix]:

@@ -57,6 +57,7 @@ class Multiplier:
     fold_by_multiply: bool  # a wide word times a small constant: one 64-bit multiplication, or shifts and additions
     shifted_folds: int = 0  # how many of the longest upper columns fold by shifts regardless, to be ready sooner
     fold_halves: bool = False  # see WholeProducts
+    karatsuba: bool = False  # see limbs.karatsuba; only for WholeProducts
     split_columns: bool = False  # see HalfProducts
 
     @property

@@ -69,6 +69,11 @@ class Radix:
         return tuple((1 << width) + (1 << (width - _SLACK)) for width in self.widths)
 
     @cached_property
+    def dense(self) -> Bounds:
+        """The bounds of limbs that can be joined into one number. Only the top limb may pass its width."""
+        return *((1 << width) - 1 for width in self.widths[:-1]), self.tight[-1]
+
+    @cached_property
     def loose(self) -> Bounds:
         """The bounds that the carry routine accepts."""
         return (2**63 - 1,) * self.count

@@ -25,6 +25,7 @@ from ..errors import BoundError
 from ..ir.bits import carry_of, remainder
 from ..ir.block import Value
 from .golden import golden_product
+from .karatsuba import KaratsubaColumns, gains_by_karatsuba
 from .multiply import Limbs, Multiplier, Pairs
 from .radix import Bounds
 
@@ -66,7 +67,11 @@ class WholeProducts(Multiplier):
         return None if self._folds_first() or self.radix.halves_are_alike else self._fold_last(a, a, doubled=True)
 
     def _fold_last(self, a: Limbs, b: Limbs, *, doubled: bool) -> Limbs:
+        thirds = KaratsubaColumns(a, b) if self.karatsuba and gains_by_karatsuba(self.radix, a, b) else None
+
         def column_at(column: int, factor: int = 1) -> Value:
+            if thirds and factor == 1:
+                return thirds[column]
             return self._column(a, b, column, factor, doubled=doubled)
 
         zero = a[0].block.value(0)

@@ -99,6 +99,8 @@ def _compile(
             holder = place.type if isinstance(place, Ref) else place
             assert isinstance(holder, Element | Packed)
             limbs = results[name] if within(results[name], holder.bounds) else field.carry(results[name])
+            if isinstance(holder, Packed) and holder.form == "dense":
+                limbs = field.densely(limbs)
             if not within(limbs, holder.bounds):
                 raise BoundError(f"{name} of {formula.name} does not fit its place, even when carried")
             if isinstance(place, Ref):

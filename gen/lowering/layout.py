@@ -76,7 +76,7 @@ class Layout:
         starts = [first + position for position in self.radix.positions]
         fields = tuple(map(BitField, starts, self.radix.widths))
         bounds = tuple((1 << width) - 1 for width in self.radix.widths)
-        return Packed(rows, fields, bounds, is_number=True, reversed_bytes=self.number_bytes if big_endian else 0)
+        return Packed(rows, fields, bounds, "digits", reversed_bytes=self.number_bytes if big_endian else 0)
 
     def base_row(self, table: Ref, digit: Ref) -> Rows:
         return Rows(table, offsets=digit, order="native")
@@ -93,7 +93,16 @@ class Layout:
         """An affine point that a kernel wrote, in the same form."""
         return self.slotted(Rows(start, stride, digit, order="native"), len(self.niels.members))
 
+    def dense_point(self, start: Ref, stride: int, digit: Ref | None = None) -> list[Packed]:
+        """An affine point in the room of an entry for B. Its numbers need not be least residues."""
+        rows, bounds = Rows(start, stride, digit, order="native"), self.radix.dense
+        fields = [BitField(at, bound.bit_length()) for at, bound in zip(self.radix.positions, bounds, strict=True)]
+        firsts = range(0, 8 * self.base_entry.size, 8 * self.encoding_bytes)
+        moved = (tuple(BitField(first + at, width) for at, width in fields) for first in firsts)
+        return [Packed(rows, each, bounds, "dense") for each in moved]
+
     def slotted(self, rows: Rows, elements: int) -> list[Packed]:
         count = self.radix.count
         slots = [BitField(slot * self._slot_bits, self._slot_bits) for slot in range(elements * count)]
-        return [Packed(rows, tuple(slots[at : at + count]), self.radix.tight) for at in range(0, len(slots), count)]
+        groups = (tuple(slots[at : at + count]) for at in range(0, len(slots), count))
+        return [Packed(rows, each, self.radix.tight, "element") for each in groups]

@@ -164,7 +164,7 @@ class _Describer:
                 {"element": self.named(kind.name, kind.bounds)} if isinstance(kind, Element) else {}
             )
         if isinstance(place, Packed):
-            name = self.named("digits" if place.is_number else "element", place.bounds)
+            name = self.named(place.form, place.bounds)
             order = {"reversed": place.reversed_bytes} if place.reversed_bytes else {}
             return {"rows": self.rows(place.rows), "fields": place.fields, "element": name, **order}
         return {"rows": self.rows(place.rows), "bit": place.bit}

@@ -117,7 +117,10 @@ def build_unit(backend: Backend, choices: Choices, subject: Scheme | int) -> Uni
     prime, scheme = (subject, None) if isinstance(subject, int) else (subject.group.curve.prime, subject)
     if prime == RADIX_PRIME:
         radix = Radix(prime, choices.radix)
-        chosen = Field(backend.multiplier(radix, choices.fold_by_multiply, fold_halves=choices.fold_halves), {})
+        multiplier = backend.multiplier(
+            radix, choices.fold_by_multiply, fold_halves=choices.fold_halves, karatsuba=choices.karatsuba
+        )
+        chosen = Field(multiplier, {})
     else:
         chosen = choose_field(prime, backend.multiplier, choices.fold_by_multiply)
         if scheme and backend.multiplier.instructions * chosen.radix.count**2 > LONG_PRODUCT:

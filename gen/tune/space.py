@@ -32,6 +32,8 @@ def alternatives(backend: Backend, choices: Choices) -> dict[str, list[Any]]:
         del values["fold_by_multiply"]
     if backend.multiplier is not WholeProducts:
         del values["fold_halves"]
+    if not backend.can_use_karatsuba:
+        del values["karatsuba"]
     del values["shifted_folds"], values["split_columns"]  # whole packs, which are what is timed, do not use them
     others = {name: _nearest_first(each, getattr(choices, name)) for name, each in values.items()}
     return {name: each for name, each in others.items() if each}

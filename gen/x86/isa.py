@@ -34,7 +34,7 @@ _SHARED = _by_name(
     STORE,
     MOVE,
     ZERO,
-    *_commuting("multiply", "vpmuludq"),
+    *_commuting("multiply", "vpmuludq", "vpmuldq"),
     Opcode("vpaddq", "add", commutes=True, sums=True),
     Opcode("vpsubq", "add"),
     *_commuting("logic", "vpand", "vpor", "vpxor"),

@@ -13,7 +13,7 @@ from .isa import ENCODINGS
 from .transpose import TRANSPOSERS
 
 _DIRECT = {
-    "add": "vpaddq", "sub": "vpsubq", "mul32": "vpmuludq", "mul64": "vpmullq",
+    "add": "vpaddq", "sub": "vpsubq", "mul32": "vpmuludq", "mul32_signed": "vpmuldq", "mul64": "vpmullq",
     "mad52lo": "vpmadd52luq", "mad52hi": "vpmadd52huq",
     "and": "vpand", "or": "vpor", "xor": "vpxor", "andnot": "vpandn",
     "fadd": "vaddpd", "fsub": "vsubpd", "fmul": "vmulpd", "fdiv": "vdivpd",

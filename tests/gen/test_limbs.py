@@ -10,10 +10,11 @@ from edlanes.gen.errors import BoundError
 from edlanes.gen.formulas import edwards
 from edlanes.gen.formulas.graph import Term, formula
 from edlanes.gen.ir.block import Block
-from edlanes.gen.limbs.arithmetic import Field, unknowns
+from edlanes.gen.ir.interpret import run
+from edlanes.gen.limbs.arithmetic import Field, unknowns, within
 from edlanes.gen.limbs.radix import Radix
 from edlanes.gen.lowering import field
-from edlanes.gen.lowering.blocks import fuse
+from edlanes.gen.lowering.blocks import fuse, load
 from edlanes.gen.lowering.kernel import Unit
 
 from .units import call, lanes_of, numbers_of, vectors
@@ -22,7 +23,10 @@ P25519, GOLDILOCKS = 2**255 - 19, 2**448 - 2**224 - 1
 SHAPES = [
     ("avx2", P25519, "29", False),
     ("avx2", P25519, "29", False, True),
+    ("avx2", P25519, "29", False, False, True),
+    ("avx2", P25519, "29", False, True, True),
     ("avx2", P25519, "85/3", False, True),
+    ("avx2", P25519, "85/3", False, True, True),
     ("avx2", P25519, "51/2", False),
     ("avx2", P25519, "51/2", False, True),
     ("ifma", P25519, "51", True),
@@ -37,9 +41,10 @@ SHAPES = [
 ]
 
 
-def unit_for(name, prime, bits, fold_by_multiply, fold_halves=False):
+def unit_for(name, prime, bits, fold_by_multiply, fold_halves=False, karatsuba=False):
     backend = BACKENDS[name]
-    multiplier = backend.multiplier(Radix(prime, Fraction(bits)), fold_by_multiply, fold_halves=fold_halves)
+    radix = Radix(prime, Fraction(bits))
+    multiplier = backend.multiplier(radix, fold_by_multiply, fold_halves=fold_halves, karatsuba=karatsuba)
     return Unit(backend, Choices(), Field(multiplier, {}), None)
 
 
@@ -131,6 +136,48 @@ def test_a_doubling_agrees_with_integers(shape):
         for limbs, *operands in zip(lanes_of(call(unit, routine, *map(vectors, inputs)), lanes), *inputs, strict=True):
             x, y, z = map(radix.value, operands)
             assert (radix.value(limbs) + 2 * x * y * (x * x - y * y + 2 * z * z)) % radix.prime == 0
+
+
+def test_karatsubas_method_agrees_with_integers_on_extreme_limbs():
+    """A limb that is zero beside one at its bound gives the largest differences, of either sign."""
+    unit, generator = unit_for("avx2", P25519, "29", False, True, True), random.Random(5)
+    radix, bounds = unit.field.radix, [each.type.bounds for each in unit.routine(field.butterfly).parameters[2:]]
+    for _ in range(40):
+        inputs = [[[generator.choice([0, top]) for top in each] for _ in range(4)] for each in bounds]
+        plus, minus = (bytearray(unit.layout.element.size) for _ in range(2))
+        run(unit.routine(field.butterfly), 4, plus, minus, *map(vectors, inputs))
+        for lane in zip(lanes_of(plus, 4), lanes_of(minus, 4), *inputs, strict=True):
+            total, difference, a, b, u, v = map(radix.value, lane)
+            assert (total - a * b - u * v) % P25519 == (difference - a * b + u * v) % P25519 == 0
+
+
+def test_karatsubas_method_takes_fewer_instructions():
+    def operations(karatsuba):
+        (block,) = unit_for("avx2", P25519, "29", False, True, karatsuba).routine(field.mul).body
+        return [value.op for value in block.code if value.op not in ("const", "load", "store")]
+
+    assert [len(operations(each)) for each in (False, True)] == [215, 197]
+    assert [sum(op.startswith("mul") for op in operations(each)) for each in (False, True)] == [98, 72]
+
+
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[1] == P25519], ids=str)
+def test_dense_limbs_fit_one_row_and_keep_their_value(shape):
+    unit, generator = unit_for(*shape), random.Random(6)
+    radix, lanes = unit.field.radix, unit.backend.lanes
+    assert radix.positions[-1] + radix.dense[-1].bit_length() == 256
+
+    def routine(k):
+        out = k.output("out", k.types.element)
+        with k.block("dense") as block:
+            limbs = k.field.densely(load(block, k.input("a", k.types.element)))
+            assert within(limbs, radix.dense)
+            for part, limb in zip(out.parts(), limbs, strict=True):
+                block.store(part, limb)
+
+    for _ in range(5):
+        given = samples(generator, radix.tight, lanes)
+        for before, after in zip(given, lanes_of(call(unit, routine, vectors(given)), lanes), strict=True):
+            assert (radix.value(before) - radix.value(after)) % P25519 == 0
 
 
 def test_a_bias_is_a_multiple_of_the_prime_and_covers_its_bounds():

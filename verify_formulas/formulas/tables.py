@@ -23,7 +23,8 @@ class _OddTables(NamedTuple):
 
 
 _ODD = {
-    "odd_multiples": _OddTables(lanes=1, spacing=10),
+    "odd_multiples": _OddTables(lanes=1, spacing=5),
+    "half_of_odd_multiples": _OddTables(lanes=1, spacing=10),
     "few_odd_multiples": _OddTables(lanes=1, spacing=None),
     "dealt_multiples_4": _OddTables(lanes=4, spacing=5),
     "dealt_multiples_8": _OddTables(lanes=8, spacing=5),

@@ -43,7 +43,7 @@ class Arguments:
     def __init__(self, context: Context, bounds: Mapping[str, Bounds], parameters: Mapping[str, Members]) -> None:
         self.context, self.layout, self.parameters, self._named_bounds = context, context.layout, parameters, bounds
         self.number_size = self.layout.number_size
-        self.row = cache(self._row)
+        self._shape = cache(self._row)
         self.extents: dict[str, list[Extent]] = {}
         for name, members in parameters.items():
             edges = accumulate((self.size_of((each,)) for each in members), initial=0)
@@ -57,21 +57,29 @@ class Arguments:
             raise ProofError(f"the manifest gives no bounds called {name}")
         return self._named_bounds[name]
 
-    def _row(self, system: str) -> RowShape:
+    def row(self, table: Table) -> RowShape:
+        return self._shape(table.system, table.dense)
+
+    def _row(self, system: str, dense: bool) -> RowShape:
         bounds, point = self._bounds(), Point(())
-        width = 64 if max(bounds) >> 32 else 32
-        limbs, coordinates = len(bounds), self.layout.systems[system].size
+        if dense:  # only the top limb may pass its width
+            bounds, size = (*self.layout.digit_bounds[:-1], bounds[-1]), 8 * self.number_size
+            places = [(at, bound.bit_length()) for at, bound in zip(self.layout.positions, bounds, strict=True)]
+        else:
+            slot = 64 if max(bounds) >> 32 else 32
+            size, places = slot * len(bounds), [(slot * limb, slot) for limb in range(len(bounds))]
+        coordinates = self.layout.systems[system].size
         elements: dict[BitRanges, Limbs] = {}
         for index in range(coordinates):
-            fields = tuple(((index * limbs + limb) * width, width) for limb in range(limbs))
+            fields = tuple((size * index + at, width) for at, width in places)
             elements[fields] = Limbs(self.context.values.fresh(), bounds, Role(point, system, index))
-        return RowShape(row_size_for(coordinates * limbs * width), elements)
+        return RowShape(row_size_for(coordinates * size), elements)
 
     def _size(self, member: Member) -> int:
         """The bytes that a member takes for each lane."""
         match member:
-            case Table(system, entries):
-                return self.row(system).size * entries
+            case Table():
+                return self.row(member).size * member.entries
             case Found():
                 return 0
             case Digit() | Pointers() | "mask":
@@ -97,7 +105,7 @@ class Arguments:
         table = self.parameters[name][index]
         assert isinstance(table, Table)
         place = lane * table.entries + entry if table.by_lane else entry * self.layout.lanes + lane
-        return self.extents[name][index].start + place * self.row(table.system).size
+        return self.extents[name][index].start + place * self.row(table).size
 
     def word_offsets(self, name: str, index: int, lane: int) -> range:
         member, (start, end) = self.parameters[name][index], self.extents[name][index]
@@ -110,7 +118,7 @@ class Arguments:
 
     def digit_words(self, digit: Digit) -> dict[int, int]:
         """Maps each word that a digit may be to the signed number that it stands for."""
-        step = self.row(digit.table.system).size * self.layout.lanes
+        step = self.row(digit.table).size * self.layout.lanes
         return {top | (step * k): sign * k for top, sign in ((0, 1), (TOP, -1)) for k in range(digit.table.entries)}
 
     def fill(self, memory: Memory, name: str, region: str) -> None:
@@ -147,7 +155,7 @@ class Arguments:
 
     def _fill_rows(self, memory: Memory, name: str, index: int, member: Table | Found) -> None:
         table, forms = member.table if isinstance(member, Found) else member, cache(Form.of)
-        size, elements = self.row(table.system)
+        size, elements = self.row(table)
         for entry, lane in product(range(table.entries), range(self.layout.lanes)):
             generator = self.generator(name, index, lane, 0 if table.multiples else entry)
             row = Row(elements, forms(generator, table.multiples[entry] if table.multiples else 1), object(), lane)
@@ -187,9 +195,9 @@ class Arguments:
         member, (start, end), lanes = self.parameters[name][index], self.extents[name][index], range(self.layout.lanes)
         content = memory.content(region, start, end - start)
         if isinstance(member, Table):
-            size, wanted = self.row(member.system)
+            size, wanted = self.row(member)
             starts = (self.row_offset(name, index, *each) for each in product(lanes, range(member.entries)))
-            return all(self._is_row(memory.content(region, at, size), wanted, member.system) for at in starts)
+            return all(self._is_row(memory.content(region, at, size), wanted) for at in starts)
         if isinstance(member, Digit):
             allowed = self.digit_words(member).keys()
             words = (memory.word(region, start + WORD * lane) for lane in lanes)
@@ -201,9 +209,14 @@ class Arguments:
             return isinstance(content, BigEndian if member == BIG_ENDIAN else Encoding)
         return not isinstance(member, str) or member == "scratch" or self._is_element(content, member)
 
-    def _is_row(self, content: object, wanted: Mapping[BitRanges, Limbs], system: str) -> bool:
+    def _is_row(self, content: object, wanted: Mapping[BitRanges, Limbs]) -> bool:
+        def fits(limbs: Limbs | None, model: Limbs) -> bool:
+            if limbs is None or limbs.parts or not limbs.role or not model.role:
+                return False
+            return limbs.role.label == model.role.label and within(limbs.bounds, model.bounds)
+
         found = content.elements if isinstance(content, Row) else {}
-        return all(self._is_element(found.get(fields), f"{system} {index}") for index, fields in enumerate(wanted))
+        return all(fits(found.get(fields), model) for fields, model in wanted.items())
 
     def _is_element(self, content: object, member: str) -> bool:
         if not isinstance(content, Limbs) or content.parts or not within(content.bounds, self._bounds()):

@@ -24,6 +24,7 @@ class Table(NamedTuple):
     entries: int
     multiples: tuple[int, ...] = ()  # if given, entry i is multiples[i] times one point
     by_lane: bool = False  # each lane's entries lie together, and not each entry's lanes
+    dense: bool = False  # each coordinate's limbs are joined into one number, which need not be the least residue
 
 
 class Digit(NamedTuple):

@@ -11,9 +11,9 @@ from .curve import ORDERS, REDUCED, SCALAR_BYTES
 from .lanes import Lane, alone, in_every_lane, in_lanes, require_equal
 from .verification import FLAGS, flags_of, require_double_multiple, require_small_test
 
-_ENTRIES, _SPACING, _TABLES = 33, 30, 9  # entry j of table t is -j·2^(30t)·A
+_ENTRIES, _SPACING, _TABLES = 33, 18, 15  # entry j of table t is -j·2^(18t)·A
 _MULTIPLES = tuple(-entry << (_SPACING * table) for table in range(_TABLES) for entry in range(_ENTRIES))
-KEY = Table("niels", len(_MULTIPLES), _MULTIPLES, by_lane=True)
+KEY = Table("niels", len(_MULTIPLES), _MULTIPLES, by_lane=True, dense=True)
 
 
 def _build_keys(call: Call) -> None:

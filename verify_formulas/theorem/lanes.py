@@ -94,7 +94,7 @@ class Lane:
         arguments = self.call.arguments
         table = arguments.parameters[name][member]
         assert isinstance(table, Table)
-        row_size, _ = arguments.row(table.system)
+        row_size, _ = arguments.row(table)
         forms = []
         for entry in range(table.entries):
             row = self.call.exit.content(name, arguments.row_offset(name, member, self.index, entry), row_size)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from ...descriptions.group import Group, Windows
-from ...ir.block import ONES
+from ...ir.bits import words_of
 from ...ir.memory import Array, Ref
 from ...ir.program import Table
 from ...lowering.kernel import Kernel
@@ -25,5 +25,5 @@ def _table(group: Group, windows: Windows) -> Table:
         f"{group.curve.NIELS} of j*2^({windows.spacing}*t)*B, "
         f"for each t below {windows.tables} and in it each j below {windows.entries}."
     )
-    words = tuple(value >> 64 * index & ONES for value in values for index in range(group.scalar_words))
+    words = tuple(word for value in values for word in words_of(value, group.scalar_words))
     return Table(windows.name, doc, len(group.points.Niels._fields) * group.scalar_words, words)

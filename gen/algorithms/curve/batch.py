@@ -95,5 +95,5 @@ def invert_surely(k: Kernel) -> None:
 
 @computes("{bytes} = the encoding of {pending}, with its 1/z taken from {product}")
 def finish_point(k: Kernel) -> None:
-    """Encodes a pending Edwards point."""
+    """Encodes a pending point."""
     k.call((quartic_codec if k.group.quartic else codec).encode_with_inverse, *leave_inversion(k))

@@ -9,6 +9,8 @@ from ...lowering.blocks import logic
 from ...lowering.calls import apply, apply_chain, invert
 from ...lowering.kernel import Kernel, Variant, computes
 
+WAYS = 2  # points a lane, whose exponentiations hide each other's latency
+
 
 @computes("{y} = the y in {bytes}, {ratio} = (n, m) with x² = n/m, {product} = n·m")
 def decode_start(k: Kernel) -> None:
@@ -17,6 +19,10 @@ def decode_start(k: Kernel) -> None:
     product, encodings = k.output("product", k.types.element), k.input("bytes", k.types.encodings)
     k.call(field.from_bytes, y, encodings)
     apply(k, k.group.decoding.decode_ratio, [y], [ratio, product])
+
+
+def pair_type(k: Kernel) -> Array:
+    return Array(k.types.decoded, WAYS)
 
 
 def _turn_root(k: Kernel, root: Ref, ratio: Ref) -> None:
@@ -84,7 +90,7 @@ def decode(k: Kernel) -> None:
 @computes("{out} = the two points that {bytes} encodes")
 def decode_pair(k: Kernel) -> None:
     """Decodes two points a lane, with their square roots side by side."""
-    points = k.output("out", Array(k.types.decoded, 2))
+    points = k.output("out", pair_type(k))
     encodings = k.input("bytes", Array(k.types.encodings, 2)).parts()
     if k.group.tiny:
         for point, encoding in zip(points.parts(), encodings, strict=True):
@@ -96,7 +102,7 @@ def decode_pair(k: Kernel) -> None:
 @computes("{out} = the four points that {bytes} and {more} encode")
 def decode_four(k: Kernel) -> None:
     """Decodes two pairs of points a lane, with all their square roots side by side."""
-    points = k.output("out", Array(Array(k.types.decoded, 2), 2))
+    points = k.output("out", Array(pair_type(k), 2))
     first, second = (k.input(name, Array(k.types.encodings, 2)).parts() for name in ("bytes", "more"))
     _decode(k, (*points[0].parts(), *points[1].parts()), (*first, *second))
 

@@ -5,36 +5,27 @@ Cut s into signed digits d[i] of w bits, and let each table serve r neighbouring
     s·B = Σ over the rounds j < r of  2^(w·j) · Σ over the tables t of  d[r·t + j] · (2^(w·r·t)·B)
 
 Table t holds the small multiples of 2^(w·r·t)·B, so the inner sum is one look-up and one addition for each table.
-Horner's rule does the outer sum with w doublings between rounds: 24 in all, for w = 8 and r = 4.
+Horner's rule does the outer sum with w doublings between rounds: 8 in all, for w = 8 and r = 2.
 """
 
 from ...ir.memory import Array, Ref
 from ...lowering.calls import apply
-from ...lowering.kernel import Definition, Kernel, computes
+from ...lowering.kernel import Kernel, computes
 from ..integers.digits import base_digits
 from . import points
 from .base_tables import base_table
 
 
-def comb_round(k: Kernel, total: Ref, first_digit: Ref, *, starts: bool = False) -> None:
-    """Adds one entry of each of the comb's tables, for the round of the first table's digit that is given.
-
-    If it `starts` the sum, `total` need hold nothing.
-    """
+def comb_round(k: Kernel, total: Ref, first_digit: Ref) -> None:
+    """Adds one entry of each of the comb's tables, for the round of the first table's digit that is given."""
     windows = k.group.base_comb
     table, digit = k.pointer("table", base_table(k, windows)[0]), k.pointer("digit", first_digit)
-
-    def step(routine: Definition) -> None:
+    with k.loop(windows.tables - 1):
         following = digit.view(Array(digit.type, windows.rounds + 1))[-1]
         k.call(points.prefetch_base_entry, table.view(Array(table.type, 2))[1][0], following)
-        k.call(routine, total, table[0], digit)
+        k.call(points.add_base_entry, total, table[0], digit)
         k.advance(table)
         k.advance(digit, windows.rounds)
-
-    if starts:
-        step(points.take_base_entry)
-    with k.loop(windows.tables - 1 - starts):
-        step(points.add_base_entry)
     k.call(points.add_base_entry, total, table[0], digit)
 
 

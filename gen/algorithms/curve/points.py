@@ -95,26 +95,26 @@ def _add_from_lane(k: Kernel, image: Formula | None) -> None:
     k.call(add_cached, point, left, right)
 
 
+def take_affine_entry(k: Kernel, point: Ref, entry: Sequence[Packed], digit: Ref) -> None:
+    """Starts a sum with the entry, which gets the digit's sign."""
+    right = k.local("right", k.types.niels)
+    fuse(k, k.formulas.negate_niels_if, [*entry, digit], [right])
+    apply(k, k.formulas.lift_niels, [right], [point])
+
+
+def add_affine_entry(k: Kernel, point: Ref, entry: Sequence[Packed], digit: Ref) -> None:
+    """Adds the entry, which gets the digit's sign."""
+    right = k.local("right", k.types.niels)
+    k.call(add_niels, point, look_up(k, point, k.formulas.negate_niels_if, entry, digit, right), right)
+
+
 @computes("{point} += ±{table}[{digit}]")
 def add_base_entry(k: Kernel) -> None:
     """Adds the entry of a table of affine points that each lane's digit picks."""
     point, table = k.inout("point", k.types.completed), k.input("table", k.types.base_entry)
-    digit, right = k.input("digit", k.types.vector), k.local("right", k.types.niels)
-    entry = _base_entry(k, table, digit)
-    k.call(add_niels, point, look_up(k, point, k.formulas.negate_niels_if, entry, digit, right), right)
-
-
-@computes("{point} = ±{table}[{digit}]")
-def take_base_entry(k: Kernel) -> None:
-    """Starts a sum with the entry that `add_base_entry` would add."""
-    point, table = k.output("point", k.types.completed), k.input("table", k.types.base_entry)
-    digit, right = k.input("digit", k.types.vector), k.local("right", k.types.niels)
-    fuse(k, k.formulas.negate_niels_if, [*_base_entry(k, table, digit), digit], [right])
-    apply(k, k.formulas.lift_niels, [right], [point])
-
-
-def _base_entry(k: Kernel, table: Ref, digit: Ref) -> list[Packed]:
-    return [k.types.number(k.types.base_row(table, digit), index) for index in range(len(k.types.niels.members))]
+    digit = k.input("digit", k.types.vector)
+    row = k.types.base_row(table, digit)
+    add_affine_entry(k, point, [k.types.number(row, index) for index in range(len(k.types.niels.members))], digit)
 
 
 @computes("prefetch {table}[{digit}]")

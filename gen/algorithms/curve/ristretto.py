@@ -7,8 +7,7 @@ from ...lowering import field
 from ...lowering.blocks import logic
 from ...lowering.calls import apply, apply_chain
 from ...lowering.kernel import Definition, Kernel, Variant, computes
-
-WAYS = 2  # points a lane, whose exponentiations hide each other's latency
+from .codec import WAYS
 
 
 def _formulas(k: Kernel) -> Ristretto:

@@ -7,22 +7,22 @@ digits t[i] of five bits. Since the sum of 31·32^i is 2^m - 1,
 
 and each 2t - 31 is odd, from -31 to 31. It is negative where t's top bit is clear. Its size is 2j + 1, where j is the
 other four bits of t, flipped where it is negative. An even scalar first becomes odd by adding l, which changes no
-multiple of B. The digits are then spread over tables and rounds as in `comb`.
+multiple of B. Each digit has a table of its own, so nothing is doubled. Only a small build spreads them over fewer
+tables and some rounds, as in `comb`.
 
 A table thus has 16 entries. Those fill two 512-bit vectors a word, which one instruction picks from. With AVX2, an
 addition costs about 500 cycles and a scanned entry 6, so for Ed25519 4, 5 and 6 bits cost 64·548, 51·596 and 43·692
-cycles; six would lose that small gain to doublings, with half as many tables.
+cycles. Six would gain only 2%, for tables of 129 KiB in place of 77.
 """
 
 from collections.abc import Callable, Sequence
 from functools import cache
 
 from ...descriptions.group import Group, Windows
-from ...ir.bits import cut, join, propagate, shift_right
-from ...ir.block import ONES, TOP, Block, Value
+from ...ir.bits import constant_fields, cut, join, propagate, shift_right, words_of
+from ...ir.block import TOP, Block, Value
 from ...ir.memory import WORD, Array, Bytes, Ref, Rows
 from ...ir.program import Table
-from ...lowering.blocks import fuse
 from ...lowering.calls import apply
 from ...lowering.kernel import Kernel, computes
 from . import points
@@ -41,15 +41,10 @@ def _table_type(k: Kernel) -> Array:
 
 def odd_columns(group: Group, shift: int) -> list[list[int]]:
     """The table of 2^shift·B: for each word of each coordinate, that word of every entry."""
-    values, coordinates = (
-        group.curve.niels_multiples([shift], 2 * entry_count(group) - 1),
-        len(group.points.Niels._fields),
-    )
-    return [
-        [value >> 64 * word & ONES for value in values[coordinate::coordinates][1::2]]
-        for coordinate in range(coordinates)
-        for word in range(group.scalar_words)
-    ]
+    values = group.curve.niels_multiples([shift], 2 * entry_count(group) - 1)
+    words = [word for value in values for word in words_of(value, group.scalar_words)]
+    entry_words = len(group.points.Niels._fields) * group.scalar_words
+    return [words[column::entry_words][1::2] for column in range(entry_words)]
 
 
 @cache
@@ -76,8 +71,7 @@ def select_word(column: Sequence[Ref], index: Value, read: Callable[[Ref], Value
 def add_scanned(k: Kernel, table_type: Array, pick: Callable[[Block, Ref, Value], Value], *, first: bool) -> None:
     """The body of a routine (point, table, digit). `pick` takes a word from a column. The `first` starts a sum."""
     point, table = (k.output if first else k.inout)("point", k.types.completed), k.input("table", table_type)
-    digit, right = k.input("digit", k.types.vector), k.local("right", k.types.niels)
-    coordinates = len(right.parts())
+    digit, coordinates = k.input("digit", k.types.vector), len(k.types.niels.members)
     chosen = k.local("chosen", Array(k.types.scalar, coordinates))
     columns, words = k.pointer("columns", table[0]), k.pointer("words", chosen[0])
     with k.loop(coordinates):
@@ -88,12 +82,8 @@ def add_scanned(k: Kernel, table_type: Array, pick: Callable[[Block, Ref, Value]
         k.advance(columns)
         k.advance(words)
     rows = Rows(chosen, stride=WORD, order="native", step=k.types.vector.size)
-    entry, negate_if = [k.types.number(rows, each) for each in range(coordinates)], k.formulas.negate_niels_if
-    if first:
-        fuse(k, negate_if, [*entry, digit], [right])
-        apply(k, k.formulas.lift_niels, [right], [point])
-    else:
-        k.call(points.add_niels, point, points.look_up(k, point, negate_if, entry, digit, right), right)
+    entry = [k.types.number(rows, each) for each in range(coordinates)]
+    (points.take_affine_entry if first else points.add_affine_entry)(k, point, entry, digit)
 
 
 def _scan(k: Kernel, *, first: bool) -> None:
@@ -124,7 +114,7 @@ def halved(k: Kernel, scalar: Ref, windows: Windows) -> Ref:
     with k.block("make it odd, and halve it") as block:
         words, starts = block.load_all(scalar), range(0, 64 * k.types.scalar.count, _PART)
         even = (~words[0]).wrapping_shl(63).sign()
-        order = [block.means(f"l_from_bit_{at}", (k.curve.order >> at) % (1 << _PART)) for at in starts]
+        order = constant_fields(block, "l", k.curve.order, starts)
         columns = [cut(words, at, _PART) + (even & part) for at, part in zip(starts, order, strict=True)]
         odd = join(zip(starts, propagate(columns, [_PART] * (len(starts) - 1)), strict=True), count)
         half, (word, bit) = shift_right(odd, 1), divmod(windows.bits - 1, 64)
@@ -164,9 +154,10 @@ def secret_comb(k: Kernel) -> None:
 
     k.call(take_scanned_entry, total, tables[0], digits[0][-1])
     add_round(1, digits[1][-1])
-    turn = k.pointer("turn", digits[0][-1])
-    with k.loop(windows.rounds - 1):
-        k.advance(turn, -1)
-        points.double_times(k, total, windows.width)
-        add_round(0, turn)
+    if windows.rounds > 1:
+        turn = k.pointer("turn", digits[0][-1])
+        with k.loop(windows.rounds - 1):
+            k.advance(turn, -1)
+            points.double_times(k, total, windows.width)
+            add_round(0, turn)
     apply(k, k.formulas.project, [total], [out])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...descriptions.group import Windows
-from ...ir.bits import cut, join, propagate, shift_right
+from ...ir.bits import constant_fields, cut, join, propagate, shift_right
 from ...ir.block import TOP, Value
 from ...ir.memory import Array, Ref
 from ...lowering.kernel import Kernel, Variant, computes
@@ -48,7 +48,7 @@ def halves(width: int, bits: int) -> int:
 def plus_constant(words: Sequence[Value], name: str, constant: int) -> list[Value]:
     """The sum, less what overflows the words."""
     starts = range(0, 64 * len(words), _CHUNK)
-    parts = (words[0].block.means(f"{name}_from_bit_{at}", constant >> at & (1 << _CHUNK) - 1) for at in starts)
+    parts = constant_fields(words[0].block, name, constant, starts)
     chunks = [cut(words, start, _CHUNK) + part for start, part in zip(starts, parts, strict=True)]
     return join(zip(starts, propagate(chunks, [_CHUNK] * len(chunks)), strict=False), len(words))
 

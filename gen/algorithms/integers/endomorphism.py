@@ -10,8 +10,8 @@ which is right whatever `high` is.
 
 from functools import reduce
 
-from ...ir.bits import cut, join, propagate
-from ...ir.block import ONES, Value
+from ...ir.bits import constant_fields, cut, join, propagate, words_of
+from ...ir.block import Value
 from ...ir.memory import Array, Ref
 from ...lowering.kernel import Kernel, computes
 from .scalars import scalar_muladd
@@ -24,8 +24,8 @@ _LIMB = 26
 def _constant(k: Kernel, name: str, value: int) -> Ref:
     place, number = k.local(name, k.types.scalar), value % k.curve.order
     with k.block(name) as block:
-        words = range(k.types.scalar.count)
-        block.store_all(place, [block.means(f"{name}_word{at}", number >> 64 * at & ONES) for at in words])
+        words = words_of(number, k.types.scalar.count)
+        block.store_all(place, [block.means(f"{name}_word{index}", word) for index, word in enumerate(words)])
     return place
 
 
@@ -44,7 +44,7 @@ def halve_scalar(k: Kernel) -> None:
     with k.block("high = (first·y + second·x)/l") as block:
 
         def limbs(name: str, number: int) -> list[int]:
-            return [block.means(f"{name}_from_bit_{at}", number * inverse >> at & (1 << _LIMB) - 1) for at in starts]
+            return constant_fields(block, name, number * inverse, starts)
 
         columns = [*map(block.value, limbs("start", lows[0] * y + lows[1] * x))]
         for rest, weights in zip(out.parts(), (limbs("y_over_l", y), limbs("x_over_l", x)), strict=True):

@@ -18,9 +18,10 @@ from collections.abc import Sequence
 from math import log2
 
 from ...formulas.graph import Term, formula
-from ...ir.bits import cut, join
+from ...ir.bits import constant_fields, cut, join
 from ...ir.block import ONES, QUAD, Block, Value
 from ...ir.memory import WORD, Array, Ref, Rows, Struct
+from ...limbs.arithmetic import constant_limbs
 from ...lowering.blocks import load
 from ...lowering.kernel import Kernel, computes
 
@@ -159,11 +160,10 @@ def propose_inverse(k: Kernel) -> None:
     state = k.local("state", Struct("gcd", (("zeta", k.types.vector), ("numbers", numbers), ("elements", elements))))
     with k.block("f = p, g = a, d = 0, and e undoes the powers of two to come") as block:
         a = block.load_rows(Rows(given), words)
-        prime = [block.means(f"prime_from_bit_{start}", radix.prime >> start & _RAISE - 1) for start in starts]
+        prime = constant_fields(block, "prime", radix.prime, starts)
         block.store(state["zeta"], ONES)
         _store_pairs(k, block, state["numbers"], prime, [cut(a, start, _STEPS) for start in starts])
-        digits = radix.digits(pow(2, -_STEPS * rounds, radix.prime))
-        e = [block.means(f"first_e_limb{index}", each) for index, each in enumerate(digits)]
+        e = constant_limbs(block, "first_e", radix.digits(pow(2, -_STEPS * rounds, radix.prime)))
         _store_pairs(k, block, state["elements"], radix.digits(0), e)
     with k.loop(rounds):
         _round(k, state)

@@ -2,8 +2,8 @@
 
 from functools import reduce
 
-from ...ir.bits import cut, join, propagate
-from ...ir.block import ONES, Value
+from ...ir.bits import cut, join, propagate, words_of
+from ...ir.block import Value
 from ...ir.memory import Ref
 from ...lowering.kernel import Kernel, computes
 from .digits import scalar_from
@@ -44,7 +44,7 @@ def scalar_difference(k: Kernel) -> None:
     out, a, b = _operands(k)
     minus_one = k.local("minus_one", k.types.scalar)
     with k.block("l - 1") as block:
-        words = [(k.curve.order - 1) >> (64 * index) & ONES for index in range(k.group.scalar_words)]
+        words = words_of(k.curve.order - 1, k.group.scalar_words)
         block.store_all(minus_one, [block.means(f"l_less_1_word{index}", word) for index, word in enumerate(words)])
     k.call(scalar_muladd, a, minus_one, b, a)
     _write(k, out, a)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...ir.bits import cut
-from ...ir.block import MASK32, Value
+from ...ir.bits import constant_fields, cut
+from ...ir.block import Value
 from ...lowering.kernel import Kernel, computes
 
 _HALF = 32  # bits, so that a multiplier takes them
@@ -12,9 +12,9 @@ _HALF = 32  # bits, so that a multiplier takes them
 def below_order(k: Kernel, words: Sequence[Value]) -> Value:
     """1 or 0. Adding 2^n - l to a number of n bits carries out of it just when it is l or more."""
     block, bits = words[0].block, 64 * len(words)
-    complement, carry = (1 << bits) - k.curve.order, block.value(0)
-    for start in range(0, bits, _HALF):
-        part = block.means(f"minus_l_from_bit_{start}", complement >> start & MASK32)
+    starts, carry = range(0, bits, _HALF), block.value(0)
+    complement = constant_fields(block, "minus_l", (1 << bits) - k.curve.order, starts)
+    for start, part in zip(starts, complement, strict=True):
         carry = (cut(words, start, _HALF) + part + carry) >> _HALF
     return (block.value(1) - carry).named("is_below")
 

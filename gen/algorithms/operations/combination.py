@@ -3,9 +3,9 @@
 from ...ir.memory import Array, Type
 from ...lowering.kernel import Definition, Kernel, computes
 from ..curve import codec
-from ..curve.ristretto import WAYS
+from ..curve.codec import WAYS, pair_type
 from ..protocols import buckets, combined, search, torsion
-from ..protocols.arithmetic import add_part, pair_type, project_total
+from ..protocols.arithmetic import add_part, project_total
 from ..protocols.items import check_responses, items_type, read_items
 from ..protocols.rules import apply_rules, assume_equation, verdicts_type
 from ..protocols.verify import is_small

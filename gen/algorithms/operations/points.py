@@ -3,8 +3,8 @@
 from ...ir.memory import Array, Ref
 from ...lowering.kernel import Definition, Kernel, computes
 from ..curve import ristretto
-from ..curve.ristretto import WAYS
-from ..protocols import arithmetic, combined, half, secret
+from ..curve.codec import WAYS, pair_type
+from ..protocols import arithmetic, combined, edwards_points, half, secret
 from ..protocols.entries import entries_type, read_entries
 from .inversion import PACKS, PAIRS
 from .sums import all_bits
@@ -15,7 +15,7 @@ def _masks(k: Kernel) -> Ref:
 
 
 def _decode(k: Kernel, decoder: Definition) -> None:
-    good, points = _masks(k), k.output("points", arithmetic.pair_type(k), PAIRS)
+    good, points = _masks(k), k.output("points", pair_type(k), PAIRS)
     encodings = k.input("bytes", Array(k.types.encodings, WAYS), PAIRS)
     with k.each(k.count(PAIRS), good, points, encodings):
         k.call(decoder, good, points, encodings)
@@ -30,7 +30,7 @@ def _encode(k: Kernel, encoder: Definition) -> None:
 @computes("{points} = what {bytes} encodes, {good} = whether that is canonical and on the curve")
 def read_edwards(k: Kernel) -> None:
     """Decodes two packs at a time."""
-    _decode(k, arithmetic.decode_edwards)
+    _decode(k, edwards_points.decode_edwards)
 
 
 @computes("{points} = what {bytes} encodes, {good} = whether that is an element")
@@ -42,7 +42,7 @@ def read_ristretto(k: Kernel) -> None:
 @computes("{bytes} = the encodings of {points}")
 def write_edwards(k: Kernel) -> None:
     """As RFC 8032 has them."""
-    _encode(k, arithmetic.encode_edwards)
+    _encode(k, edwards_points.encode_edwards)
 
 
 @computes("{bytes} = the encodings of {points}")
@@ -54,9 +54,9 @@ def write_ristretto(k: Kernel) -> None:
 @computes("{good} = whether each of {points} is canonical and has order l")
 def validate_points(k: Kernel) -> None:
     """For what read_edwards has decoded."""
-    good, points = _masks(k), k.input("points", arithmetic.pair_type(k), PAIRS)
+    good, points = _masks(k), k.input("points", pair_type(k), PAIRS)
     with k.each(k.count(PAIRS), good, points):
-        k.call(arithmetic.validate_edwards, good, points)
+        k.call(edwards_points.validate_edwards, good, points)
 
 
 @computes("{out} = the u of each point that {bytes} encodes")
@@ -64,7 +64,7 @@ def convert_keys(k: Kernel) -> None:
     """From Ed25519's keys to those of X25519."""
     out, encodings = k.output("out", k.types.encodings, PACKS), k.input("bytes", k.types.encodings, PACKS)
     with k.each(k.count(PACKS), out, encodings):
-        k.call(arithmetic.montgomery_u, out, encodings)
+        k.call(edwards_points.montgomery_u, out, encodings)
 
 
 def _results(k: Kernel) -> Ref:

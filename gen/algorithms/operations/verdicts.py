@@ -5,9 +5,10 @@ from ...lowering.kernel import Definition, Kernel, Variant, computes
 from ..curve import batch, codec
 from ..integers.ranges import check_range
 from ..integers.split import split, split_both
-from ..protocols import combined, double_odd, known, single, verify
+from ..protocols import double_odd, known, single, verify
 from ..protocols.entries import entry_type, spread_entry
 from ..protocols.items import item_type, items_type, pack_type, read_item, read_item_in_halves, read_items
+from ..protocols.key_tables import key_entry_type
 from ..protocols.rules import apply_rules, gather_findings, match_commitments, require_also, verdicts_type
 from .inversion import PACKS, PAIRS, Half, invert_alone, share_inversion
 
@@ -81,7 +82,7 @@ def verdicts_half_in_pairs(k: Kernel) -> None:
             k.call(codec.decode_four, points, *(pack["points"] for pack in packs))
         for way, pack in enumerate(packs):
             if k.unit.choices.pair_packs:
-                k.call(combined.verify_decoded, findings, pack, splits[way], *points[way].parts())
+                k.call(verify.verify_decoded, findings, pack, splits[way], *points[way].parts())
             else:
                 k.call(verify.verify_half, findings, pack, splits[way])
             k.call(apply_rules, out[way], findings, in_range[way])
@@ -92,7 +93,7 @@ def verdicts_decoded(k: Kernel) -> None:
     """As verdicts_half, for items whose keys and commitments are decoded already."""
     columns, splits = _columns(k), k.input("splits", k.types.splits, PACKS)
     points = [k.input(name, k.types.decoded, PACKS) for name in ("keys", "commitments")]
-    _judge_packs(k, *columns, combined.verify_decoded, splits, *points)
+    _judge_packs(k, *columns, verify.verify_decoded, splits, *points)
 
 
 @computes("the first lane of {verdicts} = what each rule says of {item}")
@@ -126,7 +127,7 @@ def _matching(k: Kernel, out: Ref, items: Ref, waiting: Ref) -> Half:
 def verdicts_known(k: Kernel) -> None:
     """Verifies with known keys. A rule with the cofactor may still accept an item that this rejects."""
     (out, items), waiting = _columns(k), k.output("waiting", _waiting_type(k), PACKS)
-    tables = k.input("tables", known.key_entry_type(k))
+    tables = k.input("tables", key_entry_type(k))
     k.count(PACKS)
 
     def start(product: Ref) -> None:
@@ -140,7 +141,7 @@ def verdicts_known(k: Kernel) -> None:
 def verdicts_known_alone(k: Kernel) -> None:
     """Verifies the first item of a pack, spread over all the lanes. Unless `right` is set, that means nothing."""
     out, right = k.output("verdicts", verdicts_type(k)), k.output("right", k.types.vector)
-    items, tables = k.input("items", items_type(k)), k.input("tables", known.key_entry_type(k))
+    items, tables = k.input("items", items_type(k)), k.input("tables", key_entry_type(k))
     waiting = k.local("waiting", _waiting_type(k))
 
     def start(product: Ref) -> None:

@@ -23,7 +23,7 @@ from ..integers.digits import centred_digit, halves, plus_constant, scalar_from
 from ..integers.scalars import scalar_mul, scalar_muladd
 from . import half
 from .items import pack_type
-from .verify import is_small, judge
+from .verify import is_small
 
 Z_BITS = 128
 _WIDTH = half.WIDTH
@@ -32,16 +32,6 @@ _WIDTH = half.WIDTH
 def sum_type(k: Kernel) -> Type:
     """For each lane: the sum of the points so far, and that of z·s."""
     return Struct("sum", (("total", k.types.completed), ("s", k.types.scalar)))
-
-
-@computes("{findings} = the facts about {a}, {r} and u·(s·B - h·A - R), from {pack} and {splits}")
-def verify_decoded(k: Kernel) -> None:
-    """verify_half, on points that are decoded already."""
-    findings, scalars = k.output("findings", k.types.findings), k.input("pack", pack_type(k))["scalars"]
-    proposals, difference = k.input("splits", k.types.splits), k.local("difference", k.types.projective)
-    decoded = [k.input(name, k.types.decoded) for name in "ar"]
-    k.call(half.half_sum, difference, *decoded, scalars, proposals)
-    k.call(judge, findings, *decoded, difference)
 
 
 @computes("{sum}.total = the neutral point, {sum}.s = 0")

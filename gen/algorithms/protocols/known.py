@@ -1,101 +1,35 @@
-"""Known keys: a comb for each key, which shares the few doublings of the comb for B.
+"""Known keys: a comb for each key, which shares its few doublings with the comb for B.
 
 R is not decoded. The result is encoded, with one inversion for many packs, and compared with the bytes of R.
 """
 
 from collections.abc import Callable, Sequence
 
-from ...ir.memory import Array, Bytes, Ref, Struct, Type
-from ...lowering import field
-from ...lowering.blocks import fuse, logic
-from ...lowering.calls import apply, invert
-from ...lowering.kernel import Kernel, Variant, computes
-from ..curve import batch, codec, points, quads
+from ...ir.memory import Array, Ref, Struct
+from ...ir.program import Packed
+from ...lowering.calls import apply
+from ...lowering.kernel import Kernel, computes
+from ..curve import batch, points, quads
 from ..curve.base_tables import base_table
 from ..curve.comb import comb_round
 from ..integers.digits import base_digits, digits_type, recode, scalar_from
 from .items import pack_type
+from .key_tables import key_entry_type, key_table_type
 from .verify import is_small
 
+_ALIGNMENT = 32  # bytes, of each entry
 _AHEAD = 2  # additions between the prefetch of an entry and its use; many keys' tables are far from the core
 
 
-def key_entry_type(k: Kernel) -> Bytes:
-    return Bytes(k.types.niels_row)
-
-
-def _table_type(k: Kernel) -> Array:
-    return Array(key_entry_type(k), k.group.key_comb.entries)
-
-
-def _keys_type(k: Kernel) -> Type:
-    """Every table of one key in each lane."""
-    return Array(Array(_table_type(k), k.group.key_comb.tables), k.types.lanes)
-
-
-@computes("{entry} = {point}, in the tables of each lane's key")
-def store_key_entry(k: Kernel) -> None:
-    """Writes one entry for the key in each lane."""
-    stride = _keys_type(k).size // k.types.lanes
-    entry = k.output("entry", Bytes(stride * (k.types.lanes - 1) + k.types.niels_row))
-    fuse(k, k.formulas.copy_niels, [k.input("point", k.types.niels)], k.types.niels_point(entry, stride))
-
-
-def _fill_table(k: Kernel, table: Ref, point: Ref, multiples: Ref) -> None:
-    """Writes the multiples of the point, with one inversion, and leaves the last of them in `point`."""
-    key_comb = k.group.key_comb
-    step, niels = k.local("step", k.types.cached), k.local("niels", k.types.niels)
-    product, inverse = k.local("product", k.types.element), k.local("inverse", k.types.element)
-    k.call(points.prepare, multiples[0]["point"], point)
-    k.call(points.cache, step, multiples[0]["point"])
-    apply(k, k.formulas.neutral, [], [point])
-    k.call(Variant(field.constant, "1"), product)
-    multiple = k.pointer("multiple", multiples[0])
-    with k.loop(key_comb.entries):
-        k.call(points.prepare, multiple["point"], point)
-        batch.join_inversion(k, multiple, product)
-        k.between_rounds()
-        k.call(points.add_cached, point, multiple["point"], step)
-        k.advance(multiple)
-    k.call(invert, product, product)
-    entry, written = k.pointer("entry", table[-1]), k.unit.routine(store_key_entry).parameters[0].type
-    assert written
-    with k.loop(key_comb.entries):
-        batch.take_inverse(k, inverse, multiple, product)
-        apply(k, k.formulas.normalize_niels, [multiple["point"], inverse], [niels])
-        k.call(store_key_entry, entry.view(written), niels)
-        k.between_rounds()
-        k.advance(multiple, -1)
-        k.advance(entry, -1)
-
-
-@computes("{tables} = the multiples of -A, {flags} = the facts about A, for each A in {keys}")
-def build_keys(k: Kernel) -> None:
-    """The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing."""
-    key_comb = k.group.key_comb
-    tables = k.output("tables", _keys_type(k))[0]
-    flags = k.output("flags", k.types.flags)
-    multiple = Struct("multiple", (("point", k.types.prepared), ("earlier", k.types.element)))
-    scratch = k.output("scratch", Array(multiple, key_comb.entries))
-    decoded, point = k.local("decoded", k.types.decoded), k.local("point", k.types.completed)
-    k.call(codec.decode, decoded, k.input("keys", k.types.encodings))
-    with k.block("findings"):
-        for flag in k.scheme.point_findings:
-            logic(k, flags[flag], flag, **{flag: decoded[flag]})
-    apply(k, k.formulas.negate, [decoded["affine"]], [decoded["affine"]])
-    apply(k, k.formulas.lift, [decoded["affine"]], [point])
-    table = k.pointer("table", tables[0])
-    with k.loop(key_comb.tables):
-        _fill_table(k, table, point, scratch)
-        k.between_rounds()
-        points.double_times(k, point, key_comb.spacing - key_comb.width + 1)
-        k.advance(table)
+def _window_type(k: Kernel) -> Array:
+    """A digit, and the next ones up to that whose entry is prefetched."""
+    return Array(k.types.vector, _AHEAD + 1)
 
 
 @computes("{digits} = the signed digits of {scalar}")
 def recode_key(k: Kernel) -> None:
     """Digits for a key's tables, lowest first."""
-    recode(k, k.group.key_comb.width, k.types.niels_row)
+    recode(k, k.group.key_comb.width, key_entry_type(k).size)
 
 
 @computes("prefetch {tables}[{digit}]")
@@ -103,18 +37,26 @@ def prefetch_key_entry(k: Kernel) -> None:
     """Starts to fetch the entries that the digits pick."""
     tables, digit = k.input("tables", key_entry_type(k)), k.input("digit", k.types.vector)
     with k.block("prefetch") as block:
-        block.prefetch(k.types.niels_point(tables, 0, digit)[0].rows, k.types.niels_row - 63)  # rows are aligned
+        block.prefetch(k.types.dense_point(tables, 0, digit)[0].rows, tables.type.size - _ALIGNMENT + 1)
+
+
+def _use_key_entry(k: Kernel, point: Ref, use: Callable[[Kernel, Ref, Sequence[Packed], Ref], None]) -> None:
+    tables = k.input("tables", key_entry_type(k))
+    digit, *_, following = k.input("digits", _window_type(k)).parts()
+    k.call(prefetch_key_entry, tables, following)
+    use(k, point, k.types.dense_point(tables, 0, digit), digit)
+
+
+@computes("{point} = ±{tables}[{digits}[0]]")
+def take_key_entry(k: Kernel) -> None:
+    """Starts a sum with the entry that `add_key_entry` would add."""
+    _use_key_entry(k, k.output("point", k.types.completed), points.take_affine_entry)
 
 
 @computes("{point} += ±{tables}[{digits}[0]]")
 def add_key_entry(k: Kernel) -> None:
     """Adds the entry that each lane's first digit picks, and starts to fetch that of the last."""
-    point, tables = k.inout("point", k.types.completed), k.input("tables", key_entry_type(k))
-    digit, *_, following = k.input("digits", Array(k.types.vector, _AHEAD + 1)).parts()
-    right = k.local("right", k.types.niels)
-    k.call(prefetch_key_entry, tables, following)
-    left = points.look_up(k, point, k.formulas.negate_niels_if, k.types.niels_point(tables, 0, digit), digit, right)
-    k.call(points.add_niels, point, left, right)
+    _use_key_entry(k, k.inout("point", k.types.completed), points.add_affine_entry)
 
 
 def _key_digits(k: Kernel, h: Ref, key_offset: Ref) -> Ref:
@@ -129,7 +71,9 @@ def _key_digits(k: Kernel, h: Ref, key_offset: Ref) -> Ref:
         with k.block("aim each digit at its key and table") as block:
             for place, table in zip(target.parts(), reversed(range(key_comb.tables)), strict=True):
                 digit = block.load(source.view(source.type, table * key_comb.rounds * source.type.size))
-                block.store(place, digit.wrapping_add(block.load(key_offset)).wrapping_add(table * _table_type(k).size))
+                block.store(
+                    place, digit.wrapping_add(block.load(key_offset)).wrapping_add(table * key_table_type(k).size)
+                )
         k.between_rounds()
         k.advance(source, -1)
         k.advance(target)
@@ -146,18 +90,22 @@ def _key_counts(k: Kernel) -> list[int]:
     return [len(range(turn, needed, key_comb.rounds)) for turn in range(key_comb.rounds)]
 
 
-def _add_key_entries(k: Kernel, total: Ref, tables: Ref, first_digit: Ref, count: int) -> None:
-    digit = k.pointer("digit", first_digit)
-    with k.loop(count):
-        k.call(add_key_entry, total, tables, digit.view(Array(digit.type, _AHEAD + 1)))
+def _key_round(k: Kernel, total: Ref, tables: Ref, turn: int, digits: Sequence[Ref]) -> None:
+    """Adds the entries for some neighbouring digits. The first of the highest round starts the sum."""
+    if turn == k.group.key_comb.rounds - 1:
+        first, *digits = digits
+        k.call(take_key_entry, total, tables, first.view(_window_type(k)))
+    digit = k.pointer("digit", digits[0])
+    with k.loop(len(digits)):
+        k.call(add_key_entry, total, tables, digit.view(_window_type(k)))
         k.advance(digit)
 
 
 def _sum_combs(k: Kernel, total: Ref, base_round: Callable[[int], None], key_round: Callable[[int], None]) -> None:
-    """Takes the rounds of both combs, from the highest, on one chain of doublings. B's highest starts the sum."""
-    combs = (k.group.base_comb, base_round), (k.group.key_comb, key_round)
+    """Takes the rounds of both combs, from the highest, on one chain of doublings. The key's highest comes first."""
+    combs = (k.group.key_comb, key_round), (k.group.base_comb, base_round)
     moments = {windows.width * turn for windows, _ in combs for turn in range(windows.rounds)}
-    assert max(moments) == k.group.base_comb.spacing - k.group.base_comb.width
+    assert max(moments) == k.group.key_comb.spacing - k.group.key_comb.width
     for moment in sorted(moments, reverse=True):  # the number of doublings still to come
         for windows, add_round in combs:
             if moment in range(0, windows.spacing, windows.width):
@@ -185,10 +133,10 @@ def start_known(k: Kernel) -> None:
         k.call(prefetch_key_entry, tables, digit)
 
     def key_round(turn: int) -> None:
-        first = key_digits[(key_comb.rounds - turn) * key_comb.tables - counts[turn]]
-        _add_key_entries(k, total, tables, first, counts[turn])
+        end = (key_comb.rounds - turn) * key_comb.tables
+        _key_round(k, total, tables, turn, key_digits.parts()[end - counts[turn] : end])
 
-    _sum_combs(k, total, lambda turn: comb_round(k, total, base[turn], starts=turn == base_comb.rounds - 1), key_round)
+    _sum_combs(k, total, lambda turn: comb_round(k, total, base[turn]), key_round)
     apply(k, k.formulas.project, [total], [pending["point"]])
     batch.join_inversion(k, pending, product)
 
@@ -232,7 +180,7 @@ def deal_digits(k: Kernel) -> None:
     k.call(recode_key, plain, h)
     for turn, (span, count) in enumerate(zip(_key_hands(k), _key_counts(k), strict=True)):
         digits = plain.parts()[turn :: key_comb.rounds][:count]
-        _deal(k, [places[index] for index in span], digits, _table_type(k).size, offset)
+        _deal(k, [places[index] for index in span], digits, key_table_type(k).size, offset)
     with k.block("nothing follows the last digit") as block:
         for place in places.parts()[-_AHEAD:]:
             block.store(place, 0)
@@ -255,13 +203,11 @@ def start_known_alone(k: Kernel) -> None:
         k.call(points.prefetch_base_entry, bases, hand)
 
     def base_round(turn: int) -> None:
-        for index, hand in enumerate(hands["base"][turn].parts()):
-            starts = not index and turn == k.group.base_comb.rounds - 1
-            k.call(points.take_base_entry if starts else points.add_base_entry, sums, bases, hand)
+        for hand in hands["base"][turn].parts():
+            k.call(points.add_base_entry, sums, bases, hand)
 
     def key_round(turn: int) -> None:
-        span = _key_hands(k)[turn]
-        _add_key_entries(k, sums, tables, hands["key"][span.start], len(span))
+        _key_round(k, sums, tables, turn, [hands["key"][index] for index in _key_hands(k)[turn]])
 
     _sum_combs(k, sums, base_round, key_round)
     k.call(quads.sum_lanes, pending["point"], sums)

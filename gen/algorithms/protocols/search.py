@@ -6,7 +6,7 @@ first, up to a small point.
 
 from functools import partial
 
-from ...ir.bits import cut, join, propagate
+from ...ir.bits import constant_fields, cut, join, propagate
 from ...ir.block import Value
 from ...ir.memory import Array, Struct
 from ...lowering.calls import apply
@@ -34,10 +34,9 @@ def _times_place(bits: int, words: list[Value]) -> list[Value]:
     place = words[Z_BITS // 64].low_bits(_PLACE_BITS).named("place")
     offsets = (block.value(_LAST_PLACE) - place).mul32(block.means("halves_of_a_limb", halves(buckets.WIDTH, _LIMB)))
     rest = halves(buckets.WIDTH, bits) - _LAST_PLACE * halves(buckets.WIDTH, Z_BITS)
-    columns = []
-    for at in range(0, Z_BITS, _LIMB):
-        part = block.means(f"placed_halves_from_bit_{at}", rest >> at & (1 << _LIMB) - 1)
-        columns.append(cut(raised, at, _LIMB).mul32(place) + offsets + part)
+    starts = range(0, Z_BITS, _LIMB)
+    parts = constant_fields(block, "placed_halves", rest, starts)
+    columns = [cut(raised, at, _LIMB).mul32(place) + offsets + part for at, part in zip(starts, parts, strict=True)]
     top = block.value(block.means("top_of_placed_halves", rest >> Z_BITS))
     limbs = propagate([*columns, top], [_LIMB] * len(columns))
     return join(zip(range(0, Z_BITS + 1, _LIMB), limbs, strict=True), len(raised) + 1)

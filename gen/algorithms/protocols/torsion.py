@@ -10,11 +10,10 @@ from ...lowering.blocks import logic
 from ...lowering.calls import apply, apply_chain
 from ...lowering.kernel import Kernel, Variant, computes
 from ..curve import points
+from ..curve.codec import WAYS
 from ..integers.digits import centred_digit, scalar_from
 from .items import pack_type
 from .verify import zero_tests
-
-_WAYS = 2  # points a lane, whose exponentiations hide each other's latency
 
 
 @computes("{point} = R + c·A, for A = {a}, R = {r} and the h of {pack}")
@@ -44,8 +43,8 @@ def _try_root(k: Kernel, x: Ref, n: Ref, m: Ref, power: Ref) -> list[Ref]:
 @computes("{odd} = whether each of {points} has odd order")
 def in_subgroup(k: Kernel) -> None:
     """For two points a lane: whether each is in the subgroup that B generates. `formulas.subgroup` has the method."""
-    masks, both = k.output("odd", Array(k.types.vector, _WAYS)), k.input("points", Array(k.types.projective, _WAYS))
-    bases, powers = (k.local(name, Array(k.types.element, _WAYS)) for name in ("bases", "powers"))
+    masks, both = k.output("odd", Array(k.types.vector, WAYS)), k.input("points", Array(k.types.projective, WAYS))
+    bases, powers = (k.local(name, Array(k.types.element, WAYS)) for name in ("bases", "powers"))
     one, root = k.local("one", k.types.element), k.local("root", k.types.element)
     formulas, chain = k.group.subgroup, k.group.decoding.root_power(k.field.radix.prime)
     assert formulas, "this group has no subgroup test"

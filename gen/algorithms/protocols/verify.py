@@ -70,6 +70,16 @@ def verify_half(k: Kernel) -> None:
     k.call(judge, findings, *decoded.parts(), difference)
 
 
+@computes("{findings} = the facts about {a}, {r} and u·(s·B - h·A - R), from {pack} and {splits}")
+def verify_decoded(k: Kernel) -> None:
+    """verify_half, on points that are decoded already."""
+    findings, scalars = k.output("findings", k.types.findings), k.input("pack", pack_type(k))["scalars"]
+    proposals, difference = k.input("splits", k.types.splits), k.local("difference", k.types.projective)
+    decoded = [k.input(name, k.types.decoded) for name in "ar"]
+    k.call(half.half_sum, difference, *decoded, scalars, proposals)
+    k.call(judge, findings, *decoded, difference)
+
+
 @computes("{pending} = {s}·B - {h}·{a}, {on_curve} = whether {a} decodes, and {product} takes in its z")
 def start_difference(k: Kernel, method: str) -> None:
     """Leaves s·B - h·A pending, for s and h below l. Only a point off the curve could make z zero."""
