@@ -57,7 +57,7 @@ class MontgomeryRadix(Radix):
 
     @cached_property
     def below_twice_the_prime(self) -> Bounds:
-        return *self.tight[:-1], (2 * self.prime >> self.positions[-1]) - 1
+        return *self.tight[:-1], ((2 * self.prime) >> self.positions[-1]) - 1
 
     def all_digits(self, value: int) -> Bounds:
         """The top one takes all that is left."""

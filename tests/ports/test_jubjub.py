@@ -28,7 +28,7 @@ def test_the_multiplication_is_the_crates(peer, name):
     cases = [(*(generator.randrange(model.order) for _ in "sh"), model.random_point(generator)) for _ in range(64)]
 
     def theirs(x, y):
-        return model.to_bytes(y | SIGNS[name](x % model.p, model.p) << 255)
+        return model.to_bytes(y | (SIGNS[name](x % model.p, model.p) << 255))
 
     def by_peer(s, h, point):
         out = ctypes.create_string_buffer(32)

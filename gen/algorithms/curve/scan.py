@@ -31,7 +31,7 @@ _PART = 52  # bits that are added at once, which leaves room for a carry
 
 
 def entry_count(group: Group) -> int:
-    return 1 << group.secret_comb.width - 1
+    return 1 << (group.secret_comb.width - 1)
 
 
 def _table_type(k: Kernel) -> Array:

@@ -38,7 +38,9 @@ def _recode(k: Kernel, scalars: Sequence[Ref], widths: Sequence[int], rule: Rule
             block.store_all(column, digit_words)
             for (scalar, window, width), digit in zip(streams, digits, strict=True):
                 words = block.load_all(scalar)
-                block.store(window, (block.load(window).wrapping_sub(digit) >> 1) + (words[0].low_bits(1) << width - 1))
+                block.store(
+                    window, (block.load(window).wrapping_sub(digit) >> 1) + (words[0].low_bits(1) << (width - 1))
+                )
                 block.store_all(scalar, shift_right(words, 1))
         k.advance(column)
     return columns
@@ -46,7 +48,7 @@ def _recode(k: Kernel, scalars: Sequence[Ref], widths: Sequence[int], rule: Rule
 
 def _odd_residue(window: Value, width: int) -> Value:
     """The window mod 2^width, centred on zero, where it is odd; zero elsewhere."""
-    half = 1 << width - 1
+    half = 1 << (width - 1)
     return window.wrapping_add(half).low_bits(width).wrapping_sub(half) & window.wrapping_shl(63).sign()
 
 
@@ -86,8 +88,8 @@ def dsm_naf(k: Kernel) -> None:
     def rule(windows: Sequence[Value]) -> tuple[Sequence[Value], Sequence[Value]]:
         base, point = _odd_residue(windows[0], _NAF_BASE), _odd_residue(windows[1], _NAF_POINT)
         return [base, point], [
-            digit_word(base, magnitude(base, 1 << _NAF_BASE - 1), k.types.base_entry.size),
-            digit_word(point, magnitude(point, 1 << _NAF_POINT - 1) + 1 >> 1, k.types.lane_entry.size),
+            digit_word(base, magnitude(base, 1 << (_NAF_BASE - 1)), k.types.base_entry.size),
+            digit_word(point, (magnitude(point, 1 << (_NAF_POINT - 1)) + 1) >> 1, k.types.lane_entry.size),
         ]
 
     _accumulate(

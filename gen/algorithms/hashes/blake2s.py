@@ -34,7 +34,7 @@ def initial_state() -> Table:
 
 def _rotated(word: Value, count: int) -> Value:
     clean = word.low_bits(_BITS)
-    return clean >> count ^ clean.wrapping_shl(_BITS - count)
+    return (clean >> count) ^ clean.wrapping_shl(_BITS - count)
 
 
 def _mix(v: list[Value], places: list[int], x: Value, y: Value) -> None:

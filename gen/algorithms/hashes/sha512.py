@@ -17,7 +17,7 @@ _UNROLL = _STATE_WORDS  # after this many rounds the working variables are back 
 @cache
 def _roots(name: str, degree: int, count: int) -> Table:
     primes = (int(sympy.prime(index + 1)) for index in range(count))
-    words = tuple(int(sympy.integer_nthroot(prime << 64 * degree, degree)[0]) % 2**64 for prime in primes)
+    words = tuple(int(sympy.integer_nthroot(prime << (64 * degree), degree)[0]) % 2**64 for prime in primes)
     return Table(name, f"64 bits of the fraction of p^(1/{degree}), for the first {count} primes.", 4, words)
 
 

@@ -23,13 +23,13 @@ def _register_bits() -> Iterator[int]:
     register = 1
     while True:
         yield register & 1
-        register = register << 1 ^ (0x171 if register >> 7 else 0)
+        register = (register << 1) ^ (0x171 if register >> 7 else 0)
 
 
 @cache
 def _round_constants() -> Table:
     bits = _register_bits()
-    words = tuple(sum(bit << 2**j - 1 for j, bit in enumerate(islice(bits, 7))) for _ in range(_ROUNDS))
+    words = tuple(sum(bit << (2**j - 1) for j, bit in enumerate(islice(bits, 7))) for _ in range(_ROUNDS))
     return Table("shake256_rounds", "What each round of Keccak adds to the first word.", 4, words)
 
 

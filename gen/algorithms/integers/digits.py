@@ -36,8 +36,8 @@ def digit_word(signed: Value, index: Value, entry_size: int) -> Value:
 
 def centred_digit(raised: Value, width: int, entry_size: int) -> Value:
     """The digit that is 2^(width-1) less than the low `width` bits."""
-    signed = raised.low_bits(width).wrapping_sub(1 << width - 1)
-    return digit_word(signed, magnitude(signed, 1 << width - 1), entry_size)
+    signed = raised.low_bits(width).wrapping_sub(1 << (width - 1))
+    return digit_word(signed, magnitude(signed, 1 << (width - 1)), entry_size)
 
 
 def halves(width: int, bits: int) -> int:

@@ -36,7 +36,7 @@ def halve_scalar(k: Kernel) -> None:
     order, endomorphism = k.curve.order, k.group.double_odd.endomorphism
     assert endomorphism
     factor, x, y = endomorphism
-    centre, inverse, starts = 1 << HALF_BITS - 1, pow(order, -1, 1 << HALF_BITS), range(0, HALF_BITS, _LIMB)
+    centre, inverse, starts = 1 << (HALF_BITS - 1), pow(order, -1, 1 << HALF_BITS), range(0, HALF_BITS, _LIMB)
     lows = [centre * (x + y) - order // 2, centre * (x - y) - order // 2]  # the least numerators in that cell
     for rest, weight, low in zip(out.parts(), (x, -y), lows, strict=True):
         with k.scope():

@@ -82,13 +82,13 @@ def _divsteps(k: Kernel, zeta: Value, low: Pair) -> tuple[Value, list[Value]]:
     """
     block, vectors = zeta.block, k.unit.backend.vectors
     divstep = _divstep_by_selection if vectors and vectors.ternary_logic else _divstep_by_masks
-    upper, lower = (_pair(k, _member(low, row), block.value(1 << 32 * row)) for row in (0, 1))
+    upper, lower = (_pair(k, _member(low, row), block.value(1 << (32 * row))) for row in (0, 1))
     for step in range(_STEPS):
         block.note = f"divstep {step}"
         positive, odd = zeta.sign(), _member(lower, 0).wrapping_shl(63 - step).sign()
         zeta, upper, lower = divstep(zeta, positive, odd, list(zip(upper, lower, strict=True)))
     block.note = "the entries of M"
-    words = [_member(row, 1).wrapping_add(block.means("raise_both", _RAISE | _RAISE << 32)) for row in (upper, lower)]
+    words = [_member(row, 1).wrapping_add(block.means("raise_both", _RAISE | (_RAISE << 32))) for row in (upper, lower)]
     (u, v), (q, r) = ((word.low_bits(32).assume(2 * _RAISE), (word >> 32).assume(2 * _RAISE)) for word in words)
     return zeta, [*_pair(k, u, r), *_pair(k, v, q)]
 

@@ -35,7 +35,10 @@ def _starts(widths: Sequence[int]) -> list[int]:
 def _digits(block: Block, name: str, value: int, widths: Sequence[int]) -> list[int]:
     """One of each width, and then the rest."""
     *starts, top = _starts(widths)
-    digits = [*(value >> start & (1 << width) - 1 for start, width in zip(starts, widths, strict=True)), value >> top]
+    digits = [
+        *((value >> start) & ((1 << width) - 1) for start, width in zip(starts, widths, strict=True)),
+        value >> top,
+    ]
     return [block.means(f"{name}_limb{index}", digit) for index, digit in enumerate(digits)]
 
 
@@ -92,7 +95,7 @@ def scalar_reduce(k: Kernel) -> None:
             for at in range(len(widths) + 1)
         ]
         if delta < 0:
-            columns[-2] += block.means("two_quarters", 1 << widths[-1] - 1)
+            columns[-2] += block.means("two_quarters", 1 << (widths[-1] - 1))
         *low, quotient = propagate(_named("col{}", columns), widths)
         _named("low[{}]", low)
         quotient.named("quotient")

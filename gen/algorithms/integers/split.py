@@ -27,7 +27,7 @@ def _magic(block: Block) -> Value:
 
 
 def _absolute(x: Value) -> Value:
-    return x & ONES - TOP
+    return x & (ONES - TOP)
 
 
 def _less(a: Value, b: Value) -> Value:
@@ -38,7 +38,7 @@ def _less(a: Value, b: Value) -> Value:
 def _quotient(a: Value, b: Value) -> Value:
     """a/b, rounded to the nearest integer. Setting the exponent's top bit changes no whole b but 0 and ±1."""
     block = a.block
-    shifted = block.emit("fadd", block.emit("fdiv", a, b | 1 << 62), _magic(block))
+    shifted = block.emit("fadd", block.emit("fdiv", a, b | (1 << 62)), _magic(block))
     return block.emit("fsub", shifted, _magic(block))
 
 
@@ -146,7 +146,7 @@ def _start(k: Kernel, block: Block, state: Ref, h: Ref) -> list[list[Value]]:
     starts = range(0, _BITS * r_limbs, _BITS)
     block.store_all(state["t"], [block.double(index == t_limbs) for index in range(2 * t_limbs)])
     return [
-        [block.double(k.group.size >> start & (1 << _BITS) - 1, f"double_n_from_bit_{start}") for start in starts],
+        [block.double((k.group.size >> start) & ((1 << _BITS) - 1), f"double_n_from_bit_{start}") for start in starts],
         [block.emit("fsub", cut(words, start, _BITS) | offset, offset) for start in starts],
     ]
 

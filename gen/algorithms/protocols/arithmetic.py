@@ -15,7 +15,7 @@ from ..integers.digits import magnitude, scalar_from
 from . import buckets, combined, half
 
 _WIDTH = half.WIDTH
-_LARGEST = 1 << _WIDTH - 1  # size of a digit
+_LARGEST = 1 << (_WIDTH - 1)  # size of a digit
 
 
 def _entry_type(k: Kernel) -> Struct:
@@ -63,7 +63,7 @@ def add_next_digit(k: Kernel, total: Ref, table: Ref, rest: Ref, image: Formula 
     chosen, right = k.local("chosen", _entry_type(k)), k.local("right", k.types.cached)
     with k.block("next digit") as block:
         words = block.load_all(rest)
-        signed = (words[-1] >> 64 - _WIDTH).wrapping_sub(_LARGEST)
+        signed = (words[-1] >> (64 - _WIDTH)).wrapping_sub(_LARGEST)
         block.store(digit, signed)
         block.store(beyond, block.value(0).wrapping_sub(magnitude(signed, _LARGEST)))
         block.store_all(rest, shift_left(words, _WIDTH))

@@ -13,7 +13,7 @@ from ..integers.digits import centred_digit, scalar_from
 from .combined import Coefficient, judge_lanes, raise_digits, random_digits, sum_type, weigh
 
 WIDTH = 8
-_BUCKETS = 1 << WIDTH - 1  # and one more for the digit 0, which is never read
+_BUCKETS = 1 << (WIDTH - 1)  # and one more for the digit 0, which is never read
 
 
 def buckets_type(k: Kernel) -> Type:

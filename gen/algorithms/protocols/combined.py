@@ -98,7 +98,7 @@ def term_type(k: Kernel) -> Type:
 
 
 def _take_digit(k: Kernel, block: Block, term: Ref, words: list[Value]) -> None:
-    block.store(term["digit"], centred_digit(words[-1] >> 64 - _WIDTH, _WIDTH, k.types.lane_entry.size))
+    block.store(term["digit"], centred_digit(words[-1] >> (64 - _WIDTH), _WIDTH, k.types.lane_entry.size))
     block.store_all(term["rest"], shift_left(words, _WIDTH))
 
 

@@ -39,7 +39,7 @@ def check_split(k: Kernel) -> None:
     top_word, top_bit = divmod(k.group.order_bits - 1, 64)  # a number below that bit is below l
     with k.block("read the proposals") as block:
         words = block.load_rows(k.types.rows_of(proposals), 2 * count)
-        v, negative = [*words[count:-1], words[-1] & ONES - TOP], words[-1].sign()
+        v, negative = [*words[count:-1], words[-1] & (ONES - TOP)], words[-1].sign()
         block.store_all(offer, [*words[:count], *v, ~negative])
         block.store_all(addend, [word & negative for word in v])
     k.call(scalar_muladd, residue, offer["u"], h, addend)
