@@ -14,7 +14,7 @@ from .edwards import edwards_group
 from .sources import DSM, FIELD, HASH, ITEMS, MULTIPLY, SIGN, SIGN_VARIANT, WIPE, files
 
 _RFC = files("hash", "hash.h") + files("eddsa", "rfc.h")
-_VARIANT = files("eddsa", "variant.c variant.h")
+_VARIANT = files("eddsa", "stream.c stream.h variant.c variant.h")
 _HEAP = files("host", "system.h")
 _BULK = WIPE + _HEAP + files("points", "bulk.c bulk.h multiscalar.c points.c scalars.c")
 _BULK_SETS = ("hash", "secret", "ranges", "scalars", "sums", "public-sums")

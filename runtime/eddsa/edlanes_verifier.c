@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT OR Apache-2.0 */
 /* Verifying a message that comes in pieces. They go into the challenge's hash, or under a prehashed scheme into the
  * prehash. */
-#include "edlanes_variant.h"
+#include "edlanes_stream.h"
 
 /* What a verifier holds. */
 typedef struct {
