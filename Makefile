@@ -23,7 +23,9 @@ PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs check test test-curves test-cross test-packaging test-ports test-retarget test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
+.PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs
+.PHONY: check test test-curves test-cross test-packaging test-ports test-retarget
+.PHONY: test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
 
 all: $(if $(CPU),retarget)
 	@tools/require --check build
@@ -88,7 +90,8 @@ test-cross: $(VENV)/.cross $(VECTORS)
 	@tools/require build test cross
 	EDLANES_BUILD="$(abspath $(BUILD))" $(VENV)/bin/python -m pytest -q -rsfE tests/gen/cross $(ARGS)
 
-# A wheel from the source distribution, and a git URL, each into a clean environment; the Rust crate and the Go module. Needs the network.
+# A wheel from the source distribution, and a git URL, each into a clean environment; the Rust crate and the Go module.
+# Needs the network.
 test-packaging: setup all $(VECTORS)
 	$(VENV)/bin/python -m pytest -q -rsfE -m install tests/python
 	@tools/require build test

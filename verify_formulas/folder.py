@@ -23,10 +23,10 @@ from .formulas.tables import check_table
 from .inventory import take_stock
 from .manifest import FORMULAS, Manifest
 from .packages.audit import Package
+from .proofs.confirmation import confirm_ladder, confirm_tests
 from .proofs.quartic import confirm_encodings
 from .proofs.ristretto import confirm_ristretto
 from .proofs.subgroup import confirm_subgroup
-from .proofs.verdicts import confirm_ladder, confirm_tests
 from .provenance import own_versions
 from .report import Outcome, Report
 from .runtime.check import begin_runtime

@@ -60,6 +60,7 @@ class Manifest:
 
     def layout(self, backend: str, lanes: int) -> Layout:
         described = self.backends[backend]
+        require(described["lanes"] == lanes, f"the manifest does not give {backend} its {lanes} lanes")
         positions, shift = tuple(map(int, described["positions"])), int(described.get("shift", 0))
         return Layout(self.prime, lanes, positions, self.curve, shift)
 

@@ -58,7 +58,7 @@ def encoded(unit, scalar):
 def test_the_sizes_of_ed25519_follow_from_its_curve():
     group = ED25519.group
     windows = [group.base_comb, group.key_comb, group.secret_comb, group.base_halves(8), group.base_halves(12)]
-    assert [(each.spacing, each.tables) for each in windows] == [(32, 8), (30, 9), (10, 26), (128, 2), (132, 2)]
+    assert [(each.spacing, each.tables) for each in windows] == [(16, 16), (18, 15), (5, 51), (128, 2), (132, 2)]
     assert (group.encoding.size, group.encoding.sign_bit, group.half_bits) == (32, 255, 128)
     assert (ED25519.instance.clamp_low_bits, ED25519.instance.clamp_top_bit) == (3, 254)
 

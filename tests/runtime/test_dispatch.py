@@ -58,6 +58,7 @@ def assert_chooses_the_last_of(backends, **options):
     assert statuses == [backend in backends for backend in BACKENDS] + [ERROR_UNSUPPORTED] * len(others)
 
 
+@pytest.mark.skipif(not IS_X86_64, reason="on Arm the choice follows the core, which tests/gen/cross checks")
 def test_the_choice_matches_the_flags_of_this_cpu():
     assert_chooses_the_last_of(NATIVE_BACKENDS)
 

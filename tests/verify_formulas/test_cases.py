@@ -20,7 +20,7 @@ from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.texts.assembly import check_assembly
 
 from ..gen.bundle.support import made
-from .editing import change_json
+from ..harness.editing import change_json
 from .exports import prove
 
 KERNEL = "verdicts_half"

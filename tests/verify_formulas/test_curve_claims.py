@@ -14,7 +14,7 @@ from edlanes.verify_formulas.formulas.census import TINY_PRIMES
 from edlanes.verify_formulas.formulas.domain import KNOWN
 from edlanes.verify_formulas.formulas.grammar import parse
 from edlanes.verify_formulas.formulas.shipped import read_formula
-from edlanes.verify_formulas.proofs.verdicts import confirm_ladder
+from edlanes.verify_formulas.proofs.confirmation import confirm_ladder
 
 from ..harness.paths import GENERATED
 from .exports import MANIFEST, inputs, prove_edited

@@ -9,8 +9,8 @@ import pytest
 
 from edlanes.verify_formulas.command import main
 
+from ..harness.editing import change_json
 from ..harness.paths import run
-from .editing import change_json
 
 
 @pytest.fixture(scope="module")

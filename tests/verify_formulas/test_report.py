@@ -10,7 +10,7 @@ from edlanes.verify_formulas.display import Heading, as_text
 from edlanes.verify_formulas.report import RUNTIME, Kernel, Outcome, Report
 
 from ..gen.bundle.support import made
-from .editing import audit, change_json, substitute
+from ..harness.editing import audit, change_json, substitute
 
 FILES = ("t_avx2.S", "t_avx2_macho.S", "t_avx2_coff.S")
 

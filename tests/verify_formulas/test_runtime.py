@@ -36,8 +36,8 @@ from edlanes.verify_formulas.runtime.sources import Runtime
 from edlanes.verify_formulas.theorem.items import RULES
 
 from ..gen.bundle.support import made
+from ..harness.editing import change_json
 from ..harness.paths import GENERATED, LIBRARY_FOLDERS
-from .editing import change_json
 
 EVERYTHING = bool(os.environ.get("EDLANES_TEST_EVERYTHING"))
 slow = pytest.mark.skipif(not EVERYTHING, reason="set EDLANES_TEST_EVERYTHING=1")
@@ -76,10 +76,10 @@ EDITS = [
     (Case(X25519, "portable", 1, fault=ANY), "fault |= edlanes_is_set(~right[0]);", "", "RFC 7748|the status"),
 ]
 SLOW_EDITS = [
-    (ALONE, "splits, edlanes_packs(kernels, count));", "splits, count - 1);", "is given some packs"),
+    (ALONE, "held, edlanes_packs(kernels, count));", "held, count - 1);", "is given some packs"),
     (Case(ONE, "avx2", 1), "items[index].signature + EDLANES_S_AT", "items[index].signature", VERDICT),
     (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
-    (Case(DSM, "avx2", 5), "uint64_t good[EDLANES_MOST_LANES];\n        for", "uint64_t good[3];\nfor", "good"),
+    (Case(DSM, "avx2", 5), "uint64_t good[SHARING];", "uint64_t good[3];", "good"),
     (
         BY_SIGNER,
         "withheld, signature + EDLANES_S_AT, made[lane][1]",

@@ -13,8 +13,8 @@ from edlanes.verify_formulas.statement import not_examined
 from edlanes.verify_formulas.theorem.sets import required_kernels
 
 from ..gen.bundle.support import made
+from ..harness.editing import audit, change_json, record_anew, substitute
 from ..harness.paths import GENERATED, ROOT
-from .editing import audit, change_json, record_anew, substitute
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +82,7 @@ SWITCHES = {
     "no exports": (in_manifest(lambda it: it["backends"]["portable"]["exports"].clear()), "knows of no"),
     "no backends": (in_manifest(lambda it: it["backends"].clear()), "has no backend"),
     "an unknown backend": (in_manifest(lambda it: it["backends"].update(sse2={})), "does not know"),
+    "other lanes": (in_manifest(lambda it: it["backends"]["portable"].update(lanes=2)), "does not give portable its"),
     "no formulas": (in_manifest(lambda it: it["formulas"].clear()), "no formulas"),
     "a formula without its law": (in_manifest(as_custom), "may not rest on a custom formula"),
     "no sets": (in_manifest(lambda it: it["options"]["sets"].clear()), "holds no contract"),

@@ -21,8 +21,8 @@ from edlanes.verify_formulas.single_file import taken_apart
 from edlanes.verify_formulas.statement import not_examined
 
 from ..gen.bundle.support import made
+from ..harness.editing import change_json
 from ..harness.paths import ROOT
-from .editing import change_json
 
 FIELD = ("--prefix", "t", "--prime", "2^130-5")
 

@@ -6,8 +6,9 @@ import pytest
 
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.machine.terms import AND, CONCRETE, ONES, OR, Term
+from edlanes.verify_formulas.proofs.cancellation import CancellingWords
 from edlanes.verify_formulas.proofs.integers import Integer
-from edlanes.verify_formulas.proofs.words import Word, Words, bit_of
+from edlanes.verify_formulas.proofs.words import Word, bit_of
 
 PRIME = 2**521 - 1
 
@@ -22,7 +23,7 @@ def truth(boolean):
     return sum(terms) % 2
 
 
-class TrueWords(Words):
+class TrueWords(CancellingWords):
     """Takes the real input as its random point."""
 
     def quotient(self, a, shift):
@@ -45,7 +46,7 @@ def random_operation(rng):
         return rng.choice([(operation, AND, 2), (operation, OR, 2), (operation, rng.randrange(256), 3)])
     if operation in ("shl", "shr", "sar", "byte_signs"):
         return operation, rng.choice([1, 29, 51, 63, 64, rng.randrange(70)]), 1
-    return operation, rng.choice({"mul": [32, 64], "mul52": [0, 52]}.get(operation, [0])), 2
+    return operation, rng.choice({"mul": [32, 64], "signed_mul": [32], "mul52": [0, 52]}.get(operation, [0])), 2
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -18,11 +18,12 @@ from ..proofs.arguments import Arguments
 from ..proofs.claims import Span
 from ..proofs.context import Context, region_of_lane
 from ..proofs.contracts import Contract
-from ..proofs.effects import Effect, Region, Scalars
+from ..proofs.effects import Effect, Region
 from ..proofs.linear import Linear
 from ..proofs.members import IN_BYTES, Found, Member, Offset, One, Pointers, Scalar
 from ..proofs.memory import Memory, Pointer
 from ..proofs.operations import OperationWalk
+from ..proofs.registers import Scalars
 from ..proofs.unit import Unit
 from ..proofs.walk import Footprint, Walk, WalkPath
 from .code import PrintedCode

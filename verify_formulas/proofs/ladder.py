@@ -121,7 +121,7 @@ class Ladder:
 def mended(application: Application, values: Values, nodes: Nodes) -> tuple[Form | None, ...]:
     """The forms of k·P, for the formula that mends the ladder's exceptional cases.
 
-    `verdicts.confirm_ladder` confirms one sequence of formulas and tests: map a decoded point to the Montgomery curve,
+    `confirm_ladder` confirms one sequence of formulas and tests: map a decoded point to the Montgomery curve,
     run the ladder, recover y, map back, and mend. This traces the operands back, and requires exactly that sequence.
     """
     result, x, masks = application.inputs[0], application.inputs[4], application.inputs[6:]

@@ -16,10 +16,11 @@ from ..machine.runs import Run
 from ..scalars.nodes import Datum
 from .claims import Span
 from .contracts import Call, Contract
-from .effects import Effect, Region, Scalars, reach
+from .effects import Effect, Region, reach
 from .invariants import Invariant, changed
 from .linear import ROUND, Linear, Rounds
 from .memory import Pointer
+from .registers import Scalars
 from .walk import Footprint, Walk, WalkPath, Ways
 
 _OWN_DEPTH = 1  # the exported entry calls the operation's routine, and that calls the primitives

@@ -15,8 +15,9 @@ from ..errors import require
 from ..formulas.domain import QuarticDomain, twos_in
 from ..formulas.fields import Residue
 from . import logic
+from .confirmation import Numbers
 from .logic import FALSE, TRUE, Boolean
-from .verdicts import Facts, Numbers, select
+from .verdicts import Facts, select
 
 _TINY_CURVES = 6
 

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from ..errors import require
 from ..formulas.curves import Point
 from . import logic
+from .confirmation import NumericCurve, tiny_curves
 from .logic import TRUE, Boolean
-from .verdicts import Facts, NumericCurve, select, tiny_curves
+from .verdicts import Facts, select
 
 _TINY_PRIMES = (29, 37, 53, 61)
 

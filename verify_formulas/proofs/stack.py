@@ -14,8 +14,9 @@ from typing import NamedTuple
 from ..errors import ProofError, require
 from ..machine.architecture import Convention
 from ..machine.terms import WORD
-from .effects import FRAMES, STACK, Alignment, Effect, reach
+from .effects import FRAMES, STACK, Effect, reach
 from .memory import Memory, Pointer
+from .registers import Alignment
 
 PAGE = 4096
 

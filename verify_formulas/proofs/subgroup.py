@@ -11,8 +11,9 @@ from ..formulas.curves import Point
 from ..formulas.domain import ED25519
 from ..formulas.fields import Residue
 from . import logic
+from .confirmation import NumericCurve, tiny_curves
 from .logic import TRUE, Boolean
-from .verdicts import Facts, NumericCurve, is_neutral, tiny_curves
+from .verdicts import Facts, is_neutral
 
 _TINY_PRIMES = (29, 37, 53, 61)
 

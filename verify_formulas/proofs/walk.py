@@ -18,9 +18,10 @@ from ..scalars.nodes import Datum
 from .claims import Place, Span
 from .context import Context
 from .data import Reader
-from .effects import FRAMES, STACK, Alignment, Effect, Region, Scalars, reach
+from .effects import FRAMES, STACK, Effect, Region, reach
 from .linear import Linear, Rounds
 from .memory import Data, Memory, Pointer
+from .registers import Alignment, Scalars
 from .stack import Stack, Visit
 from .summaries import Opened, Summaries
 from .unit import Unit

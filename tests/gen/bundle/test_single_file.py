@@ -12,8 +12,8 @@ from edlanes.verify_formulas.built import audit_built
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 
+from ...harness.editing import substitute
 from ...harness.paths import run
-from ...verify_formulas.editing import substitute
 from .support import STRICTLY, bundle, made, new_folder, on_x86_64, snapshot
 
 pytestmark = on_x86_64

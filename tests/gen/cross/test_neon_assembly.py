@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from ...harness.arm import CC, on_core
+from ...harness.editing import audit
 from ...harness.paths import run
-from ...verify_formulas.editing import audit
 from ..bundle.support import made, new_folder, sources_of
 
 HARDENED = (CC, "-O1", "-fPIC", "-mbranch-protection=standard")

@@ -11,7 +11,7 @@ from edlanes.verify_formulas.folder import read_inputs
 from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report
 
-from ...verify_formulas.editing import substitute
+from ...harness.editing import substitute
 from ...verify_formulas.mutation import REJECTED, draw, mutator_of
 from ...verify_formulas.reference import DIFFERS
 from ..bundle.support import made, new_folder

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from ...harness.editing import substitute
 from ...harness.paths import ROOT, run
 from ...harness.targets import TARGETS
-from ...verify_formulas.editing import substitute
 from ..bundle.support import sources_of
 from ..curves.calls import Operation, bundle_of, replies, request
 from ..curves.edits import copy_of

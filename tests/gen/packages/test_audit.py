@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from ...verify_formulas.editing import substitute
+from ...harness.editing import substitute
 from ..bundle.support import on_x86_64
 from .support import failures, package
 

@@ -149,3 +149,10 @@ def test_generate_refuses(edlanes, tmp_path, arguments, message):
     assert status == 2
     assert message in errors
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(("model", "backend"), [("neoverse-n1", "neon"), ("icelake", "ifma")])
+def test_karatsuba_is_refused_where_there_are_no_signed_products(model, backend):
+    text = shipped_text(model).replace(f"[choices.{backend}]", f"[choices.{backend}]\nkaratsuba = true")
+    with pytest.raises(GeneratorError, match=f"choices.{backend}.karatsuba needs signed products"):
+        read_model(text, "mine.toml", default_choices)

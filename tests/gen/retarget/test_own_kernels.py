@@ -24,8 +24,8 @@ from edlanes.gen.library import (
 )
 
 from ...harness import reference
+from ...harness.editing import substitute
 from ...harness.paths import ROOT, run
-from ...verify_formulas.editing import substitute
 from .own_kernels import claims, results, times_proved
 
 P = 2**255 - 19

@@ -28,9 +28,9 @@ from edlanes.gen.library import (
 from edlanes.verify_formulas.formulas.grammar import assumptions_in, parse
 from edlanes.verify_formulas.formulas.user import KINDS, template
 
+from ...harness.editing import substitute
 from ...harness.paths import ROOT
 from ...harness.vectors import records
-from ...verify_formulas.editing import substitute
 from .own_kernels import claims, results, times_proved
 
 PATH = ROOT / "examples/p256/p256_ecdh.py"

@@ -17,7 +17,7 @@ from edlanes.gen.machine.stored import Numbering, pack, restore, unpack
 from edlanes.gen.pipeline.options import Options
 from edlanes.gen.pipeline.passes import build_target
 from edlanes.gen.timing.native import workshop
-from edlanes.gen.tune.blocks import BlockSearch
+from edlanes.gen.tune.blocks import BlockSearch, UntimedSearch
 from edlanes.gen.tune.engine import Engine
 from edlanes.gen.tune.subject import POOL_DISTANCE, Subject
 from edlanes.gen.x86.isa import ENCODINGS
@@ -105,10 +105,21 @@ def test_what_a_search_finds_is_generated_from_the_models_file(engine):
     assert new.steps(restored.code) == old.steps(found.code)
 
 
+@needs_avx2
+def test_a_search_for_an_absent_cpu_keeps_nothing_that_is_predicted_to_be_worse(engine):
+    search = UntimedSearch(engine, assembly_of("ifma", model=replace(shipped_model("zen5"), schedules={})), "ifma")
+    before = {digest: search.cost(part.visit.block.code) for digest, part in search.parts.items()}
+    findings = list(search.run(search.parts, 0.5))
+    assert [each.digest for each in findings] == list(before)
+    for each in findings:
+        cost = search.cost(restore(search.numbering(search.parts[each.digest]), each.schedule))
+        assert each.speed_up == before[each.digest] / cost >= 1
+
+
 def test_a_schedule_fits_whatever_else_is_generated_and_no_other_code():
     digests = [block_of(assembly_of(groups=groups), "mul")[0].digest() for groups in (("field",), ("hash", "field"))]
     assert digests[0] == digests[1] in ZEN3.schedules
-    for change in ({"fold_halves": False}, {"lookahead": 0}):
+    for change in ({"fold_halves": False}, {"karatsuba": False}, {"lookahead": 0}):
         model = replace(ZEN3, choices={"avx2": replace(ZEN3.choices["avx2"], **change)})
         assert not block_of(assembly_of(model=model), "mul")[1].searched
 

@@ -11,7 +11,7 @@ from edlanes.verify_formulas.manifest import read_manifest
 from edlanes.verify_formulas.report import Report
 from edlanes.verify_formulas.secrecy.contracts import CONSTANT_TIME, WIPE
 
-from ...harness.paths import GENERATED, ROOT
+from ..harness.paths import GENERATED, ROOT
 
 COMB = {"start_point", "start_ladder_key", "comb_point"}
 
@@ -20,7 +20,7 @@ COMB = {"start_point", "start_ladder_key", "comb_point"}
 def audit(tmp_path_factory):
     """Gives a function from a backend, and a change to its source, to the result for each kernel and primitive.
 
-    An operation gets its result only once it is proved, so tests/verify_formulas/test_operations.py has those.
+    An operation gets its result only once it is proved, so test_operations.py has those.
     """
     manifest, folder = read_manifest(GENERATED), tmp_path_factory.mktemp("leaks")
     formulas, tables = read_inputs(manifest, Report())
