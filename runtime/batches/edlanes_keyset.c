@@ -94,23 +94,30 @@ static void write_row(edlanes_row row, uint64_t offset, const uint64_t *flags, s
     }
 }
 
+/* The tables of a whole pack go straight to their place, so the last pack may build some keys again. Only a set that
+ * does not fill one pack is built elsewhere and copied. */
 static int build_tables(edlanes_keyset *set) {
     const edlanes_kernels *kernels = set->kernels;
     const size_t lanes = kernels->lanes;
+    const size_t count = edlanes_smaller(set->count, lanes);
+    const size_t spare_bytes = count < lanes ? kernels->key_tables_bytes : 0;
     void *block = NULL;
-    uint8_t *built = edlanes_allocate(kernels->key_tables_bytes + kernels->key_scratch_bytes, &block);
-    set->tables = built ? edlanes_allocate(set->count * set->key_bytes, &set->tables_block) : NULL;
+    uint8_t *scratch = edlanes_allocate(kernels->key_scratch_bytes + spare_bytes, &block);
+    set->tables = scratch ? edlanes_allocate(set->count * set->key_bytes, &set->tables_block) : NULL;
     for (size_t done = 0; set->tables && done < set->count; done += lanes) {
-        const size_t count = edlanes_smaller(set->count - done, lanes);
+        const size_t first = edlanes_smaller(done, set->count - count);
+        uint8_t *built = spare_bytes ? scratch + kernels->key_scratch_bytes : set->tables + first * set->key_bytes;
         uint64_t flags[FLAGS * EDLANES_MOST_LANES] = {0};
         edlanes_row encodings[EDLANES_MOST_LANES] = {{0}};
         for (size_t lane = 0; lane < count; lane++) {
-            memcpy(encodings[lane], set->keys[done + lane].bytes, EDLANES_BYTES);
+            memcpy(encodings[lane], set->keys[first + lane].bytes, EDLANES_BYTES);
         }
-        edlanes_call_build_keys(kernels, built, flags, built + kernels->key_tables_bytes, encodings);
-        memcpy(set->tables + done * set->key_bytes, built, count * set->key_bytes);
+        edlanes_call_build_keys(kernels, built, flags, scratch, encodings);
+        if (spare_bytes) {
+            memcpy(set->tables, built, count * set->key_bytes);
+        }
         for (size_t lane = 0; lane < count; lane++) {
-            write_row(set->keys[done + lane].row, (done + lane) * set->key_bytes, flags + lane, lanes);
+            write_row(set->keys[first + lane].row, (first + lane) * set->key_bytes, flags + lane, lanes);
         }
     }
     free(block);
