@@ -24,7 +24,7 @@ PACKAGE_SOURCES := pyproject.toml $(wildcard python/CMakeLists.txt python/native
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 .PHONY: all install setup demo generate retarget schedules audit audit-runtime bench bench-arm test-programs
-.PHONY: check test test-curves test-cross test-packaging test-ports test-retarget
+.PHONY: check test test-tools test-curves test-cross test-packaging test-ports test-retarget
 .PHONY: test-long test-long-ed448 test-long-jq255 test-mutants lint format clean
 
 all: $(if $(CPU),retarget)
@@ -78,9 +78,10 @@ test-programs: setup $(VECTORS) $(CBMC) $(BUILD)/efd $(if $(CPU),retarget)
 
 # The last line repeats the notices of skipped tests, which CTest would otherwise hide.
 check: LABELS := --label-regex quick
-test: LABELS := --label-exclude 'curves|quick'
+test: LABELS := --label-exclude 'curves|tools|quick'
+test-tools: LABELS := --label-regex tools
 test-curves: LABELS := --label-regex curves
-check test test-curves: test-programs
+check test test-tools test-curves: test-programs
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(LABELS) $(ARGS)
 	@! sed -n 's/^SKIPPED [^:]*:[0-9:]* */SKIPPED: /p' $(BUILD)/Testing/Temporary/LastTest.log | sort -u | grep . >&2 || \
 	    echo "WARNING: the tests above were skipped" >&2

@@ -27,7 +27,7 @@ function(add_twin_driver syntax suffix library)
   target_sources(driver_${syntax}_twin PRIVATE twin${suffix})
 endfunction()
 
-if(EDLANES_SANITIZE) # configured by project/test_sanitizers.py, and never emulated
+if(EDLANES_SANITIZE) # configured by runtime/instrumented/test_sanitizers.py, and never emulated
   add_test_program(driver_gas SOURCES ${driver_sources} LINK edlanes_static)
   if(EDLANES_SANITIZE MATCHES fuzzer)
     add_test_program(fuzzer SOURCES fuzzer.c internal.c LINK edlanes_static -fsanitize=fuzzer)
@@ -89,7 +89,9 @@ foreach(folder IN LISTS folders)
 endforeach()
 # The longest must not start last.
 set_tests_properties(verify_formulas gen/bundle gen/curves gen/double_odd PROPERTIES COST 1000)
+set_tests_properties(runtime/instrumented runtime/vectors runtime/workloads python PROPERTIES COST 500)
 set_tests_properties(gen/curves gen/double_odd gen/retarget project/promises/curves PROPERTIES LABELS curves)
+set_tests_properties(verify_formulas gen/bundle project/promises runtime/instrumented bench PROPERTIES LABELS tools)
 
 # `make check` runs these. Each repeats the quickest of the tests above, without the emulator.
 function(add_quick_pytest name)

@@ -14,7 +14,7 @@ COMMITMENT_FRAMES = 44 * _KIB
 SECRET_FRAMES = 69 * _KIB
 SECRET_SCRATCH = 48 * _KIB  # the part of those that does not grow
 DESK_FRAMES = 24 * _KIB  # for points in bulk, where the kernel's own frame holds the table
-KEY_BYTES = 48 * _KIB - 256  # for a known key's tables; the rest is for finding it
+KEY_BUILDING = 508 * _KIB  # of the heap, for one pack of keys and its scratch. The promise is half a MiB
 
 
 def frames_above(target: Target, export: Export) -> int:
@@ -45,7 +45,7 @@ def check_limits(target: Target) -> None:
                 f"{where}, a call that runs {name} could take {stack:,} bytes of stack, "
                 f"and the limit is {limit:,}; {remedy}"
             )
-    if (size := column.buffers["key_tables"] // column.lanes) > KEY_BYTES:
+    if (size := column.buffers["key_tables"] + column.buffers["key_scratch"]) > KEY_BUILDING:
         raise LimitError(
-            f"{where}, a known key's tables would take {size:,} bytes, and the limit is {KEY_BYTES:,}; {remedy}"
+            f"{where}, building a key set would take {size:,} more bytes, and the limit is {KEY_BUILDING:,}; {remedy}"
         )

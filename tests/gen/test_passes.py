@@ -74,7 +74,7 @@ def test_the_check_notices_any_missing_instruction():
 
 
 def test_the_check_notices_an_input_overwritten_in_place():
-    vectors, code = selected("avx2", field.mul)
+    vectors, code = selected("avx2", field.sqr)
     with pytest.raises(GeneratorError, match="wrong value"):
         verify_allocation(code, allocate(code, vectors, in_place=False), in_place=True)
 

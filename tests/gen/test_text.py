@@ -59,11 +59,26 @@ def test_a_product_shows_its_terms_columns_and_carries(path, name):
     comments = "\n".join(comment for _, comment in lines)
     limbs = range(int(re.search(r"An element is (\d+) vectors", path.read_text())[1]))
     assert all(comment for code, comment in lines if re.search("vpmul|vpmadd|vpadd|vpsrl|vpand|umull|umlal|usra", code))
-    assert {int(at) for at in re.findall(r"r\.(?:col|fold)(\d+)", comments)} >= set(range(1, 2 * limbs[-1] + 1))
     assert "carry(r" in comments
+    (check_karatsubas_terms if "r.cross" in comments else check_schoolbook_terms)(comments, limbs)
+
+
+def columns_named(kind, comments):
+    return {int(at) for at in re.findall(rf"r\.(?:{kind})(\d+)", comments)}
+
+
+def check_schoolbook_terms(comments, limbs):
+    assert columns_named("col|fold", comments) >= set(range(1, 2 * limbs[-1] + 1))
     terms = re.findall(r"r\.(?:col|fold)(\d+) \+?= ([^\[\n]*)[ab]\[(\d+)\][^\[\n]*[ab]\[(\d+)\]\)*$", comments, re.M)
     assert len(terms) > len(limbs)
     assert all(int(i) + int(j) + ("hi(" in start) == int(column) for column, start, i, j in terms)
+
+
+def check_karatsubas_terms(comments, limbs):
+    assert (columns_named("Q", comments), columns_named("cross", comments)) == (set(range(11)), set(range(3, 14)))
+    terms = re.findall(r"r\.cross(\d+) \+?= \(a\[(\d)\] - a\[\d\]\)\*\(b\[(\d)\] - b\[\d\]\)$", comments, re.M)
+    assert len(terms) > len(limbs)
+    assert all(int(i) + int(j) == int(column) for column, i, j in terms)
 
 
 @each(PRINTED)

@@ -39,16 +39,16 @@ def model_with(folder, backend, radix):
 
 
 @pytest.mark.parametrize(
-    ("backend", "radix", "options", "words"),
+    ("options", "words"),
     [
-        ("avx2", 17, "--ops known", "a known key's tables would take 57,024 bytes"),
-        ("avx512", 17, "--ops known --method naf", "a call that runs verdicts_naf could take"),
+        ("--ops known --method naf", "a call that runs verdicts_naf could take"),
+        ("--ops known --method separate", "building a key set would take"),
     ],
 )
-def test_a_radix_that_would_break_a_limit_is_refused(backend, radix, options, words, tmp_path, capsys):
-    assert bundle(tmp_path / "out", *model_with(tmp_path, backend, radix), *options.split()) == 2
+def test_a_radix_that_would_break_a_limit_is_refused(options, words, tmp_path, capsys):
+    assert bundle(tmp_path / "out", *model_with(tmp_path, "avx512", 17), *options.split()) == 2
     message = capsys.readouterr().err
-    assert f"radix {radix} for {backend}" in message and words in message
+    assert "radix 17 for avx512" in message and words in message
     assert not (tmp_path / "out").exists()
 
 

@@ -69,9 +69,9 @@ def test_the_bounds_hold_for_every_input(seed):
 
 @pytest.mark.parametrize(
     "code",
-    [("vpmuldq", "vpmuludq"), ("vpsubq", "vpaddq"), (r"vpsubq (%ymm\d+),(%ymm\d+),", r"vpsubq \2,\1,")],
+    [("vpmuldq", "vpmuludq"), ("vpsubq", "vpaddq"), (r"vpsubq (%zmm\d+),(%zmm\d+),", r"vpsubq \2,\1,")],
     ids=["an unsigned product", "a sum for a difference", "the opposite difference"],
 )
 def test_a_harmful_edit_is_rejected(tmp_path, code):
     with pytest.raises(ProofError, match="not what the formula says"):
-        prove_edited(tmp_path, "avx2", "mul", "mul", code)
+        prove_edited(tmp_path, "avx512", "mul", "mul", code)

@@ -76,7 +76,7 @@ EDITS = [
     (Case(X25519, "portable", 1, fault=ANY), "fault |= edlanes_is_set(~right[0]);", "", "RFC 7748|the status"),
 ]
 SLOW_EDITS = [
-    (ALONE, "held, edlanes_packs(kernels, count));", "held, count - 1);", "is given some packs"),
+    (ALONE, "held, edlanes_packs(kernels, count));", "held, count - 1);", "the verdict is the rule's"),
     (Case(ONE, "avx2", 1), "items[index].signature + EDLANES_S_AT", "items[index].signature", VERDICT),
     (Case(MANY, "portable", 3), "(EDLANES_HASH_MARKER != 0) + ", "", VERDICT),
     (Case(DSM, "avx2", 5), "uint64_t good[SHARING];", "uint64_t good[3];", "good"),

@@ -95,11 +95,11 @@ def test_the_runtime_is_checked_at_the_audits_own_widths(manifest):
         runtime = Runtime(manifest)
         return cases(runtime), list(stubs(manifest, "ifma", runtime.texts[runtime.table], ["hash_blocks"], ""))
 
-    before = plan()
+    assert all(plan())
     for described in manifest.backends.values():
         described["lanes"] = 1
-    assert all(before)
-    assert plan() == before
+    with pytest.raises(ProofError, match="does not give ifma its 8 lanes"):
+        plan()
 
 
 def test_asking_for_a_runtime_that_is_not_there_still_says_what_is_unchecked(manifest, tmp_path, monkeypatch):

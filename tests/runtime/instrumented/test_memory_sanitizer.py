@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from ...harness.driver import run_driver
 from ...harness.paths import BUILD, LIBRARY_FOLDERS, LIBRARY_INCLUDES, ROOT, run
-from .calls import OPERATIONS, check, ordinary
+from ..points.calls import OPERATIONS, check, ordinary
 
 DRIVER = ("driver", "internal", "kernels", "points", "request", "schemes", "secrets")
 INCLUDED_BY_THE_DRIVER = ("edlanes_environment.c", "edlanes_combined.c")  # see programs/internal.c

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import pytest
 
-from ..harness import dsm_cases, variants
-from ..harness.cases import Batch, check_batches, honest_cases
-from ..harness.driver import METHODS, OK, dsm_many, hash_many, run_driver
-from ..harness.edge_cases import edge_cases
-from ..harness.injection import three_ways
-from ..harness.paths import BUILD, ROOT, run
-from ..harness.reference import RULES, STRICT, ZIP215, L, dsm
-from ..harness.targets import NATIVE_BACKENDS
-from ..harness.workloads import PIPPENGER, STRAUS, Combination, check_combined, check_known, keys_of, valid_cases
-from ..runtime.secrets import calls
+from ...harness import dsm_cases, variants
+from ...harness.cases import Batch, check_batches, honest_cases
+from ...harness.driver import METHODS, OK, dsm_many, hash_many, run_driver
+from ...harness.edge_cases import edge_cases
+from ...harness.injection import three_ways
+from ...harness.paths import BUILD, ROOT, run
+from ...harness.reference import RULES, STRICT, ZIP215, L, dsm
+from ...harness.targets import NATIVE_BACKENDS
+from ...harness.workloads import PIPPENGER, STRAUS, Combination, check_combined, check_known, keys_of, valid_cases
+from ..secrets import calls
 
 SANITIZERS = {"address": "address,undefined,fuzzer-no-link", "memory": "memory"}
 
