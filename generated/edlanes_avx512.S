@@ -30,7 +30,7 @@
  *   in    a: element; limbs up to 2^29.04
  *   in    b: element; limbs up to 2^29.04
  * The output may be the same object as an input.
- * Stack: at most 200 bytes.
+ * Stack: at most 776 bytes.
  */
 	.section .text.edlanes_p25519_avx512_mul, "ax", @progbits
 	.p2align 4
@@ -240,7 +240,7 @@ edlanes_p25519_avx512_to_bytes:
  *   out   out: element; limbs up to 2^29.04
  *   in    a: element; limbs up to 2^29.04
  * The output may be the same object as an input.
- * Stack: at most 2568 bytes.
+ * Stack: at most 3144 bytes.
  */
 	.section .text.edlanes_p25519_avx512_invert, "ax", @progbits
 	.p2align 4
@@ -269,7 +269,7 @@ edlanes_p25519_avx512_invert:
  * Decodes a point a lane, non-canonical ones too. Where on_curve is zero, the other members mean nothing.
  *   out   out: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: at most 7688 bytes.
+ * Stack: at most 8264 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_decode, "ax", @progbits
 	.p2align 4
@@ -300,7 +300,7 @@ edlanes_ed25519_avx512_decode:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: at most 26896 bytes.
+ * Stack: at most 27664 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_dsm_separate, "ax", @progbits
 	.p2align 4
@@ -332,7 +332,7 @@ edlanes_ed25519_avx512_dsm_separate:
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 256 bytes
  *   in    point: projective (x, y, z); limbs up to 2^29.04
- * Stack: at most 3208 bytes.
+ * Stack: at most 3784 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_encode, "ax", @progbits
 	.p2align 4
@@ -420,7 +420,7 @@ edlanes_ed25519_avx512_propose_splits:
 /*
  * void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
  * Contract: that of verdicts_half, below.
- * Stack: at most 60304 bytes.
+ * Stack: at most 60880 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_half, "ax", @progbits
 	.p2align 4
@@ -479,7 +479,7 @@ edlanes_ed25519_avx512_propose_splits_in_pairs:
 /*
  * void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
  * Contract: that of verdicts_half_in_pairs, below.
- * Stack: at most 61392 bytes.
+ * Stack: at most 61968 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_half_in_pairs, "ax", @progbits
 	.p2align 4
@@ -510,7 +510,7 @@ edlanes_ed25519_avx512_verdicts_half_in_pairs:
 /*
  * void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
  * Contract: that of verdicts_separate, below.
- * Stack: at most 38800 bytes.
+ * Stack: at most 39568 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_separate, "ax", @progbits
 	.p2align 4
@@ -541,7 +541,7 @@ edlanes_ed25519_avx512_verdicts_separate:
 /*
  * void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
  * Contract: that of verdicts_naf, below.
- * Stack: at most 64848 bytes.
+ * Stack: at most 65424 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_naf, "ax", @progbits
 	.p2align 4
@@ -572,7 +572,7 @@ edlanes_ed25519_avx512_verdicts_naf:
 /*
  * void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
  * Contract: that of verdicts_jsf, below.
- * Stack: at most 43472 bytes.
+ * Stack: at most 44048 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_jsf, "ax", @progbits
 	.p2align 4
@@ -603,7 +603,7 @@ edlanes_ed25519_avx512_verdicts_jsf:
 /*
  * void edlanes_ed25519_avx512_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_separate, below.
- * Stack: at most 29712 bytes.
+ * Stack: at most 30480 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_separate, "ax", @progbits
 	.p2align 4
@@ -634,7 +634,7 @@ edlanes_ed25519_avx512_differences_separate:
 /*
  * void edlanes_ed25519_avx512_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_naf, below.
- * Stack: at most 55760 bytes.
+ * Stack: at most 56336 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_naf, "ax", @progbits
 	.p2align 4
@@ -665,7 +665,7 @@ edlanes_ed25519_avx512_differences_naf:
 /*
  * void edlanes_ed25519_avx512_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
  * Contract: that of differences_jsf, below.
- * Stack: at most 34384 bytes.
+ * Stack: at most 34960 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_differences_jsf, "ax", @progbits
 	.p2align 4
@@ -696,7 +696,7 @@ edlanes_ed25519_avx512_differences_jsf:
 /*
  * void edlanes_ed25519_avx512_verdicts_half_alone(void *verdicts, const void *item, const void *split);
  * Contract: that of verdicts_half_alone, below.
- * Stack: at most 17752 bytes.
+ * Stack: at most 18328 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_half_alone, "ax", @progbits
 	.p2align 4
@@ -730,7 +730,7 @@ edlanes_ed25519_avx512_verdicts_half_alone:
 /*
  * void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
  * Contract: that of build_keys, below.
- * Stack: at most 18376 bytes.
+ * Stack: at most 18952 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_build_keys, "ax", @progbits
 	.p2align 4
@@ -758,7 +758,7 @@ edlanes_ed25519_avx512_build_keys:
 /*
  * void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 19536 bytes.
+ * Stack: at most 19664 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -789,7 +789,7 @@ edlanes_ed25519_avx512_verdicts_known:
 /*
  * void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 19032 bytes.
+ * Stack: at most 19416 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -823,7 +823,7 @@ edlanes_ed25519_avx512_verdicts_known_alone:
 /*
  * void edlanes_ed25519_avx512_decode_pairs(void *points, const void *bytes, size_t pairs);
  * Contract: that of decode_pairs, below.
- * Stack: at most 11784 bytes.
+ * Stack: at most 12360 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_decode_pairs, "ax", @progbits
 	.p2align 4
@@ -851,7 +851,7 @@ edlanes_ed25519_avx512_decode_pairs:
 /*
  * void edlanes_ed25519_avx512_decode_fours(void *points, const void *bytes, size_t fours);
  * Contract: that of decode_fours, below.
- * Stack: at most 11784 bytes.
+ * Stack: at most 12360 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_decode_fours, "ax", @progbits
 	.p2align 4
@@ -967,7 +967,7 @@ edlanes_ed25519_avx512_add_scalars:
 /*
  * void edlanes_ed25519_avx512_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
  * Contract: that of weigh_for_straus, below.
- * Stack: at most 9736 bytes.
+ * Stack: at most 10312 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_weigh_for_straus, "ax", @progbits
 	.p2align 4
@@ -995,7 +995,7 @@ edlanes_ed25519_avx512_weigh_for_straus:
 /*
  * void edlanes_ed25519_avx512_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
  * Contract: that of make_straus_terms, below.
- * Stack: at most 7624 bytes.
+ * Stack: at most 8200 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_make_straus_terms, "ax", @progbits
 	.p2align 4
@@ -1023,7 +1023,7 @@ edlanes_ed25519_avx512_make_straus_terms:
 /*
  * void edlanes_ed25519_avx512_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
  * Contract: that of combine_by_straus, below.
- * Stack: at most 13200 bytes.
+ * Stack: at most 13776 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_combine_by_straus, "ax", @progbits
 	.p2align 4
@@ -1054,7 +1054,7 @@ edlanes_ed25519_avx512_combine_by_straus:
 /*
  * void edlanes_ed25519_avx512_straus_finish(void *small, const void *sum);
  * Contract: that of straus_finish, below.
- * Stack: at most 14864 bytes.
+ * Stack: at most 15440 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_straus_finish, "ax", @progbits
 	.p2align 4
@@ -1085,7 +1085,7 @@ edlanes_ed25519_avx512_straus_finish:
 /*
  * void edlanes_ed25519_avx512_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
  * Contract: that of weigh_for_buckets, below.
- * Stack: at most 5640 bytes.
+ * Stack: at most 6216 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_weigh_for_buckets, "ax", @progbits
 	.p2align 4
@@ -1113,7 +1113,7 @@ edlanes_ed25519_avx512_weigh_for_buckets:
 /*
  * void edlanes_ed25519_avx512_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
  * Contract: that of make_bucket_terms, below.
- * Stack: at most 3528 bytes.
+ * Stack: at most 4104 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_make_bucket_terms, "ax", @progbits
 	.p2align 4
@@ -1141,7 +1141,7 @@ edlanes_ed25519_avx512_make_bucket_terms:
 /*
  * void edlanes_ed25519_avx512_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
  * Contract: that of combine_by_buckets, below.
- * Stack: at most 9624 bytes.
+ * Stack: at most 10200 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_combine_by_buckets, "ax", @progbits
 	.p2align 4
@@ -1175,7 +1175,7 @@ edlanes_ed25519_avx512_combine_by_buckets:
 /*
  * void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
  * Contract: that of bucket_finish, below.
- * Stack: at most 14864 bytes.
+ * Stack: at most 15440 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_bucket_finish, "ax", @progbits
 	.p2align 4
@@ -1206,7 +1206,7 @@ edlanes_ed25519_avx512_bucket_finish:
 /*
  * void edlanes_ed25519_avx512_base_term(void *term, const void *sum);
  * Contract: that of base_term, below.
- * Stack: at most 4936 bytes.
+ * Stack: at most 5512 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_base_term, "ax", @progbits
 	.p2align 4
@@ -1234,7 +1234,7 @@ edlanes_ed25519_avx512_base_term:
 /*
  * void edlanes_ed25519_avx512_clear_buckets(void *buckets);
  * Contract: that of clear_buckets, below.
- * Stack: at most 5592 bytes.
+ * Stack: at most 6168 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_clear_buckets, "ax", @progbits
 	.p2align 4
@@ -1268,7 +1268,7 @@ edlanes_ed25519_avx512_clear_buckets:
 /*
  * void edlanes_ed25519_avx512_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
  * Contract: that of fill_some_buckets, below.
- * Stack: at most 8216 bytes.
+ * Stack: at most 8792 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_fill_some_buckets, "ax", @progbits
 	.p2align 4
@@ -1302,7 +1302,7 @@ edlanes_ed25519_avx512_fill_some_buckets:
 /*
  * void edlanes_ed25519_avx512_end_bucket_pass(void *sum, void *buckets);
  * Contract: that of end_bucket_pass, below.
- * Stack: at most 7960 bytes.
+ * Stack: at most 8536 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_end_bucket_pass, "ax", @progbits
 	.p2align 4
@@ -1336,7 +1336,7 @@ edlanes_ed25519_avx512_end_bucket_pass:
 /*
  * void edlanes_ed25519_avx512_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
  * Contract: that of weigh_by_place, below.
- * Stack: at most 5640 bytes.
+ * Stack: at most 6216 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_weigh_by_place, "ax", @progbits
 	.p2align 4
@@ -1364,7 +1364,7 @@ edlanes_ed25519_avx512_weigh_by_place:
 /*
  * void edlanes_ed25519_avx512_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
  * Contract: that of combine_by_place, below.
- * Stack: at most 9624 bytes.
+ * Stack: at most 10200 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_combine_by_place, "ax", @progbits
 	.p2align 4
@@ -1398,7 +1398,7 @@ edlanes_ed25519_avx512_combine_by_place:
 /*
  * void edlanes_ed25519_avx512_find_place(void *found, const void *first, const void *second, size_t packs);
  * Contract: that of find_place, below.
- * Stack: at most 33040 bytes.
+ * Stack: at most 33616 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_find_place, "ax", @progbits
 	.p2align 4
@@ -1429,7 +1429,7 @@ edlanes_ed25519_avx512_find_place:
 /*
  * void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
  * Contract: that of test_torsion, below.
- * Stack: at most 25872 bytes.
+ * Stack: at most 26448 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_test_torsion, "ax", @progbits
 	.p2align 4
@@ -1460,7 +1460,7 @@ edlanes_ed25519_avx512_test_torsion:
 /*
  * void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
  * Contract: that of verdicts_decoded, below.
- * Stack: at most 56464 bytes.
+ * Stack: at most 57040 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_decoded, "ax", @progbits
 	.p2align 4
@@ -1521,7 +1521,7 @@ edlanes_ed25519_avx512_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 13576 bytes. It returns the lowest address of those.
+ * Stack: at most 13960 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1529,7 +1529,7 @@ edlanes_ed25519_avx512_wipe_registers:
 	.hidden edlanes_ed25519_avx512_base_multiples
 	.type edlanes_ed25519_avx512_base_multiples, @function
 edlanes_ed25519_avx512_base_multiples:
-	.set .L_stack_bottom, -13504
+	.set .L_stack_bottom, -13888
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1551,7 +1551,7 @@ edlanes_ed25519_avx512_base_multiples:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_multiples_alone(void *entries, void *right, const void *entry);
  * Contract: that of base_multiples_alone, below.
- * Stack: at most 17688 bytes. It returns the lowest address of those.
+ * Stack: at most 18264 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_multiples_alone, "ax", @progbits
 	.p2align 4
@@ -1559,7 +1559,7 @@ edlanes_ed25519_avx512_base_multiples:
 	.hidden edlanes_ed25519_avx512_base_multiples_alone
 	.type edlanes_ed25519_avx512_base_multiples_alone, @function
 edlanes_ed25519_avx512_base_multiples_alone:
-	.set .L_stack_bottom, -17600
+	.set .L_stack_bottom, -18176
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1617,7 +1617,7 @@ edlanes_ed25519_avx512_sign_pack:
 /*
  * uintptr_t edlanes_ed25519_avx512_ladder_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_multiples, below.
- * Stack: at most 12488 bytes. It returns the lowest address of those.
+ * Stack: at most 13256 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_ladder_multiples, "ax", @progbits
 	.p2align 4
@@ -1625,7 +1625,7 @@ edlanes_ed25519_avx512_sign_pack:
 	.hidden edlanes_ed25519_avx512_ladder_multiples
 	.type edlanes_ed25519_avx512_ladder_multiples, @function
 edlanes_ed25519_avx512_ladder_multiples:
-	.set .L_stack_bottom, -12416
+	.set .L_stack_bottom, -13184
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1647,7 +1647,7 @@ edlanes_ed25519_avx512_ladder_multiples:
 /*
  * uintptr_t edlanes_ed25519_avx512_ladder_multiples_alone(void *entries, void *right, const void *entry);
  * Contract: that of ladder_multiples_alone, below.
- * Stack: at most 9096 bytes. It returns the lowest address of those.
+ * Stack: at most 9352 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_ladder_multiples_alone, "ax", @progbits
 	.p2align 4
@@ -1655,7 +1655,7 @@ edlanes_ed25519_avx512_ladder_multiples:
 	.hidden edlanes_ed25519_avx512_ladder_multiples_alone
 	.type edlanes_ed25519_avx512_ladder_multiples_alone, @function
 edlanes_ed25519_avx512_ladder_multiples_alone:
-	.set .L_stack_bottom, -9024
+	.set .L_stack_bottom, -9280
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1677,7 +1677,7 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 14344 bytes. It returns the lowest address of those.
+ * Stack: at most 14728 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1685,7 +1685,7 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 	.hidden edlanes_ed25519_avx512_ladder_keys
 	.type edlanes_ed25519_avx512_ladder_keys, @function
 edlanes_ed25519_avx512_ladder_keys:
-	.set .L_stack_bottom, -14272
+	.set .L_stack_bottom, -14656
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1707,7 +1707,7 @@ edlanes_ed25519_avx512_ladder_keys:
 /*
  * uintptr_t edlanes_ed25519_avx512_ladder_keys_alone(void *entries, void *right, const void *entry);
  * Contract: that of ladder_keys_alone, below.
- * Stack: at most 18456 bytes. It returns the lowest address of those.
+ * Stack: at most 19032 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_ladder_keys_alone, "ax", @progbits
 	.p2align 4
@@ -1715,7 +1715,7 @@ edlanes_ed25519_avx512_ladder_keys:
 	.hidden edlanes_ed25519_avx512_ladder_keys_alone
 	.type edlanes_ed25519_avx512_ladder_keys_alone, @function
 edlanes_ed25519_avx512_ladder_keys_alone:
-	.set .L_stack_bottom, -18368
+	.set .L_stack_bottom, -18944
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1893,7 +1893,7 @@ edlanes_ed25519_avx512_multiply_scalars:
 /*
  * uintptr_t edlanes_ed25519_avx512_add_points(void *out, const void *a, const void *b, size_t packs);
  * Contract: that of add_points, below.
- * Stack: at most 10184 bytes. It returns the lowest address of those.
+ * Stack: at most 10760 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_add_points, "ax", @progbits
 	.p2align 4
@@ -1901,7 +1901,7 @@ edlanes_ed25519_avx512_multiply_scalars:
 	.hidden edlanes_ed25519_avx512_add_points
 	.type edlanes_ed25519_avx512_add_points, @function
 edlanes_ed25519_avx512_add_points:
-	.set .L_stack_bottom, -10112
+	.set .L_stack_bottom, -10688
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1923,7 +1923,7 @@ edlanes_ed25519_avx512_add_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_subtract_points(void *out, const void *a, const void *b, size_t packs);
  * Contract: that of subtract_points, below.
- * Stack: at most 11336 bytes. It returns the lowest address of those.
+ * Stack: at most 11912 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_subtract_points, "ax", @progbits
 	.p2align 4
@@ -1931,7 +1931,7 @@ edlanes_ed25519_avx512_add_points:
 	.hidden edlanes_ed25519_avx512_subtract_points
 	.type edlanes_ed25519_avx512_subtract_points, @function
 edlanes_ed25519_avx512_subtract_points:
-	.set .L_stack_bottom, -11264
+	.set .L_stack_bottom, -11840
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1953,7 +1953,7 @@ edlanes_ed25519_avx512_subtract_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
  * Contract: that of multiply_points, below.
- * Stack: at most 29960 bytes. It returns the lowest address of those.
+ * Stack: at most 30536 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_multiply_points, "ax", @progbits
 	.p2align 4
@@ -1961,7 +1961,7 @@ edlanes_ed25519_avx512_subtract_points:
 	.hidden edlanes_ed25519_avx512_multiply_points
 	.type edlanes_ed25519_avx512_multiply_points, @function
 edlanes_ed25519_avx512_multiply_points:
-	.set .L_stack_bottom, -29888
+	.set .L_stack_bottom, -30464
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1983,7 +1983,7 @@ edlanes_ed25519_avx512_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 12488 bytes. It returns the lowest address of those.
+ * Stack: at most 12872 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_points, "ax", @progbits
 	.p2align 4
@@ -1991,7 +1991,7 @@ edlanes_ed25519_avx512_multiply_points:
 	.hidden edlanes_ed25519_avx512_base_points
 	.type edlanes_ed25519_avx512_base_points, @function
 edlanes_ed25519_avx512_base_points:
-	.set .L_stack_bottom, -12416
+	.set .L_stack_bottom, -12800
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2013,7 +2013,7 @@ edlanes_ed25519_avx512_base_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_base_points_alone(void *out, const void *scalars);
  * Contract: that of base_points_alone, below.
- * Stack: at most 13784 bytes. It returns the lowest address of those.
+ * Stack: at most 14360 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_base_points_alone, "ax", @progbits
 	.p2align 4
@@ -2021,7 +2021,7 @@ edlanes_ed25519_avx512_base_points:
 	.hidden edlanes_ed25519_avx512_base_points_alone
 	.type edlanes_ed25519_avx512_base_points_alone, @function
 edlanes_ed25519_avx512_base_points_alone:
-	.set .L_stack_bottom, -13696
+	.set .L_stack_bottom, -14272
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2049,7 +2049,7 @@ edlanes_ed25519_avx512_base_points_alone:
 /*
  * uintptr_t edlanes_ed25519_avx512_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
  * Contract: that of make_secret_terms, below.
- * Stack: at most 8712 bytes. It returns the lowest address of those.
+ * Stack: at most 9288 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_make_secret_terms, "ax", @progbits
 	.p2align 4
@@ -2057,7 +2057,7 @@ edlanes_ed25519_avx512_base_points_alone:
 	.hidden edlanes_ed25519_avx512_make_secret_terms
 	.type edlanes_ed25519_avx512_make_secret_terms, @function
 edlanes_ed25519_avx512_make_secret_terms:
-	.set .L_stack_bottom, -8640
+	.set .L_stack_bottom, -9216
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2079,7 +2079,7 @@ edlanes_ed25519_avx512_make_secret_terms:
 /*
  * uintptr_t edlanes_ed25519_avx512_sum_secret_terms(void *sum, void *terms, size_t packs);
  * Contract: that of sum_secret_terms, below.
- * Stack: at most 10568 bytes. It returns the lowest address of those.
+ * Stack: at most 11144 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_sum_secret_terms, "ax", @progbits
 	.p2align 4
@@ -2087,7 +2087,7 @@ edlanes_ed25519_avx512_make_secret_terms:
 	.hidden edlanes_ed25519_avx512_sum_secret_terms
 	.type edlanes_ed25519_avx512_sum_secret_terms, @function
 edlanes_ed25519_avx512_sum_secret_terms:
-	.set .L_stack_bottom, -10496
+	.set .L_stack_bottom, -11072
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2109,7 +2109,7 @@ edlanes_ed25519_avx512_sum_secret_terms:
 /*
  * uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
  * Contract: that of fold_lanes, below.
- * Stack: at most 13136 bytes. It returns the lowest address of those.
+ * Stack: at most 13712 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_fold_lanes, "ax", @progbits
 	.p2align 4
@@ -2117,7 +2117,7 @@ edlanes_ed25519_avx512_sum_secret_terms:
 	.hidden edlanes_ed25519_avx512_fold_lanes
 	.type edlanes_ed25519_avx512_fold_lanes, @function
 edlanes_ed25519_avx512_fold_lanes:
-	.set .L_stack_bottom, -13056
+	.set .L_stack_bottom, -13632
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2142,7 +2142,7 @@ edlanes_ed25519_avx512_fold_lanes:
 /*
  * void edlanes_ed25519_avx512_sum_straus_terms(void *sum, void *terms, size_t packs);
  * Contract: that of sum_straus_terms, below.
- * Stack: at most 8528 bytes.
+ * Stack: at most 9104 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_sum_straus_terms, "ax", @progbits
 	.p2align 4
@@ -2173,7 +2173,7 @@ edlanes_ed25519_avx512_sum_straus_terms:
 /*
  * void edlanes_ed25519_avx512_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
  * Contract: that of sum_bucket_terms, below.
- * Stack: at most 10840 bytes.
+ * Stack: at most 11416 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_sum_bucket_terms, "ax", @progbits
 	.p2align 4
@@ -2207,7 +2207,7 @@ edlanes_ed25519_avx512_sum_bucket_terms:
 /*
  * void edlanes_ed25519_avx512_fold_buckets(void *point, const void *total);
  * Contract: that of fold_buckets, below.
- * Stack: at most 13136 bytes.
+ * Stack: at most 13712 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_fold_buckets, "ax", @progbits
 	.p2align 4
@@ -2238,7 +2238,7 @@ edlanes_ed25519_avx512_fold_buckets:
 /*
  * uintptr_t edlanes_ed25519_avx512_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
  * Contract: that of read_edwards, below.
- * Stack: at most 11848 bytes. It returns the lowest address of those.
+ * Stack: at most 12424 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_read_edwards, "ax", @progbits
 	.p2align 4
@@ -2246,7 +2246,7 @@ edlanes_ed25519_avx512_fold_buckets:
 	.hidden edlanes_ed25519_avx512_read_edwards
 	.type edlanes_ed25519_avx512_read_edwards, @function
 edlanes_ed25519_avx512_read_edwards:
-	.set .L_stack_bottom, -11776
+	.set .L_stack_bottom, -12352
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2268,7 +2268,7 @@ edlanes_ed25519_avx512_read_edwards:
 /*
  * uintptr_t edlanes_ed25519_avx512_write_edwards(void *bytes, const void *points, size_t packs);
  * Contract: that of write_edwards, below.
- * Stack: at most 3336 bytes. It returns the lowest address of those.
+ * Stack: at most 3912 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_write_edwards, "ax", @progbits
 	.p2align 4
@@ -2276,7 +2276,7 @@ edlanes_ed25519_avx512_read_edwards:
 	.hidden edlanes_ed25519_avx512_write_edwards
 	.type edlanes_ed25519_avx512_write_edwards, @function
 edlanes_ed25519_avx512_write_edwards:
-	.set .L_stack_bottom, -3264
+	.set .L_stack_bottom, -3840
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2298,7 +2298,7 @@ edlanes_ed25519_avx512_write_edwards:
 /*
  * uintptr_t edlanes_ed25519_avx512_validate_points(void *good, const void *points, size_t pairs);
  * Contract: that of validate_points, below.
- * Stack: at most 17992 bytes. It returns the lowest address of those.
+ * Stack: at most 18568 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_validate_points, "ax", @progbits
 	.p2align 4
@@ -2306,7 +2306,7 @@ edlanes_ed25519_avx512_write_edwards:
 	.hidden edlanes_ed25519_avx512_validate_points
 	.type edlanes_ed25519_avx512_validate_points, @function
 edlanes_ed25519_avx512_validate_points:
-	.set .L_stack_bottom, -17920
+	.set .L_stack_bottom, -18496
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2328,7 +2328,7 @@ edlanes_ed25519_avx512_validate_points:
 /*
  * uintptr_t edlanes_ed25519_avx512_convert_keys(void *out, const void *bytes, size_t packs);
  * Contract: that of convert_keys, below.
- * Stack: at most 4424 bytes. It returns the lowest address of those.
+ * Stack: at most 5000 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_convert_keys, "ax", @progbits
 	.p2align 4
@@ -2336,7 +2336,7 @@ edlanes_ed25519_avx512_validate_points:
 	.hidden edlanes_ed25519_avx512_convert_keys
 	.type edlanes_ed25519_avx512_convert_keys, @function
 edlanes_ed25519_avx512_convert_keys:
-	.set .L_stack_bottom, -4352
+	.set .L_stack_bottom, -4928
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2358,7 +2358,7 @@ edlanes_ed25519_avx512_convert_keys:
 /*
  * uintptr_t edlanes_ed25519_avx512_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
  * Contract: that of read_ristretto, below.
- * Stack: at most 15304 bytes. It returns the lowest address of those.
+ * Stack: at most 15880 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_read_ristretto, "ax", @progbits
 	.p2align 4
@@ -2366,7 +2366,7 @@ edlanes_ed25519_avx512_convert_keys:
 	.hidden edlanes_ed25519_avx512_read_ristretto
 	.type edlanes_ed25519_avx512_read_ristretto, @function
 edlanes_ed25519_avx512_read_ristretto:
-	.set .L_stack_bottom, -15232
+	.set .L_stack_bottom, -15808
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2388,7 +2388,7 @@ edlanes_ed25519_avx512_read_ristretto:
 /*
  * uintptr_t edlanes_ed25519_avx512_write_ristretto(void *bytes, const void *points, size_t packs);
  * Contract: that of write_ristretto, below.
- * Stack: at most 9480 bytes. It returns the lowest address of those.
+ * Stack: at most 10056 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_write_ristretto, "ax", @progbits
 	.p2align 4
@@ -2396,7 +2396,7 @@ edlanes_ed25519_avx512_read_ristretto:
 	.hidden edlanes_ed25519_avx512_write_ristretto
 	.type edlanes_ed25519_avx512_write_ristretto, @function
 edlanes_ed25519_avx512_write_ristretto:
-	.set .L_stack_bottom, -9408
+	.set .L_stack_bottom, -9984
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2418,7 +2418,7 @@ edlanes_ed25519_avx512_write_ristretto:
 /*
  * uintptr_t edlanes_ed25519_avx512_derive_elements(void *out, const void *strings, size_t packs);
  * Contract: that of derive_elements, below.
- * Stack: at most 21448 bytes. It returns the lowest address of those.
+ * Stack: at most 22024 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avx512_derive_elements, "ax", @progbits
 	.p2align 4
@@ -2426,7 +2426,7 @@ edlanes_ed25519_avx512_write_ristretto:
 	.hidden edlanes_ed25519_avx512_derive_elements
 	.type edlanes_ed25519_avx512_derive_elements, @function
 edlanes_ed25519_avx512_derive_elements:
-	.set .L_stack_bottom, -21376
+	.set .L_stack_bottom, -21952
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2452,7 +2452,7 @@ edlanes_ed25519_avx512_derive_elements:
  *   in    a: element; limbs up to 2^29.04
  *   in    b: element; limbs up to 2^29.04
  * The output may be the same object as an input.
- * Stack: 128 bytes. Instructions: 253. Predicted on skylake-sp: 132 cycles.
+ * Stack: 704 bytes. Instructions: 243. Predicted on skylake-sp: 110 cycles.
  */
 	.section .text.edlanes_avx512_mul, "ax", @progbits
 	.p2align 6
@@ -2460,267 +2460,257 @@ edlanes_ed25519_avx512_derive_elements:
 edlanes_avx512_mul:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
+	sub $696,%rsp
+	.cfi_adjust_cfa_offset 696
 
 	/* block: field_mul */
 	/*   out: r is out */
 .Ledlanes_avx512_mul.0:
 	/* r = a*b */
-	vmovdqu64 64(%rsi),%zmm0			/* a[1] */
-	vmovdqu64 512(%rdx),%zmm1			/* b[8] */
-	vpmuludq %zmm1,%zmm0,%zmm2			/* r.col9 = a[1]*b[8] */
-	vmovdqu64 128(%rsi),%zmm3			/* a[2] */
-	vmovdqu64 448(%rdx),%zmm4			/* b[7] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* a[2]*b[7] */
-	vmovdqu64 192(%rsi),%zmm6			/* a[3] */
-	vmovdqu64 384(%rdx),%zmm7			/* b[6] */
-	vpmuludq %zmm7,%zmm6,%zmm8			/* a[3]*b[6] */
-	vmovdqu64 256(%rsi),%zmm9			/* a[4] */
-	vmovdqu64 320(%rdx),%zmm10			/* b[5] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* a[4]*b[5] */
-	vmovdqu64 320(%rsi),%zmm12			/* a[5] */
-	vmovdqu64 256(%rdx),%zmm13			/* b[4] */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* a[5]*b[4] */
-	vmovdqu64 384(%rsi),%zmm15			/* a[6] */
-	vmovdqu64 192(%rdx),%zmm16			/* b[3] */
-	vpmuludq %zmm16,%zmm15,%zmm17			/* a[6]*b[3] */
-	vmovdqu64 448(%rsi),%zmm18			/* a[7] */
-	vmovdqu64 128(%rdx),%zmm19			/* b[2] */
-	vpmuludq %zmm19,%zmm18,%zmm20			/* a[7]*b[2] */
-	vmovdqu64 512(%rsi),%zmm21			/* a[8] */
-	vmovdqu64 64(%rdx),%zmm22			/* b[1] */
-	vpmuludq %zmm22,%zmm21,%zmm23			/* a[8]*b[1] */
-	vpaddq %zmm5,%zmm2,%zmm24			/* r.col9 += a[2]*b[7] */
-	vmovdqu64 (%rsi),%zmm25				/* a[0] */
-	vmovdqu64 (%rdx),%zmm26				/* b[0] */
-	vpmuludq %zmm26,%zmm25,%zmm27			/* r.col0 = a[0]*b[0] */
-	vpaddq %zmm8,%zmm24,%zmm28			/* r.col9 += a[3]*b[6] */
-	vpmuludq %zmm1,%zmm3,%zmm29			/* r.col10 = a[2]*b[8] */
-	vpaddq %zmm11,%zmm28,%zmm30			/* r.col9 += a[4]*b[5] */
-	vpmuludq %zmm4,%zmm6,%zmm31			/* a[3]*b[7] */
-	vpaddq %zmm14,%zmm30,%zmm2			/* r.col9 += a[5]*b[4] */
-	vpmuludq %zmm7,%zmm9,%zmm5			/* a[4]*b[6] */
-	vpaddq %zmm17,%zmm2,%zmm24			/* r.col9 += a[6]*b[3] */
-	vpmuludq %zmm10,%zmm12,%zmm8			/* a[5]*b[5] */
-	vpaddq %zmm20,%zmm24,%zmm28			/* r.col9 += a[7]*b[2] */
-	vpmuludq %zmm13,%zmm15,%zmm11			/* a[6]*b[4] */
-	vpaddq %zmm23,%zmm28,%zmm30			/* r.col9 += a[8]*b[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm30,%zmm2			/* r.col9' = r.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(r.col9) = r.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm24
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*r.col9' */
-	vpmuludq %zmm16,%zmm18,%zmm28			/* a[7]*b[3] */
-	vpaddq %zmm31,%zmm29,%zmm23			/* r.col10 += a[3]*b[7] */
-	vpmuludq %zmm19,%zmm21,%zmm30			/* a[8]*b[2] */
-	vpaddq %zmm5,%zmm23,%zmm2			/* r.col10 += a[4]*b[6] */
-	vpmuludq %zmm22,%zmm25,%zmm29			/* r.col1 = a[0]*b[1] */
-	vpaddq %zmm8,%zmm2,%zmm31			/* r.col10 += a[5]*b[5] */
-	vpmuludq %zmm26,%zmm0,%zmm23			/* a[1]*b[0] */
-	vpaddq %zmm11,%zmm31,%zmm5			/* r.col10 += a[6]*b[4] */
-	vpmuludq %zmm1,%zmm6,%zmm2			/* r.col11 = a[3]*b[8] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* r[0] = r.col0 + 1216*r.col9' */
+	vmovdqu64 192(%rsi),%zmm0			/* a[3] */
+	vmovdqu64 384(%rsi),%zmm1			/* a[6] */
+	vpsubq %zmm1,%zmm0,%zmm2			/* a[3] - a[6] */
+	vmovdqu64 384(%rdx),%zmm3			/* b[6] */
+	vmovdqu64 192(%rdx),%zmm4			/* b[3] */
+	vpsubq %zmm4,%zmm3,%zmm5			/* b[6] - b[3] */
+	vpmuldq %zmm5,%zmm2,%zmm6			/* r.cross9 = (a[3] - a[6])*(b[6] - b[3]) */
+	vmovdqu64 448(%rdx),%zmm7			/* b[7] */
+	vmovdqu64 256(%rdx),%zmm8			/* b[4] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* b[7] - b[4] */
+	vpmuldq %zmm9,%zmm2,%zmm10			/* r.cross10 = (a[3] - a[6])*(b[7] - b[4]) */
+	vmovdqu64 256(%rsi),%zmm11			/* a[4] */
+	vmovdqu64 448(%rsi),%zmm12			/* a[7] */
+	vpsubq %zmm12,%zmm11,%zmm13			/* a[4] - a[7] */
+	vpmuldq %zmm5,%zmm13,%zmm14			/* (a[4] - a[7])*(b[6] - b[3]) */
+	vpmuldq %zmm9,%zmm13,%zmm15			/* (a[4] - a[7])*(b[7] - b[4]) */
+	vmovdqu64 512(%rdx),%zmm16			/* b[8] */
+	vmovdqu64 320(%rdx),%zmm17			/* b[5] */
+	vpsubq %zmm17,%zmm16,%zmm18			/* b[8] - b[5] */
+	vmovdqu64 320(%rsi),%zmm19			/* a[5] */
+	vmovdqu64 512(%rsi),%zmm20			/* a[8] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* a[5] - a[8] */
+	vpmuldq %zmm18,%zmm2,%zmm22			/* r.cross11 = (a[3] - a[6])*(b[8] - b[5]) */
+	vpmuldq %zmm5,%zmm21,%zmm23			/* (a[5] - a[8])*(b[6] - b[3]) */
+	vpmuldq %zmm18,%zmm13,%zmm24			/* r.cross12 = (a[4] - a[7])*(b[8] - b[5]) */
+	vpmuldq %zmm9,%zmm21,%zmm25			/* (a[5] - a[8])*(b[7] - b[4]) */
+	vpmuldq %zmm18,%zmm21,%zmm26			/* r.cross13 = (a[5] - a[8])*(b[8] - b[5]) */
+	vmovdqu64 (%rsi),%zmm27				/* a[0] */
+	vpsubq %zmm1,%zmm27,%zmm28			/* a[0] - a[6] */
+	vpaddq %zmm14,%zmm10,%zmm29			/* r.cross10 += (a[4] - a[7])*(b[6] - b[3]) */
+	vmovdqu64 (%rdx),%zmm30				/* b[0] */
+	vpsubq %zmm30,%zmm3,%zmm31			/* b[6] - b[0] */
+	vpmuldq %zmm31,%zmm28,%zmm2			/* r.cross6 = (a[0] - a[6])*(b[6] - b[0]) */
+	vmovdqu64 64(%rdx),%zmm5			/* b[1] */
+	vpsubq %zmm5,%zmm7,%zmm13			/* b[7] - b[1] */
+	vpmuldq %zmm13,%zmm28,%zmm9			/* r.cross7 = (a[0] - a[6])*(b[7] - b[1]) */
+	vpaddq %zmm15,%zmm22,%zmm21			/* r.cross11 += (a[4] - a[7])*(b[7] - b[4]) */
+	vpmuludq %zmm16,%zmm12,%zmm18			/* r.Q9 = a[7]*b[8] */
+	vpmuludq %zmm7,%zmm20,%zmm10			/* a[8]*b[7] */
+	vpaddq %zmm23,%zmm21,%zmm14			/* r.cross11 += (a[5] - a[8])*(b[6] - b[3]) */
+	vpaddq %zmm25,%zmm24,%zmm22			/* r.cross12 += (a[5] - a[8])*(b[7] - b[4]) */
+	vpmuludq %zmm17,%zmm11,%zmm15			/* r.Q6 = a[4]*b[5] */
+	vpmuludq %zmm8,%zmm19,%zmm21			/* a[5]*b[4] */
+	vpmuludq %zmm3,%zmm1,%zmm23			/* a[6]*b[6] */
+	vmovdqu64 64(%rsi),%zmm24			/* a[1] */
+	vpmuludq 128(%rdx),%zmm24,%zmm25		/* r.Q3 = a[1]*b[2] */
+	vmovdqu64 %zmm26,.L_spill+0*64(%rsp)		/* spill r.cross13 */
+	vpsubq %zmm12,%zmm24,%zmm26			/* a[1] - a[7] */
+	vpmuldq %zmm31,%zmm26,%zmm3			/* (a[1] - a[7])*(b[6] - b[0]) */
+	vpaddq %zmm10,%zmm18,%zmm18			/* r.Q9 += a[8]*b[7] */
+	vpmuldq %zmm13,%zmm26,%zmm10			/* (a[1] - a[7])*(b[7] - b[1]) */
+	vpaddq %zmm21,%zmm15,%zmm15			/* r.Q6 += a[5]*b[4] */
+	vpmuludq 128(%rsi),%zmm5,%zmm21			/* a[2]*b[1] */
+	vpaddq %zmm23,%zmm15,%zmm15			/* r.Q6 += a[6]*b[6] */
+	vpmuludq %zmm4,%zmm0,%zmm23			/* a[3]*b[3] */
+	vpaddq %zmm3,%zmm9,%zmm9			/* r.cross7 += (a[1] - a[7])*(b[6] - b[0]) */
+	vpsubq 128(%rdx),%zmm16,%zmm3			/* b[8] - b[2] */
+	vpmuldq %zmm3,%zmm28,%zmm28			/* r.cross8 = (a[0] - a[6])*(b[8] - b[2]) */
+	vpmuldq %zmm3,%zmm26,%zmm26			/* (a[1] - a[7])*(b[8] - b[2]) */
+	vmovdqu64 %zmm14,.L_spill+1*64(%rsp)		/* spill r.cross11 */
+	vmovdqu64 128(%rsi),%zmm14			/* a[2] */
+	vpsubq %zmm20,%zmm14,%zmm12			/* a[2] - a[8] */
+	vpmuldq %zmm31,%zmm12,%zmm31			/* (a[2] - a[8])*(b[6] - b[0]) */
+	vpmuldq %zmm13,%zmm12,%zmm13			/* (a[2] - a[8])*(b[7] - b[1]) */
+	vpmuldq %zmm3,%zmm12,%zmm12			/* (a[2] - a[8])*(b[8] - b[2]) */
+	vpsubq %zmm0,%zmm27,%zmm3			/* a[0] - a[3] */
+	vpaddq %zmm21,%zmm25,%zmm25			/* r.Q3 += a[2]*b[1] */
+	vpaddq %zmm15,%zmm18,%zmm21			/* r.Q9 + r.Q6 */
+	vpaddq %zmm10,%zmm28,%zmm28			/* r.cross8 += (a[1] - a[7])*(b[7] - b[1]) */
+	vpaddq %zmm26,%zmm6,%zmm10			/* r.cross9 += (a[1] - a[7])*(b[8] - b[2]) */
+	vpmuludq %zmm30,%zmm27,%zmm6			/* r.Q0 = a[0]*b[0] */
+	vpsubq %zmm30,%zmm4,%zmm26			/* b[3] - b[0] */
+	vpaddq %zmm31,%zmm28,%zmm28			/* r.cross8 += (a[2] - a[8])*(b[6] - b[0]) */
+	vpaddq %zmm13,%zmm10,%zmm31			/* r.cross9 += (a[2] - a[8])*(b[7] - b[1]) */
+	vpaddq %zmm12,%zmm29,%zmm10			/* r.cross10 += (a[2] - a[8])*(b[8] - b[2]) */
+	vpaddq %zmm23,%zmm25,%zmm13			/* r.Q3 += a[3]*b[3] */
+	vpmuldq %zmm26,%zmm3,%zmm29			/* r.cross3 = (a[0] - a[3])*(b[3] - b[0]) */
+	vpmuludq %zmm16,%zmm20,%zmm12			/* r.Q10 = a[8]*b[8] */
+	vpsubq %zmm5,%zmm8,%zmm25			/* b[4] - b[1] */
+	vpmuldq %zmm25,%zmm3,%zmm23			/* r.cross4 = (a[0] - a[3])*(b[4] - b[1]) */
+	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill r.cross8 */
+	vpsubq %zmm11,%zmm24,%zmm28			/* a[1] - a[4] */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill r.Q6 */
+	vpmuldq %zmm26,%zmm28,%zmm15			/* (a[1] - a[4])*(b[3] - b[0]) */
+	vpaddq %zmm15,%zmm23,%zmm23			/* r.cross4 += (a[1] - a[4])*(b[3] - b[0]) */
+	vpsubq 128(%rdx),%zmm17,%zmm15			/* b[5] - b[2] */
+	vpmuldq %zmm15,%zmm3,%zmm3			/* r.cross5 = (a[0] - a[3])*(b[5] - b[2]) */
+	vmovdqu64 %zmm18,.L_spill+4*64(%rsp)		/* spill r.Q9 */
+	vpmuldq %zmm25,%zmm28,%zmm18			/* (a[1] - a[4])*(b[4] - b[1]) */
+	vpmuldq %zmm15,%zmm28,%zmm28			/* (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm18,%zmm3,%zmm3			/* r.cross5 += (a[1] - a[4])*(b[4] - b[1]) */
+	vpsubq %zmm19,%zmm14,%zmm18			/* a[2] - a[5] */
+	vpmuldq %zmm26,%zmm18,%zmm26			/* (a[2] - a[5])*(b[3] - b[0]) */
+	vpmuldq %zmm25,%zmm18,%zmm25			/* (a[2] - a[5])*(b[4] - b[1]) */
+	vpmuldq %zmm15,%zmm18,%zmm18			/* (a[2] - a[5])*(b[5] - b[2]) */
+	vpmuludq %zmm17,%zmm19,%zmm15			/* r.Q7 = a[5]*b[5] */
+	vpaddq %zmm28,%zmm2,%zmm2			/* r.cross6 += (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm13,%zmm21,%zmm28			/* r.col9 = (r.Q9 + r.Q6) + r.Q3 */
+	vpaddq %zmm31,%zmm28,%zmm28			/* r.col9 += r.cross9 */
+	vpmuludq %zmm7,%zmm1,%zmm31			/* a[6]*b[7] */
+	vpaddq %zmm26,%zmm3,%zmm3			/* r.cross5 += (a[2] - a[5])*(b[3] - b[0]) */
+	vpaddq %zmm25,%zmm2,%zmm26			/* r.cross6 += (a[2] - a[5])*(b[4] - b[1]) */
+	vpaddq %zmm18,%zmm9,%zmm2			/* r.cross7 += (a[2] - a[5])*(b[5] - b[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
+	vpandq %zmm25,%zmm28,%zmm9			/* r.col9' = r.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm9,%zmm18	/* 1216*r.col9' */
+	vmovdqu64 448(%rsi),%zmm9			/* a[7] */
+	vmovdqu64 %zmm2,.L_spill+5*64(%rsp)		/* spill r.cross7 */
+	vpmuludq 384(%rdx),%zmm9,%zmm2			/* a[7]*b[6] */
+	vmovdqu64 %zmm26,.L_spill+6*64(%rsp)		/* spill r.cross6 */
+	vpmuludq 128(%rdx),%zmm14,%zmm26		/* r.Q4 = a[2]*b[2] */
+	vpsrlq $29,%zmm28,%zmm28			/* carry(r.col9) = r.col9 >> 29 */
+	vpaddq %zmm31,%zmm15,%zmm15			/* r.Q7 += a[6]*b[7] */
+	vpmuludq %zmm8,%zmm0,%zmm31			/* a[3]*b[4] */
+	vmovdqu64 %zmm3,.L_spill+7*64(%rsp)		/* spill r.cross5 */
+	vpmuludq %zmm4,%zmm11,%zmm3			/* a[4]*b[3] */
+	vpaddq %zmm18,%zmm6,%zmm18			/* r[0] = r.Q0 + 1216*r.col9' */
+	vpaddq %zmm2,%zmm15,%zmm15			/* r.Q7 += a[7]*b[6] */
+	vpmuludq %zmm5,%zmm27,%zmm2			/* r.Q1 = a[0]*b[1] */
 	/* store r */
-	vpandq %zmm14,%zmm8,%zmm31			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm11				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq %zmm4,%zmm9,%zmm27			/* a[4]*b[7] */
-	vpmuludq %zmm7,%zmm12,%zmm20			/* a[5]*b[6] */
-	vpaddq %zmm28,%zmm5,%zmm8			/* r.col10 += a[7]*b[3] */
-	vpmuludq %zmm10,%zmm15,%zmm5			/* a[6]*b[5] */
-	vpaddq %zmm30,%zmm8,%zmm28			/* r.col10 += a[8]*b[2] */
-	vpaddq %zmm17,%zmm28,%zmm8			/* r.col10 += carry(r.col9) */
-	vpaddq %zmm23,%zmm29,%zmm30			/* r.col1 += a[1]*b[0] */
-	vpmuludq %zmm13,%zmm18,%zmm28			/* a[7]*b[4] */
-	vpandq %zmm14,%zmm8,%zmm17			/* r.col10' = r.col10 mod 2^29 */
-	vpmuludq %zmm24,%zmm17,%zmm29			/* 1216*r.col10' */
-	vpaddq %zmm27,%zmm2,%zmm23			/* r.col11 += a[4]*b[7] */
-	vpmuludq %zmm16,%zmm21,%zmm17			/* a[8]*b[3] */
-	vpaddq %zmm20,%zmm23,%zmm2			/* r.col11 += a[5]*b[6] */
-	vpmuludq %zmm19,%zmm25,%zmm27			/* r.col2 = a[0]*b[2] */
-	vpaddq %zmm5,%zmm2,%zmm23			/* r.col11 += a[6]*b[5] */
-	vpmuludq %zmm22,%zmm0,%zmm20			/* a[1]*b[1] */
-	vpsrlq $29,%zmm8,%zmm2				/* carry(r.col10) = r.col10 >> 29 */
-	vpaddq %zmm28,%zmm23,%zmm5			/* r.col11 += a[7]*b[4] */
-	vpmuludq %zmm26,%zmm3,%zmm8			/* a[2]*b[0] */
-	vpmuludq %zmm1,%zmm9,%zmm23			/* r.col12 = a[4]*b[8] */
-	vpaddq %zmm29,%zmm30,%zmm28			/* r[1] = r.col1 + 1216*r.col10' */
-	vpaddq %zmm17,%zmm5,%zmm30			/* r.col11 += a[8]*b[3] */
-	vpmuludq %zmm4,%zmm12,%zmm29			/* a[5]*b[7] */
-	vpaddq %zmm11,%zmm28,%zmm5			/* r[1] += carry(r[0]) */
-	vpandq %zmm14,%zmm5,%zmm17			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm28				/* carry(r[1]) = r[1] >> 29 */
-	vpmuludq %zmm7,%zmm15,%zmm11			/* a[6]*b[6] */
-	vpaddq %zmm2,%zmm30,%zmm5			/* r.col11 += carry(r.col10) */
-	vpandq %zmm14,%zmm5,%zmm30			/* r.col11' = r.col11 mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm2				/* carry(r.col11) = r.col11 >> 29 */
-	vpmuludq %zmm24,%zmm30,%zmm5			/* 1216*r.col11' */
-	vpmuludq %zmm10,%zmm18,%zmm30			/* a[7]*b[5] */
-	vmovdqu64 %zmm17,.L_spill+0*64(%rsp)		/* spill r[1]' */
-	vpmuludq %zmm13,%zmm21,%zmm17			/* a[8]*b[4] */
-	vpaddq %zmm20,%zmm27,%zmm27			/* r.col2 += a[1]*b[1] */
-	vpmuludq %zmm16,%zmm25,%zmm20			/* r.col3 = a[0]*b[3] */
-	vpaddq %zmm8,%zmm27,%zmm27			/* r.col2 += a[2]*b[0] */
-	vpaddq %zmm29,%zmm23,%zmm8			/* r.col12 += a[5]*b[7] */
-	vpmuludq %zmm19,%zmm0,%zmm23			/* a[1]*b[2] */
-	vpaddq %zmm11,%zmm8,%zmm29			/* r.col12 += a[6]*b[6] */
-	vpmuludq %zmm22,%zmm3,%zmm8			/* a[2]*b[1] */
-	vpaddq %zmm5,%zmm27,%zmm11			/* r[2] = r.col2 + 1216*r.col11' */
-	vpaddq %zmm28,%zmm11,%zmm27			/* r[2] += carry(r[1]) */
-	vpaddq %zmm30,%zmm29,%zmm5			/* r.col12 += a[7]*b[5] */
-	vpmuludq %zmm26,%zmm6,%zmm11			/* a[3]*b[0] */
-	vpandq %zmm14,%zmm27,%zmm28			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm29			/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm28,128(%rdi)			/* out[2] = r[2]' */
-	vpaddq %zmm17,%zmm5,%zmm30			/* r.col12 += a[8]*b[4] */
-	vpmuludq %zmm1,%zmm12,%zmm27			/* r.col13 = a[5]*b[8] */
-	vpmuludq %zmm4,%zmm15,%zmm28			/* a[6]*b[7] */
-	vpaddq %zmm2,%zmm30,%zmm5			/* r.col12 += carry(r.col11) */
-	vpaddq %zmm23,%zmm20,%zmm17			/* r.col3 += a[1]*b[2] */
-	vpmuludq %zmm7,%zmm18,%zmm30			/* a[7]*b[6] */
-	vpandq %zmm14,%zmm5,%zmm2			/* r.col12' = r.col12 mod 2^29 */
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*r.col12' */
-	vpaddq %zmm8,%zmm17,%zmm23			/* r.col3 += a[2]*b[1] */
-	vpmuludq %zmm10,%zmm21,%zmm2			/* a[8]*b[5] */
-	vpaddq %zmm11,%zmm23,%zmm17			/* r.col3 += a[3]*b[0] */
-	vpmuludq %zmm13,%zmm25,%zmm8			/* r.col4 = a[0]*b[4] */
-	vpaddq %zmm28,%zmm27,%zmm23			/* r.col13 += a[6]*b[7] */
-	vpmuludq %zmm16,%zmm0,%zmm11			/* a[1]*b[3] */
-	vpsrlq $29,%zmm5,%zmm27				/* carry(r.col12) = r.col12 >> 29 */
-	vpaddq %zmm30,%zmm23,%zmm28			/* r.col13 += a[7]*b[6] */
-	vpmuludq %zmm19,%zmm3,%zmm5			/* a[2]*b[2] */
-	vpmuludq %zmm22,%zmm6,%zmm23			/* a[3]*b[1] */
-	vpaddq %zmm20,%zmm17,%zmm30			/* r[3] = r.col3 + 1216*r.col12' */
-	vpaddq %zmm2,%zmm28,%zmm17			/* r.col13 += a[8]*b[5] */
-	vpmuludq %zmm26,%zmm9,%zmm20			/* a[4]*b[0] */
-	vpaddq %zmm29,%zmm30,%zmm28			/* r[3] += carry(r[2]) */
-	vpandq %zmm14,%zmm28,%zmm2			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm30			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm2,192(%rdi)			/* out[3] = r[3]' */
-	vpaddq %zmm27,%zmm17,%zmm29			/* r.col13 += carry(r.col12) */
-	vpaddq %zmm11,%zmm8,%zmm28			/* r.col4 += a[1]*b[3] */
-	vpmuludq %zmm1,%zmm15,%zmm2			/* r.col14 = a[6]*b[8] */
-	vpmuludq %zmm4,%zmm18,%zmm17			/* a[7]*b[7] */
-	vpandq %zmm14,%zmm29,%zmm27			/* r.col13' = r.col13 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm8				/* carry(r.col13) = r.col13 >> 29 */
-	vpmuludq %zmm24,%zmm27,%zmm11			/* 1216*r.col13' */
-	vpmuludq %zmm7,%zmm21,%zmm29			/* a[8]*b[6] */
-	vpmuludq %zmm10,%zmm25,%zmm27			/* r.col5 = a[0]*b[5] */
-	vpaddq %zmm5,%zmm28,%zmm28			/* r.col4 += a[2]*b[2] */
-	vpmuludq %zmm13,%zmm0,%zmm5			/* a[1]*b[4] */
-	vpaddq %zmm23,%zmm28,%zmm28			/* r.col4 += a[3]*b[1] */
-	vpmuludq %zmm16,%zmm3,%zmm23			/* a[2]*b[3] */
-	vpaddq %zmm20,%zmm28,%zmm28			/* r.col4 += a[4]*b[0] */
-	vpaddq %zmm17,%zmm2,%zmm20			/* r.col14 += a[7]*b[7] */
-	vpmuludq %zmm19,%zmm6,%zmm2			/* a[3]*b[2] */
-	vpaddq %zmm11,%zmm28,%zmm17			/* r[4] = r.col4 + 1216*r.col13' */
-	vpaddq %zmm30,%zmm17,%zmm28			/* r[4] += carry(r[3]) */
-	vpaddq %zmm29,%zmm20,%zmm11			/* r.col14 += a[8]*b[6] */
-	vpmuludq %zmm22,%zmm9,%zmm17			/* a[4]*b[1] */
-	vpandq %zmm14,%zmm28,%zmm30			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm20			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm30,256(%rdi)			/* out[4] = r[4]' */
-	vpaddq %zmm8,%zmm11,%zmm29			/* r.col14 += carry(r.col13) */
-	vpmuludq %zmm26,%zmm12,%zmm28			/* a[5]*b[0] */
-	vpandq %zmm14,%zmm29,%zmm30			/* r.col14' = r.col14 mod 2^29 */
-	vpmuludq %zmm24,%zmm30,%zmm11			/* 1216*r.col14' */
-	vpaddq %zmm5,%zmm27,%zmm8			/* r.col5 += a[1]*b[4] */
-	vpmuludq %zmm1,%zmm18,%zmm30			/* r.col15 = a[7]*b[8] */
-	vpaddq %zmm23,%zmm8,%zmm27			/* r.col5 += a[2]*b[3] */
-	vpmuludq %zmm4,%zmm21,%zmm5			/* a[8]*b[7] */
-	vpaddq %zmm2,%zmm27,%zmm8			/* r.col5 += a[3]*b[2] */
-	vpmuludq %zmm7,%zmm25,%zmm23			/* r.col6 = a[0]*b[6] */
-	vpaddq %zmm17,%zmm8,%zmm27			/* r.col5 += a[4]*b[1] */
-	vpmuludq %zmm10,%zmm0,%zmm2			/* a[1]*b[5] */
-	vpaddq %zmm28,%zmm27,%zmm8			/* r.col5 += a[5]*b[0] */
-	vpmuludq %zmm13,%zmm3,%zmm17			/* a[2]*b[4] */
-	vpaddq %zmm11,%zmm8,%zmm27			/* r[5] = r.col5 + 1216*r.col14' */
-	vpmuludq %zmm16,%zmm6,%zmm28			/* a[3]*b[3] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* r[5] += carry(r[4]) */
-	vpmuludq %zmm19,%zmm9,%zmm11			/* a[4]*b[2] */
-	vpaddq %zmm5,%zmm30,%zmm27			/* r.col15 += a[8]*b[7] */
-	vpmuludq %zmm22,%zmm12,%zmm20			/* a[5]*b[1] */
-	vpsrlq $29,%zmm29,%zmm30			/* carry(r.col14) = r.col14 >> 29 */
-	vpandq %zmm14,%zmm8,%zmm5			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm29				/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm5,320(%rdi)			/* out[5] = r[5]' */
-	vpaddq %zmm30,%zmm27,%zmm8			/* r.col15 += carry(r.col14) */
-	vpandq %zmm14,%zmm8,%zmm5			/* r.col15' = r.col15 mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm27				/* carry(r.col15) = r.col15 >> 29 */
-	vpmuludq %zmm26,%zmm15,%zmm30			/* a[6]*b[0] */
-	vpmuludq %zmm24,%zmm5,%zmm8			/* 1216*r.col15' */
-	vpmuludq %zmm1,%zmm21,%zmm5			/* r.col16 = a[8]*b[8] */
-	vpaddq %zmm2,%zmm23,%zmm23			/* r.col6 += a[1]*b[5] */
-	vpmuludq %zmm4,%zmm25,%zmm2			/* r.col7 = a[0]*b[7] */
-	vpaddq %zmm17,%zmm23,%zmm23			/* r.col6 += a[2]*b[4] */
-	vpmuludq %zmm7,%zmm0,%zmm17			/* a[1]*b[6] */
-	vpaddq %zmm28,%zmm23,%zmm23			/* r.col6 += a[3]*b[3] */
-	vpmuludq %zmm10,%zmm3,%zmm28			/* a[2]*b[5] */
-	vpaddq %zmm11,%zmm23,%zmm23			/* r.col6 += a[4]*b[2] */
-	vpmuludq %zmm13,%zmm6,%zmm11			/* a[3]*b[4] */
-	vpaddq %zmm20,%zmm23,%zmm23			/* r.col6 += a[5]*b[1] */
-	vpmuludq %zmm16,%zmm9,%zmm20			/* a[4]*b[3] */
-	vpaddq %zmm30,%zmm23,%zmm23			/* r.col6 += a[6]*b[0] */
-	vpaddq %zmm8,%zmm23,%zmm30			/* r[6] = r.col6 + 1216*r.col15' */
-	vpaddq %zmm27,%zmm5,%zmm23			/* r.col16 += carry(r.col15) */
-	vpmuludq %zmm19,%zmm12,%zmm8			/* a[5]*b[2] */
-	vpaddq %zmm29,%zmm30,%zmm5			/* r[6] += carry(r[5]) */
-	vpandq %zmm14,%zmm5,%zmm27			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm30				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm27,384(%rdi)			/* out[6] = r[6]' */
-	vpandq %zmm14,%zmm23,%zmm29			/* r.col16' = r.col16 mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm5				/* carry(r.col16) = r.col16 >> 29 */
-	vpmuludq %zmm22,%zmm15,%zmm27			/* a[6]*b[1] */
-	vpmuludq %zmm26,%zmm18,%zmm23			/* a[7]*b[0] */
-	vpmuludq %zmm24,%zmm29,%zmm29			/* 1216*r.col16' */
-	vpmuludq %zmm24,%zmm5,%zmm5			/* 1216*carry(r.col16) */
-	vpaddq %zmm17,%zmm2,%zmm24			/* r.col7 += a[1]*b[6] */
-	vpmuludq %zmm1,%zmm25,%zmm2			/* r.col8 = a[0]*b[8] */
-	vpaddq %zmm28,%zmm24,%zmm17			/* r.col7 += a[2]*b[5] */
-	vpmuludq %zmm4,%zmm0,%zmm25			/* a[1]*b[7] */
-	vpaddq %zmm11,%zmm17,%zmm1			/* r.col7 += a[3]*b[4] */
-	vpmuludq %zmm7,%zmm3,%zmm24			/* a[2]*b[6] */
-	vpaddq %zmm20,%zmm1,%zmm28			/* r.col7 += a[4]*b[3] */
-	vpmuludq %zmm10,%zmm6,%zmm0			/* a[3]*b[5] */
-	vpaddq %zmm8,%zmm28,%zmm4			/* r.col7 += a[5]*b[2] */
-	vpmuludq %zmm13,%zmm9,%zmm17			/* a[4]*b[4] */
-	vpaddq %zmm27,%zmm4,%zmm11			/* r.col7 += a[6]*b[1] */
-	vpmuludq %zmm16,%zmm12,%zmm3			/* a[5]*b[3] */
-	vpaddq %zmm23,%zmm11,%zmm7			/* r.col7 += a[7]*b[0] */
-	vpaddq %zmm29,%zmm7,%zmm1			/* r[7] = r.col7 + 1216*r.col16' */
-	vpaddq %zmm25,%zmm2,%zmm20			/* r.col8 += a[1]*b[7] */
-	vpmuludq %zmm19,%zmm15,%zmm6			/* a[6]*b[2] */
-	vpaddq %zmm30,%zmm1,%zmm10			/* r[7] += carry(r[6]) */
-	vpandq %zmm14,%zmm10,%zmm28			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm8				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm28,448(%rdi)			/* out[7] = r[7]' */
-	vpaddq %zmm24,%zmm20,%zmm9			/* r.col8 += a[2]*b[6] */
-	vpmuludq %zmm22,%zmm18,%zmm13			/* a[7]*b[1] */
-	vpmuludq %zmm26,%zmm21,%zmm4			/* a[8]*b[0] */
-	vpaddq %zmm0,%zmm9,%zmm27			/* r.col8 += a[3]*b[5] */
-	vpaddq %zmm17,%zmm27,%zmm12			/* r.col8 += a[4]*b[4] */
-	vpaddq %zmm3,%zmm12,%zmm16			/* r.col8 += a[5]*b[3] */
-	vpaddq %zmm6,%zmm16,%zmm11			/* r.col8 += a[6]*b[2] */
-	vpaddq %zmm13,%zmm11,%zmm23			/* r.col8 += a[7]*b[1] */
-	vpaddq %zmm4,%zmm23,%zmm7			/* r.col8 += a[8]*b[0] */
-	vpaddq %zmm5,%zmm7,%zmm29			/* r[8] = r.col8 + 1216*carry(r.col16) */
-	vpaddq %zmm8,%zmm29,%zmm2			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm2,%zmm25	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm2,%zmm15				/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm15,%zmm31,%zmm19			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm15,%zmm15,%zmm1			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm25,512(%rdi)			/* out[8] = r[8]' */
-	vpaddq %zmm1,%zmm19,%zmm30			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm15,%zmm10				/* carry(r[8]) << 4 */
-	vpaddq %zmm10,%zmm30,%zmm28			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm14,%zmm28,%zmm20			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm24			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq .L_spill+0*64(%rsp),%zmm24,%zmm18	/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm20,(%rdi)				/* out[0] = r[0]'' */
-	vmovdqu64 %zmm18,64(%rdi)			/* out[1] = r[1]' */
+	vpandq %zmm25,%zmm18,%zmm14			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm18			/* carry(r[0]) = r[0] >> 29 */
+	vmovdqu64 %zmm14,.L_spill+8*64(%rsp)		/* spill r[0]' */
+	vpaddq %zmm15,%zmm12,%zmm14			/* r.Q10 + r.Q7 */
+	vmovdqu64 %zmm15,.L_spill+9*64(%rsp)		/* spill r.Q7 */
+	vpmuludq %zmm30,%zmm24,%zmm15			/* a[1]*b[0] */
+	vpmuludq %zmm16,%zmm1,%zmm1			/* r.Q8 = a[6]*b[8] */
+	vpmuludq %zmm7,%zmm9,%zmm16			/* a[7]*b[7] */
+	vpaddq %zmm31,%zmm26,%zmm9			/* r.Q4 += a[3]*b[4] */
+	vpmuludq 384(%rdx),%zmm20,%zmm7			/* a[8]*b[6] */
+	vpaddq %zmm3,%zmm9,%zmm26			/* r.Q4 += a[4]*b[3] */
+	vpmuludq %zmm17,%zmm0,%zmm31			/* r.Q5 = a[3]*b[5] */
+	vpaddq %zmm26,%zmm14,%zmm20			/* r.col10 = (r.Q10 + r.Q7) + r.Q4 */
+	vpaddq %zmm10,%zmm20,%zmm9			/* r.col10 += r.cross10 */
+	vpaddq %zmm22,%zmm21,%zmm3			/* r.col12 = (r.Q9 + r.Q6) + r.cross12 */
+	vpmuludq %zmm8,%zmm11,%zmm0			/* a[4]*b[4] */
+	vpaddq %zmm28,%zmm9,%zmm17			/* r.col10 += carry(r.col9) */
+	vpandq %zmm25,%zmm17,%zmm20			/* r.col10' = r.col10 mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm10			/* carry(r.col10) = r.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm21
+	vpmuludq %zmm21,%zmm20,%zmm22			/* 1216*r.col10' */
+	vpmuludq %zmm4,%zmm19,%zmm11			/* a[5]*b[3] */
+	vpmuludq 128(%rdx),%zmm27,%zmm8			/* r.Q2 = a[0]*b[2] */
+	vpaddq %zmm15,%zmm2,%zmm9			/* r.Q1 += a[1]*b[0] */
+	vpaddq %zmm16,%zmm1,%zmm28			/* r.Q8 += a[7]*b[7] */
+	vpaddq %zmm13,%zmm6,%zmm17			/* r.Q0 + r.Q3 */
+	vpmuludq %zmm5,%zmm24,%zmm20			/* a[1]*b[1] */
+	vpmuludq 128(%rsi),%zmm30,%zmm19		/* a[2]*b[0] */
+	vpaddq %zmm7,%zmm28,%zmm4			/* r.Q8 += a[8]*b[6] */
+	vpaddq %zmm0,%zmm31,%zmm27			/* r.Q5 += a[4]*b[4] */
+	vpaddq %zmm22,%zmm9,%zmm2			/* r[1] = r.Q1 + 1216*r.col10' */
+	vpaddq %zmm11,%zmm27,%zmm15			/* r.Q5 += a[5]*b[3] */
+	vpaddq %zmm18,%zmm2,%zmm1			/* r[1] += carry(r[0]) */
+	vpaddq %zmm15,%zmm4,%zmm16			/* r.col11 = r.Q8 + r.Q5 */
+	vpandq %zmm25,%zmm1,%zmm6			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm13				/* carry(r[1]) = r[1] >> 29 */
+	vpaddq .L_spill+1*64(%rsp),%zmm16,%zmm24	/* r.col11 += r.cross11 */
+	vpaddq %zmm20,%zmm8,%zmm5			/* r.Q2 += a[1]*b[1] */
+	vpaddq %zmm10,%zmm24,%zmm30			/* r.col11 += carry(r.col10) */
+	vpaddq %zmm19,%zmm5,%zmm28			/* r.Q2 += a[2]*b[0] */
+	vpandq %zmm25,%zmm30,%zmm7			/* r.col11' = r.col11 mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm31			/* carry(r.col11) = r.col11 >> 29 */
+	vpmuludq %zmm21,%zmm7,%zmm0			/* 1216*r.col11' */
+	vpaddq %zmm31,%zmm3,%zmm22			/* r.col12 += carry(r.col11) */
+	vpandq %zmm25,%zmm22,%zmm27			/* r.col12' = r.col12 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm11			/* carry(r.col12) = r.col12 >> 29 */
+	vpmuludq %zmm21,%zmm27,%zmm2			/* 1216*r.col12' */
+	vpaddq %zmm29,%zmm17,%zmm18			/* r.col3 = (r.Q0 + r.Q3) + r.cross3 */
+	vpaddq .L_spill+0*64(%rsp),%zmm14,%zmm1		/* r.col13 = (r.Q10 + r.Q7) + r.cross13 */
+	vpaddq %zmm26,%zmm9,%zmm16			/* r.Q1 + r.Q4 */
+	vpaddq %zmm11,%zmm1,%zmm8			/* r.col13 += carry(r.col12) */
+	vpaddq %zmm23,%zmm16,%zmm20			/* r.col4 = (r.Q1 + r.Q4) + r.cross4 */
+	vpaddq %zmm0,%zmm28,%zmm24			/* r[2] = r.Q2 + 1216*r.col11' */
+	vpandq %zmm25,%zmm8,%zmm10			/* r.col13' = r.col13 mod 2^29 */
+	vpmuludq %zmm21,%zmm10,%zmm5			/* 1216*r.col13' */
+	vpaddq %zmm13,%zmm24,%zmm19			/* r[2] += carry(r[1]) */
+	vpandq %zmm25,%zmm19,%zmm30			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm7				/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm30,128(%rdi)			/* out[2] = r[2]' */
+	vpaddq %zmm2,%zmm18,%zmm3			/* r[3] = r.col3 + 1216*r.col12' */
+	vpsrlq $29,%zmm8,%zmm31				/* carry(r.col13) = r.col13 >> 29 */
+	vpaddq %zmm7,%zmm3,%zmm22			/* r[3] += carry(r[2]) */
+	vpaddq %zmm31,%zmm4,%zmm27			/* r.col14 = r.Q8 + carry(r.col13) */
+	vpandq %zmm25,%zmm22,%zmm29			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm14			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm29,192(%rdi)			/* out[3] = r[3]' */
+	vpaddq %zmm5,%zmm20,%zmm9			/* r[4] = r.col4 + 1216*r.col13' */
+	vpandq %zmm25,%zmm27,%zmm26			/* r.col14' = r.col14 mod 2^29 */
+	vpmuludq %zmm21,%zmm26,%zmm1			/* 1216*r.col14' */
+	vpaddq %zmm14,%zmm9,%zmm11			/* r[4] += carry(r[3]) */
+	vpandq %zmm25,%zmm11,%zmm23			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm0				/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm23,256(%rdi)			/* out[4] = r[4]' */
+	vpsrlq $29,%zmm27,%zmm10			/* carry(r.col14) = r.col14 >> 29 */
+	vpaddq %zmm15,%zmm28,%zmm24			/* r.Q2 + r.Q5 */
+	vpaddq .L_spill+7*64(%rsp),%zmm24,%zmm13	/* r.col5 = (r.Q2 + r.Q5) + r.cross5 */
+	vpaddq .L_spill+4*64(%rsp),%zmm10,%zmm19	/* r.col15 = r.Q9 + carry(r.col14) */
+	vpandq %zmm25,%zmm19,%zmm30			/* r.col15' = r.col15 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm18			/* carry(r.col15) = r.col15 >> 29 */
+	vpmuludq %zmm21,%zmm30,%zmm2			/* 1216*r.col15' */
+	vpaddq %zmm1,%zmm13,%zmm8			/* r[5] = r.col5 + 1216*r.col14' */
+	vpaddq %zmm0,%zmm8,%zmm3			/* r[5] += carry(r[4]) */
+	vpaddq .L_spill+3*64(%rsp),%zmm17,%zmm7		/* r.col6 = (r.Q0 + r.Q3) + r.Q6 */
+	vpandq %zmm25,%zmm3,%zmm31			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm22				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm31,320(%rdi)			/* out[5] = r[5]' */
+	vpaddq .L_spill+6*64(%rsp),%zmm7,%zmm29		/* r.col6 += r.cross6 */
+	vpaddq %zmm18,%zmm12,%zmm20			/* r.col16 = r.Q10 + carry(r.col15) */
+	vpandq %zmm25,%zmm20,%zmm5			/* r.col16' = r.col16 mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm26			/* carry(r.col16) = r.col16 >> 29 */
+	vpmuludq %zmm21,%zmm5,%zmm9			/* 1216*r.col16' */
+	vpmuludq %zmm21,%zmm26,%zmm14			/* 1216*carry(r.col16) */
+	vpaddq %zmm2,%zmm29,%zmm11			/* r[6] = r.col6 + 1216*r.col15' */
+	vpaddq .L_spill+9*64(%rsp),%zmm16,%zmm23	/* r.col7 = (r.Q1 + r.Q4) + r.Q7 */
+	vpaddq %zmm22,%zmm11,%zmm27			/* r[6] += carry(r[5]) */
+	vpaddq .L_spill+5*64(%rsp),%zmm23,%zmm28	/* r.col7 += r.cross7 */
+	vpandq %zmm25,%zmm27,%zmm15			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm10			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm15,384(%rdi)			/* out[6] = r[6]' */
+	vpaddq %zmm4,%zmm24,%zmm19			/* r.col8 = (r.Q2 + r.Q5) + r.Q8 */
+	vpaddq %zmm9,%zmm28,%zmm30			/* r[7] = r.col7 + 1216*r.col16' */
+	vpaddq .L_spill+2*64(%rsp),%zmm19,%zmm13	/* r.col8 += r.cross8 */
+	vpaddq %zmm10,%zmm30,%zmm1			/* r[7] += carry(r[6]) */
+	vpaddq %zmm14,%zmm13,%zmm8			/* r[8] = r.col8 + 1216*carry(r.col16) */
+	vpandq %zmm25,%zmm1,%zmm0			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm17				/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm0,448(%rdi)			/* out[7] = r[7]' */
+	vpaddq %zmm17,%zmm8,%zmm3			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm3,%zmm31	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm3,%zmm7				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq .L_spill+8*64(%rsp),%zmm7,%zmm12		/* r[0]' += carry(r[8]) */
+	vpaddq %zmm7,%zmm7,%zmm18			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm31,512(%rdi)			/* out[8] = r[8]' */
+	vpaddq %zmm18,%zmm12,%zmm20			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm7,%zmm5				/* carry(r[8]) << 4 */
+	vpaddq %zmm5,%zmm20,%zmm26			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm25,%zmm26,%zmm21			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm29			/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm29,%zmm6,%zmm2			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm21,(%rdi)				/* out[0] = r[0]'' */
+	vmovdqu64 %zmm2,64(%rdi)			/* out[1] = r[1]' */
 .Ledlanes_avx512_mul.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	add $696,%rsp
+	.cfi_adjust_cfa_offset -696
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_mul, . - edlanes_avx512_mul
@@ -3560,7 +3550,7 @@ edlanes_avx512_square_repeatedly_1:
  *   out   out: element; limbs up to 2^29.04
  *   in    a: element; limbs up to 2^29.04
  * The output may be the same object as an input.
- * Stack: 2496 bytes. Instructions: 108. Predicted on skylake-sp: 24719 cycles.
+ * Stack: 3072 bytes. Instructions: 108. Predicted on skylake-sp: 24455 cycles.
  */
 	.section .text.edlanes_avx512_invert, "ax", @progbits
 	.p2align 6
@@ -3770,7 +3760,7 @@ edlanes_avx512_constant_d:
  *   out   ratio: 2 x element; limbs up to 2^29.04
  *   out   product: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 1920 bytes. Instructions: 35. Predicted on skylake-sp: 439 cycles.
+ * Stack: 2496 bytes. Instructions: 35. Predicted on skylake-sp: 395 cycles.
  */
 	.section .text.edlanes_avx512_decode_start, "ax", @progbits
 	.p2align 6
@@ -4085,7 +4075,7 @@ edlanes_avx512_constant_0:
  *   in    ratio: 2 x element; limbs up to 2^29.04
  *   in    root: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 3520 bytes. Instructions: 119. Predicted on skylake-sp: 1245 cycles.
+ * Stack: 4096 bytes. Instructions: 119. Predicted on skylake-sp: 1135 cycles.
  */
 	.section .text.edlanes_avx512_decode_finish, "ax", @progbits
 	.p2align 6
@@ -4290,7 +4280,7 @@ edlanes_avx512_decode_finish:
  * Decodes a point a lane, non-canonical ones too. Where on_curve is zero, the other members mean nothing.
  *   out   out: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 7616 bytes. Instructions: 112. Predicted on skylake-sp: 25998 cycles.
+ * Stack: 8192 bytes. Instructions: 112. Predicted on skylake-sp: 25602 cycles.
  */
 	.section .text.edlanes_avx512_decode, "ax", @progbits
 	.p2align 6
@@ -4667,7 +4657,7 @@ edlanes_avx512_prefetch_base_entry:
  *   out   out: element; limbs up to 2^29.04
  *   in    a: element; limbs up to 2^29.04
  *   in    b: element; limbs up to 2^29.04
- * Stack: 128 bytes. Instructions: 253. Predicted on skylake-sp: 132 cycles.
+ * Stack: 704 bytes. Instructions: 243. Predicted on skylake-sp: 110 cycles.
  */
 	.section .text.edlanes_avx512_product, "ax", @progbits
 	.p2align 6
@@ -4675,267 +4665,257 @@ edlanes_avx512_prefetch_base_entry:
 edlanes_avx512_product:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $120,%rsp
-	.cfi_adjust_cfa_offset 120
+	sub $696,%rsp
+	.cfi_adjust_cfa_offset 696
 
 	/* block: field_mul */
 	/*   out: r is out */
 .Ledlanes_avx512_product.0:
 	/* r = a*b */
-	vmovdqu64 64(%rsi),%zmm0			/* a[1] */
-	vmovdqu64 512(%rdx),%zmm1			/* b[8] */
-	vpmuludq %zmm1,%zmm0,%zmm2			/* r.col9 = a[1]*b[8] */
-	vmovdqu64 128(%rsi),%zmm3			/* a[2] */
-	vmovdqu64 448(%rdx),%zmm4			/* b[7] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* a[2]*b[7] */
-	vmovdqu64 192(%rsi),%zmm6			/* a[3] */
-	vmovdqu64 384(%rdx),%zmm7			/* b[6] */
-	vpmuludq %zmm7,%zmm6,%zmm8			/* a[3]*b[6] */
-	vmovdqu64 256(%rsi),%zmm9			/* a[4] */
-	vmovdqu64 320(%rdx),%zmm10			/* b[5] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* a[4]*b[5] */
-	vmovdqu64 320(%rsi),%zmm12			/* a[5] */
-	vmovdqu64 256(%rdx),%zmm13			/* b[4] */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* a[5]*b[4] */
-	vmovdqu64 384(%rsi),%zmm15			/* a[6] */
-	vmovdqu64 192(%rdx),%zmm16			/* b[3] */
-	vpmuludq %zmm16,%zmm15,%zmm17			/* a[6]*b[3] */
-	vmovdqu64 448(%rsi),%zmm18			/* a[7] */
-	vmovdqu64 128(%rdx),%zmm19			/* b[2] */
-	vpmuludq %zmm19,%zmm18,%zmm20			/* a[7]*b[2] */
-	vmovdqu64 512(%rsi),%zmm21			/* a[8] */
-	vmovdqu64 64(%rdx),%zmm22			/* b[1] */
-	vpmuludq %zmm22,%zmm21,%zmm23			/* a[8]*b[1] */
-	vpaddq %zmm5,%zmm2,%zmm24			/* r.col9 += a[2]*b[7] */
-	vmovdqu64 (%rsi),%zmm25				/* a[0] */
-	vmovdqu64 (%rdx),%zmm26				/* b[0] */
-	vpmuludq %zmm26,%zmm25,%zmm27			/* r.col0 = a[0]*b[0] */
-	vpaddq %zmm8,%zmm24,%zmm28			/* r.col9 += a[3]*b[6] */
-	vpmuludq %zmm1,%zmm3,%zmm29			/* r.col10 = a[2]*b[8] */
-	vpaddq %zmm11,%zmm28,%zmm30			/* r.col9 += a[4]*b[5] */
-	vpmuludq %zmm4,%zmm6,%zmm31			/* a[3]*b[7] */
-	vpaddq %zmm14,%zmm30,%zmm2			/* r.col9 += a[5]*b[4] */
-	vpmuludq %zmm7,%zmm9,%zmm5			/* a[4]*b[6] */
-	vpaddq %zmm17,%zmm2,%zmm24			/* r.col9 += a[6]*b[3] */
-	vpmuludq %zmm10,%zmm12,%zmm8			/* a[5]*b[5] */
-	vpaddq %zmm20,%zmm24,%zmm28			/* r.col9 += a[7]*b[2] */
-	vpmuludq %zmm13,%zmm15,%zmm11			/* a[6]*b[4] */
-	vpaddq %zmm23,%zmm28,%zmm30			/* r.col9 += a[8]*b[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm30,%zmm2			/* r.col9' = r.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(r.col9) = r.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm24
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*r.col9' */
-	vpmuludq %zmm16,%zmm18,%zmm28			/* a[7]*b[3] */
-	vpaddq %zmm31,%zmm29,%zmm23			/* r.col10 += a[3]*b[7] */
-	vpmuludq %zmm19,%zmm21,%zmm30			/* a[8]*b[2] */
-	vpaddq %zmm5,%zmm23,%zmm2			/* r.col10 += a[4]*b[6] */
-	vpmuludq %zmm22,%zmm25,%zmm29			/* r.col1 = a[0]*b[1] */
-	vpaddq %zmm8,%zmm2,%zmm31			/* r.col10 += a[5]*b[5] */
-	vpmuludq %zmm26,%zmm0,%zmm23			/* a[1]*b[0] */
-	vpaddq %zmm11,%zmm31,%zmm5			/* r.col10 += a[6]*b[4] */
-	vpmuludq %zmm1,%zmm6,%zmm2			/* r.col11 = a[3]*b[8] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* r[0] = r.col0 + 1216*r.col9' */
+	vmovdqu64 192(%rsi),%zmm0			/* a[3] */
+	vmovdqu64 384(%rsi),%zmm1			/* a[6] */
+	vpsubq %zmm1,%zmm0,%zmm2			/* a[3] - a[6] */
+	vmovdqu64 384(%rdx),%zmm3			/* b[6] */
+	vmovdqu64 192(%rdx),%zmm4			/* b[3] */
+	vpsubq %zmm4,%zmm3,%zmm5			/* b[6] - b[3] */
+	vpmuldq %zmm5,%zmm2,%zmm6			/* r.cross9 = (a[3] - a[6])*(b[6] - b[3]) */
+	vmovdqu64 448(%rdx),%zmm7			/* b[7] */
+	vmovdqu64 256(%rdx),%zmm8			/* b[4] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* b[7] - b[4] */
+	vpmuldq %zmm9,%zmm2,%zmm10			/* r.cross10 = (a[3] - a[6])*(b[7] - b[4]) */
+	vmovdqu64 256(%rsi),%zmm11			/* a[4] */
+	vmovdqu64 448(%rsi),%zmm12			/* a[7] */
+	vpsubq %zmm12,%zmm11,%zmm13			/* a[4] - a[7] */
+	vpmuldq %zmm5,%zmm13,%zmm14			/* (a[4] - a[7])*(b[6] - b[3]) */
+	vpmuldq %zmm9,%zmm13,%zmm15			/* (a[4] - a[7])*(b[7] - b[4]) */
+	vmovdqu64 512(%rdx),%zmm16			/* b[8] */
+	vmovdqu64 320(%rdx),%zmm17			/* b[5] */
+	vpsubq %zmm17,%zmm16,%zmm18			/* b[8] - b[5] */
+	vmovdqu64 320(%rsi),%zmm19			/* a[5] */
+	vmovdqu64 512(%rsi),%zmm20			/* a[8] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* a[5] - a[8] */
+	vpmuldq %zmm18,%zmm2,%zmm22			/* r.cross11 = (a[3] - a[6])*(b[8] - b[5]) */
+	vpmuldq %zmm5,%zmm21,%zmm23			/* (a[5] - a[8])*(b[6] - b[3]) */
+	vpmuldq %zmm18,%zmm13,%zmm24			/* r.cross12 = (a[4] - a[7])*(b[8] - b[5]) */
+	vpmuldq %zmm9,%zmm21,%zmm25			/* (a[5] - a[8])*(b[7] - b[4]) */
+	vpmuldq %zmm18,%zmm21,%zmm26			/* r.cross13 = (a[5] - a[8])*(b[8] - b[5]) */
+	vmovdqu64 (%rsi),%zmm27				/* a[0] */
+	vpsubq %zmm1,%zmm27,%zmm28			/* a[0] - a[6] */
+	vpaddq %zmm14,%zmm10,%zmm29			/* r.cross10 += (a[4] - a[7])*(b[6] - b[3]) */
+	vmovdqu64 (%rdx),%zmm30				/* b[0] */
+	vpsubq %zmm30,%zmm3,%zmm31			/* b[6] - b[0] */
+	vpmuldq %zmm31,%zmm28,%zmm2			/* r.cross6 = (a[0] - a[6])*(b[6] - b[0]) */
+	vmovdqu64 64(%rdx),%zmm5			/* b[1] */
+	vpsubq %zmm5,%zmm7,%zmm13			/* b[7] - b[1] */
+	vpmuldq %zmm13,%zmm28,%zmm9			/* r.cross7 = (a[0] - a[6])*(b[7] - b[1]) */
+	vpaddq %zmm15,%zmm22,%zmm21			/* r.cross11 += (a[4] - a[7])*(b[7] - b[4]) */
+	vpmuludq %zmm16,%zmm12,%zmm18			/* r.Q9 = a[7]*b[8] */
+	vpmuludq %zmm7,%zmm20,%zmm10			/* a[8]*b[7] */
+	vpaddq %zmm23,%zmm21,%zmm14			/* r.cross11 += (a[5] - a[8])*(b[6] - b[3]) */
+	vpaddq %zmm25,%zmm24,%zmm22			/* r.cross12 += (a[5] - a[8])*(b[7] - b[4]) */
+	vpmuludq %zmm17,%zmm11,%zmm15			/* r.Q6 = a[4]*b[5] */
+	vpmuludq %zmm8,%zmm19,%zmm21			/* a[5]*b[4] */
+	vpmuludq %zmm3,%zmm1,%zmm23			/* a[6]*b[6] */
+	vmovdqu64 64(%rsi),%zmm24			/* a[1] */
+	vpmuludq 128(%rdx),%zmm24,%zmm25		/* r.Q3 = a[1]*b[2] */
+	vmovdqu64 %zmm26,.L_spill+0*64(%rsp)		/* spill r.cross13 */
+	vpsubq %zmm12,%zmm24,%zmm26			/* a[1] - a[7] */
+	vpmuldq %zmm31,%zmm26,%zmm3			/* (a[1] - a[7])*(b[6] - b[0]) */
+	vpaddq %zmm10,%zmm18,%zmm18			/* r.Q9 += a[8]*b[7] */
+	vpmuldq %zmm13,%zmm26,%zmm10			/* (a[1] - a[7])*(b[7] - b[1]) */
+	vpaddq %zmm21,%zmm15,%zmm15			/* r.Q6 += a[5]*b[4] */
+	vpmuludq 128(%rsi),%zmm5,%zmm21			/* a[2]*b[1] */
+	vpaddq %zmm23,%zmm15,%zmm15			/* r.Q6 += a[6]*b[6] */
+	vpmuludq %zmm4,%zmm0,%zmm23			/* a[3]*b[3] */
+	vpaddq %zmm3,%zmm9,%zmm9			/* r.cross7 += (a[1] - a[7])*(b[6] - b[0]) */
+	vpsubq 128(%rdx),%zmm16,%zmm3			/* b[8] - b[2] */
+	vpmuldq %zmm3,%zmm28,%zmm28			/* r.cross8 = (a[0] - a[6])*(b[8] - b[2]) */
+	vpmuldq %zmm3,%zmm26,%zmm26			/* (a[1] - a[7])*(b[8] - b[2]) */
+	vmovdqu64 %zmm14,.L_spill+1*64(%rsp)		/* spill r.cross11 */
+	vmovdqu64 128(%rsi),%zmm14			/* a[2] */
+	vpsubq %zmm20,%zmm14,%zmm12			/* a[2] - a[8] */
+	vpmuldq %zmm31,%zmm12,%zmm31			/* (a[2] - a[8])*(b[6] - b[0]) */
+	vpmuldq %zmm13,%zmm12,%zmm13			/* (a[2] - a[8])*(b[7] - b[1]) */
+	vpmuldq %zmm3,%zmm12,%zmm12			/* (a[2] - a[8])*(b[8] - b[2]) */
+	vpsubq %zmm0,%zmm27,%zmm3			/* a[0] - a[3] */
+	vpaddq %zmm21,%zmm25,%zmm25			/* r.Q3 += a[2]*b[1] */
+	vpaddq %zmm15,%zmm18,%zmm21			/* r.Q9 + r.Q6 */
+	vpaddq %zmm10,%zmm28,%zmm28			/* r.cross8 += (a[1] - a[7])*(b[7] - b[1]) */
+	vpaddq %zmm26,%zmm6,%zmm10			/* r.cross9 += (a[1] - a[7])*(b[8] - b[2]) */
+	vpmuludq %zmm30,%zmm27,%zmm6			/* r.Q0 = a[0]*b[0] */
+	vpsubq %zmm30,%zmm4,%zmm26			/* b[3] - b[0] */
+	vpaddq %zmm31,%zmm28,%zmm28			/* r.cross8 += (a[2] - a[8])*(b[6] - b[0]) */
+	vpaddq %zmm13,%zmm10,%zmm31			/* r.cross9 += (a[2] - a[8])*(b[7] - b[1]) */
+	vpaddq %zmm12,%zmm29,%zmm10			/* r.cross10 += (a[2] - a[8])*(b[8] - b[2]) */
+	vpaddq %zmm23,%zmm25,%zmm13			/* r.Q3 += a[3]*b[3] */
+	vpmuldq %zmm26,%zmm3,%zmm29			/* r.cross3 = (a[0] - a[3])*(b[3] - b[0]) */
+	vpmuludq %zmm16,%zmm20,%zmm12			/* r.Q10 = a[8]*b[8] */
+	vpsubq %zmm5,%zmm8,%zmm25			/* b[4] - b[1] */
+	vpmuldq %zmm25,%zmm3,%zmm23			/* r.cross4 = (a[0] - a[3])*(b[4] - b[1]) */
+	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill r.cross8 */
+	vpsubq %zmm11,%zmm24,%zmm28			/* a[1] - a[4] */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill r.Q6 */
+	vpmuldq %zmm26,%zmm28,%zmm15			/* (a[1] - a[4])*(b[3] - b[0]) */
+	vpaddq %zmm15,%zmm23,%zmm23			/* r.cross4 += (a[1] - a[4])*(b[3] - b[0]) */
+	vpsubq 128(%rdx),%zmm17,%zmm15			/* b[5] - b[2] */
+	vpmuldq %zmm15,%zmm3,%zmm3			/* r.cross5 = (a[0] - a[3])*(b[5] - b[2]) */
+	vmovdqu64 %zmm18,.L_spill+4*64(%rsp)		/* spill r.Q9 */
+	vpmuldq %zmm25,%zmm28,%zmm18			/* (a[1] - a[4])*(b[4] - b[1]) */
+	vpmuldq %zmm15,%zmm28,%zmm28			/* (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm18,%zmm3,%zmm3			/* r.cross5 += (a[1] - a[4])*(b[4] - b[1]) */
+	vpsubq %zmm19,%zmm14,%zmm18			/* a[2] - a[5] */
+	vpmuldq %zmm26,%zmm18,%zmm26			/* (a[2] - a[5])*(b[3] - b[0]) */
+	vpmuldq %zmm25,%zmm18,%zmm25			/* (a[2] - a[5])*(b[4] - b[1]) */
+	vpmuldq %zmm15,%zmm18,%zmm18			/* (a[2] - a[5])*(b[5] - b[2]) */
+	vpmuludq %zmm17,%zmm19,%zmm15			/* r.Q7 = a[5]*b[5] */
+	vpaddq %zmm28,%zmm2,%zmm2			/* r.cross6 += (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm13,%zmm21,%zmm28			/* r.col9 = (r.Q9 + r.Q6) + r.Q3 */
+	vpaddq %zmm31,%zmm28,%zmm28			/* r.col9 += r.cross9 */
+	vpmuludq %zmm7,%zmm1,%zmm31			/* a[6]*b[7] */
+	vpaddq %zmm26,%zmm3,%zmm3			/* r.cross5 += (a[2] - a[5])*(b[3] - b[0]) */
+	vpaddq %zmm25,%zmm2,%zmm26			/* r.cross6 += (a[2] - a[5])*(b[4] - b[1]) */
+	vpaddq %zmm18,%zmm9,%zmm2			/* r.cross7 += (a[2] - a[5])*(b[5] - b[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
+	vpandq %zmm25,%zmm28,%zmm9			/* r.col9' = r.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm9,%zmm18	/* 1216*r.col9' */
+	vmovdqu64 448(%rsi),%zmm9			/* a[7] */
+	vmovdqu64 %zmm2,.L_spill+5*64(%rsp)		/* spill r.cross7 */
+	vpmuludq 384(%rdx),%zmm9,%zmm2			/* a[7]*b[6] */
+	vmovdqu64 %zmm26,.L_spill+6*64(%rsp)		/* spill r.cross6 */
+	vpmuludq 128(%rdx),%zmm14,%zmm26		/* r.Q4 = a[2]*b[2] */
+	vpsrlq $29,%zmm28,%zmm28			/* carry(r.col9) = r.col9 >> 29 */
+	vpaddq %zmm31,%zmm15,%zmm15			/* r.Q7 += a[6]*b[7] */
+	vpmuludq %zmm8,%zmm0,%zmm31			/* a[3]*b[4] */
+	vmovdqu64 %zmm3,.L_spill+7*64(%rsp)		/* spill r.cross5 */
+	vpmuludq %zmm4,%zmm11,%zmm3			/* a[4]*b[3] */
+	vpaddq %zmm18,%zmm6,%zmm18			/* r[0] = r.Q0 + 1216*r.col9' */
+	vpaddq %zmm2,%zmm15,%zmm15			/* r.Q7 += a[7]*b[6] */
+	vpmuludq %zmm5,%zmm27,%zmm2			/* r.Q1 = a[0]*b[1] */
 	/* store r */
-	vpandq %zmm14,%zmm8,%zmm31			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm11				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq %zmm4,%zmm9,%zmm27			/* a[4]*b[7] */
-	vpmuludq %zmm7,%zmm12,%zmm20			/* a[5]*b[6] */
-	vpaddq %zmm28,%zmm5,%zmm8			/* r.col10 += a[7]*b[3] */
-	vpmuludq %zmm10,%zmm15,%zmm5			/* a[6]*b[5] */
-	vpaddq %zmm30,%zmm8,%zmm28			/* r.col10 += a[8]*b[2] */
-	vpaddq %zmm17,%zmm28,%zmm8			/* r.col10 += carry(r.col9) */
-	vpaddq %zmm23,%zmm29,%zmm30			/* r.col1 += a[1]*b[0] */
-	vpmuludq %zmm13,%zmm18,%zmm28			/* a[7]*b[4] */
-	vpandq %zmm14,%zmm8,%zmm17			/* r.col10' = r.col10 mod 2^29 */
-	vpmuludq %zmm24,%zmm17,%zmm29			/* 1216*r.col10' */
-	vpaddq %zmm27,%zmm2,%zmm23			/* r.col11 += a[4]*b[7] */
-	vpmuludq %zmm16,%zmm21,%zmm17			/* a[8]*b[3] */
-	vpaddq %zmm20,%zmm23,%zmm2			/* r.col11 += a[5]*b[6] */
-	vpmuludq %zmm19,%zmm25,%zmm27			/* r.col2 = a[0]*b[2] */
-	vpaddq %zmm5,%zmm2,%zmm23			/* r.col11 += a[6]*b[5] */
-	vpmuludq %zmm22,%zmm0,%zmm20			/* a[1]*b[1] */
-	vpsrlq $29,%zmm8,%zmm2				/* carry(r.col10) = r.col10 >> 29 */
-	vpaddq %zmm28,%zmm23,%zmm5			/* r.col11 += a[7]*b[4] */
-	vpmuludq %zmm26,%zmm3,%zmm8			/* a[2]*b[0] */
-	vpmuludq %zmm1,%zmm9,%zmm23			/* r.col12 = a[4]*b[8] */
-	vpaddq %zmm29,%zmm30,%zmm28			/* r[1] = r.col1 + 1216*r.col10' */
-	vpaddq %zmm17,%zmm5,%zmm30			/* r.col11 += a[8]*b[3] */
-	vpmuludq %zmm4,%zmm12,%zmm29			/* a[5]*b[7] */
-	vpaddq %zmm11,%zmm28,%zmm5			/* r[1] += carry(r[0]) */
-	vpandq %zmm14,%zmm5,%zmm17			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm28				/* carry(r[1]) = r[1] >> 29 */
-	vpmuludq %zmm7,%zmm15,%zmm11			/* a[6]*b[6] */
-	vpaddq %zmm2,%zmm30,%zmm5			/* r.col11 += carry(r.col10) */
-	vpandq %zmm14,%zmm5,%zmm30			/* r.col11' = r.col11 mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm2				/* carry(r.col11) = r.col11 >> 29 */
-	vpmuludq %zmm24,%zmm30,%zmm5			/* 1216*r.col11' */
-	vpmuludq %zmm10,%zmm18,%zmm30			/* a[7]*b[5] */
-	vmovdqu64 %zmm17,.L_spill+0*64(%rsp)		/* spill r[1]' */
-	vpmuludq %zmm13,%zmm21,%zmm17			/* a[8]*b[4] */
-	vpaddq %zmm20,%zmm27,%zmm27			/* r.col2 += a[1]*b[1] */
-	vpmuludq %zmm16,%zmm25,%zmm20			/* r.col3 = a[0]*b[3] */
-	vpaddq %zmm8,%zmm27,%zmm27			/* r.col2 += a[2]*b[0] */
-	vpaddq %zmm29,%zmm23,%zmm8			/* r.col12 += a[5]*b[7] */
-	vpmuludq %zmm19,%zmm0,%zmm23			/* a[1]*b[2] */
-	vpaddq %zmm11,%zmm8,%zmm29			/* r.col12 += a[6]*b[6] */
-	vpmuludq %zmm22,%zmm3,%zmm8			/* a[2]*b[1] */
-	vpaddq %zmm5,%zmm27,%zmm11			/* r[2] = r.col2 + 1216*r.col11' */
-	vpaddq %zmm28,%zmm11,%zmm27			/* r[2] += carry(r[1]) */
-	vpaddq %zmm30,%zmm29,%zmm5			/* r.col12 += a[7]*b[5] */
-	vpmuludq %zmm26,%zmm6,%zmm11			/* a[3]*b[0] */
-	vpandq %zmm14,%zmm27,%zmm28			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm29			/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm28,128(%rdi)			/* out[2] = r[2]' */
-	vpaddq %zmm17,%zmm5,%zmm30			/* r.col12 += a[8]*b[4] */
-	vpmuludq %zmm1,%zmm12,%zmm27			/* r.col13 = a[5]*b[8] */
-	vpmuludq %zmm4,%zmm15,%zmm28			/* a[6]*b[7] */
-	vpaddq %zmm2,%zmm30,%zmm5			/* r.col12 += carry(r.col11) */
-	vpaddq %zmm23,%zmm20,%zmm17			/* r.col3 += a[1]*b[2] */
-	vpmuludq %zmm7,%zmm18,%zmm30			/* a[7]*b[6] */
-	vpandq %zmm14,%zmm5,%zmm2			/* r.col12' = r.col12 mod 2^29 */
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*r.col12' */
-	vpaddq %zmm8,%zmm17,%zmm23			/* r.col3 += a[2]*b[1] */
-	vpmuludq %zmm10,%zmm21,%zmm2			/* a[8]*b[5] */
-	vpaddq %zmm11,%zmm23,%zmm17			/* r.col3 += a[3]*b[0] */
-	vpmuludq %zmm13,%zmm25,%zmm8			/* r.col4 = a[0]*b[4] */
-	vpaddq %zmm28,%zmm27,%zmm23			/* r.col13 += a[6]*b[7] */
-	vpmuludq %zmm16,%zmm0,%zmm11			/* a[1]*b[3] */
-	vpsrlq $29,%zmm5,%zmm27				/* carry(r.col12) = r.col12 >> 29 */
-	vpaddq %zmm30,%zmm23,%zmm28			/* r.col13 += a[7]*b[6] */
-	vpmuludq %zmm19,%zmm3,%zmm5			/* a[2]*b[2] */
-	vpmuludq %zmm22,%zmm6,%zmm23			/* a[3]*b[1] */
-	vpaddq %zmm20,%zmm17,%zmm30			/* r[3] = r.col3 + 1216*r.col12' */
-	vpaddq %zmm2,%zmm28,%zmm17			/* r.col13 += a[8]*b[5] */
-	vpmuludq %zmm26,%zmm9,%zmm20			/* a[4]*b[0] */
-	vpaddq %zmm29,%zmm30,%zmm28			/* r[3] += carry(r[2]) */
-	vpandq %zmm14,%zmm28,%zmm2			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm30			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm2,192(%rdi)			/* out[3] = r[3]' */
-	vpaddq %zmm27,%zmm17,%zmm29			/* r.col13 += carry(r.col12) */
-	vpaddq %zmm11,%zmm8,%zmm28			/* r.col4 += a[1]*b[3] */
-	vpmuludq %zmm1,%zmm15,%zmm2			/* r.col14 = a[6]*b[8] */
-	vpmuludq %zmm4,%zmm18,%zmm17			/* a[7]*b[7] */
-	vpandq %zmm14,%zmm29,%zmm27			/* r.col13' = r.col13 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm8				/* carry(r.col13) = r.col13 >> 29 */
-	vpmuludq %zmm24,%zmm27,%zmm11			/* 1216*r.col13' */
-	vpmuludq %zmm7,%zmm21,%zmm29			/* a[8]*b[6] */
-	vpmuludq %zmm10,%zmm25,%zmm27			/* r.col5 = a[0]*b[5] */
-	vpaddq %zmm5,%zmm28,%zmm28			/* r.col4 += a[2]*b[2] */
-	vpmuludq %zmm13,%zmm0,%zmm5			/* a[1]*b[4] */
-	vpaddq %zmm23,%zmm28,%zmm28			/* r.col4 += a[3]*b[1] */
-	vpmuludq %zmm16,%zmm3,%zmm23			/* a[2]*b[3] */
-	vpaddq %zmm20,%zmm28,%zmm28			/* r.col4 += a[4]*b[0] */
-	vpaddq %zmm17,%zmm2,%zmm20			/* r.col14 += a[7]*b[7] */
-	vpmuludq %zmm19,%zmm6,%zmm2			/* a[3]*b[2] */
-	vpaddq %zmm11,%zmm28,%zmm17			/* r[4] = r.col4 + 1216*r.col13' */
-	vpaddq %zmm30,%zmm17,%zmm28			/* r[4] += carry(r[3]) */
-	vpaddq %zmm29,%zmm20,%zmm11			/* r.col14 += a[8]*b[6] */
-	vpmuludq %zmm22,%zmm9,%zmm17			/* a[4]*b[1] */
-	vpandq %zmm14,%zmm28,%zmm30			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm20			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm30,256(%rdi)			/* out[4] = r[4]' */
-	vpaddq %zmm8,%zmm11,%zmm29			/* r.col14 += carry(r.col13) */
-	vpmuludq %zmm26,%zmm12,%zmm28			/* a[5]*b[0] */
-	vpandq %zmm14,%zmm29,%zmm30			/* r.col14' = r.col14 mod 2^29 */
-	vpmuludq %zmm24,%zmm30,%zmm11			/* 1216*r.col14' */
-	vpaddq %zmm5,%zmm27,%zmm8			/* r.col5 += a[1]*b[4] */
-	vpmuludq %zmm1,%zmm18,%zmm30			/* r.col15 = a[7]*b[8] */
-	vpaddq %zmm23,%zmm8,%zmm27			/* r.col5 += a[2]*b[3] */
-	vpmuludq %zmm4,%zmm21,%zmm5			/* a[8]*b[7] */
-	vpaddq %zmm2,%zmm27,%zmm8			/* r.col5 += a[3]*b[2] */
-	vpmuludq %zmm7,%zmm25,%zmm23			/* r.col6 = a[0]*b[6] */
-	vpaddq %zmm17,%zmm8,%zmm27			/* r.col5 += a[4]*b[1] */
-	vpmuludq %zmm10,%zmm0,%zmm2			/* a[1]*b[5] */
-	vpaddq %zmm28,%zmm27,%zmm8			/* r.col5 += a[5]*b[0] */
-	vpmuludq %zmm13,%zmm3,%zmm17			/* a[2]*b[4] */
-	vpaddq %zmm11,%zmm8,%zmm27			/* r[5] = r.col5 + 1216*r.col14' */
-	vpmuludq %zmm16,%zmm6,%zmm28			/* a[3]*b[3] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* r[5] += carry(r[4]) */
-	vpmuludq %zmm19,%zmm9,%zmm11			/* a[4]*b[2] */
-	vpaddq %zmm5,%zmm30,%zmm27			/* r.col15 += a[8]*b[7] */
-	vpmuludq %zmm22,%zmm12,%zmm20			/* a[5]*b[1] */
-	vpsrlq $29,%zmm29,%zmm30			/* carry(r.col14) = r.col14 >> 29 */
-	vpandq %zmm14,%zmm8,%zmm5			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm29				/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm5,320(%rdi)			/* out[5] = r[5]' */
-	vpaddq %zmm30,%zmm27,%zmm8			/* r.col15 += carry(r.col14) */
-	vpandq %zmm14,%zmm8,%zmm5			/* r.col15' = r.col15 mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm27				/* carry(r.col15) = r.col15 >> 29 */
-	vpmuludq %zmm26,%zmm15,%zmm30			/* a[6]*b[0] */
-	vpmuludq %zmm24,%zmm5,%zmm8			/* 1216*r.col15' */
-	vpmuludq %zmm1,%zmm21,%zmm5			/* r.col16 = a[8]*b[8] */
-	vpaddq %zmm2,%zmm23,%zmm23			/* r.col6 += a[1]*b[5] */
-	vpmuludq %zmm4,%zmm25,%zmm2			/* r.col7 = a[0]*b[7] */
-	vpaddq %zmm17,%zmm23,%zmm23			/* r.col6 += a[2]*b[4] */
-	vpmuludq %zmm7,%zmm0,%zmm17			/* a[1]*b[6] */
-	vpaddq %zmm28,%zmm23,%zmm23			/* r.col6 += a[3]*b[3] */
-	vpmuludq %zmm10,%zmm3,%zmm28			/* a[2]*b[5] */
-	vpaddq %zmm11,%zmm23,%zmm23			/* r.col6 += a[4]*b[2] */
-	vpmuludq %zmm13,%zmm6,%zmm11			/* a[3]*b[4] */
-	vpaddq %zmm20,%zmm23,%zmm23			/* r.col6 += a[5]*b[1] */
-	vpmuludq %zmm16,%zmm9,%zmm20			/* a[4]*b[3] */
-	vpaddq %zmm30,%zmm23,%zmm23			/* r.col6 += a[6]*b[0] */
-	vpaddq %zmm8,%zmm23,%zmm30			/* r[6] = r.col6 + 1216*r.col15' */
-	vpaddq %zmm27,%zmm5,%zmm23			/* r.col16 += carry(r.col15) */
-	vpmuludq %zmm19,%zmm12,%zmm8			/* a[5]*b[2] */
-	vpaddq %zmm29,%zmm30,%zmm5			/* r[6] += carry(r[5]) */
-	vpandq %zmm14,%zmm5,%zmm27			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm30				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm27,384(%rdi)			/* out[6] = r[6]' */
-	vpandq %zmm14,%zmm23,%zmm29			/* r.col16' = r.col16 mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm5				/* carry(r.col16) = r.col16 >> 29 */
-	vpmuludq %zmm22,%zmm15,%zmm27			/* a[6]*b[1] */
-	vpmuludq %zmm26,%zmm18,%zmm23			/* a[7]*b[0] */
-	vpmuludq %zmm24,%zmm29,%zmm29			/* 1216*r.col16' */
-	vpmuludq %zmm24,%zmm5,%zmm5			/* 1216*carry(r.col16) */
-	vpaddq %zmm17,%zmm2,%zmm24			/* r.col7 += a[1]*b[6] */
-	vpmuludq %zmm1,%zmm25,%zmm2			/* r.col8 = a[0]*b[8] */
-	vpaddq %zmm28,%zmm24,%zmm17			/* r.col7 += a[2]*b[5] */
-	vpmuludq %zmm4,%zmm0,%zmm25			/* a[1]*b[7] */
-	vpaddq %zmm11,%zmm17,%zmm1			/* r.col7 += a[3]*b[4] */
-	vpmuludq %zmm7,%zmm3,%zmm24			/* a[2]*b[6] */
-	vpaddq %zmm20,%zmm1,%zmm28			/* r.col7 += a[4]*b[3] */
-	vpmuludq %zmm10,%zmm6,%zmm0			/* a[3]*b[5] */
-	vpaddq %zmm8,%zmm28,%zmm4			/* r.col7 += a[5]*b[2] */
-	vpmuludq %zmm13,%zmm9,%zmm17			/* a[4]*b[4] */
-	vpaddq %zmm27,%zmm4,%zmm11			/* r.col7 += a[6]*b[1] */
-	vpmuludq %zmm16,%zmm12,%zmm3			/* a[5]*b[3] */
-	vpaddq %zmm23,%zmm11,%zmm7			/* r.col7 += a[7]*b[0] */
-	vpaddq %zmm29,%zmm7,%zmm1			/* r[7] = r.col7 + 1216*r.col16' */
-	vpaddq %zmm25,%zmm2,%zmm20			/* r.col8 += a[1]*b[7] */
-	vpmuludq %zmm19,%zmm15,%zmm6			/* a[6]*b[2] */
-	vpaddq %zmm30,%zmm1,%zmm10			/* r[7] += carry(r[6]) */
-	vpandq %zmm14,%zmm10,%zmm28			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm8				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm28,448(%rdi)			/* out[7] = r[7]' */
-	vpaddq %zmm24,%zmm20,%zmm9			/* r.col8 += a[2]*b[6] */
-	vpmuludq %zmm22,%zmm18,%zmm13			/* a[7]*b[1] */
-	vpmuludq %zmm26,%zmm21,%zmm4			/* a[8]*b[0] */
-	vpaddq %zmm0,%zmm9,%zmm27			/* r.col8 += a[3]*b[5] */
-	vpaddq %zmm17,%zmm27,%zmm12			/* r.col8 += a[4]*b[4] */
-	vpaddq %zmm3,%zmm12,%zmm16			/* r.col8 += a[5]*b[3] */
-	vpaddq %zmm6,%zmm16,%zmm11			/* r.col8 += a[6]*b[2] */
-	vpaddq %zmm13,%zmm11,%zmm23			/* r.col8 += a[7]*b[1] */
-	vpaddq %zmm4,%zmm23,%zmm7			/* r.col8 += a[8]*b[0] */
-	vpaddq %zmm5,%zmm7,%zmm29			/* r[8] = r.col8 + 1216*carry(r.col16) */
-	vpaddq %zmm8,%zmm29,%zmm2			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm2,%zmm25	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm2,%zmm15				/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm15,%zmm31,%zmm19			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm15,%zmm15,%zmm1			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm25,512(%rdi)			/* out[8] = r[8]' */
-	vpaddq %zmm1,%zmm19,%zmm30			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm15,%zmm10				/* carry(r[8]) << 4 */
-	vpaddq %zmm10,%zmm30,%zmm28			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm14,%zmm28,%zmm20			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm24			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq .L_spill+0*64(%rsp),%zmm24,%zmm18	/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm20,(%rdi)				/* out[0] = r[0]'' */
-	vmovdqu64 %zmm18,64(%rdi)			/* out[1] = r[1]' */
+	vpandq %zmm25,%zmm18,%zmm14			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm18			/* carry(r[0]) = r[0] >> 29 */
+	vmovdqu64 %zmm14,.L_spill+8*64(%rsp)		/* spill r[0]' */
+	vpaddq %zmm15,%zmm12,%zmm14			/* r.Q10 + r.Q7 */
+	vmovdqu64 %zmm15,.L_spill+9*64(%rsp)		/* spill r.Q7 */
+	vpmuludq %zmm30,%zmm24,%zmm15			/* a[1]*b[0] */
+	vpmuludq %zmm16,%zmm1,%zmm1			/* r.Q8 = a[6]*b[8] */
+	vpmuludq %zmm7,%zmm9,%zmm16			/* a[7]*b[7] */
+	vpaddq %zmm31,%zmm26,%zmm9			/* r.Q4 += a[3]*b[4] */
+	vpmuludq 384(%rdx),%zmm20,%zmm7			/* a[8]*b[6] */
+	vpaddq %zmm3,%zmm9,%zmm26			/* r.Q4 += a[4]*b[3] */
+	vpmuludq %zmm17,%zmm0,%zmm31			/* r.Q5 = a[3]*b[5] */
+	vpaddq %zmm26,%zmm14,%zmm20			/* r.col10 = (r.Q10 + r.Q7) + r.Q4 */
+	vpaddq %zmm10,%zmm20,%zmm9			/* r.col10 += r.cross10 */
+	vpaddq %zmm22,%zmm21,%zmm3			/* r.col12 = (r.Q9 + r.Q6) + r.cross12 */
+	vpmuludq %zmm8,%zmm11,%zmm0			/* a[4]*b[4] */
+	vpaddq %zmm28,%zmm9,%zmm17			/* r.col10 += carry(r.col9) */
+	vpandq %zmm25,%zmm17,%zmm20			/* r.col10' = r.col10 mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm10			/* carry(r.col10) = r.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm21
+	vpmuludq %zmm21,%zmm20,%zmm22			/* 1216*r.col10' */
+	vpmuludq %zmm4,%zmm19,%zmm11			/* a[5]*b[3] */
+	vpmuludq 128(%rdx),%zmm27,%zmm8			/* r.Q2 = a[0]*b[2] */
+	vpaddq %zmm15,%zmm2,%zmm9			/* r.Q1 += a[1]*b[0] */
+	vpaddq %zmm16,%zmm1,%zmm28			/* r.Q8 += a[7]*b[7] */
+	vpaddq %zmm13,%zmm6,%zmm17			/* r.Q0 + r.Q3 */
+	vpmuludq %zmm5,%zmm24,%zmm20			/* a[1]*b[1] */
+	vpmuludq 128(%rsi),%zmm30,%zmm19		/* a[2]*b[0] */
+	vpaddq %zmm7,%zmm28,%zmm4			/* r.Q8 += a[8]*b[6] */
+	vpaddq %zmm0,%zmm31,%zmm27			/* r.Q5 += a[4]*b[4] */
+	vpaddq %zmm22,%zmm9,%zmm2			/* r[1] = r.Q1 + 1216*r.col10' */
+	vpaddq %zmm11,%zmm27,%zmm15			/* r.Q5 += a[5]*b[3] */
+	vpaddq %zmm18,%zmm2,%zmm1			/* r[1] += carry(r[0]) */
+	vpaddq %zmm15,%zmm4,%zmm16			/* r.col11 = r.Q8 + r.Q5 */
+	vpandq %zmm25,%zmm1,%zmm6			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm13				/* carry(r[1]) = r[1] >> 29 */
+	vpaddq .L_spill+1*64(%rsp),%zmm16,%zmm24	/* r.col11 += r.cross11 */
+	vpaddq %zmm20,%zmm8,%zmm5			/* r.Q2 += a[1]*b[1] */
+	vpaddq %zmm10,%zmm24,%zmm30			/* r.col11 += carry(r.col10) */
+	vpaddq %zmm19,%zmm5,%zmm28			/* r.Q2 += a[2]*b[0] */
+	vpandq %zmm25,%zmm30,%zmm7			/* r.col11' = r.col11 mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm31			/* carry(r.col11) = r.col11 >> 29 */
+	vpmuludq %zmm21,%zmm7,%zmm0			/* 1216*r.col11' */
+	vpaddq %zmm31,%zmm3,%zmm22			/* r.col12 += carry(r.col11) */
+	vpandq %zmm25,%zmm22,%zmm27			/* r.col12' = r.col12 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm11			/* carry(r.col12) = r.col12 >> 29 */
+	vpmuludq %zmm21,%zmm27,%zmm2			/* 1216*r.col12' */
+	vpaddq %zmm29,%zmm17,%zmm18			/* r.col3 = (r.Q0 + r.Q3) + r.cross3 */
+	vpaddq .L_spill+0*64(%rsp),%zmm14,%zmm1		/* r.col13 = (r.Q10 + r.Q7) + r.cross13 */
+	vpaddq %zmm26,%zmm9,%zmm16			/* r.Q1 + r.Q4 */
+	vpaddq %zmm11,%zmm1,%zmm8			/* r.col13 += carry(r.col12) */
+	vpaddq %zmm23,%zmm16,%zmm20			/* r.col4 = (r.Q1 + r.Q4) + r.cross4 */
+	vpaddq %zmm0,%zmm28,%zmm24			/* r[2] = r.Q2 + 1216*r.col11' */
+	vpandq %zmm25,%zmm8,%zmm10			/* r.col13' = r.col13 mod 2^29 */
+	vpmuludq %zmm21,%zmm10,%zmm5			/* 1216*r.col13' */
+	vpaddq %zmm13,%zmm24,%zmm19			/* r[2] += carry(r[1]) */
+	vpandq %zmm25,%zmm19,%zmm30			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm7				/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm30,128(%rdi)			/* out[2] = r[2]' */
+	vpaddq %zmm2,%zmm18,%zmm3			/* r[3] = r.col3 + 1216*r.col12' */
+	vpsrlq $29,%zmm8,%zmm31				/* carry(r.col13) = r.col13 >> 29 */
+	vpaddq %zmm7,%zmm3,%zmm22			/* r[3] += carry(r[2]) */
+	vpaddq %zmm31,%zmm4,%zmm27			/* r.col14 = r.Q8 + carry(r.col13) */
+	vpandq %zmm25,%zmm22,%zmm29			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm14			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm29,192(%rdi)			/* out[3] = r[3]' */
+	vpaddq %zmm5,%zmm20,%zmm9			/* r[4] = r.col4 + 1216*r.col13' */
+	vpandq %zmm25,%zmm27,%zmm26			/* r.col14' = r.col14 mod 2^29 */
+	vpmuludq %zmm21,%zmm26,%zmm1			/* 1216*r.col14' */
+	vpaddq %zmm14,%zmm9,%zmm11			/* r[4] += carry(r[3]) */
+	vpandq %zmm25,%zmm11,%zmm23			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm0				/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm23,256(%rdi)			/* out[4] = r[4]' */
+	vpsrlq $29,%zmm27,%zmm10			/* carry(r.col14) = r.col14 >> 29 */
+	vpaddq %zmm15,%zmm28,%zmm24			/* r.Q2 + r.Q5 */
+	vpaddq .L_spill+7*64(%rsp),%zmm24,%zmm13	/* r.col5 = (r.Q2 + r.Q5) + r.cross5 */
+	vpaddq .L_spill+4*64(%rsp),%zmm10,%zmm19	/* r.col15 = r.Q9 + carry(r.col14) */
+	vpandq %zmm25,%zmm19,%zmm30			/* r.col15' = r.col15 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm18			/* carry(r.col15) = r.col15 >> 29 */
+	vpmuludq %zmm21,%zmm30,%zmm2			/* 1216*r.col15' */
+	vpaddq %zmm1,%zmm13,%zmm8			/* r[5] = r.col5 + 1216*r.col14' */
+	vpaddq %zmm0,%zmm8,%zmm3			/* r[5] += carry(r[4]) */
+	vpaddq .L_spill+3*64(%rsp),%zmm17,%zmm7		/* r.col6 = (r.Q0 + r.Q3) + r.Q6 */
+	vpandq %zmm25,%zmm3,%zmm31			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm22				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm31,320(%rdi)			/* out[5] = r[5]' */
+	vpaddq .L_spill+6*64(%rsp),%zmm7,%zmm29		/* r.col6 += r.cross6 */
+	vpaddq %zmm18,%zmm12,%zmm20			/* r.col16 = r.Q10 + carry(r.col15) */
+	vpandq %zmm25,%zmm20,%zmm5			/* r.col16' = r.col16 mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm26			/* carry(r.col16) = r.col16 >> 29 */
+	vpmuludq %zmm21,%zmm5,%zmm9			/* 1216*r.col16' */
+	vpmuludq %zmm21,%zmm26,%zmm14			/* 1216*carry(r.col16) */
+	vpaddq %zmm2,%zmm29,%zmm11			/* r[6] = r.col6 + 1216*r.col15' */
+	vpaddq .L_spill+9*64(%rsp),%zmm16,%zmm23	/* r.col7 = (r.Q1 + r.Q4) + r.Q7 */
+	vpaddq %zmm22,%zmm11,%zmm27			/* r[6] += carry(r[5]) */
+	vpaddq .L_spill+5*64(%rsp),%zmm23,%zmm28	/* r.col7 += r.cross7 */
+	vpandq %zmm25,%zmm27,%zmm15			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm10			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm15,384(%rdi)			/* out[6] = r[6]' */
+	vpaddq %zmm4,%zmm24,%zmm19			/* r.col8 = (r.Q2 + r.Q5) + r.Q8 */
+	vpaddq %zmm9,%zmm28,%zmm30			/* r[7] = r.col7 + 1216*r.col16' */
+	vpaddq .L_spill+2*64(%rsp),%zmm19,%zmm13	/* r.col8 += r.cross8 */
+	vpaddq %zmm10,%zmm30,%zmm1			/* r[7] += carry(r[6]) */
+	vpaddq %zmm14,%zmm13,%zmm8			/* r[8] = r.col8 + 1216*carry(r.col16) */
+	vpandq %zmm25,%zmm1,%zmm0			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm17				/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm0,448(%rdi)			/* out[7] = r[7]' */
+	vpaddq %zmm17,%zmm8,%zmm3			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm3,%zmm31	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm3,%zmm7				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq .L_spill+8*64(%rsp),%zmm7,%zmm12		/* r[0]' += carry(r[8]) */
+	vpaddq %zmm7,%zmm7,%zmm18			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm31,512(%rdi)			/* out[8] = r[8]' */
+	vpaddq %zmm18,%zmm12,%zmm20			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm7,%zmm5				/* carry(r[8]) << 4 */
+	vpaddq %zmm5,%zmm20,%zmm26			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm25,%zmm26,%zmm21			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm29			/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm29,%zmm6,%zmm2			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm21,(%rdi)				/* out[0] = r[0]'' */
+	vmovdqu64 %zmm2,64(%rdi)			/* out[1] = r[1]' */
 .Ledlanes_avx512_product.1:
-	add $120,%rsp
-	.cfi_adjust_cfa_offset -120
+	add $696,%rsp
+	.cfi_adjust_cfa_offset -696
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_product, . - edlanes_avx512_product
@@ -4949,7 +4929,7 @@ edlanes_avx512_product:
  *   in    b: element; limbs up to 2^29.04
  *   in    u: negated; limbs up to 2^30.00
  *   in    v: element; limbs up to 2^29.04
- * Stack: 704 bytes. Instructions: 537. Predicted on skylake-sp: 277 cycles.
+ * Stack: 1280 bytes. Instructions: 517. Predicted on skylake-sp: 247 cycles.
  */
 	.section .text.edlanes_avx512_butterfly, "ax", @progbits
 	.p2align 6
@@ -4957,554 +4937,534 @@ edlanes_avx512_product:
 edlanes_avx512_butterfly:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $696,%rsp
-	.cfi_adjust_cfa_offset 696
+	sub $1272,%rsp
+	.cfi_adjust_cfa_offset 1272
 
 	/* block: field_butterfly */
 .Ledlanes_avx512_butterfly.0:
 	/* t0 = u*v */
-	vmovdqu64 64(%r8),%zmm0				/* u[1] */
-	vmovdqu64 512(%r9),%zmm1			/* v[8] */
-	vpmuludq %zmm1,%zmm0,%zmm2			/* t0.col9 = u[1]*v[8] */
-	vmovdqu64 128(%r8),%zmm3			/* u[2] */
-	vmovdqu64 448(%r9),%zmm4			/* v[7] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* u[2]*v[7] */
-	vmovdqu64 192(%r8),%zmm6			/* u[3] */
-	vmovdqu64 384(%r9),%zmm7			/* v[6] */
-	vpmuludq %zmm7,%zmm6,%zmm8			/* u[3]*v[6] */
-	vmovdqu64 256(%r8),%zmm9			/* u[4] */
-	vmovdqu64 320(%r9),%zmm10			/* v[5] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* u[4]*v[5] */
-	vmovdqu64 320(%r8),%zmm12			/* u[5] */
-	vmovdqu64 256(%r9),%zmm13			/* v[4] */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* u[5]*v[4] */
-	vmovdqu64 384(%r8),%zmm15			/* u[6] */
-	vmovdqu64 192(%r9),%zmm16			/* v[3] */
-	vpmuludq %zmm16,%zmm15,%zmm17			/* u[6]*v[3] */
+	vmovdqu64 192(%r8),%zmm0			/* u[3] */
+	vmovdqu64 384(%r8),%zmm1			/* u[6] */
+	vpsubq %zmm1,%zmm0,%zmm2			/* u[3] - u[6] */
+	vmovdqu64 384(%r9),%zmm3			/* v[6] */
+	vmovdqu64 192(%r9),%zmm4			/* v[3] */
+	vpsubq %zmm4,%zmm3,%zmm5			/* v[6] - v[3] */
+	vpmuldq %zmm5,%zmm2,%zmm6			/* t0.cross9 = (u[3] - u[6])*(v[6] - v[3]) */
+	vmovdqu64 448(%r9),%zmm7			/* v[7] */
+	vmovdqu64 256(%r9),%zmm8			/* v[4] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* v[7] - v[4] */
+	vpmuldq %zmm9,%zmm2,%zmm10			/* t0.cross10 = (u[3] - u[6])*(v[7] - v[4]) */
+	vmovdqu64 256(%r8),%zmm11			/* u[4] */
+	vmovdqu64 448(%r8),%zmm12			/* u[7] */
+	vpsubq %zmm12,%zmm11,%zmm13			/* u[4] - u[7] */
+	vpmuldq %zmm5,%zmm13,%zmm14			/* (u[4] - u[7])*(v[6] - v[3]) */
+	vpmuldq %zmm9,%zmm13,%zmm15			/* (u[4] - u[7])*(v[7] - v[4]) */
+	vmovdqu64 512(%r9),%zmm16			/* v[8] */
+	vmovdqu64 320(%r9),%zmm17			/* v[5] */
+	vpsubq %zmm17,%zmm16,%zmm18			/* v[8] - v[5] */
+	vmovdqu64 320(%r8),%zmm19			/* u[5] */
+	vmovdqu64 512(%r8),%zmm20			/* u[8] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* u[5] - u[8] */
+	vpmuldq %zmm18,%zmm2,%zmm22			/* t0.cross11 = (u[3] - u[6])*(v[8] - v[5]) */
+	vpmuldq %zmm5,%zmm21,%zmm23			/* (u[5] - u[8])*(v[6] - v[3]) */
+	vpmuldq %zmm18,%zmm13,%zmm24			/* t0.cross12 = (u[4] - u[7])*(v[8] - v[5]) */
+	vpmuldq %zmm9,%zmm21,%zmm25			/* (u[5] - u[8])*(v[7] - v[4]) */
+	vpmuldq %zmm18,%zmm21,%zmm26			/* t0.cross13 = (u[5] - u[8])*(v[8] - v[5]) */
+	vmovdqu64 (%r8),%zmm27				/* u[0] */
+	vpsubq %zmm1,%zmm27,%zmm28			/* u[0] - u[6] */
+	vpaddq %zmm14,%zmm10,%zmm29			/* t0.cross10 += (u[4] - u[7])*(v[6] - v[3]) */
+	vmovdqu64 (%r9),%zmm30				/* v[0] */
+	vpsubq %zmm30,%zmm3,%zmm31			/* v[6] - v[0] */
+	vpmuldq %zmm31,%zmm28,%zmm2			/* t0.cross6 = (u[0] - u[6])*(v[6] - v[0]) */
+	vmovdqu64 64(%r9),%zmm5				/* v[1] */
+	vpsubq %zmm5,%zmm7,%zmm13			/* v[7] - v[1] */
+	vpmuldq %zmm13,%zmm28,%zmm9			/* t0.cross7 = (u[0] - u[6])*(v[7] - v[1]) */
+	vpaddq %zmm15,%zmm22,%zmm21			/* t0.cross11 += (u[4] - u[7])*(v[7] - v[4]) */
+	vpmuludq %zmm16,%zmm12,%zmm18			/* t0.Q9 = u[7]*v[8] */
+	vpmuludq %zmm7,%zmm20,%zmm10			/* u[8]*v[7] */
+	vpaddq %zmm23,%zmm21,%zmm14			/* t0.cross11 += (u[5] - u[8])*(v[6] - v[3]) */
+	vpaddq %zmm25,%zmm24,%zmm22			/* t0.cross12 += (u[5] - u[8])*(v[7] - v[4]) */
+	vpmuludq %zmm17,%zmm11,%zmm15			/* t0.Q6 = u[4]*v[5] */
+	vpmuludq %zmm8,%zmm19,%zmm21			/* u[5]*v[4] */
+	vpmuludq %zmm3,%zmm1,%zmm23			/* u[6]*v[6] */
+	vmovdqu64 64(%r8),%zmm24			/* u[1] */
+	vpmuludq 128(%r9),%zmm24,%zmm25			/* t0.Q3 = u[1]*v[2] */
+	vpsubq %zmm12,%zmm24,%zmm3			/* u[1] - u[7] */
+	vpmuldq %zmm31,%zmm3,%zmm12			/* (u[1] - u[7])*(v[6] - v[0]) */
+	vpaddq %zmm10,%zmm18,%zmm18			/* t0.Q9 += u[8]*v[7] */
+	vpmuldq %zmm13,%zmm3,%zmm10			/* (u[1] - u[7])*(v[7] - v[1]) */
+	vpaddq %zmm21,%zmm15,%zmm15			/* t0.Q6 += u[5]*v[4] */
+	vpmuludq 128(%r8),%zmm5,%zmm21			/* u[2]*v[1] */
+	vpaddq %zmm23,%zmm15,%zmm15			/* t0.Q6 += u[6]*v[6] */
+	vpmuludq %zmm4,%zmm0,%zmm23			/* u[3]*v[3] */
+	vpaddq %zmm12,%zmm9,%zmm9			/* t0.cross7 += (u[1] - u[7])*(v[6] - v[0]) */
+	vpsubq 128(%r9),%zmm16,%zmm12			/* v[8] - v[2] */
+	vpmuldq %zmm12,%zmm28,%zmm28			/* t0.cross8 = (u[0] - u[6])*(v[8] - v[2]) */
+	vpmuldq %zmm12,%zmm3,%zmm3			/* (u[1] - u[7])*(v[8] - v[2]) */
+	vmovdqu64 %zmm26,.L_spill+0*64(%rsp)		/* spill t0.cross13 */
+	vmovdqu64 128(%r8),%zmm26			/* u[2] */
+	vmovdqu64 %zmm14,.L_spill+1*64(%rsp)		/* spill t0.cross11 */
+	vpsubq %zmm20,%zmm26,%zmm14			/* u[2] - u[8] */
+	vpmuldq %zmm31,%zmm14,%zmm31			/* (u[2] - u[8])*(v[6] - v[0]) */
+	vpmuldq %zmm13,%zmm14,%zmm13			/* (u[2] - u[8])*(v[7] - v[1]) */
+	vpmuldq %zmm12,%zmm14,%zmm14			/* (u[2] - u[8])*(v[8] - v[2]) */
+	vpsubq %zmm0,%zmm27,%zmm12			/* u[0] - u[3] */
+	vpaddq %zmm21,%zmm25,%zmm25			/* t0.Q3 += u[2]*v[1] */
+	vpaddq %zmm15,%zmm18,%zmm21			/* t0.Q9 + t0.Q6 */
+	vpaddq %zmm10,%zmm28,%zmm28			/* t0.cross8 += (u[1] - u[7])*(v[7] - v[1]) */
+	vpaddq %zmm3,%zmm6,%zmm10			/* t0.cross9 += (u[1] - u[7])*(v[8] - v[2]) */
+	vpmuludq %zmm30,%zmm27,%zmm6			/* t0.Q0 = u[0]*v[0] */
+	vpsubq %zmm30,%zmm4,%zmm3			/* v[3] - v[0] */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.cross8 += (u[2] - u[8])*(v[6] - v[0]) */
+	vpaddq %zmm13,%zmm10,%zmm31			/* t0.cross9 += (u[2] - u[8])*(v[7] - v[1]) */
+	vpaddq %zmm14,%zmm29,%zmm10			/* t0.cross10 += (u[2] - u[8])*(v[8] - v[2]) */
+	vpaddq %zmm23,%zmm25,%zmm13			/* t0.Q3 += u[3]*v[3] */
+	vpmuldq %zmm3,%zmm12,%zmm29			/* t0.cross3 = (u[0] - u[3])*(v[3] - v[0]) */
+	vpmuludq %zmm16,%zmm20,%zmm14			/* t0.Q10 = u[8]*v[8] */
+	vpsubq %zmm5,%zmm8,%zmm25			/* v[4] - v[1] */
+	vpmuldq %zmm25,%zmm12,%zmm23			/* t0.cross4 = (u[0] - u[3])*(v[4] - v[1]) */
+	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill t0.cross8 */
+	vpsubq %zmm11,%zmm24,%zmm28			/* u[1] - u[4] */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill t0.Q6 */
+	vpmuldq %zmm3,%zmm28,%zmm15			/* (u[1] - u[4])*(v[3] - v[0]) */
+	vpaddq %zmm15,%zmm23,%zmm23			/* t0.cross4 += (u[1] - u[4])*(v[3] - v[0]) */
+	vpsubq 128(%r9),%zmm17,%zmm15			/* v[5] - v[2] */
+	vpmuldq %zmm15,%zmm12,%zmm12			/* t0.cross5 = (u[0] - u[3])*(v[5] - v[2]) */
+	vmovdqu64 %zmm18,.L_spill+4*64(%rsp)		/* spill t0.Q9 */
+	vpmuldq %zmm25,%zmm28,%zmm18			/* (u[1] - u[4])*(v[4] - v[1]) */
+	vpmuldq %zmm15,%zmm28,%zmm28			/* (u[1] - u[4])*(v[5] - v[2]) */
+	vpaddq %zmm18,%zmm12,%zmm12			/* t0.cross5 += (u[1] - u[4])*(v[4] - v[1]) */
+	vpsubq %zmm19,%zmm26,%zmm18			/* u[2] - u[5] */
+	vpmuldq %zmm3,%zmm18,%zmm3			/* (u[2] - u[5])*(v[3] - v[0]) */
+	vpmuldq %zmm25,%zmm18,%zmm25			/* (u[2] - u[5])*(v[4] - v[1]) */
+	vpmuldq %zmm15,%zmm18,%zmm18			/* (u[2] - u[5])*(v[5] - v[2]) */
+	vpmuludq %zmm17,%zmm19,%zmm15			/* t0.Q7 = u[5]*v[5] */
+	vpaddq %zmm28,%zmm2,%zmm2			/* t0.cross6 += (u[1] - u[4])*(v[5] - v[2]) */
+	vpaddq %zmm13,%zmm21,%zmm28			/* t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3 */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.col9 += t0.cross9 */
+	vpmuludq %zmm7,%zmm1,%zmm31			/* u[6]*v[7] */
+	vpaddq %zmm3,%zmm12,%zmm12			/* t0.cross5 += (u[2] - u[5])*(v[3] - v[0]) */
+	vpaddq %zmm25,%zmm2,%zmm3			/* t0.cross6 += (u[2] - u[5])*(v[4] - v[1]) */
+	vpaddq %zmm18,%zmm9,%zmm2			/* t0.cross7 += (u[2] - u[5])*(v[5] - v[2]) */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to8},%zmm28,%zmm25	/* t0.col9' = t0.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm25,%zmm9	/* 1216*t0.col9' */
 	vmovdqu64 448(%r8),%zmm18			/* u[7] */
-	vmovdqu64 128(%r9),%zmm19			/* v[2] */
-	vpmuludq %zmm19,%zmm18,%zmm20			/* u[7]*v[2] */
-	vmovdqu64 512(%r8),%zmm21			/* u[8] */
-	vmovdqu64 64(%r9),%zmm22			/* v[1] */
-	vpmuludq %zmm22,%zmm21,%zmm23			/* u[8]*v[1] */
-	vpaddq %zmm5,%zmm2,%zmm24			/* t0.col9 += u[2]*v[7] */
-	vmovdqu64 (%r8),%zmm25				/* u[0] */
-	vmovdqu64 (%r9),%zmm26				/* v[0] */
-	vpmuludq %zmm26,%zmm25,%zmm27			/* t0.col0 = u[0]*v[0] */
-	vpaddq %zmm8,%zmm24,%zmm28			/* t0.col9 += u[3]*v[6] */
-	vpmuludq %zmm1,%zmm3,%zmm29			/* t0.col10 = u[2]*v[8] */
-	vpaddq %zmm11,%zmm28,%zmm30			/* t0.col9 += u[4]*v[5] */
-	vpmuludq %zmm4,%zmm6,%zmm31			/* u[3]*v[7] */
-	vpaddq %zmm14,%zmm30,%zmm2			/* t0.col9 += u[5]*v[4] */
-	vpmuludq %zmm7,%zmm9,%zmm5			/* u[4]*v[6] */
-	vpaddq %zmm17,%zmm2,%zmm24			/* t0.col9 += u[6]*v[3] */
-	vpmuludq %zmm10,%zmm12,%zmm8			/* u[5]*v[5] */
-	vpaddq %zmm20,%zmm24,%zmm28			/* t0.col9 += u[7]*v[2] */
-	vpmuludq %zmm13,%zmm15,%zmm11			/* u[6]*v[4] */
-	vpaddq %zmm23,%zmm28,%zmm30			/* t0.col9 += u[8]*v[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm30,%zmm2			/* t0.col9' = t0.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(t0.col9) = t0.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm24
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*t0.col9' */
-	vpmuludq %zmm16,%zmm18,%zmm28			/* u[7]*v[3] */
-	vpaddq %zmm31,%zmm29,%zmm23			/* t0.col10 += u[3]*v[7] */
-	vpmuludq %zmm19,%zmm21,%zmm30			/* u[8]*v[2] */
-	vpaddq %zmm5,%zmm23,%zmm2			/* t0.col10 += u[4]*v[6] */
-	vpmuludq %zmm22,%zmm25,%zmm29			/* t0.col1 = u[0]*v[1] */
-	vpaddq %zmm8,%zmm2,%zmm31			/* t0.col10 += u[5]*v[5] */
-	vpmuludq %zmm26,%zmm0,%zmm23			/* u[1]*v[0] */
-	vpaddq %zmm11,%zmm31,%zmm5			/* t0.col10 += u[6]*v[4] */
-	vpmuludq %zmm1,%zmm6,%zmm2			/* t0.col11 = u[3]*v[8] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* t0[0] = t0.col0 + 1216*t0.col9' */
-	vpmuludq %zmm4,%zmm9,%zmm31			/* u[4]*v[7] */
-	vpmuludq %zmm7,%zmm12,%zmm11			/* u[5]*v[6] */
-	vpaddq %zmm28,%zmm5,%zmm27			/* t0.col10 += u[7]*v[3] */
-	vpmuludq %zmm10,%zmm15,%zmm20			/* u[6]*v[5] */
-	vpaddq %zmm30,%zmm27,%zmm5			/* t0.col10 += u[8]*v[2] */
-	vpaddq %zmm17,%zmm5,%zmm28			/* t0.col10 += carry(t0.col9) */
-	vpaddq %zmm23,%zmm29,%zmm27			/* t0.col1 += u[1]*v[0] */
-	vpmuludq %zmm13,%zmm18,%zmm30			/* u[7]*v[4] */
-	vpandq %zmm14,%zmm28,%zmm5			/* t0.col10' = t0.col10 mod 2^29 */
-	vpmuludq %zmm24,%zmm5,%zmm17			/* 1216*t0.col10' */
-	vpaddq %zmm31,%zmm2,%zmm29			/* t0.col11 += u[4]*v[7] */
-	vpmuludq %zmm16,%zmm21,%zmm23			/* u[8]*v[3] */
-	vpaddq %zmm11,%zmm29,%zmm5			/* t0.col11 += u[5]*v[6] */
-	vpmuludq %zmm19,%zmm25,%zmm2			/* t0.col2 = u[0]*v[2] */
-	vpaddq %zmm20,%zmm5,%zmm31			/* t0.col11 += u[6]*v[5] */
-	vpmuludq %zmm22,%zmm0,%zmm29			/* u[1]*v[1] */
-	vpsrlq $29,%zmm28,%zmm11			/* carry(t0.col10) = t0.col10 >> 29 */
-	vpaddq %zmm30,%zmm31,%zmm5			/* t0.col11 += u[7]*v[4] */
-	vpmuludq %zmm26,%zmm3,%zmm20			/* u[2]*v[0] */
-	vpmuludq %zmm1,%zmm9,%zmm28			/* t0.col12 = u[4]*v[8] */
-	vpaddq %zmm17,%zmm27,%zmm31			/* t0[1] = t0.col1 + 1216*t0.col10' */
-	vpaddq %zmm23,%zmm5,%zmm30			/* t0.col11 += u[8]*v[3] */
-	vpmuludq %zmm4,%zmm12,%zmm27			/* u[5]*v[7] */
-	vpmuludq %zmm7,%zmm15,%zmm17			/* u[6]*v[6] */
-	vpaddq %zmm11,%zmm30,%zmm5			/* t0.col11 += carry(t0.col10) */
-	vpaddq %zmm29,%zmm2,%zmm23			/* t0.col2 += u[1]*v[1] */
-	vpmuludq %zmm10,%zmm18,%zmm30			/* u[7]*v[5] */
-	vpandq %zmm14,%zmm5,%zmm11			/* t0.col11' = t0.col11 mod 2^29 */
-	vpmuludq %zmm24,%zmm11,%zmm2			/* 1216*t0.col11' */
-	vpaddq %zmm20,%zmm23,%zmm29			/* t0.col2 += u[2]*v[0] */
-	vpmuludq %zmm13,%zmm21,%zmm11			/* u[8]*v[4] */
-	vpsrlq $29,%zmm5,%zmm23				/* carry(t0.col11) = t0.col11 >> 29 */
-	vpaddq %zmm27,%zmm28,%zmm20			/* t0.col12 += u[5]*v[7] */
-	vpmuludq %zmm16,%zmm25,%zmm5			/* t0.col3 = u[0]*v[3] */
-	vpmuludq %zmm19,%zmm0,%zmm28			/* u[1]*v[2] */
-	vpaddq %zmm17,%zmm20,%zmm27			/* t0.col12 += u[6]*v[6] */
-	vpmuludq %zmm22,%zmm3,%zmm20			/* u[2]*v[1] */
-	vpaddq %zmm2,%zmm29,%zmm17			/* t0[2] = t0.col2 + 1216*t0.col11' */
-	vpmuludq %zmm26,%zmm6,%zmm29			/* u[3]*v[0] */
-	vpmuludq %zmm1,%zmm12,%zmm2			/* t0.col13 = u[5]*v[8] */
-	vpaddq %zmm30,%zmm27,%zmm27			/* t0.col12 += u[7]*v[5] */
-	vpmuludq %zmm4,%zmm15,%zmm30			/* u[6]*v[7] */
-	vpaddq %zmm11,%zmm27,%zmm27			/* t0.col12 += u[8]*v[4] */
-	vpaddq %zmm23,%zmm27,%zmm11			/* t0.col12 += carry(t0.col11) */
-	vpaddq %zmm28,%zmm5,%zmm27			/* t0.col3 += u[1]*v[2] */
-	vpmuludq %zmm7,%zmm18,%zmm23			/* u[7]*v[6] */
-	vpandq %zmm14,%zmm11,%zmm5			/* t0.col12' = t0.col12 mod 2^29 */
-	vpmuludq %zmm24,%zmm5,%zmm28			/* 1216*t0.col12' */
-	vpaddq %zmm20,%zmm27,%zmm5			/* t0.col3 += u[2]*v[1] */
-	vpmuludq %zmm10,%zmm21,%zmm27			/* u[8]*v[5] */
-	vpaddq %zmm29,%zmm5,%zmm20			/* t0.col3 += u[3]*v[0] */
-	vpmuludq %zmm13,%zmm25,%zmm5			/* t0.col4 = u[0]*v[4] */
-	vpaddq %zmm30,%zmm2,%zmm29			/* t0.col13 += u[6]*v[7] */
-	vpmuludq %zmm16,%zmm0,%zmm2			/* u[1]*v[3] */
-	vpsrlq $29,%zmm11,%zmm30			/* carry(t0.col12) = t0.col12 >> 29 */
-	vpaddq %zmm23,%zmm29,%zmm11			/* t0.col13 += u[7]*v[6] */
-	vpmuludq %zmm19,%zmm3,%zmm29			/* u[2]*v[2] */
-	vpmuludq %zmm22,%zmm6,%zmm23			/* u[3]*v[1] */
-	vpaddq %zmm28,%zmm20,%zmm20			/* t0[3] = t0.col3 + 1216*t0.col12' */
-	vpaddq %zmm27,%zmm11,%zmm28			/* t0.col13 += u[8]*v[5] */
-	vpmuludq %zmm26,%zmm9,%zmm11			/* u[4]*v[0] */
-	vpmuludq %zmm1,%zmm15,%zmm27			/* t0.col14 = u[6]*v[8] */
-	vpaddq %zmm30,%zmm28,%zmm28			/* t0.col13 += carry(t0.col12) */
-	vpaddq %zmm2,%zmm5,%zmm30			/* t0.col4 += u[1]*v[3] */
-	vpmuludq %zmm4,%zmm18,%zmm5			/* u[7]*v[7] */
-	vpandq %zmm14,%zmm28,%zmm2			/* t0.col13' = t0.col13 mod 2^29 */
-	vpmuludq %zmm24,%zmm2,%zmm2			/* 1216*t0.col13' */
-	vpaddq %zmm29,%zmm30,%zmm30			/* t0.col4 += u[2]*v[2] */
-	vpmuludq %zmm7,%zmm21,%zmm29			/* u[8]*v[6] */
-	vpaddq %zmm23,%zmm30,%zmm30			/* t0.col4 += u[3]*v[1] */
-	vpmuludq %zmm10,%zmm25,%zmm23			/* t0.col5 = u[0]*v[5] */
-	vpaddq %zmm11,%zmm30,%zmm30			/* t0.col4 += u[4]*v[0] */
-	vpmuludq %zmm13,%zmm0,%zmm11			/* u[1]*v[4] */
-	vpsrlq $29,%zmm28,%zmm28			/* carry(t0.col13) = t0.col13 >> 29 */
-	vpaddq %zmm5,%zmm27,%zmm27			/* t0.col14 += u[7]*v[7] */
-	vpmuludq %zmm16,%zmm3,%zmm5			/* u[2]*v[3] */
-	vmovdqu64 %zmm20,.L_spill+0*64(%rsp)		/* spill t0[3] */
-	vpmuludq %zmm19,%zmm6,%zmm20			/* u[3]*v[2] */
-	vpaddq %zmm2,%zmm30,%zmm30			/* t0[4] = t0.col4 + 1216*t0.col13' */
-	vpaddq %zmm29,%zmm27,%zmm2			/* t0.col14 += u[8]*v[6] */
-	vpmuludq %zmm22,%zmm9,%zmm27			/* u[4]*v[1] */
-	vpmuludq %zmm26,%zmm12,%zmm29			/* u[5]*v[0] */
-	vpaddq %zmm28,%zmm2,%zmm2			/* t0.col14 += carry(t0.col13) */
-	vpaddq %zmm11,%zmm23,%zmm28			/* t0.col5 += u[1]*v[4] */
-	vpmuludq %zmm1,%zmm18,%zmm23			/* t0.col15 = u[7]*v[8] */
-	vpandq %zmm14,%zmm2,%zmm11			/* t0.col14' = t0.col14 mod 2^29 */
-	vpmuludq %zmm24,%zmm11,%zmm11			/* 1216*t0.col14' */
-	vpaddq %zmm5,%zmm28,%zmm28			/* t0.col5 += u[2]*v[3] */
-	vpmuludq %zmm4,%zmm21,%zmm5			/* u[8]*v[7] */
-	vpaddq %zmm20,%zmm28,%zmm28			/* t0.col5 += u[3]*v[2] */
-	vpmuludq %zmm7,%zmm25,%zmm20			/* t0.col6 = u[0]*v[6] */
-	vpaddq %zmm27,%zmm28,%zmm28			/* t0.col5 += u[4]*v[1] */
-	vpmuludq %zmm10,%zmm0,%zmm27			/* u[1]*v[5] */
-	vpaddq %zmm29,%zmm28,%zmm28			/* t0.col5 += u[5]*v[0] */
-	vpmuludq %zmm13,%zmm3,%zmm29			/* u[2]*v[4] */
-	vpsrlq $29,%zmm2,%zmm2				/* carry(t0.col14) = t0.col14 >> 29 */
-	vpaddq %zmm11,%zmm28,%zmm28			/* t0[5] = t0.col5 + 1216*t0.col14' */
-	vpmuludq %zmm16,%zmm6,%zmm11			/* u[3]*v[3] */
-	vmovdqu64 %zmm28,.L_spill+1*64(%rsp)		/* spill t0[5] */
-	vpmuludq %zmm19,%zmm9,%zmm28			/* u[4]*v[2] */
-	vmovdqu64 %zmm30,.L_spill+2*64(%rsp)		/* spill t0[4] */
-	vpmuludq %zmm22,%zmm12,%zmm30			/* u[5]*v[1] */
-	vpaddq %zmm5,%zmm23,%zmm23			/* t0.col15 += u[8]*v[7] */
-	vpaddq %zmm2,%zmm23,%zmm5			/* t0.col15 += carry(t0.col14) */
-	vpaddq %zmm27,%zmm20,%zmm23			/* t0.col6 += u[1]*v[5] */
-	vpmuludq %zmm26,%zmm15,%zmm2			/* u[6]*v[0] */
-	vpandq %zmm14,%zmm5,%zmm20			/* t0.col15' = t0.col15 mod 2^29 */
-	vpmuludq %zmm24,%zmm20,%zmm27			/* 1216*t0.col15' */
-	vpaddq %zmm29,%zmm23,%zmm20			/* t0.col6 += u[2]*v[4] */
-	vpmuludq %zmm1,%zmm21,%zmm23			/* t0.col16 = u[8]*v[8] */
-	vpaddq %zmm11,%zmm20,%zmm29			/* t0.col6 += u[3]*v[3] */
-	vpmuludq %zmm4,%zmm25,%zmm20			/* t0.col7 = u[0]*v[7] */
-	vpaddq %zmm28,%zmm29,%zmm11			/* t0.col6 += u[4]*v[2] */
-	vpmuludq %zmm7,%zmm0,%zmm29			/* u[1]*v[6] */
-	vpaddq %zmm30,%zmm11,%zmm28			/* t0.col6 += u[5]*v[1] */
-	vpmuludq %zmm10,%zmm3,%zmm11			/* u[2]*v[5] */
-	vpaddq %zmm2,%zmm28,%zmm30			/* t0.col6 += u[6]*v[0] */
-	vpmuludq %zmm13,%zmm6,%zmm28			/* u[3]*v[4] */
-	vpaddq %zmm27,%zmm30,%zmm2			/* t0[6] = t0.col6 + 1216*t0.col15' */
-	vpmuludq %zmm16,%zmm9,%zmm30			/* u[4]*v[3] */
-	vpsrlq $29,%zmm5,%zmm27				/* carry(t0.col15) = t0.col15 >> 29 */
-	vpmuludq %zmm19,%zmm12,%zmm5			/* u[5]*v[2] */
-	vpaddq %zmm27,%zmm23,%zmm23			/* t0.col16 += carry(t0.col15) */
-	vpandq %zmm14,%zmm23,%zmm27			/* t0.col16' = t0.col16 mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm23			/* carry(t0.col16) = t0.col16 >> 29 */
-	vmovdqu64 %zmm2,.L_spill+3*64(%rsp)		/* spill t0[6] */
-	vpmuludq %zmm22,%zmm15,%zmm2			/* u[6]*v[1] */
-	vmovdqu64 %zmm17,.L_spill+4*64(%rsp)		/* spill t0[2] */
-	vpmuludq %zmm26,%zmm18,%zmm17			/* u[7]*v[0] */
-	vpmuludq %zmm24,%zmm27,%zmm27			/* 1216*t0.col16' */
-	vpmuludq %zmm24,%zmm23,%zmm23			/* 1216*carry(t0.col16) */
-	vpaddq %zmm29,%zmm20,%zmm20			/* t0.col7 += u[1]*v[6] */
-	vpmuludq %zmm1,%zmm25,%zmm29			/* t0.col8 = u[0]*v[8] */
-	vpaddq %zmm11,%zmm20,%zmm25			/* t0.col7 += u[2]*v[5] */
-	vpmuludq %zmm4,%zmm0,%zmm1			/* u[1]*v[7] */
-	vpaddq %zmm28,%zmm25,%zmm20			/* t0.col7 += u[3]*v[4] */
-	vpmuludq %zmm7,%zmm3,%zmm11			/* u[2]*v[6] */
-	vpaddq %zmm30,%zmm20,%zmm0			/* t0.col7 += u[4]*v[3] */
-	vpmuludq %zmm10,%zmm6,%zmm4			/* u[3]*v[5] */
-	vpaddq %zmm5,%zmm0,%zmm25			/* t0.col7 += u[5]*v[2] */
-	vpmuludq %zmm13,%zmm9,%zmm28			/* u[4]*v[4] */
-	vpaddq %zmm2,%zmm25,%zmm3			/* t0.col7 += u[6]*v[1] */
-	vpmuludq %zmm16,%zmm12,%zmm7			/* u[5]*v[3] */
-	vpaddq %zmm17,%zmm3,%zmm20			/* t0.col7 += u[7]*v[0] */
-	vpaddq %zmm27,%zmm20,%zmm30			/* t0[7] = t0.col7 + 1216*t0.col16' */
-	vpaddq %zmm1,%zmm29,%zmm6			/* t0.col8 += u[1]*v[7] */
-	vpmuludq %zmm19,%zmm15,%zmm10			/* u[6]*v[2] */
-	vpmuludq %zmm22,%zmm18,%zmm0			/* u[7]*v[1] */
-	vpmuludq %zmm26,%zmm21,%zmm5			/* u[8]*v[0] */
-	vpaddq %zmm11,%zmm6,%zmm9			/* t0.col8 += u[2]*v[6] */
+	vpmuludq 384(%r9),%zmm18,%zmm25			/* u[7]*v[6] */
+	vmovdqu64 %zmm2,.L_spill+5*64(%rsp)		/* spill t0.cross7 */
+	vpmuludq 128(%r9),%zmm26,%zmm2			/* t0.Q4 = u[2]*v[2] */
+	vpaddq %zmm22,%zmm21,%zmm21			/* t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12 */
+	vpmuludq %zmm8,%zmm0,%zmm22			/* u[3]*v[4] */
+	vpaddq %zmm31,%zmm15,%zmm15			/* t0.Q7 += u[6]*v[7] */
+	vpmuludq %zmm4,%zmm11,%zmm31			/* u[4]*v[3] */
+	vpsrlq $29,%zmm28,%zmm28			/* carry(t0.col9) = t0.col9 >> 29 */
+	vmovdqu64 %zmm3,.L_spill+6*64(%rsp)		/* spill t0.cross6 */
+	vpmuludq %zmm5,%zmm27,%zmm3			/* t0.Q1 = u[0]*v[1] */
+	vpaddq %zmm9,%zmm6,%zmm9			/* t0[0] = t0.Q0 + 1216*t0.col9' */
+	vmovdqu64 %zmm9,.L_spill+7*64(%rsp)		/* spill t0[0] */
+	vpmuludq %zmm30,%zmm24,%zmm9			/* u[1]*v[0] */
+	vpmuludq %zmm16,%zmm1,%zmm1			/* t0.Q8 = u[6]*v[8] */
+	vpmuludq %zmm7,%zmm18,%zmm16			/* u[7]*v[7] */
+	vpaddq %zmm25,%zmm15,%zmm18			/* t0.Q7 += u[7]*v[6] */
+	vpmuludq 384(%r9),%zmm20,%zmm7			/* u[8]*v[6] */
+	vpmuludq %zmm17,%zmm0,%zmm15			/* t0.Q5 = u[3]*v[5] */
+	vpaddq %zmm22,%zmm2,%zmm25			/* t0.Q4 += u[3]*v[4] */
+	vpaddq %zmm18,%zmm14,%zmm20			/* t0.Q10 + t0.Q7 */
+	vpaddq %zmm31,%zmm25,%zmm0			/* t0.Q4 += u[4]*v[3] */
+	vpaddq %zmm13,%zmm6,%zmm17			/* t0.Q0 + t0.Q3 */
+	vpmuludq %zmm8,%zmm11,%zmm2			/* u[4]*v[4] */
+	vpmuludq %zmm4,%zmm19,%zmm22			/* u[5]*v[3] */
+	vpaddq %zmm0,%zmm20,%zmm25			/* t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4 */
+	vpaddq %zmm9,%zmm3,%zmm31			/* t0.Q1 += u[1]*v[0] */
+	vpmuludq 128(%r9),%zmm27,%zmm6			/* t0.Q2 = u[0]*v[2] */
+	vpaddq %zmm10,%zmm25,%zmm13			/* t0.col10 += t0.cross10 */
+	vpaddq %zmm28,%zmm13,%zmm11			/* t0.col10 += carry(t0.col9) */
+	vpaddq %zmm16,%zmm1,%zmm8			/* t0.Q8 += u[7]*v[7] */
+	vpmuludq %zmm5,%zmm24,%zmm19			/* u[1]*v[1] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm4
+	vpandq %zmm4,%zmm11,%zmm3			/* t0.col10' = t0.col10 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm9
+	vpmuludq %zmm9,%zmm3,%zmm27			/* 1216*t0.col10' */
+	vpaddq %zmm7,%zmm8,%zmm25			/* t0.Q8 += u[8]*v[6] */
+	vpmuludq %zmm30,%zmm26,%zmm10			/* u[2]*v[0] */
+	vpaddq %zmm2,%zmm15,%zmm13			/* t0.Q5 += u[4]*v[4] */
+	vpsrlq $29,%zmm11,%zmm28			/* carry(t0.col10) = t0.col10 >> 29 */
+	vpaddq %zmm22,%zmm13,%zmm1			/* t0.Q5 += u[5]*v[3] */
+	vpaddq %zmm1,%zmm25,%zmm16			/* t0.col11 = t0.Q8 + t0.Q5 */
+	vpaddq %zmm29,%zmm17,%zmm24			/* t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3 */
+	vpaddq .L_spill+1*64(%rsp),%zmm16,%zmm5		/* t0.col11 += t0.cross11 */
+	vpaddq %zmm19,%zmm6,%zmm3			/* t0.Q2 += u[1]*v[1] */
+	vpaddq %zmm27,%zmm31,%zmm8			/* t0[1] = t0.Q1 + 1216*t0.col10' */
+	vpaddq %zmm28,%zmm5,%zmm7			/* t0.col11 += carry(t0.col10) */
+	vpandq %zmm4,%zmm7,%zmm26			/* t0.col11' = t0.col11 mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm30				/* carry(t0.col11) = t0.col11 >> 29 */
+	vpmuludq %zmm9,%zmm26,%zmm15			/* 1216*t0.col11' */
+	vpaddq %zmm10,%zmm3,%zmm2			/* t0.Q2 += u[2]*v[0] */
+	vpaddq %zmm30,%zmm21,%zmm11			/* t0.col12 += carry(t0.col11) */
+	vpaddq .L_spill+0*64(%rsp),%zmm20,%zmm13	/* t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13 */
+	vpandq %zmm4,%zmm11,%zmm22			/* t0.col12' = t0.col12 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm29			/* carry(t0.col12) = t0.col12 >> 29 */
+	vpmuludq %zmm9,%zmm22,%zmm16			/* 1216*t0.col12' */
+	vpaddq %zmm29,%zmm13,%zmm6			/* t0.col13 += carry(t0.col12) */
+	vpandq %zmm4,%zmm6,%zmm19			/* t0.col13' = t0.col13 mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm27				/* carry(t0.col13) = t0.col13 >> 29 */
+	vpmuludq %zmm9,%zmm19,%zmm5			/* 1216*t0.col13' */
+	vpaddq %zmm15,%zmm2,%zmm28			/* t0[2] = t0.Q2 + 1216*t0.col11' */
+	vpaddq %zmm0,%zmm31,%zmm7			/* t0.Q1 + t0.Q4 */
+	vpaddq %zmm27,%zmm25,%zmm26			/* t0.col14 = t0.Q8 + carry(t0.col13) */
+	vpaddq %zmm23,%zmm7,%zmm3			/* t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4 */
+	vpandq %zmm4,%zmm26,%zmm10			/* t0.col14' = t0.col14 mod 2^29 */
+	vpmuludq %zmm9,%zmm10,%zmm21			/* 1216*t0.col14' */
+	vpaddq %zmm16,%zmm24,%zmm30			/* t0[3] = t0.col3 + 1216*t0.col12' */
+	vpsrlq $29,%zmm26,%zmm20			/* carry(t0.col14) = t0.col14 >> 29 */
+	vpaddq %zmm1,%zmm2,%zmm11			/* t0.Q2 + t0.Q5 */
+	vpaddq %zmm5,%zmm3,%zmm22			/* t0[4] = t0.col4 + 1216*t0.col13' */
+	vpaddq %zmm12,%zmm11,%zmm13			/* t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5 */
+	vpaddq .L_spill+4*64(%rsp),%zmm20,%zmm29	/* t0.col15 = t0.Q9 + carry(t0.col14) */
+	vpaddq .L_spill+3*64(%rsp),%zmm17,%zmm6		/* t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6 */
+	vpandq %zmm4,%zmm29,%zmm19			/* t0.col15' = t0.col15 mod 2^29 */
+	vpsrlq $29,%zmm29,%zmm15			/* carry(t0.col15) = t0.col15 >> 29 */
+	vpmuludq %zmm9,%zmm19,%zmm31			/* 1216*t0.col15' */
+	vpaddq %zmm21,%zmm13,%zmm0			/* t0[5] = t0.col5 + 1216*t0.col14' */
+	vpaddq .L_spill+6*64(%rsp),%zmm6,%zmm27		/* t0.col6 += t0.cross6 */
+	vpaddq %zmm15,%zmm14,%zmm23			/* t0.col16 = t0.Q10 + carry(t0.col15) */
+	vpandq %zmm4,%zmm23,%zmm10			/* t0.col16' = t0.col16 mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm24			/* carry(t0.col16) = t0.col16 >> 29 */
+	vpmuludq %zmm9,%zmm10,%zmm16			/* 1216*t0.col16' */
+	vpmuludq %zmm9,%zmm24,%zmm26			/* 1216*carry(t0.col16) */
+	vpaddq %zmm18,%zmm7,%zmm2			/* t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7 */
+	vpaddq %zmm25,%zmm11,%zmm1			/* t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8 */
+	vpaddq %zmm31,%zmm27,%zmm3			/* t0[6] = t0.col6 + 1216*t0.col15' */
+	vpaddq .L_spill+5*64(%rsp),%zmm2,%zmm5		/* t0.col7 += t0.cross7 */
+	vpaddq .L_spill+2*64(%rsp),%zmm1,%zmm12		/* t0.col8 += t0.cross8 */
 	/* t1 = a*b */
-	vmovdqu64 64(%rdx),%zmm13			/* a[1] */
-	vmovdqu64 512(%rcx),%zmm25			/* b[8] */
-	vpmuludq %zmm25,%zmm13,%zmm2			/* t1.col9 = a[1]*b[8] */
-	vpaddq %zmm4,%zmm9,%zmm12			/* t0.col8 += u[3]*v[5] */
-	vmovdqu64 128(%rdx),%zmm16			/* a[2] */
-	vmovdqu64 448(%rcx),%zmm3			/* b[7] */
-	vpmuludq %zmm3,%zmm16,%zmm17			/* a[2]*b[7] */
-	vpaddq %zmm28,%zmm12,%zmm20			/* t0.col8 += u[4]*v[4] */
-	vmovdqu64 192(%rdx),%zmm27			/* a[3] */
-	vmovdqu64 384(%rcx),%zmm29			/* b[6] */
-	vpmuludq %zmm29,%zmm27,%zmm1			/* a[3]*b[6] */
-	vpaddq %zmm7,%zmm20,%zmm15			/* t0.col8 += u[5]*v[3] */
-	vmovdqu64 256(%rdx),%zmm19			/* a[4] */
-	vmovdqu64 320(%rcx),%zmm18			/* b[5] */
-	vpmuludq %zmm18,%zmm19,%zmm22			/* a[4]*b[5] */
-	vpaddq %zmm10,%zmm15,%zmm21			/* t0.col8 += u[6]*v[2] */
+	vmovdqu64 192(%rdx),%zmm20			/* a[3] */
+	vmovdqu64 384(%rdx),%zmm17			/* a[6] */
+	vpsubq %zmm17,%zmm20,%zmm29			/* a[3] - a[6] */
+	vmovdqu64 384(%rcx),%zmm19			/* b[6] */
+	vmovdqu64 192(%rcx),%zmm13			/* b[3] */
+	vpsubq %zmm13,%zmm19,%zmm21			/* b[6] - b[3] */
+	vmovdqu64 448(%rcx),%zmm6			/* b[7] */
+	vmovdqu64 256(%rcx),%zmm14			/* b[4] */
+	vpsubq %zmm14,%zmm6,%zmm15			/* b[7] - b[4] */
+	vpmuldq %zmm21,%zmm29,%zmm23			/* t1.cross9 = (a[3] - a[6])*(b[6] - b[3]) */
+	vpmuldq %zmm15,%zmm29,%zmm10			/* t1.cross10 = (a[3] - a[6])*(b[7] - b[4]) */
+	vpaddq %zmm16,%zmm5,%zmm24			/* t0[7] = t0.col7 + 1216*t0.col16' */
+	vpaddq %zmm26,%zmm12,%zmm7			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
+	vmovdqu64 256(%rdx),%zmm18			/* a[4] */
+	vmovdqu64 448(%rdx),%zmm11			/* a[7] */
+	vpsubq %zmm11,%zmm18,%zmm25			/* a[4] - a[7] */
+	vmovdqu64 512(%rcx),%zmm27			/* b[8] */
+	vmovdqu64 320(%rcx),%zmm31			/* b[5] */
+	vpsubq %zmm31,%zmm27,%zmm2			/* b[8] - b[5] */
+	vpmuldq %zmm21,%zmm25,%zmm1			/* (a[4] - a[7])*(b[6] - b[3]) */
+	vpmuldq %zmm2,%zmm29,%zmm5			/* t1.cross11 = (a[3] - a[6])*(b[8] - b[5]) */
+	vpmuldq %zmm15,%zmm25,%zmm16			/* (a[4] - a[7])*(b[7] - b[4]) */
+	vpmuldq %zmm2,%zmm25,%zmm12			/* t1.cross12 = (a[4] - a[7])*(b[8] - b[5]) */
 	vmovdqu64 320(%rdx),%zmm26			/* a[5] */
-	vmovdqu64 256(%rcx),%zmm6			/* b[4] */
-	vpmuludq %zmm6,%zmm26,%zmm11			/* a[5]*b[4] */
-	vpaddq %zmm0,%zmm21,%zmm9			/* t0.col8 += u[7]*v[1] */
-	vmovdqu64 384(%rdx),%zmm4			/* a[6] */
-	vmovdqu64 192(%rcx),%zmm12			/* b[3] */
-	vpmuludq %zmm12,%zmm4,%zmm28			/* a[6]*b[3] */
-	vpaddq %zmm5,%zmm9,%zmm20			/* t0.col8 += u[8]*v[0] */
-	vpaddq %zmm23,%zmm20,%zmm7			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
-	vpaddq %zmm17,%zmm2,%zmm15			/* t1.col9 += a[2]*b[7] */
-	vmovdqu64 448(%rdx),%zmm10			/* a[7] */
-	vmovdqu64 128(%rcx),%zmm21			/* b[2] */
-	vpmuludq %zmm21,%zmm10,%zmm0			/* a[7]*b[2] */
-	vmovdqu64 512(%rdx),%zmm9			/* a[8] */
-	vmovdqu64 64(%rcx),%zmm5			/* b[1] */
-	vpmuludq %zmm5,%zmm9,%zmm20			/* a[8]*b[1] */
-	vmovdqu64 (%rdx),%zmm23				/* a[0] */
+	vmovdqu64 512(%rdx),%zmm29			/* a[8] */
+	vpsubq %zmm29,%zmm26,%zmm25			/* a[5] - a[8] */
+	vmovdqu64 %zmm7,.L_spill+2*64(%rsp)		/* spill t0[8] */
+	vmovdqu64 (%rdx),%zmm7				/* a[0] */
+	vmovdqu64 %zmm24,.L_spill+5*64(%rsp)		/* spill t0[7] */
+	vpsubq %zmm17,%zmm7,%zmm24			/* a[0] - a[6] */
+	vpmuldq %zmm21,%zmm25,%zmm21			/* (a[5] - a[8])*(b[6] - b[3]) */
+	vpmuldq %zmm15,%zmm25,%zmm15			/* (a[5] - a[8])*(b[7] - b[4]) */
+	vpmuldq %zmm2,%zmm25,%zmm25			/* t1.cross13 = (a[5] - a[8])*(b[8] - b[5]) */
 	vmovdqu64 (%rcx),%zmm2				/* b[0] */
-	vpmuludq %zmm2,%zmm23,%zmm17			/* t1.col0 = a[0]*b[0] */
-	vpaddq %zmm1,%zmm15,%zmm15			/* t1.col9 += a[3]*b[6] */
-	vpmuludq %zmm25,%zmm16,%zmm1			/* t1.col10 = a[2]*b[8] */
-	vpaddq %zmm22,%zmm15,%zmm15			/* t1.col9 += a[4]*b[5] */
-	vpmuludq %zmm3,%zmm27,%zmm22			/* a[3]*b[7] */
-	vpaddq %zmm11,%zmm15,%zmm15			/* t1.col9 += a[5]*b[4] */
-	vpmuludq %zmm29,%zmm19,%zmm11			/* a[4]*b[6] */
-	vpaddq %zmm28,%zmm15,%zmm15			/* t1.col9 += a[6]*b[3] */
-	vpmuludq %zmm18,%zmm26,%zmm28			/* a[5]*b[5] */
-	vpaddq %zmm0,%zmm15,%zmm15			/* t1.col9 += a[7]*b[2] */
-	vpmuludq %zmm6,%zmm4,%zmm0			/* a[6]*b[4] */
-	vpaddq %zmm20,%zmm15,%zmm15			/* t1.col9 += a[8]*b[1] */
-	vpandq %zmm14,%zmm15,%zmm20			/* t1.col9' = t1.col9 mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm15			/* carry(t1.col9) = t1.col9 >> 29 */
-	vpmuludq %zmm24,%zmm20,%zmm20			/* 1216*t1.col9' */
-	vmovdqu64 %zmm7,.L_spill+5*64(%rsp)		/* spill t0[8] */
-	vpmuludq %zmm12,%zmm10,%zmm7			/* a[7]*b[3] */
-	vpaddq %zmm22,%zmm1,%zmm1			/* t1.col10 += a[3]*b[7] */
-	vpmuludq %zmm21,%zmm9,%zmm22			/* a[8]*b[2] */
-	vpaddq %zmm11,%zmm1,%zmm1			/* t1.col10 += a[4]*b[6] */
-	vpmuludq %zmm5,%zmm23,%zmm11			/* t1.col1 = a[0]*b[1] */
-	vpaddq %zmm28,%zmm1,%zmm1			/* t1.col10 += a[5]*b[5] */
-	vpmuludq %zmm2,%zmm13,%zmm28			/* a[1]*b[0] */
-	vpaddq %zmm0,%zmm1,%zmm1			/* t1.col10 += a[6]*b[4] */
-	vpmuludq %zmm25,%zmm27,%zmm0			/* t1.col11 = a[3]*b[8] */
-	vpaddq %zmm20,%zmm17,%zmm17			/* t1[0] = t1.col0 + 1216*t1.col9' */
+	vmovdqu64 %zmm3,.L_spill+6*64(%rsp)		/* spill t0[6] */
+	vpsubq %zmm2,%zmm19,%zmm3			/* b[6] - b[0] */
+	vmovdqu64 %zmm0,.L_spill+3*64(%rsp)		/* spill t0[5] */
+	vpmuldq %zmm3,%zmm24,%zmm0			/* t1.cross6 = (a[0] - a[6])*(b[6] - b[0]) */
+	vpaddq %zmm1,%zmm10,%zmm10			/* t1.cross10 += (a[4] - a[7])*(b[6] - b[3]) */
+	vpaddq %zmm16,%zmm5,%zmm1			/* t1.cross11 += (a[4] - a[7])*(b[7] - b[4]) */
+	vmovdqu64 64(%rcx),%zmm5			/* b[1] */
+	vpsubq %zmm5,%zmm6,%zmm16			/* b[7] - b[1] */
+	vmovdqu64 %zmm22,.L_spill+4*64(%rsp)		/* spill t0[4] */
+	vpmuldq %zmm16,%zmm24,%zmm22			/* t1.cross7 = (a[0] - a[6])*(b[7] - b[1]) */
+	vmovdqu64 %zmm30,.L_spill+0*64(%rsp)		/* spill t0[3] */
+	vpmuludq %zmm27,%zmm11,%zmm30			/* t1.Q9 = a[7]*b[8] */
+	vmovdqu64 %zmm28,.L_spill+1*64(%rsp)		/* spill t0[2] */
+	vpmuludq %zmm6,%zmm29,%zmm28			/* a[8]*b[7] */
+	vpaddq %zmm21,%zmm1,%zmm1			/* t1.cross11 += (a[5] - a[8])*(b[6] - b[3]) */
+	vpaddq %zmm15,%zmm12,%zmm21			/* t1.cross12 += (a[5] - a[8])*(b[7] - b[4]) */
+	vmovdqu64 64(%rdx),%zmm12			/* a[1] */
+	vpsubq %zmm11,%zmm12,%zmm15			/* a[1] - a[7] */
+	vmovdqu64 %zmm25,.L_spill+8*64(%rsp)		/* spill t1.cross13 */
+	vpmuldq %zmm3,%zmm15,%zmm25			/* (a[1] - a[7])*(b[6] - b[0]) */
+	vpmuldq %zmm16,%zmm15,%zmm11			/* (a[1] - a[7])*(b[7] - b[1]) */
+	vmovdqu64 %zmm1,.L_spill+9*64(%rsp)		/* spill t1.cross11 */
+	vpmuludq %zmm31,%zmm18,%zmm1			/* t1.Q6 = a[4]*b[5] */
+	vpmuludq %zmm14,%zmm26,%zmm9			/* a[5]*b[4] */
+	vpmuludq %zmm19,%zmm17,%zmm4			/* a[6]*b[6] */
+	vpaddq %zmm28,%zmm30,%zmm30			/* t1.Q9 += a[8]*b[7] */
+	vpmuludq 128(%rcx),%zmm12,%zmm28		/* t1.Q3 = a[1]*b[2] */
+	vpaddq %zmm25,%zmm22,%zmm22			/* t1.cross7 += (a[1] - a[7])*(b[6] - b[0]) */
+	vpsubq 128(%rcx),%zmm27,%zmm25			/* b[8] - b[2] */
+	vpmuldq %zmm25,%zmm24,%zmm24			/* t1.cross8 = (a[0] - a[6])*(b[8] - b[2]) */
+	vpmuldq %zmm25,%zmm15,%zmm15			/* (a[1] - a[7])*(b[8] - b[2]) */
+	vpmuludq 128(%rdx),%zmm5,%zmm19			/* a[2]*b[1] */
+	vpaddq %zmm9,%zmm1,%zmm1			/* t1.Q6 += a[5]*b[4] */
+	vpmuludq %zmm13,%zmm20,%zmm9			/* a[3]*b[3] */
+	vpaddq %zmm4,%zmm1,%zmm1			/* t1.Q6 += a[6]*b[6] */
+	vmovdqu64 128(%rdx),%zmm4			/* a[2] */
+	vmovdqu64 %zmm8,.L_spill+10*64(%rsp)		/* spill t0[1] */
+	vpsubq %zmm29,%zmm4,%zmm8			/* a[2] - a[8] */
+	vpmuldq %zmm3,%zmm8,%zmm3			/* (a[2] - a[8])*(b[6] - b[0]) */
+	vpmuldq %zmm16,%zmm8,%zmm16			/* (a[2] - a[8])*(b[7] - b[1]) */
+	vpmuldq %zmm25,%zmm8,%zmm8			/* (a[2] - a[8])*(b[8] - b[2]) */
+	vpaddq %zmm11,%zmm24,%zmm25			/* t1.cross8 += (a[1] - a[7])*(b[7] - b[1]) */
+	vpmuludq %zmm2,%zmm7,%zmm24			/* t1.Q0 = a[0]*b[0] */
+	vpaddq %zmm15,%zmm23,%zmm11			/* t1.cross9 += (a[1] - a[7])*(b[8] - b[2]) */
+	vpsubq %zmm20,%zmm7,%zmm23			/* a[0] - a[3] */
+	vpsubq %zmm2,%zmm13,%zmm15			/* b[3] - b[0] */
+	vpaddq %zmm19,%zmm28,%zmm28			/* t1.Q3 += a[2]*b[1] */
+	vpaddq %zmm1,%zmm30,%zmm19			/* t1.Q9 + t1.Q6 */
+	vpaddq %zmm3,%zmm25,%zmm25			/* t1.cross8 += (a[2] - a[8])*(b[6] - b[0]) */
+	vpaddq %zmm16,%zmm11,%zmm3			/* t1.cross9 += (a[2] - a[8])*(b[7] - b[1]) */
+	vpaddq %zmm8,%zmm10,%zmm11			/* t1.cross10 += (a[2] - a[8])*(b[8] - b[2]) */
+	vpaddq %zmm9,%zmm28,%zmm16			/* t1.Q3 += a[3]*b[3] */
+	vpmuldq %zmm15,%zmm23,%zmm10			/* t1.cross3 = (a[0] - a[3])*(b[3] - b[0]) */
+	vpmuludq %zmm27,%zmm29,%zmm8			/* t1.Q10 = a[8]*b[8] */
+	vpsubq %zmm5,%zmm14,%zmm28			/* b[4] - b[1] */
+	vpmuldq %zmm28,%zmm23,%zmm9			/* t1.cross4 = (a[0] - a[3])*(b[4] - b[1]) */
+	vmovdqu64 %zmm25,.L_spill+11*64(%rsp)		/* spill t1.cross8 */
+	vpsubq %zmm18,%zmm12,%zmm25			/* a[1] - a[4] */
+	vmovdqu64 %zmm1,.L_spill+12*64(%rsp)		/* spill t1.Q6 */
+	vpmuldq %zmm15,%zmm25,%zmm1			/* (a[1] - a[4])*(b[3] - b[0]) */
+	vpaddq %zmm1,%zmm9,%zmm9			/* t1.cross4 += (a[1] - a[4])*(b[3] - b[0]) */
+	vpsubq 128(%rcx),%zmm31,%zmm1			/* b[5] - b[2] */
+	vpmuldq %zmm1,%zmm23,%zmm23			/* t1.cross5 = (a[0] - a[3])*(b[5] - b[2]) */
+	vmovdqu64 %zmm30,.L_spill+13*64(%rsp)		/* spill t1.Q9 */
+	vpmuldq %zmm28,%zmm25,%zmm30			/* (a[1] - a[4])*(b[4] - b[1]) */
+	vpmuldq %zmm1,%zmm25,%zmm25			/* (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm30,%zmm23,%zmm23			/* t1.cross5 += (a[1] - a[4])*(b[4] - b[1]) */
+	vpsubq %zmm26,%zmm4,%zmm30			/* a[2] - a[5] */
+	vpmuldq %zmm15,%zmm30,%zmm15			/* (a[2] - a[5])*(b[3] - b[0]) */
+	vpmuldq %zmm28,%zmm30,%zmm28			/* (a[2] - a[5])*(b[4] - b[1]) */
+	vpmuldq %zmm1,%zmm30,%zmm30			/* (a[2] - a[5])*(b[5] - b[2]) */
+	vpmuludq %zmm31,%zmm26,%zmm1			/* t1.Q7 = a[5]*b[5] */
+	vpaddq %zmm25,%zmm0,%zmm0			/* t1.cross6 += (a[1] - a[4])*(b[5] - b[2]) */
+	vpaddq %zmm16,%zmm19,%zmm25			/* t1.col9 = (t1.Q9 + t1.Q6) + t1.Q3 */
+	vpaddq %zmm3,%zmm25,%zmm25			/* t1.col9 += t1.cross9 */
+	vpmuludq %zmm6,%zmm17,%zmm3			/* a[6]*b[7] */
+	vpaddq %zmm15,%zmm23,%zmm23			/* t1.cross5 += (a[2] - a[5])*(b[3] - b[0]) */
+	vpaddq %zmm28,%zmm0,%zmm15			/* t1.cross6 += (a[2] - a[5])*(b[4] - b[1]) */
+	vpaddq %zmm30,%zmm22,%zmm0			/* t1.cross7 += (a[2] - a[5])*(b[5] - b[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm28
+	vpandq %zmm28,%zmm25,%zmm22			/* t1.col9' = t1.col9 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm30
+	vpmuludq %zmm30,%zmm22,%zmm22			/* 1216*t1.col9' */
+	vmovdqu64 %zmm0,.L_spill+14*64(%rsp)		/* spill t1.cross7 */
+	vmovdqu64 448(%rdx),%zmm0			/* a[7] */
+	vmovdqu64 %zmm15,.L_spill+15*64(%rsp)		/* spill t1.cross6 */
+	vpmuludq 384(%rcx),%zmm0,%zmm15			/* a[7]*b[6] */
+	vmovdqu64 %zmm23,.L_spill+16*64(%rsp)		/* spill t1.cross5 */
+	vpmuludq 128(%rcx),%zmm4,%zmm23			/* t1.Q4 = a[2]*b[2] */
+	vpsrlq $29,%zmm25,%zmm25			/* carry(t1.col9) = t1.col9 >> 29 */
+	vpaddq %zmm3,%zmm1,%zmm1			/* t1.Q7 += a[6]*b[7] */
+	vpmuludq %zmm14,%zmm20,%zmm3			/* a[3]*b[4] */
+	vpmuludq %zmm13,%zmm18,%zmm4			/* a[4]*b[3] */
+	vpaddq %zmm22,%zmm24,%zmm22			/* t1[0] = t1.Q0 + 1216*t1.col9' */
+	vpaddq %zmm15,%zmm1,%zmm1			/* t1.Q7 += a[7]*b[6] */
+	vpmuludq %zmm5,%zmm7,%zmm15			/* t1.Q1 = a[0]*b[1] */
 	/* plus = t1+t0 */
-	vpaddq %zmm8,%zmm17,%zmm20			/* plus[0] = t1[0] + t0[0] */
+	vmovdqu64 %zmm9,.L_spill+17*64(%rsp)		/* spill t1.cross4 */
+	vpaddq .L_spill+7*64(%rsp),%zmm22,%zmm9		/* plus[0] = t1[0] + t0[0] */
 	/* minus = t1-t0 */
-	vpaddq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip){1to8},%zmm17,%zmm17	/* minus[0] = t1[0] + bias_88000001fffaf2d */
-	vpsubq %zmm8,%zmm17,%zmm17			/* minus[0] -= t0[0] */
+	vpaddq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip){1to8},%zmm22,%zmm22	/* minus[0] = t1[0] + bias_88000001fffaf2d */
+	vpsubq .L_spill+7*64(%rsp),%zmm22,%zmm22	/* minus[0] -= t0[0] */
 	/* store plus */
-	vpandq %zmm14,%zmm20,%zmm8			/* plus[0]' = plus[0] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(plus[0]) = plus[0] >> 29 */
+	vmovdqu64 %zmm10,.L_spill+7*64(%rsp)		/* spill t1.cross3 */
+	vpandq %zmm28,%zmm9,%zmm10			/* plus[0]' = plus[0] mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm9				/* carry(plus[0]) = plus[0] >> 29 */
 	/* store minus */
-	vmovdqu64 %zmm8,.L_spill+6*64(%rsp)		/* spill plus[0]' */
-	vpandq %zmm14,%zmm17,%zmm8			/* minus[0]' = minus[0] mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm17			/* carry(minus[0]) = minus[0] >> 29 */
-	vpaddq %zmm7,%zmm1,%zmm1			/* t1.col10 += a[7]*b[3] */
-	vpmuludq %zmm3,%zmm19,%zmm7			/* a[4]*b[7] */
-	vmovdqu64 %zmm8,.L_spill+7*64(%rsp)		/* spill minus[0]' */
-	vpmuludq %zmm29,%zmm26,%zmm8			/* a[5]*b[6] */
-	vmovdqu64 %zmm30,.L_spill+8*64(%rsp)		/* spill t0[7] */
-	vpmuludq %zmm18,%zmm4,%zmm30			/* a[6]*b[5] */
-	vpaddq %zmm22,%zmm1,%zmm1			/* t1.col10 += a[8]*b[2] */
-	vpaddq %zmm15,%zmm1,%zmm22			/* t1.col10 += carry(t1.col9) */
-	vpaddq %zmm28,%zmm11,%zmm1			/* t1.col1 += a[1]*b[0] */
-	vpmuludq %zmm6,%zmm10,%zmm15			/* a[7]*b[4] */
-	vpandq %zmm14,%zmm22,%zmm11			/* t1.col10' = t1.col10 mod 2^29 */
-	vpmuludq %zmm24,%zmm11,%zmm28			/* 1216*t1.col10' */
-	vpsrlq $29,%zmm22,%zmm11			/* carry(t1.col10) = t1.col10 >> 29 */
-	vpaddq %zmm7,%zmm0,%zmm22			/* t1.col11 += a[4]*b[7] */
-	vpmuludq %zmm12,%zmm9,%zmm0			/* a[8]*b[3] */
-	vpmuludq %zmm21,%zmm23,%zmm7			/* t1.col2 = a[0]*b[2] */
-	vpaddq %zmm8,%zmm22,%zmm22			/* t1.col11 += a[5]*b[6] */
-	vpmuludq %zmm5,%zmm13,%zmm8			/* a[1]*b[1] */
-	vpaddq %zmm30,%zmm22,%zmm22			/* t1.col11 += a[6]*b[5] */
-	vpmuludq %zmm2,%zmm16,%zmm30			/* a[2]*b[0] */
-	vpaddq %zmm28,%zmm1,%zmm1			/* t1[1] = t1.col1 + 1216*t1.col10' */
-	vpaddq %zmm31,%zmm1,%zmm28			/* plus[1] = t1[1] + t0[1] */
-	vpaddq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip){1to8},%zmm1,%zmm1	/* minus[1] = t1[1] + bias_110000001bffb9ef */
-	vpsubq %zmm31,%zmm1,%zmm1			/* minus[1] -= t0[1] */
-	vpaddq %zmm20,%zmm28,%zmm31			/* plus[1] += carry(plus[0]) */
-	vpandq %zmm14,%zmm31,%zmm28			/* plus[1]' = plus[1] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm20			/* carry(plus[1]) = plus[1] >> 29 */
-	vpaddq %zmm17,%zmm1,%zmm31			/* minus[1] += carry(minus[0]) */
-	vpaddq %zmm15,%zmm22,%zmm1			/* t1.col11 += a[7]*b[4] */
-	vpmuludq %zmm25,%zmm19,%zmm17			/* t1.col12 = a[4]*b[8] */
-	vpandq %zmm14,%zmm31,%zmm22			/* minus[1]' = minus[1] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm15			/* carry(minus[1]) = minus[1] >> 29 */
-	vpaddq %zmm0,%zmm1,%zmm31			/* t1.col11 += a[8]*b[3] */
-	vpmuludq %zmm3,%zmm26,%zmm1			/* a[5]*b[7] */
-	vpmuludq %zmm29,%zmm4,%zmm0			/* a[6]*b[6] */
-	vpaddq %zmm11,%zmm31,%zmm31			/* t1.col11 += carry(t1.col10) */
-	vpaddq %zmm8,%zmm7,%zmm11			/* t1.col2 += a[1]*b[1] */
-	vpmuludq %zmm18,%zmm10,%zmm7			/* a[7]*b[5] */
-	vpandq %zmm14,%zmm31,%zmm8			/* t1.col11' = t1.col11 mod 2^29 */
-	vpmuludq %zmm24,%zmm8,%zmm8			/* 1216*t1.col11' */
-	vpaddq %zmm30,%zmm11,%zmm11			/* t1.col2 += a[2]*b[0] */
-	vpmuludq %zmm6,%zmm9,%zmm30			/* a[8]*b[4] */
-	vpsrlq $29,%zmm31,%zmm31			/* carry(t1.col11) = t1.col11 >> 29 */
-	vpaddq %zmm1,%zmm17,%zmm17			/* t1.col12 += a[5]*b[7] */
-	vpmuludq %zmm12,%zmm23,%zmm1			/* t1.col3 = a[0]*b[3] */
-	vmovdqu64 %zmm22,.L_spill+9*64(%rsp)		/* spill minus[1]' */
-	vpmuludq %zmm21,%zmm13,%zmm22			/* a[1]*b[2] */
-	vpaddq %zmm0,%zmm17,%zmm17			/* t1.col12 += a[6]*b[6] */
-	vpmuludq %zmm5,%zmm16,%zmm0			/* a[2]*b[1] */
-	vpaddq %zmm8,%zmm11,%zmm11			/* t1[2] = t1.col2 + 1216*t1.col11' */
-	vpaddq .L_spill+4*64(%rsp),%zmm11,%zmm8		/* plus[2] = t1[2] + t0[2] */
-	vpaddq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip){1to8},%zmm11,%zmm11	/* minus[2] = t1[2] + bias_1900000017fffffd */
-	vpsubq .L_spill+4*64(%rsp),%zmm11,%zmm11	/* minus[2] -= t0[2] */
-	vpaddq %zmm20,%zmm8,%zmm8			/* plus[2] += carry(plus[1]) */
-	vpandq %zmm14,%zmm8,%zmm20			/* plus[2]' = plus[2] mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm8				/* carry(plus[2]) = plus[2] >> 29 */
-	vmovdqu64 %zmm20,128(%rdi)			/* plus[2] = plus[2]' */
-	vpaddq %zmm15,%zmm11,%zmm20			/* minus[2] += carry(minus[1]) */
-	vpaddq %zmm7,%zmm17,%zmm11			/* t1.col12 += a[7]*b[5] */
-	vpmuludq %zmm2,%zmm27,%zmm15			/* a[3]*b[0] */
-	vpandq %zmm14,%zmm20,%zmm17			/* minus[2]' = minus[2] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm7				/* carry(minus[2]) = minus[2] >> 29 */
-	vmovdqu64 %zmm17,128(%rsi)			/* minus[2] = minus[2]' */
-	vpaddq %zmm30,%zmm11,%zmm20			/* t1.col12 += a[8]*b[4] */
-	vpmuludq %zmm25,%zmm26,%zmm17			/* t1.col13 = a[5]*b[8] */
-	vpmuludq %zmm3,%zmm4,%zmm11			/* a[6]*b[7] */
-	vpaddq %zmm31,%zmm20,%zmm30			/* t1.col12 += carry(t1.col11) */
-	vpaddq %zmm22,%zmm1,%zmm20			/* t1.col3 += a[1]*b[2] */
-	vpmuludq %zmm29,%zmm10,%zmm31			/* a[7]*b[6] */
-	vpandq %zmm14,%zmm30,%zmm1			/* t1.col12' = t1.col12 mod 2^29 */
-	vpmuludq %zmm24,%zmm1,%zmm22			/* 1216*t1.col12' */
-	vpaddq %zmm0,%zmm20,%zmm1			/* t1.col3 += a[2]*b[1] */
-	vpmuludq %zmm18,%zmm9,%zmm20			/* a[8]*b[5] */
-	vpaddq %zmm15,%zmm1,%zmm0			/* t1.col3 += a[3]*b[0] */
-	vpmuludq %zmm6,%zmm23,%zmm1			/* t1.col4 = a[0]*b[4] */
-	vpaddq %zmm11,%zmm17,%zmm15			/* t1.col13 += a[6]*b[7] */
-	vpmuludq %zmm12,%zmm13,%zmm17			/* a[1]*b[3] */
-	vpsrlq $29,%zmm30,%zmm11			/* carry(t1.col12) = t1.col12 >> 29 */
-	vpaddq %zmm31,%zmm15,%zmm30			/* t1.col13 += a[7]*b[6] */
-	vpmuludq %zmm21,%zmm16,%zmm15			/* a[2]*b[2] */
-	vpmuludq %zmm5,%zmm27,%zmm31			/* a[3]*b[1] */
-	vpaddq %zmm22,%zmm0,%zmm0			/* t1[3] = t1.col3 + 1216*t1.col12' */
-	vpaddq %zmm20,%zmm30,%zmm22			/* t1.col13 += a[8]*b[5] */
-	vpmuludq %zmm2,%zmm19,%zmm30			/* a[4]*b[0] */
-	vpaddq .L_spill+0*64(%rsp),%zmm0,%zmm20		/* plus[3] = t1[3] + t0[3] */
-	vpaddq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip){1to8},%zmm0,%zmm0	/* minus[3] = t1[3] + bias_2200000017fffffb */
-	vpaddq %zmm8,%zmm20,%zmm20			/* plus[3] += carry(plus[2]) */
-	vpmuludq %zmm25,%zmm4,%zmm8			/* t1.col14 = a[6]*b[8] */
-	vpsubq .L_spill+0*64(%rsp),%zmm0,%zmm0		/* minus[3] -= t0[3] */
-	vmovdqu64 %zmm28,.L_spill+0*64(%rsp)		/* spill plus[1]' */
-	vpandq %zmm14,%zmm20,%zmm28			/* plus[3]' = plus[3] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(plus[3]) = plus[3] >> 29 */
-	vmovdqu64 %zmm28,192(%rdi)			/* plus[3] = plus[3]' */
-	vpaddq %zmm7,%zmm0,%zmm28			/* minus[3] += carry(minus[2]) */
-	vpaddq %zmm11,%zmm22,%zmm0			/* t1.col13 += carry(t1.col12) */
-	vpandq %zmm14,%zmm28,%zmm7			/* minus[3]' = minus[3] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm22			/* carry(minus[3]) = minus[3] >> 29 */
-	vmovdqu64 %zmm7,192(%rsi)			/* minus[3] = minus[3]' */
-	vpandq %zmm14,%zmm0,%zmm11			/* t1.col13' = t1.col13 mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm28				/* carry(t1.col13) = t1.col13 >> 29 */
-	vpmuludq %zmm24,%zmm11,%zmm7			/* 1216*t1.col13' */
-	vpmuludq %zmm3,%zmm10,%zmm0			/* a[7]*b[7] */
-	vpmuludq %zmm29,%zmm9,%zmm11			/* a[8]*b[6] */
-	vpaddq %zmm17,%zmm1,%zmm1			/* t1.col4 += a[1]*b[3] */
-	vpmuludq %zmm18,%zmm23,%zmm17			/* t1.col5 = a[0]*b[5] */
-	vpaddq %zmm15,%zmm1,%zmm1			/* t1.col4 += a[2]*b[2] */
-	vpmuludq %zmm6,%zmm13,%zmm15			/* a[1]*b[4] */
-	vpaddq %zmm31,%zmm1,%zmm1			/* t1.col4 += a[3]*b[1] */
-	vpmuludq %zmm12,%zmm16,%zmm31			/* a[2]*b[3] */
-	vpaddq %zmm30,%zmm1,%zmm1			/* t1.col4 += a[4]*b[0] */
-	vpaddq %zmm7,%zmm1,%zmm30			/* t1[4] = t1.col4 + 1216*t1.col13' */
-	vpaddq %zmm0,%zmm8,%zmm1			/* t1.col14 += a[7]*b[7] */
-	vpmuludq %zmm21,%zmm27,%zmm7			/* a[3]*b[2] */
-	vpaddq .L_spill+2*64(%rsp),%zmm30,%zmm8		/* plus[4] = t1[4] + t0[4] */
-	vpaddq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip){1to8},%zmm30,%zmm0	/* minus[4] = t1[4] + bias_2a0000000ffffff9 */
-	vpaddq %zmm20,%zmm8,%zmm30			/* plus[4] += carry(plus[3]) */
-	vpmuludq %zmm5,%zmm19,%zmm8			/* a[4]*b[1] */
-	vpsubq .L_spill+2*64(%rsp),%zmm0,%zmm20		/* minus[4] -= t0[4] */
-	vpandq %zmm14,%zmm30,%zmm0			/* plus[4]' = plus[4] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm30			/* carry(plus[4]) = plus[4] >> 29 */
-	vmovdqu64 %zmm0,256(%rdi)			/* plus[4] = plus[4]' */
-	vpaddq %zmm22,%zmm20,%zmm0			/* minus[4] += carry(minus[3]) */
-	vpaddq %zmm11,%zmm1,%zmm20			/* t1.col14 += a[8]*b[6] */
-	vpandq %zmm14,%zmm0,%zmm22			/* minus[4]' = minus[4] mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm1				/* carry(minus[4]) = minus[4] >> 29 */
-	vmovdqu64 %zmm22,256(%rsi)			/* minus[4] = minus[4]' */
-	vpaddq %zmm28,%zmm20,%zmm11			/* t1.col14 += carry(t1.col13) */
-	vpaddq %zmm15,%zmm17,%zmm0			/* t1.col5 += a[1]*b[4] */
-	vpmuludq %zmm2,%zmm26,%zmm22			/* a[5]*b[0] */
-	vpmuludq %zmm25,%zmm10,%zmm20			/* t1.col15 = a[7]*b[8] */
-	vpandq %zmm14,%zmm11,%zmm28			/* t1.col14' = t1.col14 mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm17			/* carry(t1.col14) = t1.col14 >> 29 */
-	vpmuludq %zmm24,%zmm28,%zmm15			/* 1216*t1.col14' */
-	vpmuludq %zmm3,%zmm9,%zmm11			/* a[8]*b[7] */
-	vpmuludq %zmm29,%zmm23,%zmm28			/* t1.col6 = a[0]*b[6] */
-	vpaddq %zmm31,%zmm0,%zmm0			/* t1.col5 += a[2]*b[3] */
-	vpmuludq %zmm18,%zmm13,%zmm31			/* a[1]*b[5] */
-	vpaddq %zmm7,%zmm0,%zmm0			/* t1.col5 += a[3]*b[2] */
-	vpmuludq %zmm6,%zmm16,%zmm7			/* a[2]*b[4] */
-	vpaddq %zmm8,%zmm0,%zmm0			/* t1.col5 += a[4]*b[1] */
-	vpmuludq %zmm12,%zmm27,%zmm8			/* a[3]*b[3] */
-	vpaddq %zmm22,%zmm0,%zmm0			/* t1.col5 += a[5]*b[0] */
-	vpaddq %zmm15,%zmm0,%zmm22			/* t1[5] = t1.col5 + 1216*t1.col14' */
-	vpaddq %zmm11,%zmm20,%zmm0			/* t1.col15 += a[8]*b[7] */
-	vpmuludq %zmm21,%zmm19,%zmm15			/* a[4]*b[2] */
-	vpaddq .L_spill+1*64(%rsp),%zmm22,%zmm20	/* plus[5] = t1[5] + t0[5] */
-	vpaddq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip){1to8},%zmm22,%zmm11	/* minus[5] = t1[5] + bias_320000000ffffff7 */
-	vpaddq %zmm30,%zmm20,%zmm22			/* plus[5] += carry(plus[4]) */
-	vpmuludq %zmm5,%zmm26,%zmm20			/* a[5]*b[1] */
-	vpsubq .L_spill+1*64(%rsp),%zmm11,%zmm30	/* minus[5] -= t0[5] */
-	vpandq %zmm14,%zmm22,%zmm11			/* plus[5]' = plus[5] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm22			/* carry(plus[5]) = plus[5] >> 29 */
-	vmovdqu64 %zmm11,320(%rdi)			/* plus[5] = plus[5]' */
-	vpaddq %zmm1,%zmm30,%zmm11			/* minus[5] += carry(minus[4]) */
-	vpaddq %zmm17,%zmm0,%zmm30			/* t1.col15 += carry(t1.col14) */
-	vpandq %zmm14,%zmm11,%zmm1			/* minus[5]' = minus[5] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm0				/* carry(minus[5]) = minus[5] >> 29 */
-	vmovdqu64 %zmm1,320(%rsi)			/* minus[5] = minus[5]' */
-	vpandq %zmm14,%zmm30,%zmm17			/* t1.col15' = t1.col15 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm11			/* carry(t1.col15) = t1.col15 >> 29 */
-	vpmuludq %zmm2,%zmm4,%zmm1			/* a[6]*b[0] */
-	vpmuludq %zmm24,%zmm17,%zmm30			/* 1216*t1.col15' */
-	vpmuludq %zmm25,%zmm9,%zmm17			/* t1.col16 = a[8]*b[8] */
-	vpaddq %zmm31,%zmm28,%zmm28			/* t1.col6 += a[1]*b[5] */
-	vpmuludq %zmm3,%zmm23,%zmm31			/* t1.col7 = a[0]*b[7] */
-	vpaddq %zmm7,%zmm28,%zmm28			/* t1.col6 += a[2]*b[4] */
-	vpmuludq %zmm29,%zmm13,%zmm7			/* a[1]*b[6] */
-	vpaddq %zmm8,%zmm28,%zmm28			/* t1.col6 += a[3]*b[3] */
-	vpmuludq %zmm18,%zmm16,%zmm8			/* a[2]*b[5] */
-	vpaddq %zmm15,%zmm28,%zmm28			/* t1.col6 += a[4]*b[2] */
-	vpmuludq %zmm6,%zmm27,%zmm15			/* a[3]*b[4] */
-	vpaddq %zmm20,%zmm28,%zmm28			/* t1.col6 += a[5]*b[1] */
-	vpmuludq %zmm12,%zmm19,%zmm20			/* a[4]*b[3] */
-	vpaddq %zmm1,%zmm28,%zmm28			/* t1.col6 += a[6]*b[0] */
-	vpaddq %zmm30,%zmm28,%zmm1			/* t1[6] = t1.col6 + 1216*t1.col15' */
-	vpaddq %zmm11,%zmm17,%zmm28			/* t1.col16 += carry(t1.col15) */
-	vpmuludq %zmm21,%zmm26,%zmm30			/* a[5]*b[2] */
-	vpaddq .L_spill+3*64(%rsp),%zmm1,%zmm17		/* plus[6] = t1[6] + t0[6] */
-	vpaddq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip){1to8},%zmm1,%zmm11	/* minus[6] = t1[6] + bias_3a0000000ffffff5 */
-	vpaddq %zmm22,%zmm17,%zmm1			/* plus[6] += carry(plus[5]) */
-	vpmuludq %zmm5,%zmm4,%zmm17			/* a[6]*b[1] */
-	vpsubq .L_spill+3*64(%rsp),%zmm11,%zmm22	/* minus[6] -= t0[6] */
-	vpandq %zmm14,%zmm1,%zmm11			/* plus[6]' = plus[6] mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm1				/* carry(plus[6]) = plus[6] >> 29 */
-	vmovdqu64 %zmm11,384(%rdi)			/* plus[6] = plus[6]' */
-	vpaddq %zmm0,%zmm22,%zmm11			/* minus[6] += carry(minus[5]) */
-	vpaddq %zmm7,%zmm31,%zmm22			/* t1.col7 += a[1]*b[6] */
-	vpandq %zmm14,%zmm11,%zmm0			/* minus[6]' = minus[6] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm31			/* carry(minus[6]) = minus[6] >> 29 */
-	vmovdqu64 %zmm0,384(%rsi)			/* minus[6] = minus[6]' */
-	vpandq %zmm14,%zmm28,%zmm7			/* t1.col16' = t1.col16 mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm11			/* carry(t1.col16) = t1.col16 >> 29 */
-	vpmuludq %zmm2,%zmm10,%zmm0			/* a[7]*b[0] */
-	vpmuludq %zmm24,%zmm7,%zmm28			/* 1216*t1.col16' */
-	vpmuludq %zmm25,%zmm23,%zmm7			/* t1.col8 = a[0]*b[8] */
-	vpmuludq %zmm24,%zmm11,%zmm23			/* 1216*carry(t1.col16) */
-	vpaddq %zmm8,%zmm22,%zmm25			/* t1.col7 += a[2]*b[5] */
-	vpmuludq %zmm3,%zmm13,%zmm11			/* a[1]*b[7] */
-	vpaddq %zmm15,%zmm25,%zmm24			/* t1.col7 += a[3]*b[4] */
-	vpmuludq %zmm29,%zmm16,%zmm22			/* a[2]*b[6] */
-	vpaddq %zmm20,%zmm24,%zmm8			/* t1.col7 += a[4]*b[3] */
-	vpmuludq %zmm18,%zmm27,%zmm13			/* a[3]*b[5] */
-	vpaddq %zmm30,%zmm8,%zmm3			/* t1.col7 += a[5]*b[2] */
-	vpmuludq %zmm6,%zmm19,%zmm25			/* a[4]*b[4] */
-	vpaddq %zmm17,%zmm3,%zmm15			/* t1.col7 += a[6]*b[1] */
-	vpmuludq %zmm12,%zmm26,%zmm16			/* a[5]*b[3] */
-	vpaddq %zmm0,%zmm15,%zmm29			/* t1.col7 += a[7]*b[0] */
-	vpaddq %zmm28,%zmm29,%zmm24			/* t1[7] = t1.col7 + 1216*t1.col16' */
-	vpaddq %zmm11,%zmm7,%zmm20			/* t1.col8 += a[1]*b[7] */
-	vpmuludq %zmm21,%zmm4,%zmm27			/* a[6]*b[2] */
-	vpaddq .L_spill+8*64(%rsp),%zmm24,%zmm18	/* plus[7] = t1[7] + t0[7] */
-	vpaddq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip){1to8},%zmm24,%zmm8	/* minus[7] = t1[7] + bias_440000000ffffff3 */
-	vpaddq %zmm1,%zmm18,%zmm30			/* plus[7] += carry(plus[6]) */
-	vpmuludq %zmm5,%zmm10,%zmm19			/* a[7]*b[1] */
-	vpsubq .L_spill+8*64(%rsp),%zmm8,%zmm6		/* minus[7] -= t0[7] */
-	vpandq %zmm14,%zmm30,%zmm3			/* plus[7]' = plus[7] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(plus[7]) = plus[7] >> 29 */
-	vmovdqu64 %zmm3,448(%rdi)			/* plus[7] = plus[7]' */
-	vpaddq %zmm31,%zmm6,%zmm26			/* minus[7] += carry(minus[6]) */
-	vpaddq %zmm22,%zmm20,%zmm12			/* t1.col8 += a[2]*b[6] */
-	vpandq %zmm14,%zmm26,%zmm15			/* minus[7]' = minus[7] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm0				/* carry(minus[7]) = minus[7] >> 29 */
-	vmovdqu64 %zmm15,448(%rsi)			/* minus[7] = minus[7]' */
-	vpaddq %zmm13,%zmm12,%zmm29			/* t1.col8 += a[3]*b[5] */
-	vpmuludq %zmm2,%zmm9,%zmm28			/* a[8]*b[0] */
-	vpaddq %zmm25,%zmm29,%zmm7			/* t1.col8 += a[4]*b[4] */
-	vpaddq %zmm16,%zmm7,%zmm11			/* t1.col8 += a[5]*b[3] */
-	vpaddq %zmm27,%zmm11,%zmm4			/* t1.col8 += a[6]*b[2] */
-	vpaddq %zmm19,%zmm4,%zmm21			/* t1.col8 += a[7]*b[1] */
-	vpaddq %zmm28,%zmm21,%zmm24			/* t1.col8 += a[8]*b[0] */
-	vpaddq %zmm23,%zmm24,%zmm18			/* t1[8] = t1.col8 + 1216*carry(t1.col16) */
-	vpaddq .L_spill+5*64(%rsp),%zmm18,%zmm1		/* plus[8] = t1[8] + t0[8] */
-	vpaddq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip){1to8},%zmm18,%zmm10	/* minus[8] = t1[8] + bias_3b000000007ffff1 */
-	vpsubq .L_spill+5*64(%rsp),%zmm10,%zmm5		/* minus[8] -= t0[8] */
-	vpaddq %zmm17,%zmm1,%zmm8			/* plus[8] += carry(plus[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm8,%zmm30	/* plus[8]' = plus[8] mod 2^23 */
-	vpsrlq $23,%zmm8,%zmm3				/* carry(plus[8]) = plus[8] >> 23 */
-	vpaddq .L_spill+6*64(%rsp),%zmm3,%zmm6		/* plus[0]' += carry(plus[8]) */
-	vpaddq %zmm3,%zmm3,%zmm31			/* 2*carry(plus[8]) */
-	vmovdqu64 %zmm30,512(%rdi)			/* plus[8] = plus[8]' */
-	vpaddq %zmm31,%zmm6,%zmm20			/* plus[0]' += (2*carry(plus[8])) */
-	vpsllq $4,%zmm3,%zmm22				/* carry(plus[8]) << 4 */
-	vpaddq %zmm22,%zmm20,%zmm26			/* plus[0]' += (carry(plus[8]) << 4) */
-	vpaddq %zmm0,%zmm5,%zmm15			/* minus[8] += carry(minus[7]) */
-	vpandq %zmm14,%zmm26,%zmm12			/* plus[0]'' = plus[0]' mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm13			/* carry(plus[0]') = plus[0]' >> 29 */
-	vpaddq .L_spill+0*64(%rsp),%zmm13,%zmm9		/* plus[1]' += carry(plus[0]') */
-	vmovdqu64 %zmm12,(%rdi)				/* plus[0] = plus[0]'' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm15,%zmm2	/* minus[8]' = minus[8] mod 2^23 */
-	vmovdqu64 %zmm9,64(%rdi)			/* plus[1] = plus[1]' */
-	vpsrlq $23,%zmm15,%zmm29			/* carry(minus[8]) = minus[8] >> 23 */
-	vpaddq .L_spill+7*64(%rsp),%zmm29,%zmm25	/* minus[0]' += carry(minus[8]) */
-	vpaddq %zmm29,%zmm29,%zmm7			/* 2*carry(minus[8]) */
-	vmovdqu64 %zmm2,512(%rsi)			/* minus[8] = minus[8]' */
-	vpaddq %zmm7,%zmm25,%zmm16			/* minus[0]' += (2*carry(minus[8])) */
-	vpsllq $4,%zmm29,%zmm11				/* carry(minus[8]) << 4 */
-	vpaddq %zmm11,%zmm16,%zmm27			/* minus[0]' += (carry(minus[8]) << 4) */
-	vpandq %zmm14,%zmm27,%zmm4			/* minus[0]'' = minus[0]' mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm19			/* carry(minus[0]') = minus[0]' >> 29 */
-	vpaddq .L_spill+9*64(%rsp),%zmm19,%zmm21	/* minus[1]' += carry(minus[0]') */
-	vmovdqu64 %zmm4,(%rsi)				/* minus[0] = minus[0]'' */
-	vmovdqu64 %zmm21,64(%rsi)			/* minus[1] = minus[1]' */
+	vmovdqu64 %zmm10,.L_spill+18*64(%rsp)		/* spill plus[0]' */
+	vpandq %zmm28,%zmm22,%zmm10			/* minus[0]' = minus[0] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm22			/* carry(minus[0]) = minus[0] >> 29 */
+	vpaddq %zmm3,%zmm23,%zmm23			/* t1.Q4 += a[3]*b[4] */
+	vpmuludq %zmm2,%zmm12,%zmm3			/* a[1]*b[0] */
+	vpmuludq %zmm27,%zmm17,%zmm17			/* t1.Q8 = a[6]*b[8] */
+	vpmuludq %zmm6,%zmm0,%zmm27			/* a[7]*b[7] */
+	vpmuludq 384(%rcx),%zmm29,%zmm0			/* a[8]*b[6] */
+	vpmuludq %zmm31,%zmm20,%zmm6			/* t1.Q5 = a[3]*b[5] */
+	vpaddq %zmm4,%zmm23,%zmm29			/* t1.Q4 += a[4]*b[3] */
+	vpaddq %zmm1,%zmm8,%zmm20			/* t1.Q10 + t1.Q7 */
+	vpaddq %zmm29,%zmm20,%zmm31			/* t1.col10 = (t1.Q10 + t1.Q7) + t1.Q4 */
+	vpaddq %zmm11,%zmm31,%zmm23			/* t1.col10 += t1.cross10 */
+	vpaddq %zmm3,%zmm15,%zmm4			/* t1.Q1 += a[1]*b[0] */
+	vpmuludq %zmm14,%zmm18,%zmm31			/* a[4]*b[4] */
+	vpaddq %zmm25,%zmm23,%zmm11			/* t1.col10 += carry(t1.col9) */
+	vpandq %zmm28,%zmm11,%zmm15			/* t1.col10' = t1.col10 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm3				/* carry(t1.col10) = t1.col10 >> 29 */
+	vpmuludq %zmm30,%zmm15,%zmm18			/* 1216*t1.col10' */
+	vpmuludq %zmm13,%zmm26,%zmm14			/* a[5]*b[3] */
+	vpaddq %zmm27,%zmm17,%zmm23			/* t1.Q8 += a[7]*b[7] */
+	vpaddq %zmm21,%zmm19,%zmm25			/* t1.col12 = (t1.Q9 + t1.Q6) + t1.cross12 */
+	vpmuludq 128(%rcx),%zmm7,%zmm11			/* t1.Q2 = a[0]*b[2] */
+	vpmuludq %zmm5,%zmm12,%zmm15			/* a[1]*b[1] */
+	vpaddq %zmm0,%zmm23,%zmm26			/* t1.Q8 += a[8]*b[6] */
+	vpaddq %zmm31,%zmm6,%zmm13			/* t1.Q5 += a[4]*b[4] */
+	vpmuludq 128(%rdx),%zmm2,%zmm17			/* a[2]*b[0] */
+	vpaddq %zmm16,%zmm24,%zmm27			/* t1.Q0 + t1.Q3 */
+	vpaddq %zmm18,%zmm4,%zmm19			/* t1[1] = t1.Q1 + 1216*t1.col10' */
+	vpaddq %zmm14,%zmm13,%zmm21			/* t1.Q5 += a[5]*b[3] */
+	vpaddq .L_spill+10*64(%rsp),%zmm19,%zmm7	/* plus[1] = t1[1] + t0[1] */
+	vpaddq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip){1to8},%zmm19,%zmm12	/* minus[1] = t1[1] + bias_110000001bffb9ef */
+	vpsubq .L_spill+10*64(%rsp),%zmm12,%zmm5	/* minus[1] -= t0[1] */
+	vpaddq %zmm9,%zmm7,%zmm23			/* plus[1] += carry(plus[0]) */
+	vpandq %zmm28,%zmm23,%zmm0			/* plus[1]' = plus[1] mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm6				/* carry(plus[1]) = plus[1] >> 29 */
+	vpaddq %zmm22,%zmm5,%zmm31			/* minus[1] += carry(minus[0]) */
+	vpaddq %zmm21,%zmm26,%zmm2			/* t1.col11 = t1.Q8 + t1.Q5 */
+	vpandq %zmm28,%zmm31,%zmm24			/* minus[1]' = minus[1] mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm16			/* carry(minus[1]) = minus[1] >> 29 */
+	vpaddq .L_spill+9*64(%rsp),%zmm2,%zmm18		/* t1.col11 += t1.cross11 */
+	vpaddq %zmm15,%zmm11,%zmm13			/* t1.Q2 += a[1]*b[1] */
+	vpaddq %zmm3,%zmm18,%zmm14			/* t1.col11 += carry(t1.col10) */
+	vpaddq %zmm17,%zmm13,%zmm19			/* t1.Q2 += a[2]*b[0] */
+	vpandq %zmm28,%zmm14,%zmm12			/* t1.col11' = t1.col11 mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm7				/* carry(t1.col11) = t1.col11 >> 29 */
+	vpmuludq %zmm30,%zmm12,%zmm9			/* 1216*t1.col11' */
+	vpaddq %zmm7,%zmm25,%zmm23			/* t1.col12 += carry(t1.col11) */
+	vpandq %zmm28,%zmm23,%zmm5			/* t1.col12' = t1.col12 mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm22			/* carry(t1.col12) = t1.col12 >> 29 */
+	vpmuludq %zmm30,%zmm5,%zmm31			/* 1216*t1.col12' */
+	vpaddq .L_spill+7*64(%rsp),%zmm27,%zmm2		/* t1.col3 = (t1.Q0 + t1.Q3) + t1.cross3 */
+	vpaddq .L_spill+8*64(%rsp),%zmm20,%zmm11	/* t1.col13 = (t1.Q10 + t1.Q7) + t1.cross13 */
+	vpaddq %zmm29,%zmm4,%zmm15			/* t1.Q1 + t1.Q4 */
+	vpaddq %zmm22,%zmm11,%zmm18			/* t1.col13 += carry(t1.col12) */
+	vpaddq .L_spill+17*64(%rsp),%zmm15,%zmm3	/* t1.col4 = (t1.Q1 + t1.Q4) + t1.cross4 */
+	vpaddq %zmm9,%zmm19,%zmm13			/* t1[2] = t1.Q2 + 1216*t1.col11' */
+	vpandq %zmm28,%zmm18,%zmm17			/* t1.col13' = t1.col13 mod 2^29 */
+	vpmuludq %zmm30,%zmm17,%zmm14			/* 1216*t1.col13' */
+	vpaddq .L_spill+1*64(%rsp),%zmm13,%zmm12	/* plus[2] = t1[2] + t0[2] */
+	vpaddq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip){1to8},%zmm13,%zmm25	/* minus[2] = t1[2] + bias_1900000017fffffd */
+	vpaddq %zmm6,%zmm12,%zmm7			/* plus[2] += carry(plus[1]) */
+	vpsubq .L_spill+1*64(%rsp),%zmm25,%zmm23	/* minus[2] -= t0[2] */
+	vpandq %zmm28,%zmm7,%zmm5			/* plus[2]' = plus[2] mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm20				/* carry(plus[2]) = plus[2] >> 29 */
+	vmovdqu64 %zmm5,128(%rdi)			/* plus[2] = plus[2]' */
+	vpaddq %zmm16,%zmm23,%zmm4			/* minus[2] += carry(minus[1]) */
+	vpandq %zmm28,%zmm4,%zmm29			/* minus[2]' = minus[2] mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm11				/* carry(minus[2]) = minus[2] >> 29 */
+	vmovdqu64 %zmm29,128(%rsi)			/* minus[2] = minus[2]' */
+	vpaddq %zmm31,%zmm2,%zmm22			/* t1[3] = t1.col3 + 1216*t1.col12' */
+	vpsrlq $29,%zmm18,%zmm9				/* carry(t1.col13) = t1.col13 >> 29 */
+	vpaddq .L_spill+0*64(%rsp),%zmm22,%zmm17	/* plus[3] = t1[3] + t0[3] */
+	vpaddq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip){1to8},%zmm22,%zmm13	/* minus[3] = t1[3] + bias_2200000017fffffb */
+	vpsubq .L_spill+0*64(%rsp),%zmm13,%zmm12	/* minus[3] -= t0[3] */
+	vpaddq %zmm20,%zmm17,%zmm6			/* plus[3] += carry(plus[2]) */
+	vpandq %zmm28,%zmm6,%zmm25			/* plus[3]' = plus[3] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm7				/* carry(plus[3]) = plus[3] >> 29 */
+	vmovdqu64 %zmm25,192(%rdi)			/* plus[3] = plus[3]' */
+	vpaddq %zmm11,%zmm12,%zmm5			/* minus[3] += carry(minus[2]) */
+	vpaddq %zmm14,%zmm3,%zmm23			/* t1[4] = t1.col4 + 1216*t1.col13' */
+	vpandq %zmm28,%zmm5,%zmm16			/* minus[3]' = minus[3] mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm4				/* carry(minus[3]) = minus[3] >> 29 */
+	vmovdqu64 %zmm16,192(%rsi)			/* minus[3] = minus[3]' */
+	vpaddq .L_spill+4*64(%rsp),%zmm23,%zmm29	/* plus[4] = t1[4] + t0[4] */
+	vpaddq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip){1to8},%zmm23,%zmm2	/* minus[4] = t1[4] + bias_2a0000000ffffff9 */
+	vpsubq .L_spill+4*64(%rsp),%zmm2,%zmm31		/* minus[4] -= t0[4] */
+	vpaddq %zmm7,%zmm29,%zmm18			/* plus[4] += carry(plus[3]) */
+	vpandq %zmm28,%zmm18,%zmm22			/* plus[4]' = plus[4] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm13			/* carry(plus[4]) = plus[4] >> 29 */
+	vmovdqu64 %zmm22,256(%rdi)			/* plus[4] = plus[4]' */
+	vpaddq %zmm4,%zmm31,%zmm17			/* minus[4] += carry(minus[3]) */
+	vpaddq %zmm9,%zmm26,%zmm20			/* t1.col14 = t1.Q8 + carry(t1.col13) */
+	vpandq %zmm28,%zmm17,%zmm6			/* minus[4]' = minus[4] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm25			/* carry(minus[4]) = minus[4] >> 29 */
+	vmovdqu64 %zmm6,256(%rsi)			/* minus[4] = minus[4]' */
+	vpandq %zmm28,%zmm20,%zmm12			/* t1.col14' = t1.col14 mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm11			/* carry(t1.col14) = t1.col14 >> 29 */
+	vpmuludq %zmm30,%zmm12,%zmm3			/* 1216*t1.col14' */
+	vpaddq %zmm21,%zmm19,%zmm14			/* t1.Q2 + t1.Q5 */
+	vpaddq .L_spill+16*64(%rsp),%zmm14,%zmm5	/* t1.col5 = (t1.Q2 + t1.Q5) + t1.cross5 */
+	vpaddq .L_spill+13*64(%rsp),%zmm11,%zmm16	/* t1.col15 = t1.Q9 + carry(t1.col14) */
+	vpandq %zmm28,%zmm16,%zmm23			/* t1.col15' = t1.col15 mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm2				/* carry(t1.col15) = t1.col15 >> 29 */
+	vpmuludq %zmm30,%zmm23,%zmm29			/* 1216*t1.col15' */
+	vpaddq .L_spill+12*64(%rsp),%zmm27,%zmm7	/* t1.col6 = (t1.Q0 + t1.Q3) + t1.Q6 */
+	vpaddq .L_spill+15*64(%rsp),%zmm7,%zmm18	/* t1.col6 += t1.cross6 */
+	vpaddq %zmm2,%zmm8,%zmm22			/* t1.col16 = t1.Q10 + carry(t1.col15) */
+	vpaddq %zmm3,%zmm5,%zmm31			/* t1[5] = t1.col5 + 1216*t1.col14' */
+	vpandq %zmm28,%zmm22,%zmm4			/* t1.col16' = t1.col16 mod 2^29 */
+	vpmuludq %zmm30,%zmm4,%zmm9			/* 1216*t1.col16' */
+	vpaddq .L_spill+3*64(%rsp),%zmm31,%zmm17	/* plus[5] = t1[5] + t0[5] */
+	vpaddq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip){1to8},%zmm31,%zmm6	/* minus[5] = t1[5] + bias_320000000ffffff7 */
+	vpaddq %zmm13,%zmm17,%zmm20			/* plus[5] += carry(plus[4]) */
+	vpsubq .L_spill+3*64(%rsp),%zmm6,%zmm12		/* minus[5] -= t0[5] */
+	vpandq %zmm28,%zmm20,%zmm19			/* plus[5]' = plus[5] mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm21			/* carry(plus[5]) = plus[5] >> 29 */
+	vmovdqu64 %zmm19,320(%rdi)			/* plus[5] = plus[5]' */
+	vpaddq %zmm25,%zmm12,%zmm11			/* minus[5] += carry(minus[4]) */
+	vpandq %zmm28,%zmm11,%zmm16			/* minus[5]' = minus[5] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm23			/* carry(minus[5]) = minus[5] >> 29 */
+	vmovdqu64 %zmm16,320(%rsi)			/* minus[5] = minus[5]' */
+	vpaddq %zmm29,%zmm18,%zmm27			/* t1[6] = t1.col6 + 1216*t1.col15' */
+	vpsrlq $29,%zmm22,%zmm7				/* carry(t1.col16) = t1.col16 >> 29 */
+	vpmuludq %zmm30,%zmm7,%zmm8			/* 1216*carry(t1.col16) */
+	vpaddq .L_spill+6*64(%rsp),%zmm27,%zmm2		/* plus[6] = t1[6] + t0[6] */
+	vpaddq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip){1to8},%zmm27,%zmm5	/* minus[6] = t1[6] + bias_3a0000000ffffff5 */
+	vpaddq %zmm21,%zmm2,%zmm3			/* plus[6] += carry(plus[5]) */
+	vpsubq .L_spill+6*64(%rsp),%zmm5,%zmm4		/* minus[6] -= t0[6] */
+	vpandq %zmm28,%zmm3,%zmm31			/* plus[6]' = plus[6] mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm17				/* carry(plus[6]) = plus[6] >> 29 */
+	vmovdqu64 %zmm31,384(%rdi)			/* plus[6] = plus[6]' */
+	vpaddq %zmm23,%zmm4,%zmm13			/* minus[6] += carry(minus[5]) */
+	vpandq %zmm28,%zmm13,%zmm6			/* minus[6]' = minus[6] mod 2^29 */
+	vpsrlq $29,%zmm13,%zmm20			/* carry(minus[6]) = minus[6] >> 29 */
+	vmovdqu64 %zmm6,384(%rsi)			/* minus[6] = minus[6]' */
+	vpaddq %zmm1,%zmm15,%zmm19			/* t1.col7 = (t1.Q1 + t1.Q4) + t1.Q7 */
+	vpaddq %zmm26,%zmm14,%zmm12			/* t1.col8 = (t1.Q2 + t1.Q5) + t1.Q8 */
+	vpaddq .L_spill+14*64(%rsp),%zmm19,%zmm25	/* t1.col7 += t1.cross7 */
+	vpaddq .L_spill+11*64(%rsp),%zmm12,%zmm11	/* t1.col8 += t1.cross8 */
+	vpaddq %zmm9,%zmm25,%zmm16			/* t1[7] = t1.col7 + 1216*t1.col16' */
+	vpaddq %zmm8,%zmm11,%zmm18			/* t1[8] = t1.col8 + 1216*carry(t1.col16) */
+	vpaddq .L_spill+5*64(%rsp),%zmm16,%zmm29	/* plus[7] = t1[7] + t0[7] */
+	vpaddq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip){1to8},%zmm16,%zmm22	/* minus[7] = t1[7] + bias_440000000ffffff3 */
+	vpsubq .L_spill+5*64(%rsp),%zmm22,%zmm7		/* minus[7] -= t0[7] */
+	vpaddq %zmm17,%zmm29,%zmm30			/* plus[7] += carry(plus[6]) */
+	vpandq %zmm28,%zmm30,%zmm27			/* plus[7]' = plus[7] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm2				/* carry(plus[7]) = plus[7] >> 29 */
+	vmovdqu64 %zmm27,448(%rdi)			/* plus[7] = plus[7]' */
+	vpaddq %zmm20,%zmm7,%zmm21			/* minus[7] += carry(minus[6]) */
+	vpaddq .L_spill+2*64(%rsp),%zmm18,%zmm5		/* plus[8] = t1[8] + t0[8] */
+	vpandq %zmm28,%zmm21,%zmm3			/* minus[7]' = minus[7] mod 2^29 */
+	vpsrlq $29,%zmm21,%zmm31			/* carry(minus[7]) = minus[7] >> 29 */
+	vmovdqu64 %zmm3,448(%rsi)			/* minus[7] = minus[7]' */
+	vpaddq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip){1to8},%zmm18,%zmm4	/* minus[8] = t1[8] + bias_3b000000007ffff1 */
+	vpaddq %zmm2,%zmm5,%zmm23			/* plus[8] += carry(plus[7]) */
+	vpsubq .L_spill+2*64(%rsp),%zmm4,%zmm13		/* minus[8] -= t0[8] */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm23,%zmm6	/* plus[8]' = plus[8] mod 2^23 */
+	vpsrlq $23,%zmm23,%zmm15			/* carry(plus[8]) = plus[8] >> 23 */
+	vmovdqu64 %zmm6,512(%rdi)			/* plus[8] = plus[8]' */
+	vpaddq %zmm31,%zmm13,%zmm1			/* minus[8] += carry(minus[7]) */
+	vpaddq .L_spill+18*64(%rsp),%zmm15,%zmm14	/* plus[0]' += carry(plus[8]) */
+	vpaddq %zmm15,%zmm15,%zmm26			/* 2*carry(plus[8]) */
+	vpaddq %zmm26,%zmm14,%zmm19			/* plus[0]' += (2*carry(plus[8])) */
+	vpsllq $4,%zmm15,%zmm12				/* carry(plus[8]) << 4 */
+	vpaddq %zmm12,%zmm19,%zmm25			/* plus[0]' += (carry(plus[8]) << 4) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm1,%zmm9	/* minus[8]' = minus[8] mod 2^23 */
+	vpandq %zmm28,%zmm25,%zmm11			/* plus[0]'' = plus[0]' mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm8				/* carry(plus[0]') = plus[0]' >> 29 */
+	vmovdqu64 %zmm9,512(%rsi)			/* minus[8] = minus[8]' */
+	vpaddq %zmm8,%zmm0,%zmm16			/* plus[1]' += carry(plus[0]') */
+	vmovdqu64 %zmm11,(%rdi)				/* plus[0] = plus[0]'' */
+	vpsrlq $23,%zmm1,%zmm22				/* carry(minus[8]) = minus[8] >> 23 */
+	vmovdqu64 %zmm16,64(%rdi)			/* plus[1] = plus[1]' */
+	vpaddq %zmm22,%zmm10,%zmm29			/* minus[0]' += carry(minus[8]) */
+	vpaddq %zmm22,%zmm22,%zmm17			/* 2*carry(minus[8]) */
+	vpaddq %zmm17,%zmm29,%zmm30			/* minus[0]' += (2*carry(minus[8])) */
+	vpsllq $4,%zmm22,%zmm27				/* carry(minus[8]) << 4 */
+	vpaddq %zmm27,%zmm30,%zmm7			/* minus[0]' += (carry(minus[8]) << 4) */
+	vpandq %zmm28,%zmm7,%zmm20			/* minus[0]'' = minus[0]' mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm21				/* carry(minus[0]') = minus[0]' >> 29 */
+	vpaddq %zmm21,%zmm24,%zmm3			/* minus[1]' += carry(minus[0]') */
+	vmovdqu64 %zmm20,(%rsi)				/* minus[0] = minus[0]'' */
+	vmovdqu64 %zmm3,64(%rsi)			/* minus[1] = minus[1]' */
 .Ledlanes_avx512_butterfly.1:
-	add $696,%rsp
-	.cfi_adjust_cfa_offset -696
+	add $1272,%rsp
+	.cfi_adjust_cfa_offset -1272
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_butterfly, . - edlanes_avx512_butterfly
@@ -5514,7 +5474,7 @@ edlanes_avx512_butterfly:
  * out = point, ready to be added to.
  *   out   out: prepared (p, m, z, t); limbs up to 2^29.04
  *   in    point: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 768 bytes. Instructions: 29. Predicted on skylake-sp: 541 cycles.
+ * Stack: 1344 bytes. Instructions: 29. Predicted on skylake-sp: 467 cycles.
  */
 	.section .text.edlanes_avx512_prepare, "ax", @progbits
 	.p2align 6
@@ -5572,7 +5532,7 @@ edlanes_avx512_prepare:
  *   in    a: element; limbs up to 2^29.04
  *   in    u: negated; limbs up to 2^30.00
  *   in    v: element; limbs up to 2^29.04
- * Stack: 320 bytes. Instructions: 345. Predicted on skylake-sp: 162 cycles.
+ * Stack: 576 bytes. Instructions: 329. Predicted on skylake-sp: 148 cycles.
  */
 	.section .text.edlanes_avx512_mixed_butterfly, "ax", @progbits
 	.p2align 6
@@ -5580,362 +5540,346 @@ edlanes_avx512_prepare:
 edlanes_avx512_mixed_butterfly:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $312,%rsp
-	.cfi_adjust_cfa_offset 312
+	sub $568,%rsp
+	.cfi_adjust_cfa_offset 568
 
 	/* block: field_mixed_butterfly */
 .Ledlanes_avx512_mixed_butterfly.0:
 	/* t0 = u*v */
-	vmovdqu64 64(%rcx),%zmm0			/* u[1] */
-	vmovdqu64 512(%r8),%zmm1			/* v[8] */
-	vpmuludq %zmm1,%zmm0,%zmm2			/* t0.col9 = u[1]*v[8] */
-	vmovdqu64 128(%rcx),%zmm3			/* u[2] */
-	vmovdqu64 448(%r8),%zmm4			/* v[7] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* u[2]*v[7] */
-	vmovdqu64 192(%rcx),%zmm6			/* u[3] */
-	vmovdqu64 384(%r8),%zmm7			/* v[6] */
-	vpmuludq %zmm7,%zmm6,%zmm8			/* u[3]*v[6] */
-	vmovdqu64 256(%rcx),%zmm9			/* u[4] */
-	vmovdqu64 320(%r8),%zmm10			/* v[5] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* u[4]*v[5] */
-	vmovdqu64 320(%rcx),%zmm12			/* u[5] */
-	vmovdqu64 256(%r8),%zmm13			/* v[4] */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* u[5]*v[4] */
-	vmovdqu64 384(%rcx),%zmm15			/* u[6] */
-	vmovdqu64 192(%r8),%zmm16			/* v[3] */
-	vpmuludq %zmm16,%zmm15,%zmm17			/* u[6]*v[3] */
+	vmovdqu64 192(%rcx),%zmm0			/* u[3] */
+	vmovdqu64 384(%rcx),%zmm1			/* u[6] */
+	vpsubq %zmm1,%zmm0,%zmm2			/* u[3] - u[6] */
+	vmovdqu64 384(%r8),%zmm3			/* v[6] */
+	vmovdqu64 192(%r8),%zmm4			/* v[3] */
+	vpsubq %zmm4,%zmm3,%zmm5			/* v[6] - v[3] */
+	vpmuldq %zmm5,%zmm2,%zmm6			/* t0.cross9 = (u[3] - u[6])*(v[6] - v[3]) */
+	vmovdqu64 448(%r8),%zmm7			/* v[7] */
+	vmovdqu64 256(%r8),%zmm8			/* v[4] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* v[7] - v[4] */
+	vpmuldq %zmm9,%zmm2,%zmm10			/* t0.cross10 = (u[3] - u[6])*(v[7] - v[4]) */
+	vmovdqu64 256(%rcx),%zmm11			/* u[4] */
+	vmovdqu64 448(%rcx),%zmm12			/* u[7] */
+	vpsubq %zmm12,%zmm11,%zmm13			/* u[4] - u[7] */
+	vpmuldq %zmm5,%zmm13,%zmm14			/* (u[4] - u[7])*(v[6] - v[3]) */
+	vpmuldq %zmm9,%zmm13,%zmm15			/* (u[4] - u[7])*(v[7] - v[4]) */
+	vmovdqu64 512(%r8),%zmm16			/* v[8] */
+	vmovdqu64 320(%r8),%zmm17			/* v[5] */
+	vpsubq %zmm17,%zmm16,%zmm18			/* v[8] - v[5] */
+	vmovdqu64 320(%rcx),%zmm19			/* u[5] */
+	vmovdqu64 512(%rcx),%zmm20			/* u[8] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* u[5] - u[8] */
+	vpmuldq %zmm18,%zmm2,%zmm22			/* t0.cross11 = (u[3] - u[6])*(v[8] - v[5]) */
+	vpmuldq %zmm5,%zmm21,%zmm23			/* (u[5] - u[8])*(v[6] - v[3]) */
+	vpmuldq %zmm18,%zmm13,%zmm24			/* t0.cross12 = (u[4] - u[7])*(v[8] - v[5]) */
+	vpmuldq %zmm9,%zmm21,%zmm25			/* (u[5] - u[8])*(v[7] - v[4]) */
+	vpmuldq %zmm18,%zmm21,%zmm26			/* t0.cross13 = (u[5] - u[8])*(v[8] - v[5]) */
+	vmovdqu64 (%rcx),%zmm27				/* u[0] */
+	vpsubq %zmm1,%zmm27,%zmm28			/* u[0] - u[6] */
+	vpaddq %zmm14,%zmm10,%zmm29			/* t0.cross10 += (u[4] - u[7])*(v[6] - v[3]) */
+	vmovdqu64 (%r8),%zmm30				/* v[0] */
+	vpsubq %zmm30,%zmm3,%zmm31			/* v[6] - v[0] */
+	vpmuldq %zmm31,%zmm28,%zmm2			/* t0.cross6 = (u[0] - u[6])*(v[6] - v[0]) */
+	vmovdqu64 64(%r8),%zmm5				/* v[1] */
+	vpsubq %zmm5,%zmm7,%zmm13			/* v[7] - v[1] */
+	vpmuldq %zmm13,%zmm28,%zmm9			/* t0.cross7 = (u[0] - u[6])*(v[7] - v[1]) */
+	vpaddq %zmm15,%zmm22,%zmm21			/* t0.cross11 += (u[4] - u[7])*(v[7] - v[4]) */
+	vpmuludq %zmm16,%zmm12,%zmm18			/* t0.Q9 = u[7]*v[8] */
+	vpmuludq %zmm7,%zmm20,%zmm10			/* u[8]*v[7] */
+	vpaddq %zmm23,%zmm21,%zmm14			/* t0.cross11 += (u[5] - u[8])*(v[6] - v[3]) */
+	vpaddq %zmm25,%zmm24,%zmm22			/* t0.cross12 += (u[5] - u[8])*(v[7] - v[4]) */
+	vpmuludq %zmm17,%zmm11,%zmm15			/* t0.Q6 = u[4]*v[5] */
+	vpmuludq %zmm8,%zmm19,%zmm21			/* u[5]*v[4] */
+	vpmuludq %zmm3,%zmm1,%zmm23			/* u[6]*v[6] */
+	vmovdqu64 64(%rcx),%zmm24			/* u[1] */
+	vpmuludq 128(%r8),%zmm24,%zmm25			/* t0.Q3 = u[1]*v[2] */
+	vpsubq %zmm12,%zmm24,%zmm3			/* u[1] - u[7] */
+	vpmuldq %zmm31,%zmm3,%zmm12			/* (u[1] - u[7])*(v[6] - v[0]) */
+	vpaddq %zmm10,%zmm18,%zmm18			/* t0.Q9 += u[8]*v[7] */
+	vpmuldq %zmm13,%zmm3,%zmm10			/* (u[1] - u[7])*(v[7] - v[1]) */
+	vpaddq %zmm21,%zmm15,%zmm15			/* t0.Q6 += u[5]*v[4] */
+	vpmuludq 128(%rcx),%zmm5,%zmm21			/* u[2]*v[1] */
+	vpaddq %zmm23,%zmm15,%zmm15			/* t0.Q6 += u[6]*v[6] */
+	vpmuludq %zmm4,%zmm0,%zmm23			/* u[3]*v[3] */
+	vpaddq %zmm12,%zmm9,%zmm9			/* t0.cross7 += (u[1] - u[7])*(v[6] - v[0]) */
+	vpsubq 128(%r8),%zmm16,%zmm12			/* v[8] - v[2] */
+	vpmuldq %zmm12,%zmm28,%zmm28			/* t0.cross8 = (u[0] - u[6])*(v[8] - v[2]) */
+	vpmuldq %zmm12,%zmm3,%zmm3			/* (u[1] - u[7])*(v[8] - v[2]) */
+	vmovdqu64 %zmm26,.L_spill+0*64(%rsp)		/* spill t0.cross13 */
+	vmovdqu64 128(%rcx),%zmm26			/* u[2] */
+	vmovdqu64 %zmm14,.L_spill+1*64(%rsp)		/* spill t0.cross11 */
+	vpsubq %zmm20,%zmm26,%zmm14			/* u[2] - u[8] */
+	vpmuldq %zmm31,%zmm14,%zmm31			/* (u[2] - u[8])*(v[6] - v[0]) */
+	vpmuldq %zmm13,%zmm14,%zmm13			/* (u[2] - u[8])*(v[7] - v[1]) */
+	vpmuldq %zmm12,%zmm14,%zmm14			/* (u[2] - u[8])*(v[8] - v[2]) */
+	vpsubq %zmm0,%zmm27,%zmm12			/* u[0] - u[3] */
+	vpaddq %zmm21,%zmm25,%zmm25			/* t0.Q3 += u[2]*v[1] */
+	vpaddq %zmm15,%zmm18,%zmm21			/* t0.Q9 + t0.Q6 */
+	vpaddq %zmm10,%zmm28,%zmm28			/* t0.cross8 += (u[1] - u[7])*(v[7] - v[1]) */
+	vpaddq %zmm3,%zmm6,%zmm10			/* t0.cross9 += (u[1] - u[7])*(v[8] - v[2]) */
+	vpmuludq %zmm30,%zmm27,%zmm6			/* t0.Q0 = u[0]*v[0] */
+	vpsubq %zmm30,%zmm4,%zmm3			/* v[3] - v[0] */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.cross8 += (u[2] - u[8])*(v[6] - v[0]) */
+	vpaddq %zmm13,%zmm10,%zmm31			/* t0.cross9 += (u[2] - u[8])*(v[7] - v[1]) */
+	vpaddq %zmm14,%zmm29,%zmm10			/* t0.cross10 += (u[2] - u[8])*(v[8] - v[2]) */
+	vpaddq %zmm23,%zmm25,%zmm13			/* t0.Q3 += u[3]*v[3] */
+	vpmuldq %zmm3,%zmm12,%zmm29			/* t0.cross3 = (u[0] - u[3])*(v[3] - v[0]) */
+	vpmuludq %zmm16,%zmm20,%zmm14			/* t0.Q10 = u[8]*v[8] */
+	vpsubq %zmm5,%zmm8,%zmm25			/* v[4] - v[1] */
+	vpmuldq %zmm25,%zmm12,%zmm23			/* t0.cross4 = (u[0] - u[3])*(v[4] - v[1]) */
+	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill t0.cross8 */
+	vpsubq %zmm11,%zmm24,%zmm28			/* u[1] - u[4] */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill t0.Q6 */
+	vpmuldq %zmm3,%zmm28,%zmm15			/* (u[1] - u[4])*(v[3] - v[0]) */
+	vpaddq %zmm15,%zmm23,%zmm23			/* t0.cross4 += (u[1] - u[4])*(v[3] - v[0]) */
+	vpsubq 128(%r8),%zmm17,%zmm15			/* v[5] - v[2] */
+	vpmuldq %zmm15,%zmm12,%zmm12			/* t0.cross5 = (u[0] - u[3])*(v[5] - v[2]) */
+	vmovdqu64 %zmm18,.L_spill+4*64(%rsp)		/* spill t0.Q9 */
+	vpmuldq %zmm25,%zmm28,%zmm18			/* (u[1] - u[4])*(v[4] - v[1]) */
+	vpmuldq %zmm15,%zmm28,%zmm28			/* (u[1] - u[4])*(v[5] - v[2]) */
+	vpaddq %zmm18,%zmm12,%zmm12			/* t0.cross5 += (u[1] - u[4])*(v[4] - v[1]) */
+	vpsubq %zmm19,%zmm26,%zmm18			/* u[2] - u[5] */
+	vpmuldq %zmm3,%zmm18,%zmm3			/* (u[2] - u[5])*(v[3] - v[0]) */
+	vpmuldq %zmm25,%zmm18,%zmm25			/* (u[2] - u[5])*(v[4] - v[1]) */
+	vpmuldq %zmm15,%zmm18,%zmm18			/* (u[2] - u[5])*(v[5] - v[2]) */
+	vpmuludq %zmm17,%zmm19,%zmm15			/* t0.Q7 = u[5]*v[5] */
+	vpaddq %zmm28,%zmm2,%zmm2			/* t0.cross6 += (u[1] - u[4])*(v[5] - v[2]) */
+	vpaddq %zmm13,%zmm21,%zmm28			/* t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3 */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.col9 += t0.cross9 */
+	vpmuludq %zmm7,%zmm1,%zmm31			/* u[6]*v[7] */
+	vpaddq %zmm3,%zmm12,%zmm12			/* t0.cross5 += (u[2] - u[5])*(v[3] - v[0]) */
+	vpaddq %zmm25,%zmm2,%zmm3			/* t0.cross6 += (u[2] - u[5])*(v[4] - v[1]) */
+	vpaddq %zmm18,%zmm9,%zmm2			/* t0.cross7 += (u[2] - u[5])*(v[5] - v[2]) */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to8},%zmm28,%zmm25	/* t0.col9' = t0.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm25,%zmm9	/* 1216*t0.col9' */
 	vmovdqu64 448(%rcx),%zmm18			/* u[7] */
-	vmovdqu64 128(%r8),%zmm19			/* v[2] */
-	vpmuludq %zmm19,%zmm18,%zmm20			/* u[7]*v[2] */
-	vmovdqu64 512(%rcx),%zmm21			/* u[8] */
-	vmovdqu64 64(%r8),%zmm22			/* v[1] */
-	vpmuludq %zmm22,%zmm21,%zmm23			/* u[8]*v[1] */
-	vpaddq %zmm5,%zmm2,%zmm24			/* t0.col9 += u[2]*v[7] */
-	vmovdqu64 (%rcx),%zmm25				/* u[0] */
-	vmovdqu64 (%r8),%zmm26				/* v[0] */
-	vpmuludq %zmm26,%zmm25,%zmm27			/* t0.col0 = u[0]*v[0] */
-	vpaddq %zmm8,%zmm24,%zmm28			/* t0.col9 += u[3]*v[6] */
-	vpmuludq %zmm1,%zmm3,%zmm29			/* t0.col10 = u[2]*v[8] */
-	vpaddq %zmm11,%zmm28,%zmm30			/* t0.col9 += u[4]*v[5] */
-	vpmuludq %zmm4,%zmm6,%zmm31			/* u[3]*v[7] */
-	vpaddq %zmm14,%zmm30,%zmm2			/* t0.col9 += u[5]*v[4] */
-	vpmuludq %zmm7,%zmm9,%zmm5			/* u[4]*v[6] */
-	vpaddq %zmm17,%zmm2,%zmm24			/* t0.col9 += u[6]*v[3] */
-	vpmuludq %zmm10,%zmm12,%zmm8			/* u[5]*v[5] */
-	vpaddq %zmm20,%zmm24,%zmm28			/* t0.col9 += u[7]*v[2] */
-	vpmuludq %zmm13,%zmm15,%zmm11			/* u[6]*v[4] */
-	vpaddq %zmm23,%zmm28,%zmm30			/* t0.col9 += u[8]*v[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm30,%zmm2			/* t0.col9' = t0.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(t0.col9) = t0.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm24
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*t0.col9' */
-	vpmuludq %zmm16,%zmm18,%zmm28			/* u[7]*v[3] */
-	vpaddq %zmm31,%zmm29,%zmm23			/* t0.col10 += u[3]*v[7] */
-	vpmuludq %zmm19,%zmm21,%zmm30			/* u[8]*v[2] */
-	vpaddq %zmm5,%zmm23,%zmm2			/* t0.col10 += u[4]*v[6] */
-	vpmuludq %zmm22,%zmm25,%zmm29			/* t0.col1 = u[0]*v[1] */
-	vpaddq %zmm8,%zmm2,%zmm31			/* t0.col10 += u[5]*v[5] */
-	vpmuludq %zmm26,%zmm0,%zmm23			/* u[1]*v[0] */
-	vpaddq %zmm11,%zmm31,%zmm5			/* t0.col10 += u[6]*v[4] */
-	vpmuludq %zmm1,%zmm6,%zmm2			/* t0.col11 = u[3]*v[8] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* t0[0] = t0.col0 + 1216*t0.col9' */
-	vpmuludq %zmm4,%zmm9,%zmm31			/* u[4]*v[7] */
-	vpmuludq %zmm7,%zmm12,%zmm11			/* u[5]*v[6] */
-	vpaddq %zmm28,%zmm5,%zmm27			/* t0.col10 += u[7]*v[3] */
-	vpmuludq %zmm10,%zmm15,%zmm20			/* u[6]*v[5] */
-	vpaddq %zmm30,%zmm27,%zmm5			/* t0.col10 += u[8]*v[2] */
-	vpaddq %zmm17,%zmm5,%zmm28			/* t0.col10 += carry(t0.col9) */
-	vpaddq %zmm23,%zmm29,%zmm27			/* t0.col1 += u[1]*v[0] */
-	vpmuludq %zmm13,%zmm18,%zmm30			/* u[7]*v[4] */
-	vpandq %zmm14,%zmm28,%zmm5			/* t0.col10' = t0.col10 mod 2^29 */
-	vpmuludq %zmm24,%zmm5,%zmm17			/* 1216*t0.col10' */
-	vpaddq %zmm31,%zmm2,%zmm29			/* t0.col11 += u[4]*v[7] */
-	vpmuludq %zmm16,%zmm21,%zmm23			/* u[8]*v[3] */
-	vpaddq %zmm11,%zmm29,%zmm5			/* t0.col11 += u[5]*v[6] */
-	vpmuludq %zmm19,%zmm25,%zmm2			/* t0.col2 = u[0]*v[2] */
-	vpaddq %zmm20,%zmm5,%zmm31			/* t0.col11 += u[6]*v[5] */
-	vpmuludq %zmm22,%zmm0,%zmm29			/* u[1]*v[1] */
-	vpsrlq $29,%zmm28,%zmm11			/* carry(t0.col10) = t0.col10 >> 29 */
-	vpaddq %zmm30,%zmm31,%zmm5			/* t0.col11 += u[7]*v[4] */
-	vpmuludq %zmm26,%zmm3,%zmm20			/* u[2]*v[0] */
-	vpmuludq %zmm1,%zmm9,%zmm28			/* t0.col12 = u[4]*v[8] */
-	vpaddq %zmm17,%zmm27,%zmm31			/* t0[1] = t0.col1 + 1216*t0.col10' */
-	vpaddq %zmm23,%zmm5,%zmm30			/* t0.col11 += u[8]*v[3] */
-	vpmuludq %zmm4,%zmm12,%zmm27			/* u[5]*v[7] */
-	vpmuludq %zmm7,%zmm15,%zmm17			/* u[6]*v[6] */
-	vpaddq %zmm11,%zmm30,%zmm5			/* t0.col11 += carry(t0.col10) */
-	vpaddq %zmm29,%zmm2,%zmm23			/* t0.col2 += u[1]*v[1] */
-	vpmuludq %zmm10,%zmm18,%zmm30			/* u[7]*v[5] */
-	vpandq %zmm14,%zmm5,%zmm11			/* t0.col11' = t0.col11 mod 2^29 */
-	vpmuludq %zmm24,%zmm11,%zmm2			/* 1216*t0.col11' */
-	vpaddq %zmm20,%zmm23,%zmm29			/* t0.col2 += u[2]*v[0] */
-	vpmuludq %zmm13,%zmm21,%zmm11			/* u[8]*v[4] */
-	vpsrlq $29,%zmm5,%zmm23				/* carry(t0.col11) = t0.col11 >> 29 */
-	vpaddq %zmm27,%zmm28,%zmm20			/* t0.col12 += u[5]*v[7] */
-	vpmuludq %zmm16,%zmm25,%zmm5			/* t0.col3 = u[0]*v[3] */
-	vpmuludq %zmm19,%zmm0,%zmm28			/* u[1]*v[2] */
-	vpaddq %zmm17,%zmm20,%zmm27			/* t0.col12 += u[6]*v[6] */
-	vpmuludq %zmm22,%zmm3,%zmm20			/* u[2]*v[1] */
-	vpaddq %zmm2,%zmm29,%zmm17			/* t0[2] = t0.col2 + 1216*t0.col11' */
-	vpmuludq %zmm26,%zmm6,%zmm29			/* u[3]*v[0] */
-	vpmuludq %zmm1,%zmm12,%zmm2			/* t0.col13 = u[5]*v[8] */
-	vpaddq %zmm30,%zmm27,%zmm27			/* t0.col12 += u[7]*v[5] */
-	vpmuludq %zmm4,%zmm15,%zmm30			/* u[6]*v[7] */
-	vpaddq %zmm11,%zmm27,%zmm27			/* t0.col12 += u[8]*v[4] */
-	vpaddq %zmm23,%zmm27,%zmm11			/* t0.col12 += carry(t0.col11) */
-	vpaddq %zmm28,%zmm5,%zmm27			/* t0.col3 += u[1]*v[2] */
-	vpmuludq %zmm7,%zmm18,%zmm23			/* u[7]*v[6] */
-	vpandq %zmm14,%zmm11,%zmm5			/* t0.col12' = t0.col12 mod 2^29 */
-	vpmuludq %zmm24,%zmm5,%zmm28			/* 1216*t0.col12' */
-	vpaddq %zmm20,%zmm27,%zmm5			/* t0.col3 += u[2]*v[1] */
-	vpmuludq %zmm10,%zmm21,%zmm27			/* u[8]*v[5] */
-	vpaddq %zmm29,%zmm5,%zmm20			/* t0.col3 += u[3]*v[0] */
-	vpmuludq %zmm13,%zmm25,%zmm5			/* t0.col4 = u[0]*v[4] */
-	vpaddq %zmm30,%zmm2,%zmm29			/* t0.col13 += u[6]*v[7] */
-	vpmuludq %zmm16,%zmm0,%zmm2			/* u[1]*v[3] */
-	vpsrlq $29,%zmm11,%zmm30			/* carry(t0.col12) = t0.col12 >> 29 */
-	vpaddq %zmm23,%zmm29,%zmm11			/* t0.col13 += u[7]*v[6] */
-	vpmuludq %zmm19,%zmm3,%zmm29			/* u[2]*v[2] */
-	vpmuludq %zmm22,%zmm6,%zmm23			/* u[3]*v[1] */
-	vpaddq %zmm28,%zmm20,%zmm20			/* t0[3] = t0.col3 + 1216*t0.col12' */
-	vpaddq %zmm27,%zmm11,%zmm28			/* t0.col13 += u[8]*v[5] */
-	vpmuludq %zmm26,%zmm9,%zmm11			/* u[4]*v[0] */
-	vpmuludq %zmm1,%zmm15,%zmm27			/* t0.col14 = u[6]*v[8] */
-	vpaddq %zmm30,%zmm28,%zmm28			/* t0.col13 += carry(t0.col12) */
-	vpaddq %zmm2,%zmm5,%zmm30			/* t0.col4 += u[1]*v[3] */
-	vpmuludq %zmm4,%zmm18,%zmm5			/* u[7]*v[7] */
-	vpandq %zmm14,%zmm28,%zmm2			/* t0.col13' = t0.col13 mod 2^29 */
-	vpmuludq %zmm24,%zmm2,%zmm2			/* 1216*t0.col13' */
-	vpaddq %zmm29,%zmm30,%zmm30			/* t0.col4 += u[2]*v[2] */
-	vpmuludq %zmm7,%zmm21,%zmm29			/* u[8]*v[6] */
-	vpaddq %zmm23,%zmm30,%zmm30			/* t0.col4 += u[3]*v[1] */
-	vpmuludq %zmm10,%zmm25,%zmm23			/* t0.col5 = u[0]*v[5] */
-	vpaddq %zmm11,%zmm30,%zmm30			/* t0.col4 += u[4]*v[0] */
-	vpmuludq %zmm13,%zmm0,%zmm11			/* u[1]*v[4] */
-	vpsrlq $29,%zmm28,%zmm28			/* carry(t0.col13) = t0.col13 >> 29 */
-	vpaddq %zmm5,%zmm27,%zmm27			/* t0.col14 += u[7]*v[7] */
-	vpmuludq %zmm16,%zmm3,%zmm5			/* u[2]*v[3] */
-	vmovdqu64 %zmm20,.L_spill+0*64(%rsp)		/* spill t0[3] */
-	vpmuludq %zmm19,%zmm6,%zmm20			/* u[3]*v[2] */
-	vpaddq %zmm2,%zmm30,%zmm30			/* t0[4] = t0.col4 + 1216*t0.col13' */
-	vpaddq %zmm29,%zmm27,%zmm2			/* t0.col14 += u[8]*v[6] */
-	vpmuludq %zmm22,%zmm9,%zmm27			/* u[4]*v[1] */
-	vpmuludq %zmm26,%zmm12,%zmm29			/* u[5]*v[0] */
-	vpaddq %zmm28,%zmm2,%zmm2			/* t0.col14 += carry(t0.col13) */
-	vpaddq %zmm11,%zmm23,%zmm28			/* t0.col5 += u[1]*v[4] */
-	vpmuludq %zmm1,%zmm18,%zmm23			/* t0.col15 = u[7]*v[8] */
-	vpandq %zmm14,%zmm2,%zmm11			/* t0.col14' = t0.col14 mod 2^29 */
-	vpmuludq %zmm24,%zmm11,%zmm11			/* 1216*t0.col14' */
-	vpaddq %zmm5,%zmm28,%zmm28			/* t0.col5 += u[2]*v[3] */
-	vpmuludq %zmm4,%zmm21,%zmm5			/* u[8]*v[7] */
-	vpaddq %zmm20,%zmm28,%zmm28			/* t0.col5 += u[3]*v[2] */
-	vpmuludq %zmm7,%zmm25,%zmm20			/* t0.col6 = u[0]*v[6] */
-	vpaddq %zmm27,%zmm28,%zmm28			/* t0.col5 += u[4]*v[1] */
-	vpmuludq %zmm10,%zmm0,%zmm27			/* u[1]*v[5] */
-	vpaddq %zmm29,%zmm28,%zmm28			/* t0.col5 += u[5]*v[0] */
-	vpmuludq %zmm13,%zmm3,%zmm29			/* u[2]*v[4] */
-	vpsrlq $29,%zmm2,%zmm2				/* carry(t0.col14) = t0.col14 >> 29 */
-	vpaddq %zmm11,%zmm28,%zmm28			/* t0[5] = t0.col5 + 1216*t0.col14' */
-	vpmuludq %zmm16,%zmm6,%zmm11			/* u[3]*v[3] */
-	vmovdqu64 %zmm28,.L_spill+1*64(%rsp)		/* spill t0[5] */
-	vpmuludq %zmm19,%zmm9,%zmm28			/* u[4]*v[2] */
-	vmovdqu64 %zmm30,.L_spill+2*64(%rsp)		/* spill t0[4] */
-	vpmuludq %zmm22,%zmm12,%zmm30			/* u[5]*v[1] */
-	vpaddq %zmm5,%zmm23,%zmm23			/* t0.col15 += u[8]*v[7] */
-	vpaddq %zmm2,%zmm23,%zmm5			/* t0.col15 += carry(t0.col14) */
-	vpaddq %zmm27,%zmm20,%zmm23			/* t0.col6 += u[1]*v[5] */
-	vpmuludq %zmm26,%zmm15,%zmm2			/* u[6]*v[0] */
-	vpandq %zmm14,%zmm5,%zmm20			/* t0.col15' = t0.col15 mod 2^29 */
-	vpmuludq %zmm24,%zmm20,%zmm27			/* 1216*t0.col15' */
-	vpaddq %zmm29,%zmm23,%zmm20			/* t0.col6 += u[2]*v[4] */
-	vpmuludq %zmm1,%zmm21,%zmm23			/* t0.col16 = u[8]*v[8] */
-	vpaddq %zmm11,%zmm20,%zmm29			/* t0.col6 += u[3]*v[3] */
-	vpmuludq %zmm4,%zmm25,%zmm20			/* t0.col7 = u[0]*v[7] */
-	vpaddq %zmm28,%zmm29,%zmm11			/* t0.col6 += u[4]*v[2] */
-	vpmuludq %zmm7,%zmm0,%zmm29			/* u[1]*v[6] */
-	vpaddq %zmm30,%zmm11,%zmm28			/* t0.col6 += u[5]*v[1] */
-	vpmuludq %zmm10,%zmm3,%zmm11			/* u[2]*v[5] */
-	vpaddq %zmm2,%zmm28,%zmm30			/* t0.col6 += u[6]*v[0] */
-	vpmuludq %zmm13,%zmm6,%zmm28			/* u[3]*v[4] */
-	vpaddq %zmm27,%zmm30,%zmm2			/* t0[6] = t0.col6 + 1216*t0.col15' */
-	vpmuludq %zmm16,%zmm9,%zmm30			/* u[4]*v[3] */
-	vpsrlq $29,%zmm5,%zmm27				/* carry(t0.col15) = t0.col15 >> 29 */
-	vpmuludq %zmm19,%zmm12,%zmm5			/* u[5]*v[2] */
-	vpaddq %zmm27,%zmm23,%zmm23			/* t0.col16 += carry(t0.col15) */
-	vpandq %zmm14,%zmm23,%zmm27			/* t0.col16' = t0.col16 mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm23			/* carry(t0.col16) = t0.col16 >> 29 */
-	vmovdqu64 %zmm2,.L_spill+3*64(%rsp)		/* spill t0[6] */
-	vpmuludq %zmm22,%zmm15,%zmm2			/* u[6]*v[1] */
-	vpmuludq %zmm26,%zmm18,%zmm14			/* u[7]*v[0] */
-	vpmuludq %zmm24,%zmm27,%zmm27			/* 1216*t0.col16' */
-	vpmuludq %zmm24,%zmm23,%zmm23			/* 1216*carry(t0.col16) */
-	vpaddq %zmm29,%zmm20,%zmm24			/* t0.col7 += u[1]*v[6] */
+	vpmuludq 384(%r8),%zmm18,%zmm25			/* u[7]*v[6] */
+	vmovdqu64 %zmm2,.L_spill+5*64(%rsp)		/* spill t0.cross7 */
+	vpmuludq 128(%r8),%zmm26,%zmm2			/* t0.Q4 = u[2]*v[2] */
+	vpaddq %zmm22,%zmm21,%zmm21			/* t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12 */
+	vpmuludq %zmm8,%zmm0,%zmm22			/* u[3]*v[4] */
+	vpaddq %zmm31,%zmm15,%zmm15			/* t0.Q7 += u[6]*v[7] */
+	vpmuludq %zmm4,%zmm11,%zmm31			/* u[4]*v[3] */
+	vpsrlq $29,%zmm28,%zmm28			/* carry(t0.col9) = t0.col9 >> 29 */
+	vmovdqu64 %zmm3,.L_spill+6*64(%rsp)		/* spill t0.cross6 */
+	vpmuludq %zmm5,%zmm27,%zmm3			/* t0.Q1 = u[0]*v[1] */
+	vpaddq %zmm9,%zmm6,%zmm9			/* t0[0] = t0.Q0 + 1216*t0.col9' */
+	vmovdqu64 %zmm9,.L_spill+7*64(%rsp)		/* spill t0[0] */
+	vpmuludq %zmm30,%zmm24,%zmm9			/* u[1]*v[0] */
+	vpmuludq %zmm16,%zmm1,%zmm1			/* t0.Q8 = u[6]*v[8] */
+	vpmuludq %zmm7,%zmm18,%zmm16			/* u[7]*v[7] */
+	vpaddq %zmm25,%zmm15,%zmm18			/* t0.Q7 += u[7]*v[6] */
+	vpmuludq 384(%r8),%zmm20,%zmm7			/* u[8]*v[6] */
+	vpmuludq %zmm17,%zmm0,%zmm15			/* t0.Q5 = u[3]*v[5] */
+	vpaddq %zmm22,%zmm2,%zmm25			/* t0.Q4 += u[3]*v[4] */
+	vpaddq %zmm18,%zmm14,%zmm20			/* t0.Q10 + t0.Q7 */
+	vpaddq %zmm31,%zmm25,%zmm0			/* t0.Q4 += u[4]*v[3] */
+	vpaddq %zmm13,%zmm6,%zmm17			/* t0.Q0 + t0.Q3 */
+	vpmuludq %zmm8,%zmm11,%zmm2			/* u[4]*v[4] */
+	vpmuludq %zmm4,%zmm19,%zmm22			/* u[5]*v[3] */
+	vpaddq %zmm0,%zmm20,%zmm25			/* t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4 */
+	vpaddq %zmm9,%zmm3,%zmm31			/* t0.Q1 += u[1]*v[0] */
+	vpmuludq 128(%r8),%zmm27,%zmm6			/* t0.Q2 = u[0]*v[2] */
+	vpaddq %zmm10,%zmm25,%zmm13			/* t0.col10 += t0.cross10 */
+	vpaddq %zmm28,%zmm13,%zmm11			/* t0.col10 += carry(t0.col9) */
+	vpaddq %zmm16,%zmm1,%zmm8			/* t0.Q8 += u[7]*v[7] */
+	vpmuludq %zmm5,%zmm24,%zmm19			/* u[1]*v[1] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm4
+	vpandq %zmm4,%zmm11,%zmm3			/* t0.col10' = t0.col10 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm9
+	vpmuludq %zmm9,%zmm3,%zmm27			/* 1216*t0.col10' */
+	vpaddq %zmm7,%zmm8,%zmm25			/* t0.Q8 += u[8]*v[6] */
+	vpmuludq %zmm30,%zmm26,%zmm10			/* u[2]*v[0] */
+	vpaddq %zmm2,%zmm15,%zmm13			/* t0.Q5 += u[4]*v[4] */
+	vpsrlq $29,%zmm11,%zmm28			/* carry(t0.col10) = t0.col10 >> 29 */
+	vpaddq %zmm22,%zmm13,%zmm1			/* t0.Q5 += u[5]*v[3] */
+	vpaddq %zmm1,%zmm25,%zmm16			/* t0.col11 = t0.Q8 + t0.Q5 */
+	vpaddq %zmm29,%zmm17,%zmm24			/* t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3 */
+	vpaddq .L_spill+1*64(%rsp),%zmm16,%zmm5		/* t0.col11 += t0.cross11 */
+	vpaddq %zmm19,%zmm6,%zmm3			/* t0.Q2 += u[1]*v[1] */
+	vpaddq %zmm27,%zmm31,%zmm8			/* t0[1] = t0.Q1 + 1216*t0.col10' */
+	vpaddq %zmm28,%zmm5,%zmm7			/* t0.col11 += carry(t0.col10) */
+	vpandq %zmm4,%zmm7,%zmm26			/* t0.col11' = t0.col11 mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm30				/* carry(t0.col11) = t0.col11 >> 29 */
+	vpmuludq %zmm9,%zmm26,%zmm15			/* 1216*t0.col11' */
+	vpaddq %zmm10,%zmm3,%zmm2			/* t0.Q2 += u[2]*v[0] */
+	vpaddq %zmm30,%zmm21,%zmm11			/* t0.col12 += carry(t0.col11) */
+	vpaddq .L_spill+0*64(%rsp),%zmm20,%zmm13	/* t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13 */
+	vpandq %zmm4,%zmm11,%zmm22			/* t0.col12' = t0.col12 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm29			/* carry(t0.col12) = t0.col12 >> 29 */
+	vpmuludq %zmm9,%zmm22,%zmm16			/* 1216*t0.col12' */
+	vpaddq %zmm29,%zmm13,%zmm6			/* t0.col13 += carry(t0.col12) */
+	vpandq %zmm4,%zmm6,%zmm19			/* t0.col13' = t0.col13 mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm27				/* carry(t0.col13) = t0.col13 >> 29 */
+	vpmuludq %zmm9,%zmm19,%zmm5			/* 1216*t0.col13' */
+	vpaddq %zmm15,%zmm2,%zmm28			/* t0[2] = t0.Q2 + 1216*t0.col11' */
+	vpaddq %zmm0,%zmm31,%zmm7			/* t0.Q1 + t0.Q4 */
+	vpaddq %zmm27,%zmm25,%zmm26			/* t0.col14 = t0.Q8 + carry(t0.col13) */
+	vpaddq %zmm23,%zmm7,%zmm3			/* t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4 */
+	vpandq %zmm4,%zmm26,%zmm10			/* t0.col14' = t0.col14 mod 2^29 */
+	vpmuludq %zmm9,%zmm10,%zmm21			/* 1216*t0.col14' */
+	vpaddq %zmm16,%zmm24,%zmm30			/* t0[3] = t0.col3 + 1216*t0.col12' */
+	vpsrlq $29,%zmm26,%zmm20			/* carry(t0.col14) = t0.col14 >> 29 */
+	vpaddq %zmm1,%zmm2,%zmm11			/* t0.Q2 + t0.Q5 */
+	vpaddq %zmm5,%zmm3,%zmm22			/* t0[4] = t0.col4 + 1216*t0.col13' */
+	vpaddq %zmm12,%zmm11,%zmm13			/* t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5 */
+	vpaddq .L_spill+4*64(%rsp),%zmm20,%zmm29	/* t0.col15 = t0.Q9 + carry(t0.col14) */
+	vpaddq .L_spill+3*64(%rsp),%zmm17,%zmm6		/* t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6 */
+	vpandq %zmm4,%zmm29,%zmm19			/* t0.col15' = t0.col15 mod 2^29 */
+	vpsrlq $29,%zmm29,%zmm15			/* carry(t0.col15) = t0.col15 >> 29 */
+	vpmuludq %zmm9,%zmm19,%zmm31			/* 1216*t0.col15' */
+	vpaddq %zmm21,%zmm13,%zmm0			/* t0[5] = t0.col5 + 1216*t0.col14' */
+	vpaddq .L_spill+6*64(%rsp),%zmm6,%zmm27		/* t0.col6 += t0.cross6 */
+	vpaddq %zmm15,%zmm14,%zmm23			/* t0.col16 = t0.Q10 + carry(t0.col15) */
+	vpandq %zmm4,%zmm23,%zmm10			/* t0.col16' = t0.col16 mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm24			/* carry(t0.col16) = t0.col16 >> 29 */
+	vpmuludq %zmm9,%zmm10,%zmm16			/* 1216*t0.col16' */
+	vpmuludq %zmm9,%zmm24,%zmm26			/* 1216*carry(t0.col16) */
+	vpaddq %zmm18,%zmm7,%zmm2			/* t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7 */
+	vpaddq %zmm25,%zmm11,%zmm1			/* t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8 */
+	vpaddq %zmm31,%zmm27,%zmm3			/* t0[6] = t0.col6 + 1216*t0.col15' */
+	vpaddq .L_spill+5*64(%rsp),%zmm2,%zmm5		/* t0.col7 += t0.cross7 */
+	vpaddq .L_spill+2*64(%rsp),%zmm1,%zmm12		/* t0.col8 += t0.cross8 */
 	/* t1 = a+a */
 	vmovdqu64 (%rdx),%zmm20				/* a[0] */
-	vpaddq %zmm20,%zmm20,%zmm29			/* t1[0] = 2*a[0] */
-	vpaddq %zmm11,%zmm24,%zmm20			/* t0.col7 += u[2]*v[5] */
+	vpaddq %zmm20,%zmm20,%zmm17			/* t1[0] = 2*a[0] */
 	/* plus = t1+t0 */
-	vpaddq %zmm8,%zmm29,%zmm24			/* plus[0] = t1[0] + t0[0] */
-	vpaddq %zmm28,%zmm20,%zmm11			/* t0.col7 += u[3]*v[4] */
+	vpaddq .L_spill+7*64(%rsp),%zmm17,%zmm29	/* plus[0] = t1[0] + t0[0] */
 	/* minus = t1-t0 */
-	vpaddq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip){1to8},%zmm29,%zmm20	/* minus[0] = t1[0] + bias_88000001fffaf2d */
-	vpmuludq %zmm1,%zmm25,%zmm28			/* t0.col8 = u[0]*v[8] */
-	vpaddq %zmm30,%zmm11,%zmm29			/* t0.col7 += u[4]*v[3] */
-	vpmuludq %zmm4,%zmm0,%zmm25			/* u[1]*v[7] */
-	vpaddq %zmm5,%zmm29,%zmm1			/* t0.col7 += u[5]*v[2] */
-	vpmuludq %zmm7,%zmm3,%zmm11			/* u[2]*v[6] */
-	vpaddq %zmm2,%zmm1,%zmm30			/* t0.col7 += u[6]*v[1] */
-	vpmuludq %zmm10,%zmm6,%zmm0			/* u[3]*v[5] */
-	vpaddq %zmm14,%zmm30,%zmm4			/* t0.col7 += u[7]*v[0] */
-	vpaddq %zmm27,%zmm4,%zmm29			/* t0[7] = t0.col7 + 1216*t0.col16' */
-	vpsubq %zmm8,%zmm20,%zmm5			/* minus[0] -= t0[0] */
-	vpmuludq %zmm13,%zmm9,%zmm3			/* u[4]*v[4] */
-	vpmuludq %zmm16,%zmm12,%zmm7			/* u[5]*v[3] */
-	vpmuludq %zmm19,%zmm15,%zmm1			/* u[6]*v[2] */
-	vpaddq %zmm25,%zmm28,%zmm2			/* t0.col8 += u[1]*v[7] */
-	vpmuludq %zmm22,%zmm18,%zmm6			/* u[7]*v[1] */
-	vpaddq %zmm11,%zmm2,%zmm10			/* t0.col8 += u[2]*v[6] */
-	vpmuludq %zmm26,%zmm21,%zmm30			/* u[8]*v[0] */
-	vpaddq %zmm0,%zmm10,%zmm14			/* t0.col8 += u[3]*v[5] */
+	vpaddq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip){1to8},%zmm17,%zmm19	/* minus[0] = t1[0] + bias_88000001fffaf2d */
+	vpaddq %zmm16,%zmm5,%zmm13			/* t0[7] = t0.col7 + 1216*t0.col16' */
+	vpaddq %zmm26,%zmm12,%zmm21			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
+	vpsubq .L_spill+7*64(%rsp),%zmm19,%zmm6		/* minus[0] -= t0[0] */
 	/* store plus */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm4
-	vpandq %zmm4,%zmm24,%zmm27			/* plus[0]' = plus[0] mod 2^29 */
-	vpsrlq $29,%zmm24,%zmm20			/* carry(plus[0]) = plus[0] >> 29 */
-	vpaddq %zmm3,%zmm14,%zmm8			/* t0.col8 += u[4]*v[4] */
+	vpandq %zmm4,%zmm29,%zmm14			/* plus[0]' = plus[0] mod 2^29 */
+	vpsrlq $29,%zmm29,%zmm15			/* carry(plus[0]) = plus[0] >> 29 */
 	/* store minus */
-	vpandq %zmm4,%zmm5,%zmm9			/* minus[0]' = minus[0] mod 2^29 */
-	vpaddq %zmm7,%zmm8,%zmm13			/* t0.col8 += u[5]*v[3] */
-	vpsrlq $29,%zmm5,%zmm12				/* carry(minus[0]) = minus[0] >> 29 */
-	vpaddq %zmm1,%zmm13,%zmm16			/* t0.col8 += u[6]*v[2] */
-	vmovdqu64 64(%rdx),%zmm15			/* a[1] */
-	vpaddq %zmm15,%zmm15,%zmm19			/* t1[1] = 2*a[1] */
-	vpaddq %zmm6,%zmm16,%zmm28			/* t0.col8 += u[7]*v[1] */
-	vpaddq %zmm31,%zmm19,%zmm25			/* plus[1] = t1[1] + t0[1] */
-	vpaddq %zmm30,%zmm28,%zmm18			/* t0.col8 += u[8]*v[0] */
-	vpaddq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip){1to8},%zmm19,%zmm22	/* minus[1] = t1[1] + bias_110000001bffb9ef */
-	vpaddq %zmm23,%zmm18,%zmm2			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
-	vpsubq %zmm31,%zmm22,%zmm11			/* minus[1] -= t0[1] */
-	vpaddq %zmm20,%zmm25,%zmm21			/* plus[1] += carry(plus[0]) */
-	vpaddq %zmm12,%zmm11,%zmm26			/* minus[1] += carry(minus[0]) */
-	vpandq %zmm4,%zmm21,%zmm10			/* plus[1]' = plus[1] mod 2^29 */
-	vpsrlq $29,%zmm21,%zmm0				/* carry(plus[1]) = plus[1] >> 29 */
-	vpandq %zmm4,%zmm26,%zmm24			/* minus[1]' = minus[1] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm14			/* carry(minus[1]) = minus[1] >> 29 */
-	vmovdqu64 128(%rdx),%zmm3			/* a[2] */
-	vpaddq %zmm3,%zmm3,%zmm8			/* t1[2] = 2*a[2] */
-	vmovdqu64 192(%rdx),%zmm7			/* a[3] */
-	vpaddq %zmm7,%zmm7,%zmm5			/* t1[3] = 2*a[3] */
-	vpaddq %zmm17,%zmm8,%zmm13			/* plus[2] = t1[2] + t0[2] */
-	vpaddq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip){1to8},%zmm8,%zmm1	/* minus[2] = t1[2] + bias_1900000017fffffd */
-	vpsubq %zmm17,%zmm1,%zmm15			/* minus[2] -= t0[2] */
-	vpaddq %zmm0,%zmm13,%zmm16			/* plus[2] += carry(plus[1]) */
-	vpandq %zmm4,%zmm16,%zmm6			/* plus[2]' = plus[2] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm28			/* carry(plus[2]) = plus[2] >> 29 */
-	vmovdqu64 %zmm6,128(%rdi)			/* plus[2] = plus[2]' */
-	vpaddq %zmm14,%zmm15,%zmm30			/* minus[2] += carry(minus[1]) */
-	vpaddq .L_spill+0*64(%rsp),%zmm5,%zmm19		/* plus[3] = t1[3] + t0[3] */
-	vpandq %zmm4,%zmm30,%zmm18			/* minus[2]' = minus[2] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm23			/* carry(minus[2]) = minus[2] >> 29 */
-	vmovdqu64 %zmm18,128(%rsi)			/* minus[2] = minus[2]' */
-	vpaddq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip){1to8},%zmm5,%zmm22	/* minus[3] = t1[3] + bias_2200000017fffffb */
-	vpaddq %zmm28,%zmm19,%zmm31			/* plus[3] += carry(plus[2]) */
-	vpsubq .L_spill+0*64(%rsp),%zmm22,%zmm25	/* minus[3] -= t0[3] */
-	vpandq %zmm4,%zmm31,%zmm20			/* plus[3]' = plus[3] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm11			/* carry(plus[3]) = plus[3] >> 29 */
-	vmovdqu64 %zmm20,192(%rdi)			/* plus[3] = plus[3]' */
-	vpaddq %zmm23,%zmm25,%zmm12			/* minus[3] += carry(minus[2]) */
-	vpandq %zmm4,%zmm12,%zmm21			/* minus[3]' = minus[3] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm26			/* carry(minus[3]) = minus[3] >> 29 */
-	vmovdqu64 %zmm21,192(%rsi)			/* minus[3] = minus[3]' */
-	vmovdqu64 256(%rdx),%zmm3			/* a[4] */
-	vpaddq %zmm3,%zmm3,%zmm7			/* t1[4] = 2*a[4] */
-	vmovdqu64 320(%rdx),%zmm8			/* a[5] */
-	vpaddq %zmm8,%zmm8,%zmm1			/* t1[5] = 2*a[5] */
-	vpaddq .L_spill+2*64(%rsp),%zmm7,%zmm17		/* plus[4] = t1[4] + t0[4] */
-	vpaddq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip){1to8},%zmm7,%zmm13	/* minus[4] = t1[4] + bias_2a0000000ffffff9 */
-	vpsubq .L_spill+2*64(%rsp),%zmm13,%zmm0		/* minus[4] -= t0[4] */
-	vpaddq %zmm11,%zmm17,%zmm16			/* plus[4] += carry(plus[3]) */
-	vpandq %zmm4,%zmm16,%zmm6			/* plus[4]' = plus[4] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm15			/* carry(plus[4]) = plus[4] >> 29 */
-	vmovdqu64 %zmm6,256(%rdi)			/* plus[4] = plus[4]' */
-	vpaddq %zmm26,%zmm0,%zmm14			/* minus[4] += carry(minus[3]) */
-	vpaddq .L_spill+1*64(%rsp),%zmm1,%zmm30		/* plus[5] = t1[5] + t0[5] */
-	vpandq %zmm4,%zmm14,%zmm18			/* minus[4]' = minus[4] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm5				/* carry(minus[4]) = minus[4] >> 29 */
-	vmovdqu64 %zmm18,256(%rsi)			/* minus[4] = minus[4]' */
-	vpaddq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip){1to8},%zmm1,%zmm19	/* minus[5] = t1[5] + bias_320000000ffffff7 */
-	vpaddq %zmm15,%zmm30,%zmm28			/* plus[5] += carry(plus[4]) */
-	vpsubq .L_spill+1*64(%rsp),%zmm19,%zmm22	/* minus[5] -= t0[5] */
-	vpandq %zmm4,%zmm28,%zmm31			/* plus[5]' = plus[5] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm20			/* carry(plus[5]) = plus[5] >> 29 */
-	vmovdqu64 %zmm31,320(%rdi)			/* plus[5] = plus[5]' */
-	vpaddq %zmm5,%zmm22,%zmm25			/* minus[5] += carry(minus[4]) */
-	vpandq %zmm4,%zmm25,%zmm23			/* minus[5]' = minus[5] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm12			/* carry(minus[5]) = minus[5] >> 29 */
-	vmovdqu64 %zmm23,320(%rsi)			/* minus[5] = minus[5]' */
-	vmovdqu64 384(%rdx),%zmm21			/* a[6] */
-	vpaddq %zmm21,%zmm21,%zmm3			/* t1[6] = 2*a[6] */
+	vpandq %zmm4,%zmm6,%zmm23			/* minus[0]' = minus[0] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm10				/* carry(minus[0]) = minus[0] >> 29 */
+	vmovdqu64 64(%rdx),%zmm24			/* a[1] */
+	vpaddq %zmm24,%zmm24,%zmm9			/* t1[1] = 2*a[1] */
+	vpaddq %zmm8,%zmm9,%zmm7			/* plus[1] = t1[1] + t0[1] */
+	vpaddq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip){1to8},%zmm9,%zmm18	/* minus[1] = t1[1] + bias_110000001bffb9ef */
+	vpsubq %zmm8,%zmm18,%zmm11			/* minus[1] -= t0[1] */
+	vpaddq %zmm15,%zmm7,%zmm25			/* plus[1] += carry(plus[0]) */
+	vpandq %zmm4,%zmm25,%zmm27			/* plus[1]' = plus[1] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm31			/* carry(plus[1]) = plus[1] >> 29 */
+	vpaddq %zmm10,%zmm11,%zmm2			/* minus[1] += carry(minus[0]) */
+	vmovdqu64 128(%rdx),%zmm1			/* a[2] */
+	vpaddq %zmm1,%zmm1,%zmm20			/* t1[2] = 2*a[2] */
+	vpandq %zmm4,%zmm2,%zmm17			/* minus[1]' = minus[1] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm5				/* carry(minus[1]) = minus[1] >> 29 */
+	vpaddq %zmm28,%zmm20,%zmm16			/* plus[2] = t1[2] + t0[2] */
+	vpaddq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip){1to8},%zmm20,%zmm12	/* minus[2] = t1[2] + bias_1900000017fffffd */
+	vpsubq %zmm28,%zmm12,%zmm26			/* minus[2] -= t0[2] */
+	vpaddq %zmm31,%zmm16,%zmm19			/* plus[2] += carry(plus[1]) */
+	vpandq %zmm4,%zmm19,%zmm29			/* plus[2]' = plus[2] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm6				/* carry(plus[2]) = plus[2] >> 29 */
+	vmovdqu64 %zmm29,128(%rdi)			/* plus[2] = plus[2]' */
+	vpaddq %zmm5,%zmm26,%zmm24			/* minus[2] += carry(minus[1]) */
+	vmovdqu64 192(%rdx),%zmm9			/* a[3] */
+	vpaddq %zmm9,%zmm9,%zmm18			/* t1[3] = 2*a[3] */
+	vpandq %zmm4,%zmm24,%zmm8			/* minus[2]' = minus[2] mod 2^29 */
+	vpsrlq $29,%zmm24,%zmm7				/* carry(minus[2]) = minus[2] >> 29 */
+	vmovdqu64 %zmm8,128(%rsi)			/* minus[2] = minus[2]' */
+	vpaddq %zmm30,%zmm18,%zmm15			/* plus[3] = t1[3] + t0[3] */
+	vpaddq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip){1to8},%zmm18,%zmm25	/* minus[3] = t1[3] + bias_2200000017fffffb */
+	vpsubq %zmm30,%zmm25,%zmm11			/* minus[3] -= t0[3] */
+	vpaddq %zmm6,%zmm15,%zmm10			/* plus[3] += carry(plus[2]) */
+	vpandq %zmm4,%zmm10,%zmm1			/* plus[3]' = plus[3] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm2				/* carry(plus[3]) = plus[3] >> 29 */
+	vmovdqu64 %zmm1,192(%rdi)			/* plus[3] = plus[3]' */
+	vpaddq %zmm7,%zmm11,%zmm20			/* minus[3] += carry(minus[2]) */
+	vmovdqu64 256(%rdx),%zmm12			/* a[4] */
+	vpaddq %zmm12,%zmm12,%zmm28			/* t1[4] = 2*a[4] */
+	vpandq %zmm4,%zmm20,%zmm16			/* minus[3]' = minus[3] mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm31			/* carry(minus[3]) = minus[3] >> 29 */
+	vmovdqu64 %zmm16,192(%rsi)			/* minus[3] = minus[3]' */
+	vpaddq %zmm22,%zmm28,%zmm19			/* plus[4] = t1[4] + t0[4] */
+	vpaddq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip){1to8},%zmm28,%zmm29	/* minus[4] = t1[4] + bias_2a0000000ffffff9 */
+	vpsubq %zmm22,%zmm29,%zmm26			/* minus[4] -= t0[4] */
+	vpaddq %zmm2,%zmm19,%zmm5			/* plus[4] += carry(plus[3]) */
+	vpandq %zmm4,%zmm5,%zmm9			/* plus[4]' = plus[4] mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm24				/* carry(plus[4]) = plus[4] >> 29 */
+	vmovdqu64 %zmm9,256(%rdi)			/* plus[4] = plus[4]' */
+	vpaddq %zmm31,%zmm26,%zmm8			/* minus[4] += carry(minus[3]) */
+	vmovdqu64 320(%rdx),%zmm18			/* a[5] */
+	vpaddq %zmm18,%zmm18,%zmm25			/* t1[5] = 2*a[5] */
+	vpandq %zmm4,%zmm8,%zmm30			/* minus[4]' = minus[4] mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm15				/* carry(minus[4]) = minus[4] >> 29 */
+	vmovdqu64 %zmm30,256(%rsi)			/* minus[4] = minus[4]' */
+	vpaddq %zmm0,%zmm25,%zmm6			/* plus[5] = t1[5] + t0[5] */
+	vpaddq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip){1to8},%zmm25,%zmm10	/* minus[5] = t1[5] + bias_320000000ffffff7 */
+	vpsubq %zmm0,%zmm10,%zmm1			/* minus[5] -= t0[5] */
+	vpaddq %zmm24,%zmm6,%zmm11			/* plus[5] += carry(plus[4]) */
+	vpandq %zmm4,%zmm11,%zmm7			/* plus[5]' = plus[5] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm12			/* carry(plus[5]) = plus[5] >> 29 */
+	vmovdqu64 %zmm7,320(%rdi)			/* plus[5] = plus[5]' */
+	vpaddq %zmm15,%zmm1,%zmm20			/* minus[5] += carry(minus[4]) */
+	vmovdqu64 384(%rdx),%zmm16			/* a[6] */
+	vpaddq %zmm16,%zmm16,%zmm28			/* t1[6] = 2*a[6] */
+	vpandq %zmm4,%zmm20,%zmm29			/* minus[5]' = minus[5] mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm22			/* carry(minus[5]) = minus[5] >> 29 */
+	vmovdqu64 %zmm29,320(%rsi)			/* minus[5] = minus[5]' */
+	vpaddq %zmm3,%zmm28,%zmm19			/* plus[6] = t1[6] + t0[6] */
+	vpaddq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip){1to8},%zmm28,%zmm2	/* minus[6] = t1[6] + bias_3a0000000ffffff5 */
+	vpsubq %zmm3,%zmm2,%zmm5			/* minus[6] -= t0[6] */
+	vpaddq %zmm12,%zmm19,%zmm9			/* plus[6] += carry(plus[5]) */
+	vpandq %zmm4,%zmm9,%zmm26			/* plus[6]' = plus[6] mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm31				/* carry(plus[6]) = plus[6] >> 29 */
+	vmovdqu64 %zmm26,384(%rdi)			/* plus[6] = plus[6]' */
+	vpaddq %zmm22,%zmm5,%zmm18			/* minus[6] += carry(minus[5]) */
 	vmovdqu64 448(%rdx),%zmm8			/* a[7] */
-	vpaddq %zmm8,%zmm8,%zmm7			/* t1[7] = 2*a[7] */
-	vpaddq .L_spill+3*64(%rsp),%zmm3,%zmm13		/* plus[6] = t1[6] + t0[6] */
-	vpaddq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip){1to8},%zmm3,%zmm17	/* minus[6] = t1[6] + bias_3a0000000ffffff5 */
-	vpsubq .L_spill+3*64(%rsp),%zmm17,%zmm11	/* minus[6] -= t0[6] */
-	vpaddq %zmm20,%zmm13,%zmm16			/* plus[6] += carry(plus[5]) */
-	vpandq %zmm4,%zmm16,%zmm6			/* plus[6]' = plus[6] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm0				/* carry(plus[6]) = plus[6] >> 29 */
-	vmovdqu64 %zmm6,384(%rdi)			/* plus[6] = plus[6]' */
-	vpaddq %zmm12,%zmm11,%zmm26			/* minus[6] += carry(minus[5]) */
-	vpaddq %zmm29,%zmm7,%zmm14			/* plus[7] = t1[7] + t0[7] */
-	vpandq %zmm4,%zmm26,%zmm18			/* minus[6]' = minus[6] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm1				/* carry(minus[6]) = minus[6] >> 29 */
-	vmovdqu64 %zmm18,384(%rsi)			/* minus[6] = minus[6]' */
-	vpaddq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip){1to8},%zmm7,%zmm30	/* minus[7] = t1[7] + bias_440000000ffffff3 */
-	vpaddq %zmm0,%zmm14,%zmm15			/* plus[7] += carry(plus[6]) */
-	vpsubq %zmm29,%zmm30,%zmm19			/* minus[7] -= t0[7] */
-	vpandq %zmm4,%zmm15,%zmm28			/* plus[7]' = plus[7] mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm31			/* carry(plus[7]) = plus[7] >> 29 */
-	vmovdqu64 %zmm28,448(%rdi)			/* plus[7] = plus[7]' */
-	vpaddq %zmm1,%zmm19,%zmm22			/* minus[7] += carry(minus[6]) */
-	vpandq %zmm4,%zmm22,%zmm5			/* minus[7]' = minus[7] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm25			/* carry(minus[7]) = minus[7] >> 29 */
-	vmovdqu64 %zmm5,448(%rsi)			/* minus[7] = minus[7]' */
-	vmovdqu64 512(%rdx),%zmm23			/* a[8] */
-	vpaddq %zmm23,%zmm23,%zmm21			/* t1[8] = 2*a[8] */
-	vpaddq %zmm2,%zmm21,%zmm8			/* plus[8] = t1[8] + t0[8] */
-	vpaddq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip){1to8},%zmm21,%zmm3	/* minus[8] = t1[8] + bias_3b000000007ffff1 */
-	vpsubq %zmm2,%zmm3,%zmm17			/* minus[8] -= t0[8] */
-	vpaddq %zmm31,%zmm8,%zmm13			/* plus[8] += carry(plus[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm13,%zmm20	/* plus[8]' = plus[8] mod 2^23 */
-	vpsrlq $23,%zmm13,%zmm16			/* carry(plus[8]) = plus[8] >> 23 */
-	vpaddq %zmm16,%zmm27,%zmm6			/* plus[0]' += carry(plus[8]) */
-	vpaddq %zmm16,%zmm16,%zmm11			/* 2*carry(plus[8]) */
-	vmovdqu64 %zmm20,512(%rdi)			/* plus[8] = plus[8]' */
-	vpaddq %zmm11,%zmm6,%zmm12			/* plus[0]' += (2*carry(plus[8])) */
-	vpsllq $4,%zmm16,%zmm26				/* carry(plus[8]) << 4 */
-	vpaddq %zmm26,%zmm12,%zmm18			/* plus[0]' += (carry(plus[8]) << 4) */
-	vpaddq %zmm25,%zmm17,%zmm7			/* minus[8] += carry(minus[7]) */
-	vpandq %zmm4,%zmm18,%zmm14			/* plus[0]'' = plus[0]' mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm0				/* carry(plus[0]') = plus[0]' >> 29 */
-	vpaddq %zmm0,%zmm10,%zmm30			/* plus[1]' += carry(plus[0]') */
-	vmovdqu64 %zmm14,(%rdi)				/* plus[0] = plus[0]'' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm7,%zmm29	/* minus[8]' = minus[8] mod 2^23 */
-	vmovdqu64 %zmm30,64(%rdi)			/* plus[1] = plus[1]' */
-	vpsrlq $23,%zmm7,%zmm15				/* carry(minus[8]) = minus[8] >> 23 */
-	vpaddq %zmm15,%zmm9,%zmm28			/* minus[0]' += carry(minus[8]) */
-	vpaddq %zmm15,%zmm15,%zmm19			/* 2*carry(minus[8]) */
-	vmovdqu64 %zmm29,512(%rsi)			/* minus[8] = minus[8]' */
-	vpaddq %zmm19,%zmm28,%zmm1			/* minus[0]' += (2*carry(minus[8])) */
-	vpsllq $4,%zmm15,%zmm22				/* carry(minus[8]) << 4 */
-	vpaddq %zmm22,%zmm1,%zmm5			/* minus[0]' += (carry(minus[8]) << 4) */
-	vpandq %zmm4,%zmm5,%zmm23			/* minus[0]'' = minus[0]' mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm21				/* carry(minus[0]') = minus[0]' >> 29 */
-	vpaddq %zmm21,%zmm24,%zmm3			/* minus[1]' += carry(minus[0]') */
-	vmovdqu64 %zmm23,(%rsi)				/* minus[0] = minus[0]'' */
+	vpaddq %zmm8,%zmm8,%zmm30			/* t1[7] = 2*a[7] */
+	vpandq %zmm4,%zmm18,%zmm25			/* minus[6]' = minus[6] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm10			/* carry(minus[6]) = minus[6] >> 29 */
+	vmovdqu64 %zmm25,384(%rsi)			/* minus[6] = minus[6]' */
+	vpaddq %zmm13,%zmm30,%zmm0			/* plus[7] = t1[7] + t0[7] */
+	vpaddq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip){1to8},%zmm30,%zmm6	/* minus[7] = t1[7] + bias_440000000ffffff3 */
+	vpsubq %zmm13,%zmm6,%zmm24			/* minus[7] -= t0[7] */
+	vpaddq %zmm31,%zmm0,%zmm11			/* plus[7] += carry(plus[6]) */
+	vpandq %zmm4,%zmm11,%zmm7			/* plus[7]' = plus[7] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm1				/* carry(plus[7]) = plus[7] >> 29 */
+	vmovdqu64 %zmm7,448(%rdi)			/* plus[7] = plus[7]' */
+	vpaddq %zmm10,%zmm24,%zmm15			/* minus[7] += carry(minus[6]) */
+	vmovdqu64 512(%rdx),%zmm16			/* a[8] */
+	vpaddq %zmm16,%zmm16,%zmm20			/* t1[8] = 2*a[8] */
+	vpandq %zmm4,%zmm15,%zmm29			/* minus[7]' = minus[7] mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm28			/* carry(minus[7]) = minus[7] >> 29 */
+	vmovdqu64 %zmm29,448(%rsi)			/* minus[7] = minus[7]' */
+	vpaddq %zmm21,%zmm20,%zmm2			/* plus[8] = t1[8] + t0[8] */
+	vpaddq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip){1to8},%zmm20,%zmm3	/* minus[8] = t1[8] + bias_3b000000007ffff1 */
+	vpsubq %zmm21,%zmm3,%zmm19			/* minus[8] -= t0[8] */
+	vpaddq %zmm1,%zmm2,%zmm12			/* plus[8] += carry(plus[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm12,%zmm9	/* plus[8]' = plus[8] mod 2^23 */
+	vpsrlq $23,%zmm12,%zmm26			/* carry(plus[8]) = plus[8] >> 23 */
+	vpaddq %zmm26,%zmm14,%zmm5			/* plus[0]' += carry(plus[8]) */
+	vpaddq %zmm26,%zmm26,%zmm22			/* 2*carry(plus[8]) */
+	vmovdqu64 %zmm9,512(%rdi)			/* plus[8] = plus[8]' */
+	vpaddq %zmm22,%zmm5,%zmm8			/* plus[0]' += (2*carry(plus[8])) */
+	vpsllq $4,%zmm26,%zmm18				/* carry(plus[8]) << 4 */
+	vpaddq %zmm18,%zmm8,%zmm25			/* plus[0]' += (carry(plus[8]) << 4) */
+	vpaddq %zmm28,%zmm19,%zmm30			/* minus[8] += carry(minus[7]) */
+	vpandq %zmm4,%zmm25,%zmm6			/* plus[0]'' = plus[0]' mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm13			/* carry(plus[0]') = plus[0]' >> 29 */
+	vpaddq %zmm13,%zmm27,%zmm0			/* plus[1]' += carry(plus[0]') */
+	vmovdqu64 %zmm6,(%rdi)				/* plus[0] = plus[0]'' */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm30,%zmm31	/* minus[8]' = minus[8] mod 2^23 */
+	vmovdqu64 %zmm0,64(%rdi)			/* plus[1] = plus[1]' */
+	vpsrlq $23,%zmm30,%zmm11			/* carry(minus[8]) = minus[8] >> 23 */
+	vpaddq %zmm11,%zmm23,%zmm7			/* minus[0]' += carry(minus[8]) */
+	vpaddq %zmm11,%zmm11,%zmm24			/* 2*carry(minus[8]) */
+	vmovdqu64 %zmm31,512(%rsi)			/* minus[8] = minus[8]' */
+	vpaddq %zmm24,%zmm7,%zmm10			/* minus[0]' += (2*carry(minus[8])) */
+	vpsllq $4,%zmm11,%zmm16				/* carry(minus[8]) << 4 */
+	vpaddq %zmm16,%zmm10,%zmm15			/* minus[0]' += (carry(minus[8]) << 4) */
+	vpandq %zmm4,%zmm15,%zmm29			/* minus[0]'' = minus[0]' mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm20			/* carry(minus[0]') = minus[0]' >> 29 */
+	vpaddq %zmm20,%zmm17,%zmm3			/* minus[1]' += carry(minus[0]') */
+	vmovdqu64 %zmm29,(%rsi)				/* minus[0] = minus[0]'' */
 	vmovdqu64 %zmm3,64(%rsi)			/* minus[1] = minus[1]' */
 .Ledlanes_avx512_mixed_butterfly.1:
-	add $312,%rsp
-	.cfi_adjust_cfa_offset -312
+	add $568,%rsp
+	.cfi_adjust_cfa_offset -568
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_mixed_butterfly, . - edlanes_avx512_mixed_butterfly
@@ -5946,7 +5890,7 @@ edlanes_avx512_mixed_butterfly:
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    left: prepared (p, m, z, t); limbs up to 2^29.04
  *   in    right: niels (p, m, t); limbs up to 2^30.00
- * Stack: 768 bytes. Instructions: 27. Predicted on skylake-sp: 439 cycles.
+ * Stack: 1344 bytes. Instructions: 27. Predicted on skylake-sp: 395 cycles.
  */
 	.section .text.edlanes_avx512_add_niels, "ax", @progbits
 	.p2align 6
@@ -6001,7 +5945,7 @@ edlanes_avx512_add_niels:
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    table: 96 bytes
  *   in    digit: vector
- * Stack: 4864 bytes. Instructions: 219. Predicted on skylake-sp: 1057 cycles.
+ * Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 939 cycles.
  */
 	.section .text.edlanes_avx512_add_base_entry, "ax", @progbits
 	.p2align 6
@@ -6258,7 +6202,7 @@ edlanes_avx512_add_base_entry:
  * double(point)
  * point = 2*point.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 2688 bytes. Instructions: 792. Predicted on skylake-sp: 795 cycles.
+ * Stack: 3264 bytes. Instructions: 792. Predicted on skylake-sp: 729 cycles.
  */
 	.section .text.edlanes_avx512_double, "ax", @progbits
 	.p2align 6
@@ -7099,7 +7043,7 @@ edlanes_avx512_double:
  * out = s*B, for s below twice the group order l.
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 7296 bytes. Instructions: 54. Predicted on skylake-sp: 53509 cycles.
+ * Stack: 7872 bytes. Instructions: 54. Predicted on skylake-sp: 36509 cycles.
  */
 	.section .text.edlanes_avx512_comb, "ax", @progbits
 	.p2align 6
@@ -7125,8 +7069,8 @@ edlanes_avx512_comb:
 	lea .L_base_digits(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	call edlanes_avx512_recode_base_8		/* base_digits = the signed 8-bit digits of s */
-	lea .L_base_digits+3*64(%rsp),%rax
-	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[3] */
+	lea .L_base_digits+1*64(%rsp),%rax
+	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[1] */
 
 	/* formula: neutral */
 	/*   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -7147,28 +7091,28 @@ edlanes_avx512_comb:
 
 	/* ======== phase: main loop ======== */
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left5(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
 .Ledlanes_avx512_comb.2:
 	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
 	mov %rax,.L_table1(%rsp)			/* table1 points to base_comb[0] */
 	mov .L_turn0(%rsp),%rax
 	mov %rax,.L_digit2(%rsp)			/* digit2 points to turn0 */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left3(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left3(%rsp)
 .Ledlanes_avx512_comb.3:
 	mov .L_table1(%rsp),%rdi
 	add $12384,%rdi					/* table1[1][0] */
 	mov .L_digit2(%rsp),%rsi
-	add $256,%rsi					/* digit2[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table1[1][digit2[4]] */
+	add $128,%rsi					/* digit2[2] */
+	call edlanes_avx512_prefetch_base_entry		/* prefetch table1[1][digit2[2]] */
 	mov .L_out(%rsp),%rdi
 	mov .L_table1(%rsp),%rsi
 	mov .L_digit2(%rsp),%rdx
 	call edlanes_avx512_add_base_entry		/* out += +-table1[digit2] */
 	addq $12384,.L_table1(%rsp)			/* on to table1[1] */
-	addq $256,.L_digit2(%rsp)			/* on to digit2[4] */
+	addq $128,.L_digit2(%rsp)			/* on to digit2[2] */
 	subq $1,.L_rounds_left3(%rsp)
 	jnz .Ledlanes_avx512_comb.3			/* end of the loop */
 	mov .L_out(%rsp),%rdi
@@ -7240,21 +7184,24 @@ edlanes_avx512_constant_c:
  *   inout swaps: vector
  *   in    x: element; limbs up to 2^29.04
  *   in    steps: a count, at least 1
- * Stack: 3456 bytes. Instructions: 2230.
+ * Stack: 4224 bytes. Instructions: 2171.
  */
 	.section .text.edlanes_avx512_ladder_steps, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_ladder_steps, @function
 edlanes_avx512_ladder_steps:
 	.set .L_spill, 0
-	.set .L_state, 3392
-	.set .L_swaps, 3400
-	.set .L_x, 3408
-	.set .L_steps, 3416
-	.set .L_rounds_left0, 3424
+	.set .L_state, 4160
+	.set .L_swaps, 4168
+	.set .L_x, 4176
+	.set .L_steps, 4184
+	.set .L_rounds_left0, 4192
 	.cfi_startproc
-	sub $3448,%rsp
-	.cfi_adjust_cfa_offset 3448
+	sub $4096,%rsp
+	.cfi_adjust_cfa_offset 4096
+	mov %eax,(%rsp)					/* touch each page in turn */
+	sub $120,%rsp
+	.cfi_adjust_cfa_offset 120
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_state(%rsp)
 	mov %rsi,.L_swaps(%rsp)
@@ -7410,2104 +7357,2043 @@ edlanes_avx512_ladder_steps:
 	vmovdqu64 1472(%rsi),%zmm1			/* X3[5] */
 	vmovdqu64 %zmm0,.L_spill+0*64(%rsp)		/* spill swap */
 	vpaddq 2048(%rsi),%zmm1,%zmm0			/* t2[5] = X3[5] + Z3[5] */
-	vmovdqu64 %zmm4,.L_spill+1*64(%rsp)		/* spill t1[0]'' */
-	vpandq %zmm3,%zmm22,%zmm4			/* t2[4]' = t2[4] mod 2^29 */
+	vmovdqu64 %zmm13,.L_spill+1*64(%rsp)		/* spill t2[2]' */
+	vpandq %zmm3,%zmm22,%zmm13			/* t2[4]' = t2[4] mod 2^29 */
 	vpsrlq $29,%zmm22,%zmm22			/* carry(t2[4]) = t2[4] >> 29 */
 	vpaddq %zmm22,%zmm0,%zmm0			/* t2[5] += carry(t2[4]) */
 	vmovdqu64 1536(%rsi),%zmm22			/* X3[6] */
-	vmovdqu64 %zmm27,.L_spill+2*64(%rsp)		/* spill t1[1]' */
-	vpaddq 2112(%rsi),%zmm22,%zmm27			/* t2[6] = X3[6] + Z3[6] */
-	vmovdqu64 %zmm6,.L_spill+3*64(%rsp)		/* spill t1[2]' */
-	vpandq %zmm3,%zmm0,%zmm6			/* t2[5]' = t2[5] mod 2^29 */
+	vmovdqu64 %zmm6,.L_spill+2*64(%rsp)		/* spill t1[2]' */
+	vpaddq 2112(%rsi),%zmm22,%zmm6			/* t2[6] = X3[6] + Z3[6] */
+	vmovdqu64 %zmm27,.L_spill+3*64(%rsp)		/* spill t1[1]' */
+	vpandq %zmm3,%zmm0,%zmm27			/* t2[5]' = t2[5] mod 2^29 */
 	vpsrlq $29,%zmm0,%zmm0				/* carry(t2[5]) = t2[5] >> 29 */
-	vpaddq %zmm0,%zmm27,%zmm27			/* t2[6] += carry(t2[5]) */
+	vpaddq %zmm0,%zmm6,%zmm6			/* t2[6] += carry(t2[5]) */
 	vmovdqu64 1600(%rsi),%zmm0			/* X3[7] */
-	vmovdqu64 %zmm10,.L_spill+4*64(%rsp)		/* spill t1[3]' */
-	vpaddq 2176(%rsi),%zmm0,%zmm10			/* t2[7] = X3[7] + Z3[7] */
-	vmovdqu64 %zmm12,.L_spill+5*64(%rsp)		/* spill t1[4]' */
-	vpandq %zmm3,%zmm27,%zmm12			/* t2[6]' = t2[6] mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm27			/* carry(t2[6]) = t2[6] >> 29 */
-	vpaddq %zmm27,%zmm10,%zmm10			/* t2[7] += carry(t2[6]) */
-	vmovdqu64 1664(%rsi),%zmm27			/* X3[8] */
-	vmovdqu64 %zmm12,.L_spill+6*64(%rsp)		/* spill t2[6]' */
-	vpaddq 2240(%rsi),%zmm27,%zmm12			/* t2[8] = X3[8] + Z3[8] */
-	vmovdqu64 %zmm6,.L_spill+7*64(%rsp)		/* spill t2[5]' */
-	vpandq %zmm3,%zmm10,%zmm6			/* t2[7]' = t2[7] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm10			/* carry(t2[7]) = t2[7] >> 29 */
-	vpaddq %zmm10,%zmm12,%zmm12			/* t2[8] += carry(t2[7]) */
+	vmovdqu64 %zmm4,.L_spill+4*64(%rsp)		/* spill t1[0]'' */
+	vpaddq 2176(%rsi),%zmm0,%zmm4			/* t2[7] = X3[7] + Z3[7] */
+	vmovdqu64 %zmm27,.L_spill+5*64(%rsp)		/* spill t2[5]' */
+	vpandq %zmm3,%zmm6,%zmm27			/* t2[6]' = t2[6] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm6				/* carry(t2[6]) = t2[6] >> 29 */
+	vpaddq %zmm6,%zmm4,%zmm4			/* t2[7] += carry(t2[6]) */
+	vmovdqu64 1664(%rsi),%zmm6			/* X3[8] */
+	vmovdqu64 %zmm16,.L_spill+6*64(%rsp)		/* spill t1[5]' */
+	vpaddq 2240(%rsi),%zmm6,%zmm16			/* t2[8] = X3[8] + Z3[8] */
+	vmovdqu64 %zmm11,.L_spill+7*64(%rsp)		/* spill t1[8]' */
+	vpandq %zmm3,%zmm4,%zmm11			/* t2[7]' = t2[7] mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm4				/* carry(t2[7]) = t2[7] >> 29 */
+	vpaddq %zmm4,%zmm16,%zmm16			/* t2[8] += carry(t2[7]) */
 	/* t3 = X3-Z3 */
-	vpaddq .Ledlanes_avx512_pool.bias_46000001fffd65d(%rip){1to8},%zmm31,%zmm10	/* t3[0] = X3[0] + bias_46000001fffd65d */
-	vpandq %zmm29,%zmm12,%zmm31			/* t2[8]' = t2[8] mod 2^23 */
-	vpsrlq $23,%zmm12,%zmm12			/* carry(t2[8]) = t2[8] >> 23 */
-	vpaddq %zmm12,%zmm21,%zmm21			/* t2[0]' += carry(t2[8]) */
+	vpaddq .Ledlanes_avx512_pool.bias_46000001fffd65d(%rip){1to8},%zmm31,%zmm4	/* t3[0] = X3[0] + bias_46000001fffd65d */
+	vpandq %zmm29,%zmm16,%zmm31			/* t2[8]' = t2[8] mod 2^23 */
+	vpsrlq $23,%zmm16,%zmm16			/* carry(t2[8]) = t2[8] >> 23 */
+	vpaddq %zmm16,%zmm21,%zmm21			/* t2[0]' += carry(t2[8]) */
 	vmovdqu64 %zmm31,.L_spill+8*64(%rsp)		/* spill t2[8]' */
-	vpaddq %zmm12,%zmm12,%zmm31			/* 2*carry(t2[8]) */
+	vpaddq %zmm16,%zmm16,%zmm31			/* 2*carry(t2[8]) */
 	vpaddq %zmm31,%zmm21,%zmm21			/* t2[0]' += (2*carry(t2[8])) */
-	vpsllq $4,%zmm12,%zmm31				/* carry(t2[8]) << 4 */
-	vpaddq %zmm31,%zmm21,%zmm12			/* t2[0]' += (carry(t2[8]) << 4) */
-	vpsubq 1728(%rsi),%zmm10,%zmm21			/* t3[0] -= Z3[0] */
-	vpandq %zmm3,%zmm12,%zmm31			/* t2[0]'' = t2[0]' mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm10			/* carry(t2[0]') = t2[0]' >> 29 */
-	vpaddq %zmm10,%zmm8,%zmm12			/* t2[1]' += carry(t2[0]') */
+	vpsllq $4,%zmm16,%zmm31				/* carry(t2[8]) << 4 */
+	vpaddq %zmm31,%zmm21,%zmm16			/* t2[0]' += (carry(t2[8]) << 4) */
+	vpsubq 1728(%rsi),%zmm4,%zmm21			/* t3[0] -= Z3[0] */
+	vpandq %zmm3,%zmm16,%zmm31			/* t2[0]'' = t2[0]' mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm4				/* carry(t2[0]') = t2[0]' >> 29 */
+	vpaddq %zmm4,%zmm8,%zmm16			/* t2[1]' += carry(t2[0]') */
 	vpandq %zmm3,%zmm21,%zmm8			/* t3[0]' = t3[0] mod 2^29 */
-	vpsrlq $29,%zmm21,%zmm10			/* carry(t3[0]) = t3[0] >> 29 */
+	vpsrlq $29,%zmm21,%zmm4				/* carry(t3[0]) = t3[0] >> 29 */
 	vpaddq .Ledlanes_avx512_pool.bias_8c000001cffdc5f(%rip){1to8},%zmm9,%zmm21	/* t3[1] = X3[1] + bias_8c000001cffdc5f */
 	vpsubq 1792(%rsi),%zmm21,%zmm9			/* t3[1] -= Z3[1] */
 	vpaddq .Ledlanes_avx512_pool.bias_d00000019fffffe(%rip){1to8},%zmm24,%zmm21	/* t3[2] = X3[2] + bias_d00000019fffffe */
-	vpaddq %zmm10,%zmm9,%zmm24			/* t3[1] += carry(t3[0]) */
+	vpaddq %zmm4,%zmm9,%zmm24			/* t3[1] += carry(t3[0]) */
 	vpsubq 1856(%rsi),%zmm21,%zmm9			/* t3[2] -= Z3[2] */
-	vpandq %zmm3,%zmm24,%zmm10			/* t3[1]' = t3[1] mod 2^29 */
+	vpandq %zmm3,%zmm24,%zmm4			/* t3[1]' = t3[1] mod 2^29 */
 	vpsrlq $29,%zmm24,%zmm21			/* carry(t3[1]) = t3[1] >> 29 */
 	vpaddq %zmm21,%zmm9,%zmm24			/* t3[2] += carry(t3[1]) */
 	vpaddq .Ledlanes_avx512_pool.bias_1180000017fffffd(%rip){1to8},%zmm25,%zmm9	/* t3[3] = X3[3] + bias_1180000017fffffd */
 	vpandq %zmm3,%zmm24,%zmm21			/* t3[2]' = t3[2] mod 2^29 */
 	vpsrlq $29,%zmm24,%zmm25			/* carry(t3[2]) = t3[2] >> 29 */
-	vpmuludq %zmm17,%zmm21,%zmm24			/* t3[2]'*t0[7]' */
-	vpsubq 1920(%rsi),%zmm9,%zmm9			/* t3[3] -= Z3[3] */
-	vpaddq %zmm25,%zmm9,%zmm9			/* t3[3] += carry(t3[2]) */
-	vpaddq .Ledlanes_avx512_pool.bias_1580000013fffffc(%rip){1to8},%zmm19,%zmm25	/* t3[4] = X3[4] + bias_1580000013fffffc */
-	vpandq %zmm3,%zmm9,%zmm19			/* t3[3]' = t3[3] mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm9				/* carry(t3[3]) = t3[3] >> 29 */
-	vmovdqu64 %zmm31,.L_spill+9*64(%rsp)		/* spill t2[0]'' */
-	vpmuludq %zmm15,%zmm19,%zmm31			/* t3[3]'*t0[6]' */
-	vpsubq 1984(%rsi),%zmm25,%zmm25			/* t3[4] -= Z3[4] */
-	vpaddq %zmm9,%zmm25,%zmm25			/* t3[4] += carry(t3[3]) */
-	vpaddq .Ledlanes_avx512_pool.bias_1a00000013fffffb(%rip){1to8},%zmm1,%zmm9	/* t3[5] = X3[5] + bias_1a00000013fffffb */
-	vpandq %zmm3,%zmm25,%zmm1			/* t3[4]' = t3[4] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t3[4]) = t3[4] >> 29 */
-	vmovdqu64 %zmm6,.L_spill+10*64(%rsp)		/* spill t2[7]' */
-	vpmuludq %zmm7,%zmm1,%zmm6			/* t3[4]'*t0[5]' */
-	vmovdqu64 %zmm16,.L_spill+11*64(%rsp)		/* spill t1[5]' */
-	vpmuludq %zmm30,%zmm21,%zmm16			/* t4.col10 = t3[2]'*t0[8]' */
-	vpsubq 2048(%rsi),%zmm9,%zmm9			/* t3[5] -= Z3[5] */
-	vpaddq .Ledlanes_avx512_pool.bias_1e0000000ffffffa(%rip){1to8},%zmm22,%zmm22	/* t3[6] = X3[6] + bias_1e0000000ffffffa */
-	vmovdqu64 %zmm4,.L_spill+12*64(%rsp)		/* spill t2[4]' */
-	vpmuludq %zmm17,%zmm19,%zmm4			/* t3[3]'*t0[7]' */
-	vpaddq %zmm25,%zmm9,%zmm9			/* t3[5] += carry(t3[4]) */
-	vpandq %zmm3,%zmm9,%zmm25			/* t3[5]' = t3[5] mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm9				/* carry(t3[5]) = t3[5] >> 29 */
-	vmovdqu64 %zmm2,.L_spill+13*64(%rsp)		/* spill t1[6]' */
-	vpmuludq %zmm28,%zmm25,%zmm2			/* t3[5]'*t0[4]' */
-	vpsubq 2112(%rsi),%zmm22,%zmm22			/* t3[6] -= Z3[6] */
-	vpaddq %zmm9,%zmm22,%zmm22			/* t3[6] += carry(t3[5]) */
-	vpandq %zmm3,%zmm22,%zmm9			/* t3[6]' = t3[6] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm22			/* carry(t3[6]) = t3[6] >> 29 */
-	vpaddq .Ledlanes_avx512_pool.bias_230000000ffffff9(%rip){1to8},%zmm0,%zmm0	/* t3[7] = X3[7] + bias_230000000ffffff9 */
-	vpaddq %zmm4,%zmm16,%zmm16			/* t4.col10 += t3[3]'*t0[7]' */
-	vpmuludq %zmm23,%zmm9,%zmm4			/* t3[6]'*t0[3]' */
-	vpsubq 2176(%rsi),%zmm0,%zmm0			/* t3[7] -= Z3[7] */
-	vpaddq %zmm22,%zmm0,%zmm0			/* t3[7] += carry(t3[6]) */
-	vpandq %zmm3,%zmm0,%zmm22			/* t3[7]' = t3[7] mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm0				/* carry(t3[7]) = t3[7] >> 29 */
-	vpaddq .Ledlanes_avx512_pool.bias_1e000000007ffff8(%rip){1to8},%zmm27,%zmm27	/* t3[8] = X3[8] + bias_1e000000007ffff8 */
-	vpsubq 2240(%rsi),%zmm27,%zmm27			/* t3[8] -= Z3[8] */
-	vpaddq %zmm0,%zmm27,%zmm27			/* t3[8] += carry(t3[7]) */
-	vpandq %zmm29,%zmm27,%zmm0			/* t3[8]' = t3[8] mod 2^23 */
-	vpsrlq $23,%zmm27,%zmm27			/* carry(t3[8]) = t3[8] >> 23 */
-	vpaddq %zmm27,%zmm8,%zmm8			/* t3[0]' += carry(t3[8]) */
-	vpaddq %zmm27,%zmm27,%zmm29			/* 2*carry(t3[8]) */
+	vpsubq 1920(%rsi),%zmm9,%zmm24			/* t3[3] -= Z3[3] */
+	vpaddq .Ledlanes_avx512_pool.bias_1580000013fffffc(%rip){1to8},%zmm19,%zmm9	/* t3[4] = X3[4] + bias_1580000013fffffc */
+	vpaddq %zmm25,%zmm24,%zmm19			/* t3[3] += carry(t3[2]) */
+	vpsubq 1984(%rsi),%zmm9,%zmm24			/* t3[4] -= Z3[4] */
+	vpandq %zmm3,%zmm19,%zmm25			/* t3[3]' = t3[3] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm9				/* carry(t3[3]) = t3[3] >> 29 */
+	vpaddq %zmm9,%zmm24,%zmm19			/* t3[4] += carry(t3[3]) */
+	vpaddq .Ledlanes_avx512_pool.bias_1a00000013fffffb(%rip){1to8},%zmm1,%zmm24	/* t3[5] = X3[5] + bias_1a00000013fffffb */
+	vpandq %zmm3,%zmm19,%zmm9			/* t3[4]' = t3[4] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm1				/* carry(t3[4]) = t3[4] >> 29 */
+	vpsubq 2048(%rsi),%zmm24,%zmm19			/* t3[5] -= Z3[5] */
+	vpaddq .Ledlanes_avx512_pool.bias_1e0000000ffffffa(%rip){1to8},%zmm22,%zmm24	/* t3[6] = X3[6] + bias_1e0000000ffffffa */
+	vpaddq %zmm1,%zmm19,%zmm22			/* t3[5] += carry(t3[4]) */
+	vpsubq 2112(%rsi),%zmm24,%zmm19			/* t3[6] -= Z3[6] */
+	vpandq %zmm3,%zmm22,%zmm1			/* t3[5]' = t3[5] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm24			/* carry(t3[5]) = t3[5] >> 29 */
+	vpaddq %zmm24,%zmm19,%zmm22			/* t3[6] += carry(t3[5]) */
+	vpaddq .Ledlanes_avx512_pool.bias_230000000ffffff9(%rip){1to8},%zmm0,%zmm19	/* t3[7] = X3[7] + bias_230000000ffffff9 */
+	vpandq %zmm3,%zmm22,%zmm24			/* t3[6]' = t3[6] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm0				/* carry(t3[6]) = t3[6] >> 29 */
+	vpsubq 2176(%rsi),%zmm19,%zmm22			/* t3[7] -= Z3[7] */
+	vpaddq .Ledlanes_avx512_pool.bias_1e000000007ffff8(%rip){1to8},%zmm6,%zmm19	/* t3[8] = X3[8] + bias_1e000000007ffff8 */
+	vpaddq %zmm0,%zmm22,%zmm6			/* t3[7] += carry(t3[6]) */
+	vpsubq 2240(%rsi),%zmm19,%zmm22			/* t3[8] -= Z3[8] */
+	vpandq %zmm3,%zmm6,%zmm0			/* t3[7]' = t3[7] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm19				/* carry(t3[7]) = t3[7] >> 29 */
+	vpaddq %zmm19,%zmm22,%zmm6			/* t3[8] += carry(t3[7]) */
+	vpsubq %zmm24,%zmm25,%zmm22			/* t3[3]' - t3[6]' */
+	vpandq %zmm29,%zmm6,%zmm19			/* t3[8]' = t3[8] mod 2^23 */
+	vpsrlq $23,%zmm6,%zmm6				/* carry(t3[8]) = t3[8] >> 23 */
+	vpaddq %zmm6,%zmm8,%zmm8			/* t3[0]' += carry(t3[8]) */
+	vpaddq %zmm6,%zmm6,%zmm29			/* 2*carry(t3[8]) */
 	vpaddq %zmm29,%zmm8,%zmm8			/* t3[0]' += (2*carry(t3[8])) */
-	vpsllq $4,%zmm27,%zmm29				/* carry(t3[8]) << 4 */
-	vpaddq %zmm29,%zmm8,%zmm27			/* t3[0]' += (carry(t3[8]) << 4) */
-	vpandq %zmm3,%zmm27,%zmm8			/* t3[0]'' = t3[0]' mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm29			/* carry(t3[0]') = t3[0]' >> 29 */
-	vpaddq %zmm29,%zmm10,%zmm27			/* t3[1]' += carry(t3[0]') */
-	vpmuludq %zmm30,%zmm27,%zmm10			/* t4.col9 = t3[1]'*t0[8]' */
-	vpmuludq %zmm18,%zmm22,%zmm29			/* t3[7]'*t0[2]' */
-	vpaddq %zmm24,%zmm10,%zmm10			/* t4.col9 += t3[2]'*t0[7]' */
-	vpmuludq %zmm20,%zmm0,%zmm24			/* t3[8]'*t0[1]' */
-	vpaddq %zmm31,%zmm10,%zmm10			/* t4.col9 += t3[3]'*t0[6]' */
-	vpmuludq %zmm14,%zmm8,%zmm31			/* t4.col0 = t3[0]''*t0[0]'' */
-	vpaddq %zmm6,%zmm10,%zmm10			/* t4.col9 += t3[4]'*t0[5]' */
-	vpmuludq %zmm15,%zmm1,%zmm6			/* t3[4]'*t0[6]' */
-	vpaddq %zmm2,%zmm10,%zmm10			/* t4.col9 += t3[5]'*t0[4]' */
-	vpmuludq %zmm7,%zmm25,%zmm2			/* t3[5]'*t0[5]' */
-	vpaddq %zmm4,%zmm10,%zmm10			/* t4.col9 += t3[6]'*t0[3]' */
-	vpmuludq %zmm28,%zmm9,%zmm4			/* t3[6]'*t0[4]' */
-	vpaddq %zmm29,%zmm10,%zmm10			/* t4.col9 += t3[7]'*t0[2]' */
-	vpmuludq %zmm23,%zmm22,%zmm29			/* t3[7]'*t0[3]' */
-	vpaddq %zmm24,%zmm10,%zmm10			/* t4.col9 += t3[8]'*t0[1]' */
-	vpandq %zmm3,%zmm10,%zmm24			/* t4.col9' = t4.col9 mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm10			/* carry(t4.col9) = t4.col9 >> 29 */
-	vmovdqu64 %zmm5,.L_spill+14*64(%rsp)		/* spill t2[3]' */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm5
-	vpmuludq %zmm5,%zmm24,%zmm24			/* 1216*t4.col9' */
-	vmovdqu64 %zmm26,.L_spill+15*64(%rsp)		/* spill t1[7]' */
-	vpmuludq %zmm18,%zmm0,%zmm26			/* t3[8]'*t0[2]' */
-	vpaddq %zmm6,%zmm16,%zmm16			/* t4.col10 += t3[4]'*t0[6]' */
-	vpmuludq %zmm20,%zmm8,%zmm6			/* t4.col1 = t3[0]''*t0[1]' */
-	vpaddq %zmm2,%zmm16,%zmm16			/* t4.col10 += t3[5]'*t0[5]' */
-	vpmuludq %zmm14,%zmm27,%zmm2			/* t3[1]'*t0[0]'' */
-	vpaddq %zmm4,%zmm16,%zmm16			/* t4.col10 += t3[6]'*t0[4]' */
-	vpmuludq %zmm30,%zmm19,%zmm4			/* t4.col11 = t3[3]'*t0[8]' */
-	vpaddq %zmm29,%zmm16,%zmm16			/* t4.col10 += t3[7]'*t0[3]' */
-	vpmuludq %zmm17,%zmm1,%zmm29			/* t3[4]'*t0[7]' */
-	vpaddq %zmm24,%zmm31,%zmm31			/* t4[0] = t4.col0 + 1216*t4.col9' */
+	vpsllq $4,%zmm6,%zmm29				/* carry(t3[8]) << 4 */
+	vpaddq %zmm29,%zmm8,%zmm6			/* t3[0]' += (carry(t3[8]) << 4) */
+	vpsubq %zmm23,%zmm15,%zmm8			/* t0[6]' - t0[3]' */
+	vpmuldq %zmm8,%zmm22,%zmm29			/* t4.cross9 = (t3[3]' - t3[6]')*(t0[6]' - t0[3]') */
+	vmovdqu64 %zmm16,.L_spill+9*64(%rsp)		/* spill t2[1]' */
+	vpandq %zmm3,%zmm6,%zmm16			/* t3[0]'' = t3[0]' mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm6				/* carry(t3[0]') = t3[0]' >> 29 */
+	vmovdqu64 %zmm31,.L_spill+10*64(%rsp)		/* spill t2[0]'' */
+	vpsubq %zmm28,%zmm17,%zmm31			/* t0[7]' - t0[4]' */
+	vmovdqu64 %zmm13,.L_spill+11*64(%rsp)		/* spill t2[4]' */
+	vpmuldq %zmm31,%zmm22,%zmm13			/* t4.cross10 = (t3[3]' - t3[6]')*(t0[7]' - t0[4]') */
+	vpaddq %zmm6,%zmm4,%zmm4			/* t3[1]' += carry(t3[0]') */
+	vpsubq %zmm0,%zmm9,%zmm6			/* t3[4]' - t3[7]' */
+	vmovdqu64 %zmm11,.L_spill+12*64(%rsp)		/* spill t2[7]' */
+	vpsubq %zmm7,%zmm30,%zmm11			/* t0[8]' - t0[5]' */
+	vmovdqu64 %zmm12,.L_spill+13*64(%rsp)		/* spill t1[4]' */
+	vpmuldq %zmm8,%zmm6,%zmm12			/* (t3[4]' - t3[7]')*(t0[6]' - t0[3]') */
+	vpmuldq %zmm11,%zmm22,%zmm22			/* t4.cross11 = (t3[3]' - t3[6]')*(t0[8]' - t0[5]') */
+	vmovdqu64 %zmm26,.L_spill+14*64(%rsp)		/* spill t1[7]' */
+	vpmuldq %zmm31,%zmm6,%zmm26			/* (t3[4]' - t3[7]')*(t0[7]' - t0[4]') */
+	vpmuldq %zmm11,%zmm6,%zmm6			/* t4.cross12 = (t3[4]' - t3[7]')*(t0[8]' - t0[5]') */
+	vmovdqu64 %zmm10,.L_spill+15*64(%rsp)		/* spill t1[3]' */
+	vpsubq %zmm19,%zmm1,%zmm10			/* t3[5]' - t3[8]' */
+	vmovdqu64 %zmm2,.L_spill+16*64(%rsp)		/* spill t1[6]' */
+	vpsubq %zmm24,%zmm16,%zmm2			/* t3[0]'' - t3[6]' */
+	vpmuldq %zmm8,%zmm10,%zmm8			/* (t3[5]' - t3[8]')*(t0[6]' - t0[3]') */
+	vpmuldq %zmm31,%zmm10,%zmm31			/* (t3[5]' - t3[8]')*(t0[7]' - t0[4]') */
+	vpmuldq %zmm11,%zmm10,%zmm10			/* t4.cross13 = (t3[5]' - t3[8]')*(t0[8]' - t0[5]') */
+	vpsubq %zmm14,%zmm15,%zmm11			/* t0[6]' - t0[0]'' */
+	vmovdqu64 %zmm5,.L_spill+17*64(%rsp)		/* spill t2[3]' */
+	vpmuldq %zmm11,%zmm2,%zmm5			/* t4.cross6 = (t3[0]'' - t3[6]')*(t0[6]' - t0[0]'') */
+	vpaddq %zmm12,%zmm13,%zmm13			/* t4.cross10 += (t3[4]' - t3[7]')*(t0[6]' - t0[3]') */
+	vpaddq %zmm26,%zmm22,%zmm12			/* t4.cross11 += (t3[4]' - t3[7]')*(t0[7]' - t0[4]') */
+	vpsubq %zmm20,%zmm17,%zmm22			/* t0[7]' - t0[1]' */
+	vpmuldq %zmm22,%zmm2,%zmm26			/* t4.cross7 = (t3[0]'' - t3[6]')*(t0[7]' - t0[1]') */
+	vmovdqu64 %zmm27,.L_spill+18*64(%rsp)		/* spill t2[6]' */
+	vpmuludq %zmm30,%zmm0,%zmm27			/* t4.Q9 = t3[7]'*t0[8]' */
+	vpmuludq %zmm17,%zmm19,%zmm3			/* t3[8]'*t0[7]' */
+	vpaddq %zmm8,%zmm12,%zmm12			/* t4.cross11 += (t3[5]' - t3[8]')*(t0[6]' - t0[3]') */
+	vpaddq %zmm31,%zmm6,%zmm8			/* t4.cross12 += (t3[5]' - t3[8]')*(t0[7]' - t0[4]') */
+	vpsubq %zmm0,%zmm4,%zmm6			/* t3[1]' - t3[7]' */
+	vpmuldq %zmm11,%zmm6,%zmm31			/* (t3[1]' - t3[7]')*(t0[6]' - t0[0]'') */
+	vmovdqu64 %zmm12,.L_spill+19*64(%rsp)		/* spill t4.cross11 */
+	vpmuldq %zmm22,%zmm6,%zmm12			/* (t3[1]' - t3[7]')*(t0[7]' - t0[1]') */
+	vmovdqu64 %zmm10,.L_spill+20*64(%rsp)		/* spill t4.cross13 */
+	vpmuludq %zmm7,%zmm9,%zmm10			/* t4.Q6 = t3[4]'*t0[5]' */
+	vmovdqu64 %zmm8,.L_spill+21*64(%rsp)		/* spill t4.cross12 */
+	vpmuludq %zmm28,%zmm1,%zmm8			/* t3[5]'*t0[4]' */
+	vmovdqu64 %zmm0,.L_spill+22*64(%rsp)		/* spill t3[7]' */
+	vpmuludq %zmm15,%zmm24,%zmm0			/* t3[6]'*t0[6]' */
+	vpaddq %zmm3,%zmm27,%zmm27			/* t4.Q9 += t3[8]'*t0[7]' */
+	vpmuludq %zmm18,%zmm4,%zmm3			/* t4.Q3 = t3[1]'*t0[2]' */
+	vpaddq %zmm31,%zmm26,%zmm26			/* t4.cross7 += (t3[1]' - t3[7]')*(t0[6]' - t0[0]'') */
+	vpsubq %zmm18,%zmm30,%zmm31			/* t0[8]' - t0[2]' */
+	vpmuldq %zmm31,%zmm2,%zmm2			/* t4.cross8 = (t3[0]'' - t3[6]')*(t0[8]' - t0[2]') */
+	vpmuldq %zmm31,%zmm6,%zmm6			/* (t3[1]' - t3[7]')*(t0[8]' - t0[2]') */
+	vmovdqu64 %zmm15,.L_spill+23*64(%rsp)		/* spill t0[6]' */
+	vpmuludq %zmm20,%zmm21,%zmm15			/* t3[2]'*t0[1]' */
+	vpaddq %zmm8,%zmm10,%zmm10			/* t4.Q6 += t3[5]'*t0[4]' */
+	vpmuludq %zmm23,%zmm25,%zmm8			/* t3[3]'*t0[3]' */
+	vpaddq %zmm0,%zmm10,%zmm10			/* t4.Q6 += t3[6]'*t0[6]' */
+	vpsubq %zmm19,%zmm21,%zmm0			/* t3[2]' - t3[8]' */
+	vpmuldq %zmm11,%zmm0,%zmm11			/* (t3[2]' - t3[8]')*(t0[6]' - t0[0]'') */
+	vpmuldq %zmm22,%zmm0,%zmm22			/* (t3[2]' - t3[8]')*(t0[7]' - t0[1]') */
+	vpmuldq %zmm31,%zmm0,%zmm0			/* (t3[2]' - t3[8]')*(t0[8]' - t0[2]') */
+	vpaddq %zmm12,%zmm2,%zmm31			/* t4.cross8 += (t3[1]' - t3[7]')*(t0[7]' - t0[1]') */
+	vpmuludq %zmm14,%zmm16,%zmm2			/* t4.Q0 = t3[0]''*t0[0]'' */
+	vpaddq %zmm6,%zmm29,%zmm12			/* t4.cross9 += (t3[1]' - t3[7]')*(t0[8]' - t0[2]') */
+	vpsubq %zmm25,%zmm16,%zmm29			/* t3[0]'' - t3[3]' */
+	vpsubq %zmm14,%zmm23,%zmm6			/* t0[3]' - t0[0]'' */
+	vpaddq %zmm15,%zmm3,%zmm3			/* t4.Q3 += t3[2]'*t0[1]' */
+	vpaddq %zmm10,%zmm27,%zmm15			/* t4.Q9 + t4.Q6 */
+	vpaddq %zmm11,%zmm31,%zmm31			/* t4.cross8 += (t3[2]' - t3[8]')*(t0[6]' - t0[0]'') */
+	vpaddq %zmm22,%zmm12,%zmm11			/* t4.cross9 += (t3[2]' - t3[8]')*(t0[7]' - t0[1]') */
+	vpaddq %zmm0,%zmm13,%zmm12			/* t4.cross10 += (t3[2]' - t3[8]')*(t0[8]' - t0[2]') */
+	vpaddq %zmm8,%zmm3,%zmm22			/* t4.Q3 += t3[3]'*t0[3]' */
+	vpmuldq %zmm6,%zmm29,%zmm13			/* t4.cross3 = (t3[0]'' - t3[3]')*(t0[3]' - t0[0]'') */
+	vpmuludq %zmm30,%zmm19,%zmm0			/* t4.Q10 = t3[8]'*t0[8]' */
+	vpsubq %zmm20,%zmm28,%zmm3			/* t0[4]' - t0[1]' */
+	vpmuldq %zmm3,%zmm29,%zmm8			/* t4.cross4 = (t3[0]'' - t3[3]')*(t0[4]' - t0[1]') */
+	vmovdqu64 %zmm31,.L_spill+24*64(%rsp)		/* spill t4.cross8 */
+	vpsubq %zmm9,%zmm4,%zmm31			/* t3[1]' - t3[4]' */
+	vmovdqu64 %zmm10,.L_spill+25*64(%rsp)		/* spill t4.Q6 */
+	vpmuldq %zmm6,%zmm31,%zmm10			/* (t3[1]' - t3[4]')*(t0[3]' - t0[0]'') */
+	vpaddq %zmm10,%zmm8,%zmm8			/* t4.cross4 += (t3[1]' - t3[4]')*(t0[3]' - t0[0]'') */
+	vpsubq %zmm18,%zmm7,%zmm10			/* t0[5]' - t0[2]' */
+	vpmuldq %zmm10,%zmm29,%zmm29			/* t4.cross5 = (t3[0]'' - t3[3]')*(t0[5]' - t0[2]') */
+	vmovdqu64 %zmm27,.L_spill+26*64(%rsp)		/* spill t4.Q9 */
+	vpmuldq %zmm3,%zmm31,%zmm27			/* (t3[1]' - t3[4]')*(t0[4]' - t0[1]') */
+	vpmuldq %zmm10,%zmm31,%zmm31			/* (t3[1]' - t3[4]')*(t0[5]' - t0[2]') */
+	vpaddq %zmm27,%zmm29,%zmm29			/* t4.cross5 += (t3[1]' - t3[4]')*(t0[4]' - t0[1]') */
+	vpsubq %zmm1,%zmm21,%zmm27			/* t3[2]' - t3[5]' */
+	vpmuldq %zmm6,%zmm27,%zmm6			/* (t3[2]' - t3[5]')*(t0[3]' - t0[0]'') */
+	vpmuldq %zmm3,%zmm27,%zmm3			/* (t3[2]' - t3[5]')*(t0[4]' - t0[1]') */
+	vpmuldq %zmm10,%zmm27,%zmm27			/* (t3[2]' - t3[5]')*(t0[5]' - t0[2]') */
+	vpmuludq %zmm7,%zmm1,%zmm10			/* t4.Q7 = t3[5]'*t0[5]' */
+	vpaddq %zmm31,%zmm5,%zmm5			/* t4.cross6 += (t3[1]' - t3[4]')*(t0[5]' - t0[2]') */
+	vpaddq %zmm22,%zmm15,%zmm31			/* t4.col9 = (t4.Q9 + t4.Q6) + t4.Q3 */
+	vpaddq %zmm11,%zmm31,%zmm31			/* t4.col9 += t4.cross9 */
+	vpmuludq %zmm17,%zmm24,%zmm11			/* t3[6]'*t0[7]' */
+	vpaddq %zmm6,%zmm29,%zmm29			/* t4.cross5 += (t3[2]' - t3[5]')*(t0[3]' - t0[0]'') */
+	vpaddq %zmm3,%zmm5,%zmm6			/* t4.cross6 += (t3[2]' - t3[5]')*(t0[4]' - t0[1]') */
+	vpaddq %zmm27,%zmm26,%zmm5			/* t4.cross7 += (t3[2]' - t3[5]')*(t0[5]' - t0[2]') */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to8},%zmm31,%zmm3	/* t4.col9' = t4.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm3,%zmm26	/* 1216*t4.col9' */
+	vmovdqu64 .L_spill+22*64(%rsp),%zmm27		/* reload t3[7]' */
+	vpmuludq .L_spill+23*64(%rsp),%zmm27,%zmm3	/* t3[7]'*t0[6]' */
+	vmovdqu64 %zmm5,.L_spill+27*64(%rsp)		/* spill t4.cross7 */
+	vpmuludq %zmm18,%zmm21,%zmm5			/* t4.Q4 = t3[2]'*t0[2]' */
+	vpsrlq $29,%zmm31,%zmm31			/* carry(t4.col9) = t4.col9 >> 29 */
+	vpaddq %zmm11,%zmm10,%zmm10			/* t4.Q7 += t3[6]'*t0[7]' */
+	vpmuludq %zmm28,%zmm25,%zmm11			/* t3[3]'*t0[4]' */
+	vmovdqu64 %zmm6,.L_spill+28*64(%rsp)		/* spill t4.cross6 */
+	vpmuludq %zmm23,%zmm9,%zmm6			/* t3[4]'*t0[3]' */
+	vpaddq .L_spill+21*64(%rsp),%zmm15,%zmm15	/* t4.col12 = (t4.Q9 + t4.Q6) + t4.cross12 */
+	vmovdqu64 %zmm29,.L_spill+21*64(%rsp)		/* spill t4.cross5 */
+	vpmuludq %zmm20,%zmm16,%zmm29			/* t4.Q1 = t3[0]''*t0[1]' */
+	vpaddq %zmm26,%zmm2,%zmm26			/* t4[0] = t4.Q0 + 1216*t4.col9' */
 	/* t7 = t4-t5 */
-	vpaddq .Ledlanes_avx512_pool.bias_42000001fffd8bd(%rip){1to8},%zmm31,%zmm24	/* t7[0] = t4[0] + bias_42000001fffd8bd */
-	vpaddq %zmm26,%zmm16,%zmm16			/* t4.col10 += t3[8]'*t0[2]' */
-	vpmuludq %zmm15,%zmm25,%zmm26			/* t3[5]'*t0[6]' */
-	vmovdqu64 %zmm24,.L_spill+16*64(%rsp)		/* spill t7[0] */
-	vpmuludq %zmm7,%zmm9,%zmm24			/* t3[6]'*t0[5]' */
-	vpaddq %zmm10,%zmm16,%zmm16			/* t4.col10 += carry(t4.col9) */
-	vpaddq %zmm2,%zmm6,%zmm10			/* t4.col1 += t3[1]'*t0[0]'' */
-	vpmuludq %zmm28,%zmm22,%zmm6			/* t3[7]'*t0[4]' */
-	vpandq %zmm3,%zmm16,%zmm2			/* t4.col10' = t4.col10 mod 2^29 */
-	vpmuludq %zmm5,%zmm2,%zmm2			/* 1216*t4.col10' */
-	vpaddq %zmm29,%zmm4,%zmm4			/* t4.col11 += t3[4]'*t0[7]' */
-	vpmuludq %zmm23,%zmm0,%zmm29			/* t3[8]'*t0[3]' */
-	vpsrlq $29,%zmm16,%zmm16			/* carry(t4.col10) = t4.col10 >> 29 */
-	vpaddq %zmm26,%zmm4,%zmm4			/* t4.col11 += t3[5]'*t0[6]' */
-	vpmuludq %zmm18,%zmm8,%zmm26			/* t4.col2 = t3[0]''*t0[2]' */
-	vmovdqu64 %zmm31,.L_spill+17*64(%rsp)		/* spill t4[0] */
-	vpmuludq %zmm20,%zmm27,%zmm31			/* t3[1]'*t0[1]' */
-	vpaddq %zmm24,%zmm4,%zmm4			/* t4.col11 += t3[6]'*t0[5]' */
-	vpmuludq %zmm14,%zmm21,%zmm24			/* t3[2]'*t0[0]'' */
-	vpaddq %zmm2,%zmm10,%zmm10			/* t4[1] = t4.col1 + 1216*t4.col10' */
-	vpaddq .Ledlanes_avx512_pool.bias_84000001effde27(%rip){1to8},%zmm10,%zmm2	/* t7[1] = t4[1] + bias_84000001effde27 */
-	vpaddq %zmm6,%zmm4,%zmm4			/* t4.col11 += t3[7]'*t0[4]' */
-	vpmuludq %zmm30,%zmm1,%zmm6			/* t4.col12 = t3[4]'*t0[8]' */
-	vmovdqu64 %zmm2,.L_spill+18*64(%rsp)		/* spill t7[1] */
-	vpmuludq %zmm17,%zmm25,%zmm2			/* t3[5]'*t0[7]' */
-	vmovdqu64 %zmm10,.L_spill+19*64(%rsp)		/* spill t4[1] */
-	vpmuludq %zmm15,%zmm9,%zmm10			/* t3[6]'*t0[6]' */
-	vpaddq %zmm29,%zmm4,%zmm4			/* t4.col11 += t3[8]'*t0[3]' */
-	vpaddq %zmm16,%zmm4,%zmm29			/* t4.col11 += carry(t4.col10) */
-	vpaddq %zmm31,%zmm26,%zmm4			/* t4.col2 += t3[1]'*t0[1]' */
-	vpmuludq %zmm7,%zmm22,%zmm16			/* t3[7]'*t0[5]' */
-	vpandq %zmm3,%zmm29,%zmm26			/* t4.col11' = t4.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm26,%zmm31			/* 1216*t4.col11' */
-	vpaddq %zmm24,%zmm4,%zmm26			/* t4.col2 += t3[2]'*t0[0]'' */
-	vpmuludq %zmm28,%zmm0,%zmm4			/* t3[8]'*t0[4]' */
-	vpaddq %zmm2,%zmm6,%zmm24			/* t4.col12 += t3[5]'*t0[7]' */
-	vpmuludq %zmm23,%zmm8,%zmm6			/* t4.col3 = t3[0]''*t0[3]' */
-	vpaddq %zmm10,%zmm24,%zmm2			/* t4.col12 += t3[6]'*t0[6]' */
-	vpmuludq %zmm18,%zmm27,%zmm24			/* t3[1]'*t0[2]' */
-	vpsrlq $29,%zmm29,%zmm10			/* carry(t4.col11) = t4.col11 >> 29 */
-	vpaddq %zmm16,%zmm2,%zmm29			/* t4.col12 += t3[7]'*t0[5]' */
-	vpmuludq %zmm20,%zmm21,%zmm2			/* t3[2]'*t0[1]' */
-	vpmuludq %zmm14,%zmm19,%zmm16			/* t3[3]'*t0[0]'' */
-	vpaddq %zmm31,%zmm26,%zmm26			/* t4[2] = t4.col2 + 1216*t4.col11' */
-	vpaddq %zmm4,%zmm29,%zmm31			/* t4.col12 += t3[8]'*t0[4]' */
-	vpmuludq %zmm30,%zmm25,%zmm29			/* t4.col13 = t3[5]'*t0[8]' */
-	vpaddq .Ledlanes_avx512_pool.bias_c4000001dfffffe(%rip){1to8},%zmm26,%zmm4	/* t7[2] = t4[2] + bias_c4000001dfffffe */
-	vmovdqu64 %zmm4,.L_spill+20*64(%rsp)		/* spill t7[2] */
-	vpmuludq %zmm17,%zmm9,%zmm4			/* t3[6]'*t0[7]' */
-	vpaddq %zmm10,%zmm31,%zmm31			/* t4.col12 += carry(t4.col11) */
-	vpandq %zmm3,%zmm31,%zmm10			/* t4.col12' = t4.col12 mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm31			/* carry(t4.col12) = t4.col12 >> 29 */
-	vpmuludq %zmm5,%zmm10,%zmm10			/* 1216*t4.col12' */
-	vmovdqu64 %zmm26,.L_spill+21*64(%rsp)		/* spill t4[2] */
-	vpmuludq %zmm15,%zmm22,%zmm26			/* t3[7]'*t0[6]' */
-	vmovdqu64 %zmm13,.L_spill+22*64(%rsp)		/* spill t2[2]' */
-	vpmuludq %zmm7,%zmm0,%zmm13			/* t3[8]'*t0[5]' */
-	vpaddq %zmm24,%zmm6,%zmm6			/* t4.col3 += t3[1]'*t0[2]' */
-	vpmuludq %zmm28,%zmm8,%zmm24			/* t4.col4 = t3[0]''*t0[4]' */
-	vpaddq %zmm2,%zmm6,%zmm6			/* t4.col3 += t3[2]'*t0[1]' */
-	vpmuludq %zmm23,%zmm27,%zmm2			/* t3[1]'*t0[3]' */
-	vpaddq %zmm16,%zmm6,%zmm6			/* t4.col3 += t3[3]'*t0[0]'' */
-	vpaddq %zmm4,%zmm29,%zmm16			/* t4.col13 += t3[6]'*t0[7]' */
-	vpmuludq %zmm18,%zmm21,%zmm29			/* t3[2]'*t0[2]' */
-	vpaddq %zmm10,%zmm6,%zmm4			/* t4[3] = t4.col3 + 1216*t4.col12' */
-	vpaddq .Ledlanes_avx512_pool.bias_108000001dfffffd(%rip){1to8},%zmm4,%zmm6	/* t7[3] = t4[3] + bias_108000001dfffffd */
-	vpaddq %zmm26,%zmm16,%zmm10			/* t4.col13 += t3[7]'*t0[6]' */
-	vpmuludq %zmm20,%zmm19,%zmm16			/* t3[3]'*t0[1]' */
-	vpmuludq %zmm14,%zmm1,%zmm26			/* t3[4]'*t0[0]'' */
-	vmovdqu64 %zmm6,.L_spill+23*64(%rsp)		/* spill t7[3] */
-	vpmuludq %zmm30,%zmm9,%zmm6			/* t4.col14 = t3[6]'*t0[8]' */
-	vpaddq %zmm13,%zmm10,%zmm10			/* t4.col13 += t3[8]'*t0[5]' */
-	vpaddq %zmm31,%zmm10,%zmm13			/* t4.col13 += carry(t4.col12) */
-	vpaddq %zmm2,%zmm24,%zmm10			/* t4.col4 += t3[1]'*t0[3]' */
-	vpmuludq %zmm17,%zmm22,%zmm31			/* t3[7]'*t0[7]' */
-	vpandq %zmm3,%zmm13,%zmm24			/* t4.col13' = t4.col13 mod 2^29 */
-	vpmuludq %zmm5,%zmm24,%zmm2			/* 1216*t4.col13' */
-	vpaddq %zmm29,%zmm10,%zmm24			/* t4.col4 += t3[2]'*t0[2]' */
-	vpmuludq %zmm15,%zmm0,%zmm10			/* t3[8]'*t0[6]' */
-	vpaddq %zmm16,%zmm24,%zmm29			/* t4.col4 += t3[3]'*t0[1]' */
-	vpmuludq %zmm7,%zmm8,%zmm24			/* t4.col5 = t3[0]''*t0[5]' */
-	vpaddq %zmm26,%zmm29,%zmm16			/* t4.col4 += t3[4]'*t0[0]'' */
-	vpmuludq %zmm28,%zmm27,%zmm29			/* t3[1]'*t0[4]' */
-	vpsrlq $29,%zmm13,%zmm26			/* carry(t4.col13) = t4.col13 >> 29 */
-	vpaddq %zmm31,%zmm6,%zmm13			/* t4.col14 += t3[7]'*t0[7]' */
-	vpmuludq %zmm23,%zmm21,%zmm6			/* t3[2]'*t0[3]' */
-	vpmuludq %zmm18,%zmm19,%zmm31			/* t3[3]'*t0[2]' */
-	vpaddq %zmm2,%zmm16,%zmm16			/* t4[4] = t4.col4 + 1216*t4.col13' */
-	vpaddq %zmm10,%zmm13,%zmm2			/* t4.col14 += t3[8]'*t0[6]' */
-	vpmuludq %zmm20,%zmm1,%zmm13			/* t3[4]'*t0[1]' */
-	vpaddq .Ledlanes_avx512_pool.bias_148000001bfffffc(%rip){1to8},%zmm16,%zmm10	/* t7[4] = t4[4] + bias_148000001bfffffc */
-	vmovdqu64 %zmm10,.L_spill+24*64(%rsp)		/* spill t7[4] */
-	vpmuludq %zmm14,%zmm25,%zmm10			/* t3[5]'*t0[0]'' */
-	vpaddq %zmm26,%zmm2,%zmm2			/* t4.col14 += carry(t4.col13) */
-	vpandq %zmm3,%zmm2,%zmm26			/* t4.col14' = t4.col14 mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm2				/* carry(t4.col14) = t4.col14 >> 29 */
-	vpmuludq %zmm5,%zmm26,%zmm26			/* 1216*t4.col14' */
-	vmovdqu64 %zmm16,.L_spill+25*64(%rsp)		/* spill t4[4] */
-	vpmuludq %zmm30,%zmm22,%zmm16			/* t4.col15 = t3[7]'*t0[8]' */
-	vmovdqu64 %zmm4,.L_spill+26*64(%rsp)		/* spill t4[3] */
-	vpmuludq %zmm17,%zmm0,%zmm4			/* t3[8]'*t0[7]' */
-	vpaddq %zmm29,%zmm24,%zmm24			/* t4.col5 += t3[1]'*t0[4]' */
-	vpmuludq %zmm15,%zmm8,%zmm29			/* t4.col6 = t3[0]''*t0[6]' */
-	vpaddq %zmm6,%zmm24,%zmm24			/* t4.col5 += t3[2]'*t0[3]' */
-	vpmuludq %zmm7,%zmm27,%zmm6			/* t3[1]'*t0[5]' */
-	vpaddq %zmm31,%zmm24,%zmm24			/* t4.col5 += t3[3]'*t0[2]' */
-	vpmuludq %zmm28,%zmm21,%zmm31			/* t3[2]'*t0[4]' */
-	vpaddq %zmm13,%zmm24,%zmm24			/* t4.col5 += t3[4]'*t0[1]' */
-	vpmuludq %zmm23,%zmm19,%zmm13			/* t3[3]'*t0[3]' */
-	vpaddq %zmm10,%zmm24,%zmm24			/* t4.col5 += t3[5]'*t0[0]'' */
-	vpaddq %zmm26,%zmm24,%zmm10			/* t4[5] = t4.col5 + 1216*t4.col14' */
-	vpaddq %zmm4,%zmm16,%zmm24			/* t4.col15 += t3[8]'*t0[7]' */
-	vpmuludq %zmm18,%zmm1,%zmm26			/* t3[4]'*t0[2]' */
-	vpaddq .Ledlanes_avx512_pool.bias_188000001bfffffb(%rip){1to8},%zmm10,%zmm16	/* t7[5] = t4[5] + bias_188000001bfffffb */
-	vpmuludq %zmm20,%zmm25,%zmm4			/* t3[5]'*t0[1]' */
-	vpaddq %zmm2,%zmm24,%zmm24			/* t4.col15 += carry(t4.col14) */
-	vpandq %zmm3,%zmm24,%zmm2			/* t4.col15' = t4.col15 mod 2^29 */
-	vpsrlq $29,%zmm24,%zmm24			/* carry(t4.col15) = t4.col15 >> 29 */
-	vmovdqu64 %zmm16,.L_spill+27*64(%rsp)		/* spill t7[5] */
-	vpmuludq %zmm14,%zmm9,%zmm16			/* t3[6]'*t0[0]'' */
-	vpmuludq %zmm5,%zmm2,%zmm2			/* 1216*t4.col15' */
-	vmovdqu64 %zmm10,.L_spill+28*64(%rsp)		/* spill t4[5] */
-	vpmuludq %zmm30,%zmm0,%zmm10			/* t4.col16 = t3[8]'*t0[8]' */
-	vpaddq %zmm6,%zmm29,%zmm29			/* t4.col6 += t3[1]'*t0[5]' */
-	vpmuludq %zmm17,%zmm8,%zmm6			/* t4.col7 = t3[0]''*t0[7]' */
-	vpaddq %zmm31,%zmm29,%zmm29			/* t4.col6 += t3[2]'*t0[4]' */
-	vpmuludq %zmm15,%zmm27,%zmm31			/* t3[1]'*t0[6]' */
-	vpaddq %zmm13,%zmm29,%zmm29			/* t4.col6 += t3[3]'*t0[3]' */
-	vpmuludq %zmm7,%zmm21,%zmm13			/* t3[2]'*t0[5]' */
-	vpaddq %zmm26,%zmm29,%zmm29			/* t4.col6 += t3[4]'*t0[2]' */
-	vpmuludq %zmm28,%zmm19,%zmm26			/* t3[3]'*t0[4]' */
-	vpaddq %zmm4,%zmm29,%zmm29			/* t4.col6 += t3[5]'*t0[1]' */
-	vpmuludq %zmm23,%zmm1,%zmm4			/* t3[4]'*t0[3]' */
-	vpaddq %zmm16,%zmm29,%zmm29			/* t4.col6 += t3[6]'*t0[0]'' */
-	vpaddq %zmm2,%zmm29,%zmm16			/* t4[6] = t4.col6 + 1216*t4.col15' */
-	vpaddq %zmm24,%zmm10,%zmm29			/* t4.col16 += carry(t4.col15) */
-	vpmuludq %zmm18,%zmm25,%zmm2			/* t3[5]'*t0[2]' */
-	vpaddq .Ledlanes_avx512_pool.bias_1c8000001bfffffa(%rip){1to8},%zmm16,%zmm10	/* t7[6] = t4[6] + bias_1c8000001bfffffa */
-	vpandq %zmm3,%zmm29,%zmm24			/* t4.col16' = t4.col16 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm29			/* carry(t4.col16) = t4.col16 >> 29 */
-	vmovdqu64 %zmm10,.L_spill+29*64(%rsp)		/* spill t7[6] */
-	vpmuludq %zmm20,%zmm9,%zmm10			/* t3[6]'*t0[1]' */
-	vmovdqu64 %zmm16,.L_spill+30*64(%rsp)		/* spill t4[6] */
-	vpmuludq %zmm14,%zmm22,%zmm16			/* t3[7]'*t0[0]'' */
-	vpmuludq %zmm5,%zmm24,%zmm24			/* 1216*t4.col16' */
-	vpmuludq %zmm5,%zmm29,%zmm29			/* 1216*carry(t4.col16) */
-	vpaddq %zmm31,%zmm6,%zmm6			/* t4.col7 += t3[1]'*t0[6]' */
-	vpmuludq %zmm30,%zmm8,%zmm31			/* t4.col8 = t3[0]''*t0[8]' */
-	vpaddq %zmm13,%zmm6,%zmm6			/* t4.col7 += t3[2]'*t0[5]' */
-	vpmuludq %zmm17,%zmm27,%zmm13			/* t3[1]'*t0[7]' */
-	vpaddq %zmm26,%zmm6,%zmm6			/* t4.col7 += t3[3]'*t0[4]' */
-	vpmuludq %zmm15,%zmm21,%zmm26			/* t3[2]'*t0[6]' */
-	vpaddq %zmm4,%zmm6,%zmm6			/* t4.col7 += t3[4]'*t0[3]' */
-	vpmuludq %zmm7,%zmm19,%zmm4			/* t3[3]'*t0[5]' */
-	vpaddq %zmm2,%zmm6,%zmm6			/* t4.col7 += t3[5]'*t0[2]' */
-	vpmuludq %zmm28,%zmm1,%zmm2			/* t3[4]'*t0[4]' */
-	vpaddq %zmm10,%zmm6,%zmm6			/* t4.col7 += t3[6]'*t0[1]' */
-	vpmuludq %zmm23,%zmm25,%zmm10			/* t3[5]'*t0[3]' */
-	vpaddq %zmm16,%zmm6,%zmm6			/* t4.col7 += t3[7]'*t0[0]'' */
-	vpaddq %zmm24,%zmm6,%zmm16			/* t4[7] = t4.col7 + 1216*t4.col16' */
-	vpaddq %zmm13,%zmm31,%zmm6			/* t4.col8 += t3[1]'*t0[7]' */
-	vpmuludq %zmm18,%zmm9,%zmm24			/* t3[6]'*t0[2]' */
-	vpaddq .Ledlanes_avx512_pool.bias_210000001bfffff9(%rip){1to8},%zmm16,%zmm31	/* t7[7] = t4[7] + bias_210000001bfffff9 */
-	vpmuludq %zmm20,%zmm22,%zmm13			/* t3[7]'*t0[1]' */
+	vmovdqu64 %zmm8,.L_spill+29*64(%rsp)		/* spill t4.cross4 */
+	vpaddq .Ledlanes_avx512_pool.bias_42000001fffd8bd(%rip){1to8},%zmm26,%zmm8	/* t7[0] = t4[0] + bias_42000001fffd8bd */
+	vpaddq %zmm3,%zmm10,%zmm10			/* t4.Q7 += t3[7]'*t0[6]' */
+	vpmuludq %zmm14,%zmm4,%zmm3			/* t3[1]'*t0[0]'' */
+	vmovdqu64 %zmm8,.L_spill+30*64(%rsp)		/* spill t7[0] */
+	vpmuludq %zmm30,%zmm24,%zmm8			/* t4.Q8 = t3[6]'*t0[8]' */
 	vmovdqu64 %zmm30,.L_spill+31*64(%rsp)		/* spill t0[8]' */
-	vpmuludq %zmm14,%zmm0,%zmm30			/* t3[8]'*t0[0]'' */
-	vpaddq %zmm26,%zmm6,%zmm6			/* t4.col8 += t3[2]'*t0[6]' */
-	vpmuludq %zmm11,%zmm12,%zmm26			/* t5.col9 = t2[1]'*t1[8]' */
-	vpaddq %zmm4,%zmm6,%zmm6			/* t4.col8 += t3[3]'*t0[5]' */
-	vmovdqu64 .L_spill+22*64(%rsp),%zmm4		/* reload t2[2]' */
+	vpmuludq %zmm17,%zmm27,%zmm30			/* t3[7]'*t0[7]' */
+	vpmuludq .L_spill+23*64(%rsp),%zmm19,%zmm27	/* t3[8]'*t0[6]' */
 	vmovdqu64 %zmm17,.L_spill+32*64(%rsp)		/* spill t0[7]' */
-	vmovdqu64 .L_spill+15*64(%rsp),%zmm17		/* reload t1[7]' */
-	vmovdqu64 %zmm15,.L_spill+33*64(%rsp)		/* spill t0[6]' */
-	vpmuludq %zmm17,%zmm4,%zmm15			/* t2[2]'*t1[7]' */
-	vpaddq %zmm2,%zmm6,%zmm6			/* t4.col8 += t3[4]'*t0[4]' */
-	vmovdqu64 .L_spill+14*64(%rsp),%zmm2		/* reload t2[3]' */
-	vmovdqu64 %zmm7,.L_spill+34*64(%rsp)		/* spill t0[5]' */
-	vmovdqu64 .L_spill+13*64(%rsp),%zmm7		/* reload t1[6]' */
-	vmovdqu64 %zmm28,.L_spill+35*64(%rsp)		/* spill t0[4]' */
-	vpmuludq %zmm7,%zmm2,%zmm28			/* t2[3]'*t1[6]' */
-	vpaddq %zmm10,%zmm6,%zmm6			/* t4.col8 += t3[5]'*t0[3]' */
-	vmovdqu64 .L_spill+12*64(%rsp),%zmm10		/* reload t2[4]' */
-	vmovdqu64 %zmm23,.L_spill+36*64(%rsp)		/* spill t0[3]' */
-	vmovdqu64 .L_spill+11*64(%rsp),%zmm23		/* reload t1[5]' */
-	vmovdqu64 %zmm18,.L_spill+37*64(%rsp)		/* spill t0[2]' */
-	vpmuludq %zmm23,%zmm10,%zmm18			/* t2[4]'*t1[5]' */
-	vpaddq %zmm24,%zmm6,%zmm6			/* t4.col8 += t3[6]'*t0[2]' */
-	vmovdqu64 .L_spill+7*64(%rsp),%zmm24		/* reload t2[5]' */
-	vmovdqu64 %zmm20,.L_spill+38*64(%rsp)		/* spill t0[1]' */
-	vmovdqu64 .L_spill+5*64(%rsp),%zmm20		/* reload t1[4]' */
-	vmovdqu64 %zmm14,.L_spill+39*64(%rsp)		/* spill t0[0]'' */
-	vpmuludq %zmm20,%zmm24,%zmm14			/* t2[5]'*t1[4]' */
-	vpaddq %zmm13,%zmm6,%zmm6			/* t4.col8 += t3[7]'*t0[1]' */
-	vmovdqu64 .L_spill+6*64(%rsp),%zmm13		/* reload t2[6]' */
-	vmovdqu64 %zmm0,.L_spill+40*64(%rsp)		/* spill t3[8]' */
-	vmovdqu64 .L_spill+4*64(%rsp),%zmm0		/* reload t1[3]' */
-	vmovdqu64 %zmm22,.L_spill+41*64(%rsp)		/* spill t3[7]' */
-	vpmuludq %zmm0,%zmm13,%zmm22			/* t2[6]'*t1[3]' */
-	vpaddq %zmm30,%zmm6,%zmm6			/* t4.col8 += t3[8]'*t0[0]'' */
-	vpaddq %zmm29,%zmm6,%zmm30			/* t4[8] = t4.col8 + 1216*carry(t4.col16) */
-	vpaddq %zmm15,%zmm26,%zmm6			/* t5.col9 += t2[2]'*t1[7]' */
-	vmovdqu64 .L_spill+10*64(%rsp),%zmm29		/* reload t2[7]' */
-	vmovdqu64 .L_spill+3*64(%rsp),%zmm26		/* reload t1[2]' */
-	vpmuludq %zmm26,%zmm29,%zmm15			/* t2[7]'*t1[2]' */
-	vmovdqu64 %zmm9,.L_spill+42*64(%rsp)		/* spill t3[6]' */
-	vpaddq .Ledlanes_avx512_pool.bias_1c800000007ffff8(%rip){1to8},%zmm30,%zmm9	/* t7[8] = t4[8] + bias_1c800000007ffff8 */
-	vmovdqu64 %zmm25,.L_spill+43*64(%rsp)		/* spill t3[5]' */
-	vmovdqu64 .L_spill+8*64(%rsp),%zmm25		/* reload t2[8]' */
-	vmovdqu64 %zmm1,.L_spill+44*64(%rsp)		/* spill t3[4]' */
-	vmovdqu64 .L_spill+2*64(%rsp),%zmm1		/* reload t1[1]' */
-	vmovdqu64 %zmm19,.L_spill+45*64(%rsp)		/* spill t3[3]' */
-	vpmuludq %zmm1,%zmm25,%zmm19			/* t2[8]'*t1[1]' */
-	vmovdqu64 %zmm21,.L_spill+46*64(%rsp)		/* spill t3[2]' */
-	vmovdqu64 .L_spill+9*64(%rsp),%zmm21		/* reload t2[0]'' */
-	vmovdqu64 %zmm27,.L_spill+47*64(%rsp)		/* spill t3[1]' */
-	vmovdqu64 .L_spill+1*64(%rsp),%zmm27		/* reload t1[0]'' */
-	vmovdqu64 %zmm8,.L_spill+48*64(%rsp)		/* spill t3[0]'' */
-	vpmuludq %zmm27,%zmm21,%zmm8			/* t5.col0 = t2[0]''*t1[0]'' */
-	vpaddq %zmm28,%zmm6,%zmm6			/* t5.col9 += t2[3]'*t1[6]' */
-	vpmuludq %zmm11,%zmm4,%zmm28			/* t5.col10 = t2[2]'*t1[8]' */
-	vpaddq %zmm18,%zmm6,%zmm6			/* t5.col9 += t2[4]'*t1[5]' */
-	vpmuludq %zmm17,%zmm2,%zmm18			/* t2[3]'*t1[7]' */
-	vpaddq %zmm14,%zmm6,%zmm6			/* t5.col9 += t2[5]'*t1[4]' */
-	vpmuludq %zmm7,%zmm10,%zmm14			/* t2[4]'*t1[6]' */
-	vpaddq %zmm22,%zmm6,%zmm6			/* t5.col9 += t2[6]'*t1[3]' */
-	vpmuludq %zmm23,%zmm24,%zmm22			/* t2[5]'*t1[5]' */
-	vpaddq %zmm15,%zmm6,%zmm6			/* t5.col9 += t2[7]'*t1[2]' */
-	vpmuludq %zmm20,%zmm13,%zmm15			/* t2[6]'*t1[4]' */
-	vpaddq %zmm19,%zmm6,%zmm6			/* t5.col9 += t2[8]'*t1[1]' */
-	vpandq %zmm3,%zmm6,%zmm19			/* t5.col9' = t5.col9 mod 2^29 */
+	vpmuludq %zmm7,%zmm25,%zmm17			/* t4.Q5 = t3[3]'*t0[5]' */
+	vpaddq %zmm11,%zmm5,%zmm5			/* t4.Q4 += t3[3]'*t0[4]' */
+	vpmuludq %zmm28,%zmm9,%zmm11			/* t3[4]'*t0[4]' */
+	vpaddq %zmm6,%zmm5,%zmm5			/* t4.Q4 += t3[4]'*t0[3]' */
+	vpaddq %zmm10,%zmm0,%zmm6			/* t4.Q10 + t4.Q7 */
+	vpaddq %zmm22,%zmm2,%zmm2			/* t4.Q0 + t4.Q3 */
+	vpmuludq %zmm23,%zmm1,%zmm22			/* t3[5]'*t0[3]' */
+	vmovdqu64 %zmm7,.L_spill+33*64(%rsp)		/* spill t0[5]' */
+	vpaddq %zmm5,%zmm6,%zmm7			/* t4.col10 = (t4.Q10 + t4.Q7) + t4.Q4 */
+	vpaddq %zmm12,%zmm7,%zmm7			/* t4.col10 += t4.cross10 */
+	vpaddq %zmm3,%zmm29,%zmm12			/* t4.Q1 += t3[1]'*t0[0]'' */
+	vpmuludq %zmm18,%zmm16,%zmm29			/* t4.Q2 = t3[0]''*t0[2]' */
+	vpaddq %zmm31,%zmm7,%zmm3			/* t4.col10 += carry(t4.col9) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm7
+	vpandq %zmm7,%zmm3,%zmm31			/* t4.col10' = t4.col10 mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm3				/* carry(t4.col10) = t4.col10 >> 29 */
+	vmovdqu64 %zmm28,.L_spill+34*64(%rsp)		/* spill t0[4]' */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm28
+	vpmuludq %zmm28,%zmm31,%zmm31			/* 1216*t4.col10' */
+	vmovdqu64 %zmm23,.L_spill+35*64(%rsp)		/* spill t0[3]' */
+	vpmuludq %zmm20,%zmm4,%zmm23			/* t3[1]'*t0[1]' */
+	vpaddq %zmm30,%zmm8,%zmm8			/* t4.Q8 += t3[7]'*t0[7]' */
+	vpaddq %zmm11,%zmm17,%zmm30			/* t4.Q5 += t3[4]'*t0[4]' */
+	vpmuludq %zmm14,%zmm21,%zmm17			/* t3[2]'*t0[0]'' */
+	vpaddq %zmm27,%zmm8,%zmm11			/* t4.Q8 += t3[8]'*t0[6]' */
+	vpaddq %zmm22,%zmm30,%zmm8			/* t4.Q5 += t3[5]'*t0[3]' */
+	vpaddq %zmm13,%zmm2,%zmm27			/* t4.col3 = (t4.Q0 + t4.Q3) + t4.cross3 */
+	vpaddq %zmm8,%zmm11,%zmm30			/* t4.col11 = t4.Q8 + t4.Q5 */
+	vpaddq .L_spill+20*64(%rsp),%zmm6,%zmm22	/* t4.col13 = (t4.Q10 + t4.Q7) + t4.cross13 */
+	vpaddq %zmm31,%zmm12,%zmm13			/* t4[1] = t4.Q1 + 1216*t4.col10' */
+	vpaddq .L_spill+19*64(%rsp),%zmm30,%zmm6	/* t4.col11 += t4.cross11 */
+	vpaddq .Ledlanes_avx512_pool.bias_84000001effde27(%rip){1to8},%zmm13,%zmm31	/* t7[1] = t4[1] + bias_84000001effde27 */
+	vpaddq %zmm3,%zmm6,%zmm30			/* t4.col11 += carry(t4.col10) */
+	vpandq %zmm7,%zmm30,%zmm6			/* t4.col11' = t4.col11 mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm3				/* carry(t4.col11) = t4.col11 >> 29 */
+	vpmuludq %zmm28,%zmm6,%zmm30			/* 1216*t4.col11' */
+	vpaddq %zmm23,%zmm29,%zmm6			/* t4.Q2 += t3[1]'*t0[1]' */
+	vpaddq %zmm17,%zmm6,%zmm29			/* t4.Q2 += t3[2]'*t0[0]'' */
+	vpaddq %zmm3,%zmm15,%zmm23			/* t4.col12 += carry(t4.col11) */
+	vpandq %zmm7,%zmm23,%zmm6			/* t4.col12' = t4.col12 mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm17			/* carry(t4.col12) = t4.col12 >> 29 */
+	vpmuludq %zmm28,%zmm6,%zmm15			/* 1216*t4.col12' */
+	vpaddq %zmm17,%zmm22,%zmm3			/* t4.col13 += carry(t4.col12) */
+	vpandq %zmm7,%zmm3,%zmm23			/* t4.col13' = t4.col13 mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm6				/* carry(t4.col13) = t4.col13 >> 29 */
+	vpmuludq %zmm28,%zmm23,%zmm22			/* 1216*t4.col13' */
+	vpaddq %zmm30,%zmm29,%zmm17			/* t4[2] = t4.Q2 + 1216*t4.col11' */
+	vpaddq .Ledlanes_avx512_pool.bias_c4000001dfffffe(%rip){1to8},%zmm17,%zmm3	/* t7[2] = t4[2] + bias_c4000001dfffffe */
+	vpaddq %zmm5,%zmm12,%zmm23			/* t4.Q1 + t4.Q4 */
+	vpaddq .L_spill+29*64(%rsp),%zmm23,%zmm30	/* t4.col4 = (t4.Q1 + t4.Q4) + t4.cross4 */
+	vpaddq %zmm6,%zmm11,%zmm12			/* t4.col14 = t4.Q8 + carry(t4.col13) */
+	vpaddq %zmm15,%zmm27,%zmm5			/* t4[3] = t4.col3 + 1216*t4.col12' */
+	vpandq %zmm7,%zmm12,%zmm6			/* t4.col14' = t4.col14 mod 2^29 */
+	vpmuludq %zmm28,%zmm6,%zmm27			/* 1216*t4.col14' */
+	vpaddq .Ledlanes_avx512_pool.bias_108000001dfffffd(%rip){1to8},%zmm5,%zmm15	/* t7[3] = t4[3] + bias_108000001dfffffd */
+	vpaddq %zmm22,%zmm30,%zmm6			/* t4[4] = t4.col4 + 1216*t4.col13' */
+	vpsrlq $29,%zmm12,%zmm30			/* carry(t4.col14) = t4.col14 >> 29 */
+	vpaddq .Ledlanes_avx512_pool.bias_148000001bfffffc(%rip){1to8},%zmm6,%zmm22	/* t7[4] = t4[4] + bias_148000001bfffffc */
+	vpaddq %zmm8,%zmm29,%zmm12			/* t4.Q2 + t4.Q5 */
+	vpaddq .L_spill+21*64(%rsp),%zmm12,%zmm29	/* t4.col5 = (t4.Q2 + t4.Q5) + t4.cross5 */
+	vpaddq .L_spill+26*64(%rsp),%zmm30,%zmm8	/* t4.col15 = t4.Q9 + carry(t4.col14) */
+	vpandq %zmm7,%zmm8,%zmm30			/* t4.col15' = t4.col15 mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm8				/* carry(t4.col15) = t4.col15 >> 29 */
+	vpmuludq %zmm28,%zmm30,%zmm30			/* 1216*t4.col15' */
+	vpaddq %zmm27,%zmm29,%zmm29			/* t4[5] = t4.col5 + 1216*t4.col14' */
+	vpaddq .Ledlanes_avx512_pool.bias_188000001bfffffb(%rip){1to8},%zmm29,%zmm27	/* t7[5] = t4[5] + bias_188000001bfffffb */
+	vpaddq .L_spill+25*64(%rsp),%zmm2,%zmm2		/* t4.col6 = (t4.Q0 + t4.Q3) + t4.Q6 */
+	vpaddq .L_spill+28*64(%rsp),%zmm2,%zmm2		/* t4.col6 += t4.cross6 */
+	vpaddq %zmm8,%zmm0,%zmm0			/* t4.col16 = t4.Q10 + carry(t4.col15) */
+	vpandq %zmm7,%zmm0,%zmm8			/* t4.col16' = t4.col16 mod 2^29 */
+	vpsrlq $29,%zmm0,%zmm0				/* carry(t4.col16) = t4.col16 >> 29 */
+	vpmuludq %zmm28,%zmm8,%zmm8			/* 1216*t4.col16' */
+	vpmuludq %zmm28,%zmm0,%zmm0			/* 1216*carry(t4.col16) */
+	vpaddq %zmm30,%zmm2,%zmm2			/* t4[6] = t4.col6 + 1216*t4.col15' */
+	vpaddq %zmm10,%zmm23,%zmm30			/* t4.col7 = (t4.Q1 + t4.Q4) + t4.Q7 */
+	vpaddq .Ledlanes_avx512_pool.bias_1c8000001bfffffa(%rip){1to8},%zmm2,%zmm23	/* t7[6] = t4[6] + bias_1c8000001bfffffa */
+	vpaddq .L_spill+27*64(%rsp),%zmm30,%zmm10	/* t4.col7 += t4.cross7 */
+	vpaddq %zmm11,%zmm12,%zmm30			/* t4.col8 = (t4.Q2 + t4.Q5) + t4.Q8 */
+	vmovdqu64 .L_spill+17*64(%rsp),%zmm12		/* reload t2[3]' */
+	vmovdqu64 .L_spill+18*64(%rsp),%zmm11		/* reload t2[6]' */
+	vmovdqu64 %zmm18,.L_spill+27*64(%rsp)		/* spill t0[2]' */
+	vpsubq %zmm11,%zmm12,%zmm18			/* t2[3]' - t2[6]' */
+	vpaddq .L_spill+24*64(%rsp),%zmm30,%zmm30	/* t4.col8 += t4.cross8 */
+	vmovdqu64 %zmm20,.L_spill+24*64(%rsp)		/* spill t0[1]' */
+	vmovdqu64 .L_spill+16*64(%rsp),%zmm20		/* reload t1[6]' */
+	vmovdqu64 %zmm14,.L_spill+28*64(%rsp)		/* spill t0[0]'' */
+	vmovdqu64 .L_spill+15*64(%rsp),%zmm14		/* reload t1[3]' */
+	vmovdqu64 %zmm19,.L_spill+25*64(%rsp)		/* spill t3[8]' */
+	vpsubq %zmm14,%zmm20,%zmm19			/* t1[6]' - t1[3]' */
+	vmovdqu64 %zmm24,.L_spill+26*64(%rsp)		/* spill t3[6]' */
+	vpmuldq %zmm19,%zmm18,%zmm24			/* t5.cross9 = (t2[3]' - t2[6]')*(t1[6]' - t1[3]') */
+	vpaddq %zmm8,%zmm10,%zmm10			/* t4[7] = t4.col7 + 1216*t4.col16' */
+	vpaddq .Ledlanes_avx512_pool.bias_210000001bfffff9(%rip){1to8},%zmm10,%zmm8	/* t7[7] = t4[7] + bias_210000001bfffff9 */
+	vpaddq %zmm0,%zmm30,%zmm30			/* t4[8] = t4.col8 + 1216*carry(t4.col16) */
+	vpaddq .Ledlanes_avx512_pool.bias_1c800000007ffff8(%rip){1to8},%zmm30,%zmm0	/* t7[8] = t4[8] + bias_1c800000007ffff8 */
+	vmovdqu64 %zmm1,.L_spill+21*64(%rsp)		/* spill t3[5]' */
+	vmovdqu64 .L_spill+14*64(%rsp),%zmm1		/* reload t1[7]' */
+	vmovdqu64 %zmm9,.L_spill+29*64(%rsp)		/* spill t3[4]' */
+	vmovdqu64 .L_spill+13*64(%rsp),%zmm9		/* reload t1[4]' */
+	vmovdqu64 %zmm25,.L_spill+19*64(%rsp)		/* spill t3[3]' */
+	vpsubq %zmm9,%zmm1,%zmm25			/* t1[7]' - t1[4]' */
+	vmovdqu64 %zmm21,.L_spill+20*64(%rsp)		/* spill t3[2]' */
+	vpmuldq %zmm25,%zmm18,%zmm21			/* t5.cross10 = (t2[3]' - t2[6]')*(t1[7]' - t1[4]') */
+	vmovdqu64 %zmm4,.L_spill+36*64(%rsp)		/* spill t3[1]' */
+	vmovdqu64 .L_spill+11*64(%rsp),%zmm4		/* reload t2[4]' */
+	vmovdqu64 %zmm16,.L_spill+37*64(%rsp)		/* spill t3[0]'' */
+	vmovdqu64 .L_spill+12*64(%rsp),%zmm16		/* reload t2[7]' */
+	vmovdqu64 %zmm0,.L_spill+38*64(%rsp)		/* spill t7[8] */
+	vpsubq %zmm16,%zmm4,%zmm0			/* t2[4]' - t2[7]' */
+	vmovdqu64 %zmm30,.L_spill+39*64(%rsp)		/* spill t4[8] */
+	vpmuldq %zmm19,%zmm0,%zmm30			/* (t2[4]' - t2[7]')*(t1[6]' - t1[3]') */
+	vmovdqu64 %zmm8,.L_spill+40*64(%rsp)		/* spill t7[7] */
+	vpmuldq %zmm25,%zmm0,%zmm8			/* (t2[4]' - t2[7]')*(t1[7]' - t1[4]') */
+	vmovdqu64 %zmm10,.L_spill+41*64(%rsp)		/* spill t4[7] */
+	vmovdqu64 .L_spill+7*64(%rsp),%zmm10		/* reload t1[8]' */
+	vmovdqu64 %zmm23,.L_spill+42*64(%rsp)		/* spill t7[6] */
+	vmovdqu64 .L_spill+6*64(%rsp),%zmm23		/* reload t1[5]' */
+	vmovdqu64 %zmm2,.L_spill+43*64(%rsp)		/* spill t4[6] */
+	vpsubq %zmm23,%zmm10,%zmm2			/* t1[8]' - t1[5]' */
+	vmovdqu64 %zmm27,.L_spill+44*64(%rsp)		/* spill t7[5] */
+	vmovdqu64 .L_spill+5*64(%rsp),%zmm27		/* reload t2[5]' */
+	vmovdqu64 %zmm29,.L_spill+45*64(%rsp)		/* spill t4[5] */
+	vmovdqu64 .L_spill+8*64(%rsp),%zmm29		/* reload t2[8]' */
+	vmovdqu64 %zmm22,.L_spill+46*64(%rsp)		/* spill t7[4] */
+	vpsubq %zmm29,%zmm27,%zmm22			/* t2[5]' - t2[8]' */
+	vpmuldq %zmm2,%zmm18,%zmm18			/* t5.cross11 = (t2[3]' - t2[6]')*(t1[8]' - t1[5]') */
+	vpmuldq %zmm19,%zmm22,%zmm19			/* (t2[5]' - t2[8]')*(t1[6]' - t1[3]') */
+	vpmuldq %zmm2,%zmm0,%zmm0			/* t5.cross12 = (t2[4]' - t2[7]')*(t1[8]' - t1[5]') */
+	vpmuldq %zmm25,%zmm22,%zmm25			/* (t2[5]' - t2[8]')*(t1[7]' - t1[4]') */
+	vpmuldq %zmm2,%zmm22,%zmm22			/* t5.cross13 = (t2[5]' - t2[8]')*(t1[8]' - t1[5]') */
+	vmovdqu64 .L_spill+10*64(%rsp),%zmm2		/* reload t2[0]'' */
+	vmovdqu64 %zmm6,.L_spill+47*64(%rsp)		/* spill t4[4] */
+	vpsubq %zmm11,%zmm2,%zmm6			/* t2[0]'' - t2[6]' */
+	vpaddq %zmm30,%zmm21,%zmm21			/* t5.cross10 += (t2[4]' - t2[7]')*(t1[6]' - t1[3]') */
+	vmovdqu64 .L_spill+4*64(%rsp),%zmm30		/* reload t1[0]'' */
+	vmovdqu64 %zmm15,.L_spill+48*64(%rsp)		/* spill t7[3] */
+	vpsubq %zmm30,%zmm20,%zmm15			/* t1[6]' - t1[0]'' */
+	vmovdqu64 %zmm5,.L_spill+49*64(%rsp)		/* spill t4[3] */
+	vpmuldq %zmm15,%zmm6,%zmm5			/* t5.cross6 = (t2[0]'' - t2[6]')*(t1[6]' - t1[0]'') */
+	vmovdqu64 %zmm3,.L_spill+50*64(%rsp)		/* spill t7[2] */
+	vmovdqu64 .L_spill+3*64(%rsp),%zmm3		/* reload t1[1]' */
+	vmovdqu64 %zmm17,.L_spill+51*64(%rsp)		/* spill t4[2] */
+	vpsubq %zmm3,%zmm1,%zmm17			/* t1[7]' - t1[1]' */
+	vmovdqu64 %zmm22,.L_spill+52*64(%rsp)		/* spill t5.cross13 */
+	vpmuldq %zmm17,%zmm6,%zmm22			/* t5.cross7 = (t2[0]'' - t2[6]')*(t1[7]' - t1[1]') */
+	vpaddq %zmm8,%zmm18,%zmm18			/* t5.cross11 += (t2[4]' - t2[7]')*(t1[7]' - t1[4]') */
+	vpmuludq %zmm10,%zmm16,%zmm8			/* t5.Q9 = t2[7]'*t1[8]' */
+	vpmuludq %zmm1,%zmm29,%zmm28			/* t2[8]'*t1[7]' */
+	vpaddq %zmm19,%zmm18,%zmm18			/* t5.cross11 += (t2[5]' - t2[8]')*(t1[6]' - t1[3]') */
+	vpaddq %zmm25,%zmm0,%zmm19			/* t5.cross12 += (t2[5]' - t2[8]')*(t1[7]' - t1[4]') */
+	vpmuludq %zmm23,%zmm4,%zmm0			/* t5.Q6 = t2[4]'*t1[5]' */
+	vpmuludq %zmm9,%zmm27,%zmm25			/* t2[5]'*t1[4]' */
+	vmovdqu64 %zmm18,.L_spill+53*64(%rsp)		/* spill t5.cross11 */
+	vpmuludq %zmm20,%zmm11,%zmm18			/* t2[6]'*t1[6]' */
+	vmovdqu64 .L_spill+9*64(%rsp),%zmm20		/* reload t2[1]' */
+	vpmuludq .L_spill+2*64(%rsp),%zmm20,%zmm7	/* t5.Q3 = t2[1]'*t1[2]' */
+	vmovdqu64 %zmm31,.L_spill+54*64(%rsp)		/* spill t7[1] */
+	vpsubq %zmm16,%zmm20,%zmm31			/* t2[1]' - t2[7]' */
+	vpmuldq %zmm15,%zmm31,%zmm16			/* (t2[1]' - t2[7]')*(t1[6]' - t1[0]'') */
+	vpaddq %zmm28,%zmm8,%zmm8			/* t5.Q9 += t2[8]'*t1[7]' */
+	vpmuldq %zmm17,%zmm31,%zmm28			/* (t2[1]' - t2[7]')*(t1[7]' - t1[1]') */
+	vpaddq %zmm25,%zmm0,%zmm0			/* t5.Q6 += t2[5]'*t1[4]' */
+	vpmuludq .L_spill+1*64(%rsp),%zmm3,%zmm25	/* t2[2]'*t1[1]' */
+	vpaddq %zmm18,%zmm0,%zmm0			/* t5.Q6 += t2[6]'*t1[6]' */
+	vpmuludq %zmm14,%zmm12,%zmm18			/* t2[3]'*t1[3]' */
+	vpaddq %zmm16,%zmm22,%zmm22			/* t5.cross7 += (t2[1]' - t2[7]')*(t1[6]' - t1[0]'') */
+	vpsubq .L_spill+2*64(%rsp),%zmm10,%zmm16	/* t1[8]' - t1[2]' */
+	vpmuldq %zmm16,%zmm6,%zmm6			/* t5.cross8 = (t2[0]'' - t2[6]')*(t1[8]' - t1[2]') */
+	vpmuldq %zmm16,%zmm31,%zmm31			/* (t2[1]' - t2[7]')*(t1[8]' - t1[2]') */
+	vmovdqu64 %zmm13,.L_spill+55*64(%rsp)		/* spill t4[1] */
+	vmovdqu64 .L_spill+1*64(%rsp),%zmm13		/* reload t2[2]' */
+	vmovdqu64 %zmm19,.L_spill+56*64(%rsp)		/* spill t5.cross12 */
+	vpsubq %zmm29,%zmm13,%zmm19			/* t2[2]' - t2[8]' */
+	vpmuldq %zmm15,%zmm19,%zmm15			/* (t2[2]' - t2[8]')*(t1[6]' - t1[0]'') */
+	vpmuldq %zmm17,%zmm19,%zmm17			/* (t2[2]' - t2[8]')*(t1[7]' - t1[1]') */
+	vpmuldq %zmm16,%zmm19,%zmm19			/* (t2[2]' - t2[8]')*(t1[8]' - t1[2]') */
+	vpsubq %zmm12,%zmm2,%zmm16			/* t2[0]'' - t2[3]' */
+	vpaddq %zmm25,%zmm7,%zmm7			/* t5.Q3 += t2[2]'*t1[1]' */
+	vpaddq %zmm0,%zmm8,%zmm25			/* t5.Q9 + t5.Q6 */
+	vpaddq %zmm28,%zmm6,%zmm6			/* t5.cross8 += (t2[1]' - t2[7]')*(t1[7]' - t1[1]') */
+	vpaddq %zmm31,%zmm24,%zmm28			/* t5.cross9 += (t2[1]' - t2[7]')*(t1[8]' - t1[2]') */
+	vpmuludq %zmm30,%zmm2,%zmm24			/* t5.Q0 = t2[0]''*t1[0]'' */
+	vpsubq %zmm30,%zmm14,%zmm31			/* t1[3]' - t1[0]'' */
+	vpaddq %zmm15,%zmm6,%zmm6			/* t5.cross8 += (t2[2]' - t2[8]')*(t1[6]' - t1[0]'') */
+	vpaddq %zmm17,%zmm28,%zmm15			/* t5.cross9 += (t2[2]' - t2[8]')*(t1[7]' - t1[1]') */
+	vpaddq %zmm19,%zmm21,%zmm28			/* t5.cross10 += (t2[2]' - t2[8]')*(t1[8]' - t1[2]') */
+	vpaddq %zmm18,%zmm7,%zmm17			/* t5.Q3 += t2[3]'*t1[3]' */
+	vpmuldq %zmm31,%zmm16,%zmm21			/* t5.cross3 = (t2[0]'' - t2[3]')*(t1[3]' - t1[0]'') */
+	vpmuludq %zmm10,%zmm29,%zmm19			/* t5.Q10 = t2[8]'*t1[8]' */
+	vpsubq %zmm3,%zmm9,%zmm7			/* t1[4]' - t1[1]' */
+	vpmuldq %zmm7,%zmm16,%zmm18			/* t5.cross4 = (t2[0]'' - t2[3]')*(t1[4]' - t1[1]') */
+	vmovdqu64 %zmm6,.L_spill+57*64(%rsp)		/* spill t5.cross8 */
+	vpsubq %zmm4,%zmm20,%zmm6			/* t2[1]' - t2[4]' */
+	vmovdqu64 %zmm0,.L_spill+58*64(%rsp)		/* spill t5.Q6 */
+	vpmuldq %zmm31,%zmm6,%zmm0			/* (t2[1]' - t2[4]')*(t1[3]' - t1[0]'') */
+	vpaddq %zmm0,%zmm18,%zmm18			/* t5.cross4 += (t2[1]' - t2[4]')*(t1[3]' - t1[0]'') */
+	vpsubq .L_spill+2*64(%rsp),%zmm23,%zmm0		/* t1[5]' - t1[2]' */
+	vpmuldq %zmm0,%zmm16,%zmm16			/* t5.cross5 = (t2[0]'' - t2[3]')*(t1[5]' - t1[2]') */
+	vmovdqu64 %zmm8,.L_spill+59*64(%rsp)		/* spill t5.Q9 */
+	vpmuldq %zmm7,%zmm6,%zmm8			/* (t2[1]' - t2[4]')*(t1[4]' - t1[1]') */
+	vpmuldq %zmm0,%zmm6,%zmm6			/* (t2[1]' - t2[4]')*(t1[5]' - t1[2]') */
+	vpaddq %zmm8,%zmm16,%zmm16			/* t5.cross5 += (t2[1]' - t2[4]')*(t1[4]' - t1[1]') */
+	vpsubq %zmm27,%zmm13,%zmm8			/* t2[2]' - t2[5]' */
+	vpmuldq %zmm31,%zmm8,%zmm31			/* (t2[2]' - t2[5]')*(t1[3]' - t1[0]'') */
+	vpmuldq %zmm7,%zmm8,%zmm7			/* (t2[2]' - t2[5]')*(t1[4]' - t1[1]') */
+	vpmuldq %zmm0,%zmm8,%zmm8			/* (t2[2]' - t2[5]')*(t1[5]' - t1[2]') */
+	vpmuludq %zmm23,%zmm27,%zmm0			/* t5.Q7 = t2[5]'*t1[5]' */
+	vpaddq %zmm6,%zmm5,%zmm5			/* t5.cross6 += (t2[1]' - t2[4]')*(t1[5]' - t1[2]') */
+	vpaddq %zmm17,%zmm25,%zmm6			/* t5.col9 = (t5.Q9 + t5.Q6) + t5.Q3 */
+	vpaddq %zmm15,%zmm6,%zmm6			/* t5.col9 += t5.cross9 */
+	vpmuludq %zmm1,%zmm11,%zmm15			/* t2[6]'*t1[7]' */
+	vpaddq %zmm31,%zmm16,%zmm16			/* t5.cross5 += (t2[2]' - t2[5]')*(t1[3]' - t1[0]'') */
+	vpaddq %zmm7,%zmm5,%zmm31			/* t5.cross6 += (t2[2]' - t2[5]')*(t1[4]' - t1[1]') */
+	vpaddq %zmm8,%zmm22,%zmm5			/* t5.cross7 += (t2[2]' - t2[5]')*(t1[5]' - t1[2]') */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm7
+	vpandq %zmm7,%zmm6,%zmm22			/* t5.col9' = t5.col9 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm8
+	vpmuludq %zmm8,%zmm22,%zmm22			/* 1216*t5.col9' */
+	vmovdqu64 %zmm5,.L_spill+60*64(%rsp)		/* spill t5.cross7 */
+	vmovdqu64 .L_spill+12*64(%rsp),%zmm5		/* reload t2[7]' */
+	vmovdqu64 %zmm31,.L_spill+61*64(%rsp)		/* spill t5.cross6 */
+	vpmuludq .L_spill+16*64(%rsp),%zmm5,%zmm31	/* t2[7]'*t1[6]' */
+	vmovdqu64 %zmm16,.L_spill+62*64(%rsp)		/* spill t5.cross5 */
+	vpmuludq .L_spill+2*64(%rsp),%zmm13,%zmm16	/* t5.Q4 = t2[2]'*t1[2]' */
 	vpsrlq $29,%zmm6,%zmm6				/* carry(t5.col9) = t5.col9 >> 29 */
-	vpmuludq %zmm5,%zmm19,%zmm19			/* 1216*t5.col9' */
-	vmovdqu64 %zmm9,.L_spill+49*64(%rsp)		/* spill t7[8] */
-	vpmuludq %zmm0,%zmm29,%zmm9			/* t2[7]'*t1[3]' */
-	vpaddq %zmm18,%zmm28,%zmm28			/* t5.col10 += t2[3]'*t1[7]' */
-	vpmuludq %zmm26,%zmm25,%zmm18			/* t2[8]'*t1[2]' */
-	vpaddq %zmm14,%zmm28,%zmm28			/* t5.col10 += t2[4]'*t1[6]' */
-	vpmuludq %zmm1,%zmm21,%zmm14			/* t5.col1 = t2[0]''*t1[1]' */
-	vpaddq %zmm22,%zmm28,%zmm28			/* t5.col10 += t2[5]'*t1[5]' */
-	vpmuludq %zmm27,%zmm12,%zmm22			/* t2[1]'*t1[0]'' */
-	vpaddq %zmm15,%zmm28,%zmm28			/* t5.col10 += t2[6]'*t1[4]' */
-	vpmuludq %zmm11,%zmm2,%zmm15			/* t5.col11 = t2[3]'*t1[8]' */
-	vpaddq %zmm19,%zmm8,%zmm8			/* t5[0] = t5.col0 + 1216*t5.col9' */
+	vpaddq %zmm15,%zmm0,%zmm0			/* t5.Q7 += t2[6]'*t1[7]' */
+	vpmuludq %zmm9,%zmm12,%zmm15			/* t2[3]'*t1[4]' */
+	vmovdqu64 %zmm18,.L_spill+63*64(%rsp)		/* spill t5.cross4 */
+	vpmuludq %zmm14,%zmm4,%zmm18			/* t2[4]'*t1[3]' */
+	vpaddq %zmm22,%zmm24,%zmm22			/* t5[0] = t5.Q0 + 1216*t5.col9' */
+	vpaddq %zmm31,%zmm0,%zmm0			/* t5.Q7 += t2[7]'*t1[6]' */
+	vpmuludq %zmm3,%zmm2,%zmm31			/* t5.Q1 = t2[0]''*t1[1]' */
 	/* t6 = t4+t5 */
-	vpaddq .L_spill+17*64(%rsp),%zmm8,%zmm19	/* t6[0] = t4[0] + t5[0] */
-	vmovdqu64 %zmm30,.L_spill+17*64(%rsp)		/* spill t4[8] */
-	vmovdqu64 .L_spill+16*64(%rsp),%zmm30		/* reload t7[0] */
-	vpsubq %zmm8,%zmm30,%zmm30			/* t7[0] -= t5[0] */
+	vpaddq %zmm22,%zmm26,%zmm26			/* t6[0] = t4[0] + t5[0] */
+	vmovdqu64 .L_spill+30*64(%rsp),%zmm13		/* reload t7[0] */
+	vpsubq %zmm22,%zmm13,%zmm13			/* t7[0] -= t5[0] */
 	/* t8 = t7^2 */
-	vpandq %zmm3,%zmm30,%zmm8			/* t7[0]' = t7[0] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm30			/* carry(t7[0]) = t7[0] >> 29 */
+	vpandq %zmm7,%zmm13,%zmm22			/* t7[0]' = t7[0] mod 2^29 */
+	vpsrlq $29,%zmm13,%zmm13			/* carry(t7[0]) = t7[0] >> 29 */
 	/* X5 = t6^2 */
-	vmovdqu64 %zmm8,.L_spill+16*64(%rsp)		/* spill t7[0]' */
-	vpandq %zmm3,%zmm19,%zmm8			/* t6[0]' = t6[0] mod 2^29 */
-	vpsrlq $29,%zmm19,%zmm19			/* carry(t6[0]) = t6[0] >> 29 */
-	vmovdqu64 %zmm8,.L_spill+50*64(%rsp)		/* spill t6[0]' */
-	vpmuludq %zmm17,%zmm10,%zmm8			/* t2[4]'*t1[7]' */
-	vmovdqu64 %zmm31,.L_spill+51*64(%rsp)		/* spill t7[7] */
-	vpmuludq %zmm7,%zmm24,%zmm31			/* t2[5]'*t1[6]' */
-	vpaddq %zmm9,%zmm28,%zmm28			/* t5.col10 += t2[7]'*t1[3]' */
-	vpaddq %zmm22,%zmm14,%zmm9			/* t5.col1 += t2[1]'*t1[0]'' */
-	vpmuludq %zmm23,%zmm13,%zmm14			/* t2[6]'*t1[5]' */
-	vpmuludq %zmm20,%zmm29,%zmm22			/* t2[7]'*t1[4]' */
-	vpaddq %zmm18,%zmm28,%zmm28			/* t5.col10 += t2[8]'*t1[2]' */
-	vpaddq %zmm6,%zmm28,%zmm18			/* t5.col10 += carry(t5.col9) */
-	vpandq %zmm3,%zmm18,%zmm28			/* t5.col10' = t5.col10 mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm6				/* carry(t5.col10) = t5.col10 >> 29 */
-	vpmuludq %zmm5,%zmm28,%zmm18			/* 1216*t5.col10' */
-	vpmuludq %zmm0,%zmm25,%zmm28			/* t2[8]'*t1[3]' */
-	vpaddq %zmm8,%zmm15,%zmm15			/* t5.col11 += t2[4]'*t1[7]' */
-	vpmuludq %zmm26,%zmm21,%zmm8			/* t5.col2 = t2[0]''*t1[2]' */
-	vpaddq %zmm31,%zmm15,%zmm15			/* t5.col11 += t2[5]'*t1[6]' */
-	vpmuludq %zmm1,%zmm12,%zmm31			/* t2[1]'*t1[1]' */
-	vpaddq %zmm14,%zmm15,%zmm15			/* t5.col11 += t2[6]'*t1[5]' */
-	vpmuludq %zmm27,%zmm4,%zmm14			/* t2[2]'*t1[0]'' */
-	vpaddq %zmm22,%zmm15,%zmm15			/* t5.col11 += t2[7]'*t1[4]' */
-	vpmuludq %zmm11,%zmm10,%zmm22			/* t5.col12 = t2[4]'*t1[8]' */
-	vpaddq %zmm18,%zmm9,%zmm9			/* t5[1] = t5.col1 + 1216*t5.col10' */
-	vpaddq .L_spill+19*64(%rsp),%zmm9,%zmm18	/* t6[1] = t4[1] + t5[1] */
-	vmovdqu64 %zmm16,.L_spill+19*64(%rsp)		/* spill t4[7] */
-	vmovdqu64 .L_spill+18*64(%rsp),%zmm16		/* reload t7[1] */
-	vpsubq %zmm9,%zmm16,%zmm16			/* t7[1] -= t5[1] */
-	vpaddq %zmm30,%zmm16,%zmm9			/* t7[1] += carry(t7[0]) */
-	vpaddq %zmm19,%zmm18,%zmm16			/* t6[1] += carry(t6[0]) */
-	vpmuludq %zmm17,%zmm24,%zmm30			/* t2[5]'*t1[7]' */
-	vpandq %zmm3,%zmm9,%zmm18			/* t7[1]' = t7[1] mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm19				/* carry(t7[1]) = t7[1] >> 29 */
-	vpandq %zmm3,%zmm16,%zmm9			/* t6[1]' = t6[1] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm16			/* carry(t6[1]) = t6[1] >> 29 */
-	vpaddq %zmm28,%zmm15,%zmm15			/* t5.col11 += t2[8]'*t1[3]' */
-	vpmuludq %zmm7,%zmm13,%zmm28			/* t2[6]'*t1[6]' */
-	vpaddq %zmm6,%zmm15,%zmm15			/* t5.col11 += carry(t5.col10) */
-	vpandq %zmm3,%zmm15,%zmm6			/* t5.col11' = t5.col11 mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm15			/* carry(t5.col11) = t5.col11 >> 29 */
-	vpmuludq %zmm5,%zmm6,%zmm6			/* 1216*t5.col11' */
-	vmovdqu64 %zmm9,.L_spill+18*64(%rsp)		/* spill t6[1]' */
-	vpmuludq %zmm23,%zmm29,%zmm9			/* t2[7]'*t1[5]' */
-	vmovdqu64 %zmm18,.L_spill+52*64(%rsp)		/* spill t7[1]' */
-	vpmuludq %zmm20,%zmm25,%zmm18			/* t2[8]'*t1[4]' */
-	vpaddq %zmm31,%zmm8,%zmm8			/* t5.col2 += t2[1]'*t1[1]' */
-	vpmuludq %zmm0,%zmm21,%zmm31			/* t5.col3 = t2[0]''*t1[3]' */
-	vpaddq %zmm14,%zmm8,%zmm8			/* t5.col2 += t2[2]'*t1[0]'' */
-	vpaddq %zmm30,%zmm22,%zmm14			/* t5.col12 += t2[5]'*t1[7]' */
-	vpmuludq %zmm26,%zmm12,%zmm22			/* t2[1]'*t1[2]' */
-	vpaddq %zmm28,%zmm14,%zmm30			/* t5.col12 += t2[6]'*t1[6]' */
-	vpmuludq %zmm1,%zmm4,%zmm14			/* t2[2]'*t1[1]' */
-	vpaddq %zmm6,%zmm8,%zmm28			/* t5[2] = t5.col2 + 1216*t5.col11' */
-	vpaddq .L_spill+21*64(%rsp),%zmm28,%zmm8	/* t6[2] = t4[2] + t5[2] */
-	vmovdqu64 .L_spill+20*64(%rsp),%zmm6		/* reload t7[2] */
-	vpsubq %zmm28,%zmm6,%zmm6			/* t7[2] -= t5[2] */
-	vpaddq %zmm19,%zmm6,%zmm28			/* t7[2] += carry(t7[1]) */
-	vpaddq %zmm16,%zmm8,%zmm6			/* t6[2] += carry(t6[1]) */
-	vpmuludq %zmm27,%zmm2,%zmm19			/* t2[3]'*t1[0]'' */
-	vpandq %zmm3,%zmm28,%zmm8			/* t7[2]' = t7[2] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm16			/* carry(t7[2]) = t7[2] >> 29 */
-	vpandq %zmm3,%zmm6,%zmm28			/* t6[2]' = t6[2] mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm6				/* carry(t6[2]) = t6[2] >> 29 */
-	vpaddq %zmm9,%zmm30,%zmm30			/* t5.col12 += t2[7]'*t1[5]' */
-	vpmuludq %zmm11,%zmm24,%zmm9			/* t5.col13 = t2[5]'*t1[8]' */
-	vmovdqu64 %zmm28,.L_spill+20*64(%rsp)		/* spill t6[2]' */
-	vpmuludq %zmm17,%zmm13,%zmm28			/* t2[6]'*t1[7]' */
-	vpaddq %zmm18,%zmm30,%zmm30			/* t5.col12 += t2[8]'*t1[4]' */
-	vpaddq %zmm22,%zmm31,%zmm18			/* t5.col3 += t2[1]'*t1[2]' */
-	vpmuludq %zmm7,%zmm29,%zmm31			/* t2[7]'*t1[6]' */
-	vpaddq %zmm15,%zmm30,%zmm22			/* t5.col12 += carry(t5.col11) */
-	vpandq %zmm3,%zmm22,%zmm30			/* t5.col12' = t5.col12 mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm15			/* carry(t5.col12) = t5.col12 >> 29 */
-	vpmuludq %zmm5,%zmm30,%zmm22			/* 1216*t5.col12' */
-	vpmuludq %zmm23,%zmm25,%zmm30			/* t2[8]'*t1[5]' */
-	vmovdqu64 %zmm8,.L_spill+21*64(%rsp)		/* spill t7[2]' */
-	vpmuludq %zmm20,%zmm21,%zmm8			/* t5.col4 = t2[0]''*t1[4]' */
-	vpaddq %zmm14,%zmm18,%zmm18			/* t5.col3 += t2[2]'*t1[1]' */
-	vpmuludq %zmm0,%zmm12,%zmm14			/* t2[1]'*t1[3]' */
-	vpaddq %zmm19,%zmm18,%zmm18			/* t5.col3 += t2[3]'*t1[0]'' */
-	vpaddq %zmm28,%zmm9,%zmm19			/* t5.col13 += t2[6]'*t1[7]' */
-	vpmuludq %zmm26,%zmm4,%zmm9			/* t2[2]'*t1[2]' */
-	vpaddq %zmm31,%zmm19,%zmm28			/* t5.col13 += t2[7]'*t1[6]' */
-	vpmuludq %zmm1,%zmm2,%zmm19			/* t2[3]'*t1[1]' */
-	vpaddq %zmm22,%zmm18,%zmm31			/* t5[3] = t5.col3 + 1216*t5.col12' */
-	vpaddq .L_spill+26*64(%rsp),%zmm31,%zmm18	/* t6[3] = t4[3] + t5[3] */
-	vmovdqu64 .L_spill+23*64(%rsp),%zmm22		/* reload t7[3] */
-	vpsubq %zmm31,%zmm22,%zmm22			/* t7[3] -= t5[3] */
-	vpaddq %zmm16,%zmm22,%zmm31			/* t7[3] += carry(t7[2]) */
-	vpaddq %zmm6,%zmm18,%zmm22			/* t6[3] += carry(t6[2]) */
-	vpmuludq %zmm27,%zmm10,%zmm16			/* t2[4]'*t1[0]'' */
-	vpandq %zmm3,%zmm31,%zmm18			/* t7[3]' = t7[3] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm6				/* carry(t7[3]) = t7[3] >> 29 */
-	vpandq %zmm3,%zmm22,%zmm31			/* t6[3]' = t6[3] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm22			/* carry(t6[3]) = t6[3] >> 29 */
-	vpaddq %zmm30,%zmm28,%zmm28			/* t5.col13 += t2[8]'*t1[5]' */
-	vpmuludq %zmm11,%zmm13,%zmm30			/* t5.col14 = t2[6]'*t1[8]' */
-	vpaddq %zmm15,%zmm28,%zmm28			/* t5.col13 += carry(t5.col12) */
-	vpandq %zmm3,%zmm28,%zmm15			/* t5.col13' = t5.col13 mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm28			/* carry(t5.col13) = t5.col13 >> 29 */
-	vpmuludq %zmm5,%zmm15,%zmm15			/* 1216*t5.col13' */
-	vmovdqu64 %zmm31,.L_spill+23*64(%rsp)		/* spill t6[3]' */
-	vpmuludq %zmm17,%zmm29,%zmm31			/* t2[7]'*t1[7]' */
-	vmovdqu64 %zmm18,.L_spill+26*64(%rsp)		/* spill t7[3]' */
-	vpmuludq %zmm7,%zmm25,%zmm18			/* t2[8]'*t1[6]' */
-	vpaddq %zmm14,%zmm8,%zmm8			/* t5.col4 += t2[1]'*t1[3]' */
-	vpmuludq %zmm23,%zmm21,%zmm14			/* t5.col5 = t2[0]''*t1[5]' */
-	vpaddq %zmm9,%zmm8,%zmm8			/* t5.col4 += t2[2]'*t1[2]' */
-	vpmuludq %zmm20,%zmm12,%zmm9			/* t2[1]'*t1[4]' */
-	vpaddq %zmm19,%zmm8,%zmm8			/* t5.col4 += t2[3]'*t1[1]' */
-	vpmuludq %zmm0,%zmm4,%zmm19			/* t2[2]'*t1[3]' */
-	vpaddq %zmm16,%zmm8,%zmm8			/* t5.col4 += t2[4]'*t1[0]'' */
-	vpaddq %zmm15,%zmm8,%zmm16			/* t5[4] = t5.col4 + 1216*t5.col13' */
-	vpaddq %zmm31,%zmm30,%zmm8			/* t5.col14 += t2[7]'*t1[7]' */
-	vpmuludq %zmm26,%zmm2,%zmm15			/* t2[3]'*t1[2]' */
-	vpaddq .L_spill+25*64(%rsp),%zmm16,%zmm30	/* t6[4] = t4[4] + t5[4] */
-	vmovdqu64 .L_spill+24*64(%rsp),%zmm31		/* reload t7[4] */
-	vpsubq %zmm16,%zmm31,%zmm31			/* t7[4] -= t5[4] */
-	vpaddq %zmm22,%zmm30,%zmm16			/* t6[4] += carry(t6[3]) */
-	vpmuludq %zmm1,%zmm10,%zmm30			/* t2[4]'*t1[1]' */
-	vpaddq %zmm6,%zmm31,%zmm22			/* t7[4] += carry(t7[3]) */
-	vpandq %zmm3,%zmm22,%zmm31			/* t7[4]' = t7[4] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm6				/* carry(t7[4]) = t7[4] >> 29 */
-	vpandq %zmm3,%zmm16,%zmm22			/* t6[4]' = t6[4] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm16			/* carry(t6[4]) = t6[4] >> 29 */
-	vmovdqu64 %zmm22,.L_spill+24*64(%rsp)		/* spill t6[4]' */
-	vpmuludq %zmm27,%zmm24,%zmm22			/* t2[5]'*t1[0]'' */
-	vpaddq %zmm18,%zmm8,%zmm8			/* t5.col14 += t2[8]'*t1[6]' */
-	vpaddq %zmm28,%zmm8,%zmm18			/* t5.col14 += carry(t5.col13) */
-	vpaddq %zmm9,%zmm14,%zmm8			/* t5.col5 += t2[1]'*t1[4]' */
-	vpmuludq %zmm11,%zmm29,%zmm28			/* t5.col15 = t2[7]'*t1[8]' */
-	vpandq %zmm3,%zmm18,%zmm14			/* t5.col14' = t5.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm14,%zmm9			/* 1216*t5.col14' */
-	vpaddq %zmm19,%zmm8,%zmm14			/* t5.col5 += t2[2]'*t1[3]' */
-	vpmuludq %zmm17,%zmm25,%zmm8			/* t2[8]'*t1[7]' */
-	vpaddq %zmm15,%zmm14,%zmm19			/* t5.col5 += t2[3]'*t1[2]' */
-	vpmuludq %zmm7,%zmm21,%zmm14			/* t5.col6 = t2[0]''*t1[6]' */
-	vpaddq %zmm30,%zmm19,%zmm15			/* t5.col5 += t2[4]'*t1[1]' */
-	vpmuludq %zmm23,%zmm12,%zmm19			/* t2[1]'*t1[5]' */
-	vpaddq %zmm22,%zmm15,%zmm30			/* t5.col5 += t2[5]'*t1[0]'' */
-	vpmuludq %zmm20,%zmm4,%zmm15			/* t2[2]'*t1[4]' */
-	vpsrlq $29,%zmm18,%zmm22			/* carry(t5.col14) = t5.col14 >> 29 */
-	vpaddq %zmm9,%zmm30,%zmm18			/* t5[5] = t5.col5 + 1216*t5.col14' */
-	vpmuludq %zmm0,%zmm2,%zmm30			/* t2[3]'*t1[3]' */
-	vpaddq .L_spill+28*64(%rsp),%zmm18,%zmm9	/* t6[5] = t4[5] + t5[5] */
-	vmovdqu64 .L_spill+27*64(%rsp),%zmm29		/* reload t7[5] */
-	vpsubq %zmm18,%zmm29,%zmm29			/* t7[5] -= t5[5] */
-	vpaddq %zmm16,%zmm9,%zmm18			/* t6[5] += carry(t6[4]) */
-	vpmuludq %zmm26,%zmm10,%zmm9			/* t2[4]'*t1[2]' */
-	vpaddq %zmm6,%zmm29,%zmm16			/* t7[5] += carry(t7[4]) */
-	vpandq %zmm3,%zmm16,%zmm29			/* t7[5]' = t7[5] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm6				/* carry(t7[5]) = t7[5] >> 29 */
-	vpandq %zmm3,%zmm18,%zmm16			/* t6[5]' = t6[5] mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm18			/* carry(t6[5]) = t6[5] >> 29 */
-	vmovdqu64 %zmm16,.L_spill+27*64(%rsp)		/* spill t6[5]' */
-	vpmuludq %zmm1,%zmm24,%zmm16			/* t2[5]'*t1[1]' */
-	vpaddq %zmm8,%zmm28,%zmm28			/* t5.col15 += t2[8]'*t1[7]' */
-	vpaddq %zmm22,%zmm28,%zmm8			/* t5.col15 += carry(t5.col14) */
-	vpaddq %zmm19,%zmm14,%zmm28			/* t5.col6 += t2[1]'*t1[5]' */
-	vpmuludq %zmm27,%zmm13,%zmm22			/* t2[6]'*t1[0]'' */
-	vpandq %zmm3,%zmm8,%zmm14			/* t5.col15' = t5.col15 mod 2^29 */
-	vpmuludq %zmm5,%zmm14,%zmm19			/* 1216*t5.col15' */
-	vpaddq %zmm15,%zmm28,%zmm14			/* t5.col6 += t2[2]'*t1[4]' */
-	vpmuludq %zmm11,%zmm25,%zmm28			/* t5.col16 = t2[8]'*t1[8]' */
-	vpaddq %zmm30,%zmm14,%zmm15			/* t5.col6 += t2[3]'*t1[3]' */
-	vpmuludq %zmm17,%zmm21,%zmm14			/* t5.col7 = t2[0]''*t1[7]' */
-	vpaddq %zmm9,%zmm15,%zmm30			/* t5.col6 += t2[4]'*t1[2]' */
-	vpmuludq %zmm7,%zmm12,%zmm15			/* t2[1]'*t1[6]' */
-	vpaddq %zmm16,%zmm30,%zmm9			/* t5.col6 += t2[5]'*t1[1]' */
-	vpmuludq %zmm23,%zmm4,%zmm30			/* t2[2]'*t1[5]' */
-	vpaddq %zmm22,%zmm9,%zmm16			/* t5.col6 += t2[6]'*t1[0]'' */
-	vpmuludq %zmm20,%zmm2,%zmm9			/* t2[3]'*t1[4]' */
-	vpaddq %zmm19,%zmm16,%zmm22			/* t5[6] = t5.col6 + 1216*t5.col15' */
-	vpmuludq %zmm0,%zmm10,%zmm16			/* t2[4]'*t1[3]' */
-	vpaddq .L_spill+30*64(%rsp),%zmm22,%zmm19	/* t6[6] = t4[6] + t5[6] */
-	vpsrlq $29,%zmm8,%zmm8				/* carry(t5.col15) = t5.col15 >> 29 */
-	vmovdqu64 .L_spill+29*64(%rsp),%zmm25		/* reload t7[6] */
-	vpsubq %zmm22,%zmm25,%zmm25			/* t7[6] -= t5[6] */
-	vpaddq %zmm6,%zmm25,%zmm22			/* t7[6] += carry(t7[5]) */
-	vpaddq %zmm18,%zmm19,%zmm25			/* t6[6] += carry(t6[5]) */
-	vpmuludq %zmm26,%zmm24,%zmm6			/* t2[5]'*t1[2]' */
-	vpandq %zmm3,%zmm22,%zmm19			/* t7[6]' = t7[6] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm18			/* carry(t7[6]) = t7[6] >> 29 */
-	vpandq %zmm3,%zmm25,%zmm22			/* t6[6]' = t6[6] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t6[6]) = t6[6] >> 29 */
-	vpaddq %zmm8,%zmm28,%zmm28			/* t5.col16 += carry(t5.col15) */
-	vpandq %zmm3,%zmm28,%zmm8			/* t5.col16' = t5.col16 mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm28			/* carry(t5.col16) = t5.col16 >> 29 */
-	vmovdqu64 %zmm22,.L_spill+29*64(%rsp)		/* spill t6[6]' */
-	vpmuludq %zmm1,%zmm13,%zmm22			/* t2[6]'*t1[1]' */
-	vpmuludq .L_spill+10*64(%rsp),%zmm27,%zmm3	/* t2[7]'*t1[0]'' */
-	vpmuludq %zmm5,%zmm8,%zmm8			/* 1216*t5.col16' */
-	vpmuludq %zmm5,%zmm28,%zmm28			/* 1216*carry(t5.col16) */
-	vpaddq %zmm15,%zmm14,%zmm14			/* t5.col7 += t2[1]'*t1[6]' */
-	vpmuludq %zmm11,%zmm21,%zmm15			/* t5.col8 = t2[0]''*t1[8]' */
-	vpaddq %zmm30,%zmm14,%zmm14			/* t5.col7 += t2[2]'*t1[5]' */
-	vpmuludq %zmm17,%zmm12,%zmm30			/* t2[1]'*t1[7]' */
-	vpaddq %zmm9,%zmm14,%zmm14			/* t5.col7 += t2[3]'*t1[4]' */
-	vpmuludq %zmm7,%zmm4,%zmm9			/* t2[2]'*t1[6]' */
-	vpaddq %zmm16,%zmm14,%zmm14			/* t5.col7 += t2[4]'*t1[3]' */
-	vpmuludq %zmm23,%zmm2,%zmm16			/* t2[3]'*t1[5]' */
-	vpaddq %zmm6,%zmm14,%zmm14			/* t5.col7 += t2[5]'*t1[2]' */
-	vpmuludq %zmm20,%zmm10,%zmm6			/* t2[4]'*t1[4]' */
-	vpaddq %zmm22,%zmm14,%zmm14			/* t5.col7 += t2[6]'*t1[1]' */
-	vpmuludq %zmm0,%zmm24,%zmm22			/* t2[5]'*t1[3]' */
-	vpaddq %zmm3,%zmm14,%zmm14			/* t5.col7 += t2[7]'*t1[0]'' */
-	vpaddq %zmm8,%zmm14,%zmm3			/* t5[7] = t5.col7 + 1216*t5.col16' */
-	vpaddq %zmm30,%zmm15,%zmm14			/* t5.col8 += t2[1]'*t1[7]' */
-	vpmuludq %zmm26,%zmm13,%zmm8			/* t2[6]'*t1[2]' */
-	vpaddq .L_spill+19*64(%rsp),%zmm3,%zmm15	/* t6[7] = t4[7] + t5[7] */
-	vmovdqu64 .L_spill+51*64(%rsp),%zmm30		/* reload t7[7] */
-	vpsubq %zmm3,%zmm30,%zmm30			/* t7[7] -= t5[7] */
-	vpaddq %zmm25,%zmm15,%zmm3			/* t6[7] += carry(t6[6]) */
-	vpmuludq .L_spill+10*64(%rsp),%zmm1,%zmm15	/* t2[7]'*t1[1]' */
-	vpaddq %zmm18,%zmm30,%zmm25			/* t7[7] += carry(t7[6]) */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm30
-	vpandq %zmm30,%zmm25,%zmm18			/* t7[7]' = t7[7] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t7[7]) = t7[7] >> 29 */
-	vpandq %zmm30,%zmm3,%zmm13			/* t6[7]' = t6[7] mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm3				/* carry(t6[7]) = t6[7] >> 29 */
-	vpmuludq .L_spill+8*64(%rsp),%zmm27,%zmm24	/* t2[8]'*t1[0]'' */
-	vpaddq %zmm9,%zmm14,%zmm14			/* t5.col8 += t2[2]'*t1[6]' */
-	vpaddq %zmm16,%zmm14,%zmm9			/* t5.col8 += t2[3]'*t1[5]' */
-	vmovdqu64 .L_spill+21*64(%rsp),%zmm14		/* reload t7[2]' */
-	vpaddq %zmm14,%zmm14,%zmm16			/* 2*t7[2]' */
-	vpmuludq %zmm18,%zmm16,%zmm10			/* (2*t7[2]')*t7[7]' */
-	vpaddq %zmm6,%zmm9,%zmm9			/* t5.col8 += t2[4]'*t1[4]' */
-	vpaddq %zmm22,%zmm9,%zmm6			/* t5.col8 += t2[5]'*t1[3]' */
-	vmovdqu64 .L_spill+26*64(%rsp),%zmm9		/* reload t7[3]' */
-	vpaddq %zmm9,%zmm9,%zmm22			/* 2*t7[3]' */
-	vpmuludq %zmm19,%zmm22,%zmm2			/* (2*t7[3]')*t7[6]' */
-	vpaddq %zmm8,%zmm6,%zmm6			/* t5.col8 += t2[6]'*t1[2]' */
-	vpmuludq %zmm18,%zmm22,%zmm8			/* (2*t7[3]')*t7[7]' */
-	vpaddq %zmm15,%zmm6,%zmm6			/* t5.col8 += t2[7]'*t1[1]' */
-	vpaddq %zmm24,%zmm6,%zmm15			/* t5.col8 += t2[8]'*t1[0]'' */
-	vpaddq %zmm31,%zmm31,%zmm6			/* 2*t7[4]' */
-	vpaddq %zmm28,%zmm15,%zmm24			/* t5[8] = t5.col8 + 1216*carry(t5.col16) */
-	vpaddq .L_spill+17*64(%rsp),%zmm24,%zmm15	/* t6[8] = t4[8] + t5[8] */
-	vmovdqu64 .L_spill+49*64(%rsp),%zmm28		/* reload t7[8] */
-	vpsubq %zmm24,%zmm28,%zmm28			/* t7[8] -= t5[8] */
-	vpaddq %zmm25,%zmm28,%zmm24			/* t7[8] += carry(t7[7]) */
-	vpaddq %zmm3,%zmm15,%zmm28			/* t6[8] += carry(t6[7]) */
-	vpmuludq %zmm29,%zmm6,%zmm25			/* (2*t7[4]')*t7[5]' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm24,%zmm15	/* t7[8]' = t7[8] mod 2^23 */
-	vpsrlq $23,%zmm24,%zmm3				/* carry(t7[8]) = t7[8] >> 23 */
-	vpaddq .L_spill+16*64(%rsp),%zmm3,%zmm24	/* t7[0]' += carry(t7[8]) */
-	vpaddq %zmm3,%zmm3,%zmm4			/* 2*carry(t7[8]) */
-	vpaddq %zmm4,%zmm24,%zmm24			/* t7[0]' += (2*carry(t7[8])) */
-	vpsllq $4,%zmm3,%zmm4				/* carry(t7[8]) << 4 */
-	vpaddq %zmm4,%zmm24,%zmm3			/* t7[0]' += (carry(t7[8]) << 4) */
-	vpandq %zmm30,%zmm3,%zmm24			/* t7[0]'' = t7[0]' mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm4				/* carry(t7[0]') = t7[0]' >> 29 */
-	vpaddq .L_spill+52*64(%rsp),%zmm4,%zmm3		/* t7[1]' += carry(t7[0]') */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm28,%zmm4	/* t6[8]' = t6[8] mod 2^23 */
-	vpsrlq $23,%zmm28,%zmm28			/* carry(t6[8]) = t6[8] >> 23 */
-	vpaddq .L_spill+50*64(%rsp),%zmm28,%zmm21	/* t6[0]' += carry(t6[8]) */
-	vmovdqu64 %zmm13,.L_spill+50*64(%rsp)		/* spill t6[7]' */
-	vpaddq %zmm28,%zmm28,%zmm13			/* 2*carry(t6[8]) */
-	vpaddq %zmm13,%zmm21,%zmm21			/* t6[0]' += (2*carry(t6[8])) */
-	vpsllq $4,%zmm28,%zmm13				/* carry(t6[8]) << 4 */
-	vpaddq %zmm13,%zmm21,%zmm28			/* t6[0]' += (carry(t6[8]) << 4) */
-	vpandq %zmm30,%zmm28,%zmm21			/* t6[0]'' = t6[0]' mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm13			/* carry(t6[0]') = t6[0]' >> 29 */
-	vpaddq .L_spill+18*64(%rsp),%zmm13,%zmm28	/* t6[1]' += carry(t6[0]') */
-	vpaddq %zmm3,%zmm3,%zmm13			/* 2*t7[1]' */
-	vmovdqu64 %zmm4,.L_spill+18*64(%rsp)		/* spill t6[8]' */
-	vpmuludq %zmm15,%zmm13,%zmm4			/* t8.col9 = (2*t7[1]')*t7[8]' */
-	vmovdqu64 %zmm28,.L_spill+52*64(%rsp)		/* spill t6[1]' */
-	vpmuludq %zmm24,%zmm24,%zmm28			/* t8.col0 = t7[0]''*t7[0]'' */
-	vpaddq %zmm24,%zmm24,%zmm24			/* 2*t7[0]'' */
-	vpaddq %zmm10,%zmm4,%zmm4			/* t8.col9 += (2*t7[2]')*t7[7]' */
-	vpaddq %zmm29,%zmm29,%zmm10			/* 2*t7[5]' */
-	vmovdqu64 %zmm21,.L_spill+16*64(%rsp)		/* spill t6[0]'' */
-	vpmuludq %zmm15,%zmm16,%zmm21			/* t8.col10 = (2*t7[2]')*t7[8]' */
-	vpaddq %zmm2,%zmm4,%zmm4			/* t8.col9 += (2*t7[3]')*t7[6]' */
-	vpmuludq %zmm19,%zmm6,%zmm2			/* (2*t7[4]')*t7[6]' */
-	vpmuludq %zmm29,%zmm29,%zmm17			/* t7[5]'*t7[5]' */
-	vpaddq %zmm25,%zmm4,%zmm4			/* t8.col9 += (2*t7[4]')*t7[5]' */
-	vpandq %zmm30,%zmm4,%zmm25			/* t8.col9' = t8.col9 mod 2^29 */
-	vpsrlq $29,%zmm4,%zmm4				/* carry(t8.col9) = t8.col9 >> 29 */
-	vpmuludq %zmm5,%zmm25,%zmm25			/* 1216*t8.col9' */
-	vmovdqu64 %zmm12,.L_spill+49*64(%rsp)		/* spill t2[1]' */
-	vpmuludq %zmm3,%zmm24,%zmm12			/* t8.col1 = (2*t7[0]'')*t7[1]' */
-	vpmuludq %zmm3,%zmm3,%zmm3			/* t7[1]'*t7[1]' */
-	vpaddq %zmm8,%zmm21,%zmm21			/* t8.col10 += (2*t7[3]')*t7[7]' */
-	vpmuludq %zmm15,%zmm22,%zmm8			/* t8.col11 = (2*t7[3]')*t7[8]' */
-	vpaddq %zmm2,%zmm21,%zmm21			/* t8.col10 += (2*t7[4]')*t7[6]' */
-	vpmuludq %zmm18,%zmm6,%zmm2			/* (2*t7[4]')*t7[7]' */
-	vpmuludq %zmm15,%zmm6,%zmm6			/* t8.col12 = (2*t7[4]')*t7[8]' */
-	vpaddq %zmm17,%zmm21,%zmm21			/* t8.col10 += t7[5]'*t7[5]' */
-	vpmuludq %zmm19,%zmm10,%zmm17			/* (2*t7[5]')*t7[6]' */
-	vpaddq %zmm25,%zmm28,%zmm28			/* t8[0] = t8.col0 + 1216*t8.col9' */
+	vmovdqu64 %zmm22,.L_spill+30*64(%rsp)		/* spill t7[0]' */
+	vpandq %zmm7,%zmm26,%zmm22			/* t6[0]' = t6[0] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm26			/* carry(t6[0]) = t6[0] >> 29 */
+	vmovdqu64 %zmm22,.L_spill+64*64(%rsp)		/* spill t6[0]' */
+	vpmuludq %zmm30,%zmm20,%zmm22			/* t2[1]'*t1[0]'' */
+	vpmuludq %zmm10,%zmm11,%zmm30			/* t5.Q8 = t2[6]'*t1[8]' */
+	vpmuludq %zmm1,%zmm5,%zmm11			/* t2[7]'*t1[7]' */
+	vpmuludq .L_spill+16*64(%rsp),%zmm29,%zmm5	/* t2[8]'*t1[6]' */
+	vpaddq %zmm15,%zmm16,%zmm16			/* t5.Q4 += t2[3]'*t1[4]' */
+	vpaddq %zmm0,%zmm19,%zmm15			/* t5.Q10 + t5.Q7 */
+	vpaddq %zmm18,%zmm16,%zmm16			/* t5.Q4 += t2[4]'*t1[3]' */
+	vpmuludq %zmm23,%zmm12,%zmm18			/* t5.Q5 = t2[3]'*t1[5]' */
+	vpaddq %zmm16,%zmm15,%zmm29			/* t5.col10 = (t5.Q10 + t5.Q7) + t5.Q4 */
+	vpaddq %zmm28,%zmm29,%zmm29			/* t5.col10 += t5.cross10 */
+	vpaddq %zmm22,%zmm31,%zmm28			/* t5.Q1 += t2[1]'*t1[0]'' */
+	vpmuludq %zmm9,%zmm4,%zmm31			/* t2[4]'*t1[4]' */
+	vpaddq %zmm6,%zmm29,%zmm22			/* t5.col10 += carry(t5.col9) */
+	vpandq %zmm7,%zmm22,%zmm29			/* t5.col10' = t5.col10 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm6				/* carry(t5.col10) = t5.col10 >> 29 */
+	vpmuludq %zmm8,%zmm29,%zmm22			/* 1216*t5.col10' */
+	vpmuludq %zmm14,%zmm27,%zmm29			/* t2[5]'*t1[3]' */
+	vpaddq %zmm11,%zmm30,%zmm30			/* t5.Q8 += t2[7]'*t1[7]' */
+	vpaddq .L_spill+56*64(%rsp),%zmm25,%zmm11	/* t5.col12 = (t5.Q9 + t5.Q6) + t5.cross12 */
+	vpmuludq .L_spill+2*64(%rsp),%zmm2,%zmm25	/* t5.Q2 = t2[0]''*t1[2]' */
+	vpmuludq %zmm3,%zmm20,%zmm27			/* t2[1]'*t1[1]' */
+	vpaddq %zmm5,%zmm30,%zmm30			/* t5.Q8 += t2[8]'*t1[6]' */
+	vpaddq %zmm31,%zmm18,%zmm5			/* t5.Q5 += t2[4]'*t1[4]' */
+	vmovdqu64 .L_spill+1*64(%rsp),%zmm18		/* reload t2[2]' */
+	vpmuludq .L_spill+4*64(%rsp),%zmm18,%zmm31	/* t2[2]'*t1[0]'' */
+	vpaddq %zmm17,%zmm24,%zmm24			/* t5.Q0 + t5.Q3 */
+	vpaddq %zmm22,%zmm28,%zmm17			/* t5[1] = t5.Q1 + 1216*t5.col10' */
+	vpaddq %zmm29,%zmm5,%zmm22			/* t5.Q5 += t2[5]'*t1[3]' */
+	vpaddq .L_spill+55*64(%rsp),%zmm17,%zmm5	/* t6[1] = t4[1] + t5[1] */
+	vmovdqu64 .L_spill+54*64(%rsp),%zmm29		/* reload t7[1] */
+	vpsubq %zmm17,%zmm29,%zmm29			/* t7[1] -= t5[1] */
+	vpaddq %zmm13,%zmm29,%zmm17			/* t7[1] += carry(t7[0]) */
+	vpaddq %zmm26,%zmm5,%zmm29			/* t6[1] += carry(t6[0]) */
+	vpandq %zmm7,%zmm17,%zmm13			/* t7[1]' = t7[1] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm5				/* carry(t7[1]) = t7[1] >> 29 */
+	vpandq %zmm7,%zmm29,%zmm26			/* t6[1]' = t6[1] mod 2^29 */
+	vpsrlq $29,%zmm29,%zmm17			/* carry(t6[1]) = t6[1] >> 29 */
+	vpaddq %zmm22,%zmm30,%zmm29			/* t5.col11 = t5.Q8 + t5.Q5 */
+	vpaddq %zmm27,%zmm25,%zmm25			/* t5.Q2 += t2[1]'*t1[1]' */
+	vpaddq .L_spill+53*64(%rsp),%zmm29,%zmm27	/* t5.col11 += t5.cross11 */
+	vpaddq %zmm31,%zmm25,%zmm29			/* t5.Q2 += t2[2]'*t1[0]'' */
+	vpaddq %zmm6,%zmm27,%zmm25			/* t5.col11 += carry(t5.col10) */
+	vpaddq %zmm21,%zmm24,%zmm31			/* t5.col3 = (t5.Q0 + t5.Q3) + t5.cross3 */
+	vpandq %zmm7,%zmm25,%zmm27			/* t5.col11' = t5.col11 mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm6				/* carry(t5.col11) = t5.col11 >> 29 */
+	vpmuludq %zmm8,%zmm27,%zmm21			/* 1216*t5.col11' */
+	vpaddq %zmm6,%zmm11,%zmm25			/* t5.col12 += carry(t5.col11) */
+	vpandq %zmm7,%zmm25,%zmm27			/* t5.col12' = t5.col12 mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm11			/* carry(t5.col12) = t5.col12 >> 29 */
+	vpmuludq %zmm8,%zmm27,%zmm6			/* 1216*t5.col12' */
+	vpaddq .L_spill+52*64(%rsp),%zmm15,%zmm25	/* t5.col13 = (t5.Q10 + t5.Q7) + t5.cross13 */
+	vpaddq %zmm11,%zmm25,%zmm27			/* t5.col13 += carry(t5.col12) */
+	vpaddq %zmm16,%zmm28,%zmm15			/* t5.Q1 + t5.Q4 */
+	vpandq %zmm7,%zmm27,%zmm25			/* t5.col13' = t5.col13 mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm11			/* carry(t5.col13) = t5.col13 >> 29 */
+	vpmuludq %zmm8,%zmm25,%zmm28			/* 1216*t5.col13' */
+	vpaddq %zmm21,%zmm29,%zmm16			/* t5[2] = t5.Q2 + 1216*t5.col11' */
+	vpaddq .L_spill+51*64(%rsp),%zmm16,%zmm27	/* t6[2] = t4[2] + t5[2] */
+	vmovdqu64 .L_spill+50*64(%rsp),%zmm25		/* reload t7[2] */
+	vpsubq %zmm16,%zmm25,%zmm21			/* t7[2] -= t5[2] */
+	vpaddq %zmm5,%zmm21,%zmm25			/* t7[2] += carry(t7[1]) */
+	vpaddq %zmm17,%zmm27,%zmm16			/* t6[2] += carry(t6[1]) */
+	vpandq %zmm7,%zmm25,%zmm21			/* t7[2]' = t7[2] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm5				/* carry(t7[2]) = t7[2] >> 29 */
+	vpandq %zmm7,%zmm16,%zmm27			/* t6[2]' = t6[2] mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm17			/* carry(t6[2]) = t6[2] >> 29 */
+	vpaddq %zmm6,%zmm31,%zmm25			/* t5[3] = t5.col3 + 1216*t5.col12' */
+	vpaddq .L_spill+63*64(%rsp),%zmm15,%zmm16	/* t5.col4 = (t5.Q1 + t5.Q4) + t5.cross4 */
+	vpaddq .L_spill+49*64(%rsp),%zmm25,%zmm31	/* t6[3] = t4[3] + t5[3] */
+	vmovdqu64 .L_spill+48*64(%rsp),%zmm6		/* reload t7[3] */
+	vpsubq %zmm25,%zmm6,%zmm6			/* t7[3] -= t5[3] */
+	vpaddq %zmm5,%zmm6,%zmm25			/* t7[3] += carry(t7[2]) */
+	vpaddq %zmm17,%zmm31,%zmm6			/* t6[3] += carry(t6[2]) */
+	vpandq %zmm7,%zmm25,%zmm5			/* t7[3]' = t7[3] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm31			/* carry(t7[3]) = t7[3] >> 29 */
+	vpandq %zmm7,%zmm6,%zmm17			/* t6[3]' = t6[3] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm25				/* carry(t6[3]) = t6[3] >> 29 */
+	vpaddq %zmm28,%zmm16,%zmm6			/* t5[4] = t5.col4 + 1216*t5.col13' */
+	vpaddq %zmm11,%zmm30,%zmm16			/* t5.col14 = t5.Q8 + carry(t5.col13) */
+	vpaddq .L_spill+47*64(%rsp),%zmm6,%zmm28	/* t6[4] = t4[4] + t5[4] */
+	vmovdqu64 .L_spill+46*64(%rsp),%zmm11		/* reload t7[4] */
+	vpsubq %zmm6,%zmm11,%zmm11			/* t7[4] -= t5[4] */
+	vpaddq %zmm31,%zmm11,%zmm6			/* t7[4] += carry(t7[3]) */
+	vpaddq %zmm25,%zmm28,%zmm11			/* t6[4] += carry(t6[3]) */
+	vpandq %zmm7,%zmm6,%zmm31			/* t7[4]' = t7[4] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm28				/* carry(t7[4]) = t7[4] >> 29 */
+	vpandq %zmm7,%zmm11,%zmm25			/* t6[4]' = t6[4] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm6				/* carry(t6[4]) = t6[4] >> 29 */
+	vpandq %zmm7,%zmm16,%zmm11			/* t5.col14' = t5.col14 mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm16			/* carry(t5.col14) = t5.col14 >> 29 */
+	vpmuludq %zmm8,%zmm11,%zmm11			/* 1216*t5.col14' */
+	vpaddq %zmm22,%zmm29,%zmm29			/* t5.Q2 + t5.Q5 */
+	vpaddq .L_spill+62*64(%rsp),%zmm29,%zmm22	/* t5.col5 = (t5.Q2 + t5.Q5) + t5.cross5 */
+	vpaddq .L_spill+59*64(%rsp),%zmm16,%zmm16	/* t5.col15 = t5.Q9 + carry(t5.col14) */
+	vpandq %zmm7,%zmm16,%zmm4			/* t5.col15' = t5.col15 mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm16			/* carry(t5.col15) = t5.col15 >> 29 */
+	vpmuludq %zmm8,%zmm4,%zmm4			/* 1216*t5.col15' */
+	vpaddq .L_spill+58*64(%rsp),%zmm24,%zmm24	/* t5.col6 = (t5.Q0 + t5.Q3) + t5.Q6 */
+	vpaddq .L_spill+61*64(%rsp),%zmm24,%zmm24	/* t5.col6 += t5.cross6 */
+	vpaddq %zmm16,%zmm19,%zmm19			/* t5.col16 = t5.Q10 + carry(t5.col15) */
+	vpaddq %zmm11,%zmm22,%zmm16			/* t5[5] = t5.col5 + 1216*t5.col14' */
+	vpandq %zmm7,%zmm19,%zmm22			/* t5.col16' = t5.col16 mod 2^29 */
+	vpmuludq %zmm8,%zmm22,%zmm11			/* 1216*t5.col16' */
+	vpaddq .L_spill+45*64(%rsp),%zmm16,%zmm22	/* t6[5] = t4[5] + t5[5] */
+	vmovdqu64 .L_spill+44*64(%rsp),%zmm12		/* reload t7[5] */
+	vpsubq %zmm16,%zmm12,%zmm12			/* t7[5] -= t5[5] */
+	vpaddq %zmm6,%zmm22,%zmm16			/* t6[5] += carry(t6[4]) */
+	vpaddq %zmm28,%zmm12,%zmm22			/* t7[5] += carry(t7[4]) */
+	vpandq %zmm7,%zmm16,%zmm6			/* t6[5]' = t6[5] mod 2^29 */
+	vpandq %zmm7,%zmm22,%zmm12			/* t7[5]' = t7[5] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm28			/* carry(t7[5]) = t7[5] >> 29 */
+	vpsrlq $29,%zmm16,%zmm22			/* carry(t6[5]) = t6[5] >> 29 */
+	vpaddq %zmm4,%zmm24,%zmm16			/* t5[6] = t5.col6 + 1216*t5.col15' */
+	vpaddq .L_spill+43*64(%rsp),%zmm16,%zmm24	/* t6[6] = t4[6] + t5[6] */
+	vmovdqu64 .L_spill+42*64(%rsp),%zmm4		/* reload t7[6] */
+	vpsubq %zmm16,%zmm4,%zmm4			/* t7[6] -= t5[6] */
+	vpaddq %zmm28,%zmm4,%zmm16			/* t7[6] += carry(t7[5]) */
+	vpaddq %zmm22,%zmm24,%zmm4			/* t6[6] += carry(t6[5]) */
+	vpandq %zmm7,%zmm16,%zmm28			/* t7[6]' = t7[6] mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm24			/* carry(t7[6]) = t7[6] >> 29 */
+	vpandq %zmm7,%zmm4,%zmm22			/* t6[6]' = t6[6] mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm16				/* carry(t6[6]) = t6[6] >> 29 */
+	vpsrlq $29,%zmm19,%zmm4				/* carry(t5.col16) = t5.col16 >> 29 */
+	vpaddq %zmm0,%zmm15,%zmm19			/* t5.col7 = (t5.Q1 + t5.Q4) + t5.Q7 */
+	vpmuludq %zmm8,%zmm4,%zmm15			/* 1216*carry(t5.col16) */
+	vpaddq .L_spill+60*64(%rsp),%zmm19,%zmm0	/* t5.col7 += t5.cross7 */
+	vpaddq %zmm11,%zmm0,%zmm4			/* t5[7] = t5.col7 + 1216*t5.col16' */
+	vpaddq %zmm30,%zmm29,%zmm19			/* t5.col8 = (t5.Q2 + t5.Q5) + t5.Q8 */
+	vpaddq .L_spill+41*64(%rsp),%zmm4,%zmm0		/* t6[7] = t4[7] + t5[7] */
+	vmovdqu64 .L_spill+40*64(%rsp),%zmm11		/* reload t7[7] */
+	vpsubq %zmm4,%zmm11,%zmm29			/* t7[7] -= t5[7] */
+	vpaddq %zmm24,%zmm29,%zmm30			/* t7[7] += carry(t7[6]) */
+	vpaddq %zmm16,%zmm0,%zmm11			/* t6[7] += carry(t6[6]) */
+	vpandq %zmm7,%zmm30,%zmm4			/* t7[7]' = t7[7] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm29			/* carry(t7[7]) = t7[7] >> 29 */
+	vpandq %zmm7,%zmm11,%zmm24			/* t6[7]' = t6[7] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm0				/* carry(t6[7]) = t6[7] >> 29 */
+	vpaddq .L_spill+57*64(%rsp),%zmm19,%zmm16	/* t5.col8 += t5.cross8 */
+	vpaddq %zmm21,%zmm21,%zmm30			/* 2*t7[2]' */
+	vpmuludq %zmm4,%zmm30,%zmm11			/* (2*t7[2]')*t7[7]' */
+	vpmuludq %zmm12,%zmm12,%zmm19			/* t7[5]'*t7[5]' */
+	vpaddq %zmm15,%zmm16,%zmm16			/* t5[8] = t5.col8 + 1216*carry(t5.col16) */
+	vpaddq %zmm5,%zmm5,%zmm15			/* 2*t7[3]' */
+	vpmuludq %zmm28,%zmm15,%zmm18			/* (2*t7[3]')*t7[6]' */
+	vpmuludq %zmm4,%zmm15,%zmm20			/* (2*t7[3]')*t7[7]' */
+	vpaddq .L_spill+39*64(%rsp),%zmm16,%zmm2	/* t6[8] = t4[8] + t5[8] */
+	vmovdqu64 %zmm22,.L_spill+39*64(%rsp)		/* spill t6[6]' */
+	vmovdqu64 .L_spill+38*64(%rsp),%zmm22		/* reload t7[8] */
+	vpsubq %zmm16,%zmm22,%zmm22			/* t7[8] -= t5[8] */
+	vpaddq %zmm29,%zmm22,%zmm16			/* t7[8] += carry(t7[7]) */
+	vpaddq %zmm0,%zmm2,%zmm22			/* t6[8] += carry(t6[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm16,%zmm29	/* t7[8]' = t7[8] mod 2^23 */
+	vpsrlq $23,%zmm16,%zmm2				/* carry(t7[8]) = t7[8] >> 23 */
+	vpmuludq %zmm29,%zmm30,%zmm0			/* t8.col10 = (2*t7[2]')*t7[8]' */
+	vpaddq .L_spill+30*64(%rsp),%zmm2,%zmm16	/* t7[0]' += carry(t7[8]) */
+	vmovdqu64 %zmm25,.L_spill+30*64(%rsp)		/* spill t6[4]' */
+	vpaddq %zmm2,%zmm2,%zmm25			/* 2*carry(t7[8]) */
+	vpsllq $4,%zmm2,%zmm2				/* carry(t7[8]) << 4 */
+	vpaddq %zmm25,%zmm16,%zmm16			/* t7[0]' += (2*carry(t7[8])) */
+	vpaddq %zmm2,%zmm16,%zmm25			/* t7[0]' += (carry(t7[8]) << 4) */
+	vpandq %zmm7,%zmm25,%zmm16			/* t7[0]'' = t7[0]' mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm2				/* carry(t7[0]') = t7[0]' >> 29 */
+	vpaddq %zmm2,%zmm13,%zmm25			/* t7[1]' += carry(t7[0]') */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm22,%zmm13	/* t6[8]' = t6[8] mod 2^23 */
+	vpsrlq $23,%zmm22,%zmm2				/* carry(t6[8]) = t6[8] >> 23 */
+	vpaddq %zmm20,%zmm0,%zmm22			/* t8.col10 += (2*t7[3]')*t7[7]' */
+	vpaddq .L_spill+64*64(%rsp),%zmm2,%zmm0		/* t6[0]' += carry(t6[8]) */
+	vpaddq %zmm2,%zmm2,%zmm20			/* 2*carry(t6[8]) */
+	vpaddq %zmm20,%zmm0,%zmm0			/* t6[0]' += (2*carry(t6[8])) */
+	vpsllq $4,%zmm2,%zmm20				/* carry(t6[8]) << 4 */
+	vpaddq %zmm20,%zmm0,%zmm2			/* t6[0]' += (carry(t6[8]) << 4) */
+	vpandq %zmm7,%zmm2,%zmm0			/* t6[0]'' = t6[0]' mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm20				/* carry(t6[0]') = t6[0]' >> 29 */
+	vpaddq %zmm20,%zmm26,%zmm2			/* t6[1]' += carry(t6[0]') */
+	vpaddq %zmm25,%zmm25,%zmm26			/* 2*t7[1]' */
+	vpmuludq %zmm29,%zmm26,%zmm20			/* t8.col9 = (2*t7[1]')*t7[8]' */
+	vmovdqu64 %zmm17,.L_spill+64*64(%rsp)		/* spill t6[3]' */
+	vpmuludq %zmm16,%zmm16,%zmm17			/* t8.col0 = t7[0]''*t7[0]'' */
+	vmovdqu64 %zmm24,.L_spill+38*64(%rsp)		/* spill t6[7]' */
+	vpmuludq %zmm29,%zmm15,%zmm24			/* t8.col11 = (2*t7[3]')*t7[8]' */
+	vpaddq %zmm16,%zmm16,%zmm16			/* 2*t7[0]'' */
+	vpaddq %zmm11,%zmm20,%zmm20			/* t8.col9 += (2*t7[2]')*t7[7]' */
+	vpaddq %zmm31,%zmm31,%zmm11			/* 2*t7[4]' */
+	vmovdqu64 %zmm27,.L_spill+57*64(%rsp)		/* spill t6[2]' */
+	vpmuludq %zmm12,%zmm11,%zmm27			/* (2*t7[4]')*t7[5]' */
+	vpaddq %zmm18,%zmm20,%zmm20			/* t8.col9 += (2*t7[3]')*t7[6]' */
+	vpmuludq %zmm28,%zmm11,%zmm18			/* (2*t7[4]')*t7[6]' */
+	vmovdqu64 %zmm13,.L_spill+40*64(%rsp)		/* spill t6[8]' */
+	vpmuludq %zmm25,%zmm16,%zmm13			/* t8.col1 = (2*t7[0]'')*t7[1]' */
+	vpmuludq %zmm25,%zmm25,%zmm25			/* t7[1]'*t7[1]' */
+	vpaddq %zmm27,%zmm20,%zmm20			/* t8.col9 += (2*t7[4]')*t7[5]' */
+	vpandq %zmm7,%zmm20,%zmm27			/* t8.col9' = t8.col9 mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm20			/* carry(t8.col9) = t8.col9 >> 29 */
+	vpmuludq %zmm8,%zmm27,%zmm27			/* 1216*t8.col9' */
+	vmovdqu64 %zmm2,.L_spill+41*64(%rsp)		/* spill t6[1]' */
+	vpmuludq %zmm4,%zmm11,%zmm2			/* (2*t7[4]')*t7[7]' */
+	vpmuludq %zmm29,%zmm11,%zmm11			/* t8.col12 = (2*t7[4]')*t7[8]' */
+	vpaddq %zmm18,%zmm22,%zmm22			/* t8.col10 += (2*t7[4]')*t7[6]' */
+	vpmuludq %zmm21,%zmm16,%zmm18			/* t8.col2 = (2*t7[0]'')*t7[2]' */
+	vpaddq %zmm19,%zmm22,%zmm22			/* t8.col10 += t7[5]'*t7[5]' */
+	vpmuludq %zmm28,%zmm28,%zmm19			/* t7[6]'*t7[6]' */
+	vpaddq %zmm20,%zmm22,%zmm22			/* t8.col10 += carry(t8.col9) */
+	vpmuludq %zmm5,%zmm16,%zmm20			/* t8.col3 = (2*t7[0]'')*t7[3]' */
+	vpaddq %zmm27,%zmm17,%zmm17			/* t8[0] = t8.col0 + 1216*t8.col9' */
+	vpaddq %zmm2,%zmm24,%zmm27			/* t8.col11 += (2*t7[4]')*t7[7]' */
+	vpmuludq %zmm21,%zmm26,%zmm24			/* (2*t7[1]')*t7[2]' */
 	/* Z5 = t8*X1 */
-	vpandq %zmm30,%zmm28,%zmm25			/* t8[0]' = t8[0] mod 2^29 */
-	vpsrlq $29,%zmm28,%zmm28			/* carry(t8[0]) = t8[0] >> 29 */
-	vpmuludq %zmm14,%zmm24,%zmm7			/* t8.col2 = (2*t7[0]'')*t7[2]' */
-	vpaddq %zmm4,%zmm21,%zmm21			/* t8.col10 += carry(t8.col9) */
-	vpandq %zmm30,%zmm21,%zmm4			/* t8.col10' = t8.col10 mod 2^29 */
-	vpsrlq $29,%zmm21,%zmm21			/* carry(t8.col10) = t8.col10 >> 29 */
-	vpmuludq %zmm5,%zmm4,%zmm4			/* 1216*t8.col10' */
-	vpmuludq %zmm18,%zmm10,%zmm23			/* (2*t7[5]')*t7[7]' */
-	vpmuludq %zmm15,%zmm10,%zmm10			/* t8.col13 = (2*t7[5]')*t7[8]' */
-	vpaddq %zmm2,%zmm8,%zmm8			/* t8.col11 += (2*t7[4]')*t7[7]' */
-	vpmuludq %zmm19,%zmm19,%zmm2			/* t7[6]'*t7[6]' */
-	vpaddq %zmm17,%zmm8,%zmm8			/* t8.col11 += (2*t7[5]')*t7[6]' */
-	vpmuludq %zmm9,%zmm24,%zmm17			/* t8.col3 = (2*t7[0]'')*t7[3]' */
-	vpaddq %zmm21,%zmm8,%zmm8			/* t8.col11 += carry(t8.col10) */
-	vpmuludq %zmm14,%zmm13,%zmm21			/* (2*t7[1]')*t7[2]' */
-	vpmuludq %zmm14,%zmm14,%zmm14			/* t7[2]'*t7[2]' */
-	vpaddq %zmm4,%zmm12,%zmm12			/* t8[1] = t8.col1 + 1216*t8.col10' */
-	vpaddq %zmm3,%zmm7,%zmm4			/* t8.col2 += t7[1]'*t7[1]' */
-	vpmuludq %zmm31,%zmm24,%zmm7			/* t8.col4 = (2*t7[0]'')*t7[4]' */
-	vpaddq %zmm28,%zmm12,%zmm3			/* t8[1] += carry(t8[0]) */
-	vpandq %zmm30,%zmm3,%zmm12			/* t8[1]' = t8[1] mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm28				/* carry(t8[1]) = t8[1] >> 29 */
-	vpmuludq %zmm9,%zmm13,%zmm3			/* (2*t7[1]')*t7[3]' */
-	vpandq %zmm30,%zmm8,%zmm20			/* t8.col11' = t8.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm20,%zmm20			/* 1216*t8.col11' */
-	vpaddq %zmm23,%zmm6,%zmm6			/* t8.col12 += (2*t7[5]')*t7[7]' */
-	vpmuludq %zmm18,%zmm18,%zmm23			/* t7[7]'*t7[7]' */
-	vpaddq %zmm2,%zmm6,%zmm6			/* t8.col12 += t7[6]'*t7[6]' */
-	vpmuludq %zmm29,%zmm24,%zmm2			/* t8.col5 = (2*t7[0]'')*t7[5]' */
-	vpaddq %zmm21,%zmm17,%zmm17			/* t8.col3 += (2*t7[1]')*t7[2]' */
-	vpsrlq $29,%zmm8,%zmm21				/* carry(t8.col11) = t8.col11 >> 29 */
-	vpaddq %zmm19,%zmm19,%zmm8			/* 2*t7[6]' */
-	vpaddq %zmm21,%zmm6,%zmm6			/* t8.col12 += carry(t8.col11) */
-	vpaddq %zmm3,%zmm7,%zmm21			/* t8.col4 += (2*t7[1]')*t7[3]' */
-	vpmuludq %zmm18,%zmm8,%zmm7			/* (2*t7[6]')*t7[7]' */
-	vpmuludq %zmm15,%zmm8,%zmm3			/* t8.col14 = (2*t7[6]')*t7[8]' */
-	vpmuludq %zmm31,%zmm13,%zmm8			/* (2*t7[1]')*t7[4]' */
-	vpaddq %zmm20,%zmm4,%zmm4			/* t8[2] = t8.col2 + 1216*t8.col11' */
-	vpaddq %zmm28,%zmm4,%zmm20			/* t8[2] += carry(t8[1]) */
-	vpaddq %zmm14,%zmm21,%zmm4			/* t8.col4 += t7[2]'*t7[2]' */
-	vpmuludq %zmm9,%zmm16,%zmm28			/* (2*t7[2]')*t7[3]' */
-	vpandq %zmm30,%zmm20,%zmm21			/* t8[2]' = t8[2] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm14			/* carry(t8[2]) = t8[2] >> 29 */
-	vpandq %zmm30,%zmm6,%zmm20			/* t8.col12' = t8.col12 mod 2^29 */
-	vpmuludq %zmm5,%zmm20,%zmm20			/* 1216*t8.col12' */
-	vpaddq %zmm7,%zmm10,%zmm10			/* t8.col13 += (2*t7[6]')*t7[7]' */
-	vpsrlq $29,%zmm6,%zmm7				/* carry(t8.col12) = t8.col12 >> 29 */
-	vpaddq %zmm23,%zmm3,%zmm6			/* t8.col14 += t7[7]'*t7[7]' */
-	vpmuludq %zmm19,%zmm24,%zmm3			/* t8.col6 = (2*t7[0]'')*t7[6]' */
-	vpmuludq %zmm29,%zmm13,%zmm23			/* (2*t7[1]')*t7[5]' */
-	vpmuludq %zmm9,%zmm9,%zmm9			/* t7[3]'*t7[3]' */
-	vpaddq %zmm7,%zmm10,%zmm10			/* t8.col13 += carry(t8.col12) */
-	vpmuludq %zmm31,%zmm16,%zmm7			/* (2*t7[2]')*t7[4]' */
-	vpaddq %zmm8,%zmm2,%zmm2			/* t8.col5 += (2*t7[1]')*t7[4]' */
-	vpaddq %zmm20,%zmm17,%zmm8			/* t8[3] = t8.col3 + 1216*t8.col12' */
-	vpandq %zmm30,%zmm10,%zmm17			/* t8.col13' = t8.col13 mod 2^29 */
-	vpmuludq %zmm5,%zmm17,%zmm20			/* 1216*t8.col13' */
-	vpaddq %zmm14,%zmm8,%zmm17			/* t8[3] += carry(t8[2]) */
-	vpandq %zmm30,%zmm17,%zmm8			/* t8[3]' = t8[3] mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm14			/* carry(t8[3]) = t8[3] >> 29 */
-	vpmuludq %zmm15,%zmm15,%zmm17			/* t8.col16 = t7[8]'*t7[8]' */
-	vpaddq %zmm28,%zmm2,%zmm2			/* t8.col5 += (2*t7[2]')*t7[3]' */
-	vpmuludq %zmm18,%zmm24,%zmm28			/* t8.col7 = (2*t7[0]'')*t7[7]' */
-	vpaddq %zmm23,%zmm3,%zmm3			/* t8.col6 += (2*t7[1]')*t7[5]' */
-	vpsrlq $29,%zmm10,%zmm23			/* carry(t8.col13) = t8.col13 >> 29 */
-	vpaddq %zmm18,%zmm18,%zmm10			/* 2*t7[7]' */
-	vpmuludq %zmm15,%zmm10,%zmm10			/* t8.col15 = (2*t7[7]')*t7[8]' */
-	vpaddq %zmm20,%zmm4,%zmm4			/* t8[4] = t8.col4 + 1216*t8.col13' */
-	vpaddq %zmm14,%zmm4,%zmm20			/* t8[4] += carry(t8[3]) */
-	vpaddq %zmm23,%zmm6,%zmm4			/* t8.col14 += carry(t8.col13) */
-	vpmuludq %zmm19,%zmm13,%zmm14			/* (2*t7[1]')*t7[6]' */
-	vpandq %zmm30,%zmm20,%zmm6			/* t8[4]' = t8[4] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm23			/* carry(t8[4]) = t8[4] >> 29 */
-	vpandq %zmm30,%zmm4,%zmm20			/* t8.col14' = t8.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm20,%zmm20			/* 1216*t8.col14' */
-	vpmuludq %zmm15,%zmm24,%zmm24			/* t8.col8 = (2*t7[0]'')*t7[8]' */
-	vpmuludq %zmm18,%zmm13,%zmm15			/* (2*t7[1]')*t7[7]' */
-	vpmuludq %zmm19,%zmm16,%zmm13			/* (2*t7[2]')*t7[6]' */
-	vpmuludq %zmm29,%zmm16,%zmm18			/* (2*t7[2]')*t7[5]' */
-	vpmuludq %zmm31,%zmm22,%zmm19			/* (2*t7[3]')*t7[4]' */
-	vpsrlq $29,%zmm4,%zmm16				/* carry(t8.col14) = t8.col14 >> 29 */
-	vpaddq %zmm7,%zmm3,%zmm4			/* t8.col6 += (2*t7[2]')*t7[4]' */
-	vpmuludq %zmm29,%zmm22,%zmm3			/* (2*t7[3]')*t7[5]' */
-	vpmuludq %zmm31,%zmm31,%zmm7			/* t7[4]'*t7[4]' */
-	vpaddq %zmm20,%zmm2,%zmm22			/* t8[5] = t8.col5 + 1216*t8.col14' */
-	vpaddq %zmm16,%zmm10,%zmm29			/* t8.col15 += carry(t8.col14) */
-	vpaddq %zmm23,%zmm22,%zmm31			/* t8[5] += carry(t8[4]) */
-	vpandq %zmm30,%zmm29,%zmm2			/* t8.col15' = t8.col15 mod 2^29 */
-	vpmuludq %zmm5,%zmm2,%zmm20			/* 1216*t8.col15' */
-	vpandq %zmm30,%zmm31,%zmm10			/* t8[5]' = t8[5] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm16			/* carry(t8[5]) = t8[5] >> 29 */
-	vpaddq %zmm9,%zmm4,%zmm22			/* t8.col6 += t7[3]'*t7[3]' */
-	vpsrlq $29,%zmm29,%zmm23			/* carry(t8.col15) = t8.col15 >> 29 */
-	vpaddq %zmm14,%zmm28,%zmm2			/* t8.col7 += (2*t7[1]')*t7[6]' */
-	vpaddq %zmm23,%zmm17,%zmm31			/* t8.col16 += carry(t8.col15) */
-	vpaddq %zmm18,%zmm2,%zmm4			/* t8.col7 += (2*t7[2]')*t7[5]' */
-	vpandq %zmm30,%zmm31,%zmm9			/* t8.col16' = t8.col16 mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm29			/* carry(t8.col16) = t8.col16 >> 29 */
-	vpmuludq %zmm5,%zmm9,%zmm28			/* 1216*t8.col16' */
-	vpmuludq %zmm5,%zmm29,%zmm14			/* 1216*carry(t8.col16) */
-	vpaddq %zmm20,%zmm22,%zmm17			/* t8[6] = t8.col6 + 1216*t8.col15' */
-	vpaddq %zmm19,%zmm4,%zmm23			/* t8.col7 += (2*t7[3]')*t7[4]' */
-	vpaddq %zmm16,%zmm17,%zmm2			/* t8[6] += carry(t8[5]) */
-	vpaddq %zmm15,%zmm24,%zmm18			/* t8.col8 += (2*t7[1]')*t7[7]' */
-	vpandq %zmm30,%zmm2,%zmm31			/* t8[6]' = t8[6] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm9				/* carry(t8[6]) = t8[6] >> 29 */
-	vpaddq %zmm13,%zmm18,%zmm29			/* t8.col8 += (2*t7[2]')*t7[6]' */
+	vpandq %zmm7,%zmm17,%zmm2			/* t8[0]' = t8[0] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm17			/* carry(t8[0]) = t8[0] >> 29 */
+	vmovdqu64 %zmm6,.L_spill+60*64(%rsp)		/* spill t6[5]' */
+	vpandq %zmm7,%zmm22,%zmm6			/* t8.col10' = t8.col10 mod 2^29 */
+	vpmuludq %zmm8,%zmm6,%zmm6			/* 1216*t8.col10' */
+	vpaddq %zmm25,%zmm18,%zmm18			/* t8.col2 += t7[1]'*t7[1]' */
+	vpmuludq %zmm31,%zmm16,%zmm25			/* t8.col4 = (2*t7[0]'')*t7[4]' */
+	vpsrlq $29,%zmm22,%zmm22			/* carry(t8.col10) = t8.col10 >> 29 */
+	vmovdqu64 %zmm0,.L_spill+42*64(%rsp)		/* spill t6[0]'' */
+	vpaddq %zmm12,%zmm12,%zmm0			/* 2*t7[5]' */
+	vpmuludq %zmm21,%zmm21,%zmm21			/* t7[2]'*t7[2]' */
+	vpaddq %zmm24,%zmm20,%zmm20			/* t8.col3 += (2*t7[1]')*t7[2]' */
+	vpmuludq %zmm28,%zmm0,%zmm24			/* (2*t7[5]')*t7[6]' */
+	vpaddq %zmm6,%zmm13,%zmm13			/* t8[1] = t8.col1 + 1216*t8.col10' */
+	vpaddq %zmm17,%zmm13,%zmm6			/* t8[1] += carry(t8[0]) */
+	vpandq %zmm7,%zmm6,%zmm13			/* t8[1]' = t8[1] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm17				/* carry(t8[1]) = t8[1] >> 29 */
+	vpmuludq %zmm4,%zmm0,%zmm6			/* (2*t7[5]')*t7[7]' */
+	vpmuludq %zmm29,%zmm0,%zmm0			/* t8.col13 = (2*t7[5]')*t7[8]' */
+	vpmuludq %zmm5,%zmm26,%zmm10			/* (2*t7[1]')*t7[3]' */
+	vpmuludq %zmm4,%zmm4,%zmm1			/* t7[7]'*t7[7]' */
+	vpaddq %zmm24,%zmm27,%zmm27			/* t8.col11 += (2*t7[5]')*t7[6]' */
+	vpaddq %zmm22,%zmm27,%zmm24			/* t8.col11 += carry(t8.col10) */
+	vpandq %zmm7,%zmm24,%zmm27			/* t8.col11' = t8.col11 mod 2^29 */
+	vpsrlq $29,%zmm24,%zmm22			/* carry(t8.col11) = t8.col11 >> 29 */
+	vpmuludq %zmm8,%zmm27,%zmm24			/* 1216*t8.col11' */
+	vpaddq %zmm6,%zmm11,%zmm27			/* t8.col12 += (2*t7[5]')*t7[7]' */
+	vpmuludq %zmm12,%zmm16,%zmm11			/* t8.col5 = (2*t7[0]'')*t7[5]' */
+	vpaddq %zmm19,%zmm27,%zmm6			/* t8.col12 += t7[6]'*t7[6]' */
+	vpmuludq %zmm31,%zmm26,%zmm27			/* (2*t7[1]')*t7[4]' */
+	vpaddq %zmm22,%zmm6,%zmm19			/* t8.col12 += carry(t8.col11) */
+	vpmuludq %zmm5,%zmm30,%zmm6			/* (2*t7[2]')*t7[3]' */
+	vpaddq %zmm10,%zmm25,%zmm22			/* t8.col4 += (2*t7[1]')*t7[3]' */
+	vpandq %zmm7,%zmm19,%zmm25			/* t8.col12' = t8.col12 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm10			/* carry(t8.col12) = t8.col12 >> 29 */
+	vpmuludq %zmm8,%zmm25,%zmm19			/* 1216*t8.col12' */
+	vpaddq %zmm24,%zmm18,%zmm25			/* t8[2] = t8.col2 + 1216*t8.col11' */
+	vpaddq %zmm17,%zmm25,%zmm18			/* t8[2] += carry(t8[1]) */
+	vpaddq %zmm21,%zmm22,%zmm24			/* t8.col4 += t7[2]'*t7[2]' */
+	vpandq %zmm7,%zmm18,%zmm25			/* t8[2]' = t8[2] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm17			/* carry(t8[2]) = t8[2] >> 29 */
+	vpmuludq %zmm28,%zmm16,%zmm22			/* t8.col6 = (2*t7[0]'')*t7[6]' */
+	vpmuludq %zmm12,%zmm26,%zmm21			/* (2*t7[1]')*t7[5]' */
+	vpmuludq %zmm5,%zmm5,%zmm18			/* t7[3]'*t7[3]' */
+	vpaddq %zmm27,%zmm11,%zmm5			/* t8.col5 += (2*t7[1]')*t7[4]' */
+	vpmuludq %zmm31,%zmm30,%zmm11			/* (2*t7[2]')*t7[4]' */
+	vpaddq %zmm19,%zmm20,%zmm27			/* t8[3] = t8.col3 + 1216*t8.col12' */
+	vpaddq %zmm17,%zmm27,%zmm20			/* t8[3] += carry(t8[2]) */
+	vpaddq %zmm6,%zmm5,%zmm19			/* t8.col5 += (2*t7[2]')*t7[3]' */
+	vpandq %zmm7,%zmm20,%zmm27			/* t8[3]' = t8[3] mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm17			/* carry(t8[3]) = t8[3] >> 29 */
+	vpaddq %zmm28,%zmm28,%zmm5			/* 2*t7[6]' */
+	vpaddq %zmm4,%zmm4,%zmm6			/* 2*t7[7]' */
+	vpmuludq %zmm4,%zmm5,%zmm20			/* (2*t7[6]')*t7[7]' */
+	vpmuludq %zmm29,%zmm5,%zmm5			/* t8.col14 = (2*t7[6]')*t7[8]' */
+	vpmuludq %zmm29,%zmm6,%zmm6			/* t8.col15 = (2*t7[7]')*t7[8]' */
+	vpaddq %zmm21,%zmm22,%zmm22			/* t8.col6 += (2*t7[1]')*t7[5]' */
+	vpmuludq %zmm29,%zmm29,%zmm21			/* t8.col16 = t7[8]'*t7[8]' */
+	vpaddq %zmm11,%zmm22,%zmm22			/* t8.col6 += (2*t7[2]')*t7[4]' */
+	vpaddq %zmm18,%zmm22,%zmm11			/* t8.col6 += t7[3]'*t7[3]' */
+	vpaddq %zmm20,%zmm0,%zmm22			/* t8.col13 += (2*t7[6]')*t7[7]' */
+	vpaddq %zmm1,%zmm5,%zmm18			/* t8.col14 += t7[7]'*t7[7]' */
+	vpaddq %zmm10,%zmm22,%zmm0			/* t8.col13 += carry(t8.col12) */
+	vpandq %zmm7,%zmm0,%zmm20			/* t8.col13' = t8.col13 mod 2^29 */
+	vpsrlq $29,%zmm0,%zmm5				/* carry(t8.col13) = t8.col13 >> 29 */
+	vpmuludq %zmm8,%zmm20,%zmm1			/* 1216*t8.col13' */
+	vpmuludq %zmm4,%zmm16,%zmm22			/* t8.col7 = (2*t7[0]'')*t7[7]' */
+	vpmuludq %zmm28,%zmm26,%zmm10			/* (2*t7[1]')*t7[6]' */
+	vpmuludq %zmm12,%zmm30,%zmm0			/* (2*t7[2]')*t7[5]' */
+	vpaddq %zmm5,%zmm18,%zmm20			/* t8.col14 += carry(t8.col13) */
+	vpmuludq %zmm31,%zmm15,%zmm18			/* (2*t7[3]')*t7[4]' */
+	vpaddq %zmm1,%zmm24,%zmm5			/* t8[4] = t8.col4 + 1216*t8.col13' */
+	vpaddq %zmm17,%zmm5,%zmm24			/* t8[4] += carry(t8[3]) */
+	vpaddq %zmm10,%zmm22,%zmm1			/* t8.col7 += (2*t7[1]')*t7[6]' */
+	vpandq %zmm7,%zmm24,%zmm5			/* t8[4]' = t8[4] mod 2^29 */
+	vpsrlq $29,%zmm24,%zmm17			/* carry(t8[4]) = t8[4] >> 29 */
+	vpmuludq %zmm29,%zmm16,%zmm22			/* t8.col8 = (2*t7[0]'')*t7[8]' */
+	vpmuludq %zmm4,%zmm26,%zmm10			/* (2*t7[1]')*t7[7]' */
+	vpmuludq %zmm28,%zmm30,%zmm24			/* (2*t7[2]')*t7[6]' */
+	vpandq %zmm7,%zmm20,%zmm16			/* t8.col14' = t8.col14 mod 2^29 */
+	vpmuludq %zmm8,%zmm16,%zmm29			/* 1216*t8.col14' */
+	vpaddq %zmm0,%zmm1,%zmm26			/* t8.col7 += (2*t7[2]')*t7[5]' */
+	vpsrlq $29,%zmm20,%zmm4				/* carry(t8.col14) = t8.col14 >> 29 */
+	vpaddq %zmm18,%zmm26,%zmm30			/* t8.col7 += (2*t7[3]')*t7[4]' */
+	vpmuludq %zmm12,%zmm15,%zmm28			/* (2*t7[3]')*t7[5]' */
+	vpmuludq %zmm31,%zmm31,%zmm16			/* t7[4]'*t7[4]' */
+	vpaddq %zmm4,%zmm6,%zmm1			/* t8.col15 += carry(t8.col14) */
+	vpaddq %zmm10,%zmm22,%zmm0			/* t8.col8 += (2*t7[1]')*t7[7]' */
+	vpandq %zmm7,%zmm1,%zmm20			/* t8.col15' = t8.col15 mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm26				/* carry(t8.col15) = t8.col15 >> 29 */
+	vpmuludq %zmm8,%zmm20,%zmm18			/* 1216*t8.col15' */
+	vpaddq %zmm29,%zmm19,%zmm15			/* t8[5] = t8.col5 + 1216*t8.col14' */
+	vpaddq %zmm17,%zmm15,%zmm12			/* t8[5] += carry(t8[4]) */
+	vpaddq %zmm26,%zmm21,%zmm31			/* t8.col16 += carry(t8.col15) */
+	vpandq %zmm7,%zmm12,%zmm6			/* t8[5]' = t8[5] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm4				/* carry(t8[5]) = t8[5] >> 29 */
+	vpandq %zmm7,%zmm31,%zmm22			/* t8.col16' = t8.col16 mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm10			/* carry(t8.col16) = t8.col16 >> 29 */
+	vpmuludq %zmm8,%zmm22,%zmm1			/* 1216*t8.col16' */
+	vpmuludq %zmm8,%zmm10,%zmm20			/* 1216*carry(t8.col16) */
+	vpaddq %zmm18,%zmm11,%zmm19			/* t8[6] = t8.col6 + 1216*t8.col15' */
+	vpaddq %zmm24,%zmm0,%zmm29			/* t8.col8 += (2*t7[2]')*t7[6]' */
+	vpaddq %zmm4,%zmm19,%zmm15			/* t8[6] += carry(t8[5]) */
+	vpaddq %zmm28,%zmm29,%zmm17			/* t8.col8 += (2*t7[3]')*t7[5]' */
+	vpandq %zmm7,%zmm15,%zmm21			/* t8[6]' = t8[6] mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm26			/* carry(t8[6]) = t8[6] >> 29 */
+	vpaddq %zmm16,%zmm17,%zmm12			/* t8.col8 += t7[4]'*t7[4]' */
 	/* t9 = select(swap, t3, t1) */
+	vmovdqu64 .L_spill+37*64(%rsp),%zmm31		/* reload t3[0]'' */
 	vmovdqu64 .L_spill+0*64(%rsp),%zmm22		/* reload swap */
-	vpternlogq $172,.L_spill+48*64(%rsp),%zmm27,%zmm22	/* t9[0] = swap ? t3[0]'' : t1[0]'' */
+	vpternlogq $202,.L_spill+4*64(%rsp),%zmm31,%zmm22	/* t9[0] = swap ? t3[0]'' : t1[0]'' */
 	/* t10 = t9^2 */
-	vpmuludq %zmm22,%zmm22,%zmm20			/* t10.col0 = t9[0]*t9[0] */
-	vpaddq %zmm28,%zmm23,%zmm4			/* t8[7] = t8.col7 + 1216*t8.col16' */
-	vpaddq %zmm9,%zmm4,%zmm19			/* t8[7] += carry(t8[6]) */
-	vpaddq %zmm3,%zmm29,%zmm17			/* t8.col8 += (2*t7[3]')*t7[5]' */
-	vpandq %zmm30,%zmm19,%zmm16			/* t8[7]' = t8[7] mod 2^29 */
-	vpsrlq $29,%zmm19,%zmm24			/* carry(t8[7]) = t8[7] >> 29 */
-	vpaddq %zmm7,%zmm17,%zmm15			/* t8.col8 += t7[4]'*t7[4]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm2		/* reload swap */
-	vpternlogq $172,.L_spill+47*64(%rsp),%zmm1,%zmm2	/* t9[1] = swap ? t3[1]' : t1[1]' */
-	vpaddq %zmm14,%zmm15,%zmm18			/* t8[8] = t8.col8 + 1216*carry(t8.col16) */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm13		/* reload swap */
-	vpternlogq $172,.L_spill+46*64(%rsp),%zmm26,%zmm13	/* t9[2] = swap ? t3[2]' : t1[2]' */
-	vpaddq %zmm24,%zmm18,%zmm27			/* t8[8] += carry(t8[7]) */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm23		/* reload swap */
-	vpternlogq $172,.L_spill+45*64(%rsp),%zmm0,%zmm23	/* t9[3] = swap ? t3[3]' : t1[3]' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm27,%zmm28	/* t8[8]' = t8[8] mod 2^23 */
-	vpsrlq $23,%zmm27,%zmm4				/* carry(t8[8]) = t8[8] >> 23 */
-	vpaddq %zmm4,%zmm25,%zmm9			/* t8[0]' += carry(t8[8]) */
-	vpaddq %zmm4,%zmm4,%zmm29			/* 2*carry(t8[8]) */
-	vpaddq %zmm29,%zmm9,%zmm3			/* t8[0]' += (2*carry(t8[8])) */
-	vpsllq $4,%zmm4,%zmm19				/* carry(t8[8]) << 4 */
-	vpaddq %zmm19,%zmm3,%zmm17			/* t8[0]' += (carry(t8[8]) << 4) */
-	vmovdqu64 .L_spill+44*64(%rsp),%zmm7		/* reload t3[4]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm1		/* reload swap */
-	vpternlogq $202,.L_spill+5*64(%rsp),%zmm7,%zmm1	/* t9[4] = swap ? t3[4]' : t1[4]' */
-	vpandq %zmm30,%zmm17,%zmm15			/* t8[0]'' = t8[0]' mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm14			/* carry(t8[0]') = t8[0]' >> 29 */
-	vpaddq %zmm14,%zmm12,%zmm26			/* t8[1]' += carry(t8[0]') */
-	vmovdqu64 .L_spill+43*64(%rsp),%zmm18		/* reload t3[5]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm24		/* reload swap */
-	vpternlogq $202,.L_spill+11*64(%rsp),%zmm18,%zmm24	/* t9[5] = swap ? t3[5]' : t1[5]' */
-	vpmuludq %zmm24,%zmm24,%zmm0			/* t9[5]*t9[5] */
-	vpmuludq %zmm2,%zmm2,%zmm27			/* t9[1]*t9[1] */
-	vmovdqu64 .L_spill+42*64(%rsp),%zmm25		/* reload t3[6]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm9		/* reload swap */
-	vpternlogq $202,.L_spill+13*64(%rsp),%zmm25,%zmm9	/* t9[6] = swap ? t3[6]' : t1[6]' */
-	vmovdqu64 .L_spill+41*64(%rsp),%zmm29		/* reload t3[7]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm4		/* reload swap */
-	vpternlogq $202,.L_spill+15*64(%rsp),%zmm29,%zmm4	/* t9[7] = swap ? t3[7]' : t1[7]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm3		/* reload swap */
-	vpternlogq $172,.L_spill+40*64(%rsp),%zmm11,%zmm3	/* t9[8] = swap ? t3[8]' : t1[8]' */
-	vpaddq %zmm2,%zmm2,%zmm19			/* 2*t9[1] */
-	vpmuludq %zmm3,%zmm19,%zmm7			/* t10.col9 = (2*t9[1])*t9[8] */
-	vpaddq %zmm13,%zmm13,%zmm17			/* 2*t9[2] */
-	vpmuludq %zmm4,%zmm17,%zmm12			/* (2*t9[2])*t9[7] */
-	vpmuludq %zmm3,%zmm17,%zmm14			/* t10.col10 = (2*t9[2])*t9[8] */
-	vpaddq %zmm23,%zmm23,%zmm18			/* 2*t9[3] */
-	vpaddq %zmm1,%zmm1,%zmm25			/* 2*t9[4] */
-	vpaddq %zmm22,%zmm22,%zmm29			/* 2*t9[0] */
-	vpmuludq %zmm2,%zmm29,%zmm11			/* t10.col1 = (2*t9[0])*t9[1] */
-	vpaddq %zmm12,%zmm7,%zmm22			/* t10.col9 += (2*t9[2])*t9[7] */
-	vpaddq %zmm24,%zmm24,%zmm2			/* 2*t9[5] */
-	vpmuludq %zmm9,%zmm18,%zmm7			/* (2*t9[3])*t9[6] */
-	vpaddq %zmm7,%zmm22,%zmm12			/* t10.col9 += (2*t9[3])*t9[6] */
-	vpmuludq %zmm24,%zmm25,%zmm22			/* (2*t9[4])*t9[5] */
-	vpmuludq %zmm4,%zmm18,%zmm7			/* (2*t9[3])*t9[7] */
-	vpaddq %zmm22,%zmm12,%zmm12			/* t10.col9 += (2*t9[4])*t9[5] */
-	vpaddq %zmm7,%zmm14,%zmm22			/* t10.col10 += (2*t9[3])*t9[7] */
-	vpmuludq %zmm9,%zmm25,%zmm14			/* (2*t9[4])*t9[6] */
-	vpandq %zmm30,%zmm12,%zmm7			/* t10.col9' = t10.col9 mod 2^29 */
-	vpmuludq %zmm5,%zmm7,%zmm7			/* 1216*t10.col9' */
-	vpsrlq $29,%zmm12,%zmm12			/* carry(t10.col9) = t10.col9 >> 29 */
-	vmovdqu64 %zmm15,.L_spill+40*64(%rsp)		/* spill t8[0]'' */
-	vpmuludq %zmm3,%zmm18,%zmm15			/* t10.col11 = (2*t9[3])*t9[8] */
-	vpaddq %zmm14,%zmm22,%zmm22			/* t10.col10 += (2*t9[4])*t9[6] */
-	vpmuludq %zmm4,%zmm25,%zmm14			/* (2*t9[4])*t9[7] */
-	vpmuludq %zmm3,%zmm25,%zmm25			/* t10.col12 = (2*t9[4])*t9[8] */
-	vpaddq %zmm7,%zmm20,%zmm20			/* t10[0] = t10.col0 + 1216*t10.col9' */
-	vpaddq %zmm0,%zmm22,%zmm7			/* t10.col10 += t9[5]*t9[5] */
-	vpmuludq %zmm9,%zmm2,%zmm22			/* (2*t9[5])*t9[6] */
-	/* t13 = t12-t10 */
-	vpandq %zmm30,%zmm20,%zmm0			/* t10[0]' = t10[0] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(t10[0]) = t10[0] >> 29 */
-	vpaddq %zmm12,%zmm7,%zmm7			/* t10.col10 += carry(t10.col9) */
-	vpmuludq %zmm13,%zmm29,%zmm12			/* t10.col2 = (2*t9[0])*t9[2] */
-	vmovdqu64 %zmm28,.L_spill+15*64(%rsp)		/* spill t8[8]' */
-	vpandq %zmm30,%zmm7,%zmm28			/* t10.col10' = t10.col10 mod 2^29 */
-	vpmuludq %zmm5,%zmm28,%zmm28			/* 1216*t10.col10' */
-	vpaddq %zmm14,%zmm15,%zmm15			/* t10.col11 += (2*t9[4])*t9[7] */
-	vpmuludq %zmm4,%zmm2,%zmm14			/* (2*t9[5])*t9[7] */
-	vpmuludq %zmm3,%zmm2,%zmm2			/* t10.col13 = (2*t9[5])*t9[8] */
-	vpsrlq $29,%zmm7,%zmm7				/* carry(t10.col10) = t10.col10 >> 29 */
-	vpaddq %zmm22,%zmm15,%zmm15			/* t10.col11 += (2*t9[5])*t9[6] */
-	vpmuludq %zmm9,%zmm9,%zmm22			/* t9[6]*t9[6] */
-	vpaddq %zmm7,%zmm15,%zmm15			/* t10.col11 += carry(t10.col10) */
-	vpmuludq %zmm23,%zmm29,%zmm7			/* t10.col3 = (2*t9[0])*t9[3] */
-	vpaddq %zmm27,%zmm12,%zmm12			/* t10.col2 += t9[1]*t9[1] */
-	vpmuludq %zmm13,%zmm19,%zmm27			/* (2*t9[1])*t9[2] */
-	vpmuludq %zmm13,%zmm13,%zmm13			/* t9[2]*t9[2] */
-	vpaddq %zmm28,%zmm11,%zmm11			/* t10[1] = t10.col1 + 1216*t10.col10' */
-	vpaddq %zmm14,%zmm25,%zmm28			/* t10.col12 += (2*t9[5])*t9[7] */
-	vpmuludq %zmm1,%zmm29,%zmm25			/* t10.col4 = (2*t9[0])*t9[4] */
-	vpaddq %zmm20,%zmm11,%zmm14			/* t10[1] += carry(t10[0]) */
-	vpandq %zmm30,%zmm14,%zmm11			/* t10[1]' = t10[1] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm20			/* carry(t10[1]) = t10[1] >> 29 */
-	vpmuludq %zmm23,%zmm19,%zmm14			/* (2*t9[1])*t9[3] */
-	vmovdqu64 %zmm16,.L_spill+41*64(%rsp)		/* spill t8[7]' */
-	vpandq %zmm30,%zmm15,%zmm16			/* t10.col11' = t10.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm16,%zmm16			/* 1216*t10.col11' */
-	vpaddq %zmm22,%zmm28,%zmm28			/* t10.col12 += t9[6]*t9[6] */
-	vpmuludq %zmm4,%zmm4,%zmm22			/* t9[7]*t9[7] */
-	vpaddq %zmm27,%zmm7,%zmm7			/* t10.col3 += (2*t9[1])*t9[2] */
-	vpmuludq %zmm24,%zmm29,%zmm27			/* t10.col5 = (2*t9[0])*t9[5] */
-	vpsrlq $29,%zmm15,%zmm15			/* carry(t10.col11) = t10.col11 >> 29 */
-	vmovdqu64 %zmm31,.L_spill+13*64(%rsp)		/* spill t8[6]' */
-	vpaddq %zmm9,%zmm9,%zmm31			/* 2*t9[6] */
-	vpaddq %zmm15,%zmm28,%zmm28			/* t10.col12 += carry(t10.col11) */
-	vpaddq %zmm14,%zmm25,%zmm15			/* t10.col4 += (2*t9[1])*t9[3] */
-	vpmuludq %zmm4,%zmm31,%zmm25			/* (2*t9[6])*t9[7] */
-	vpmuludq %zmm3,%zmm31,%zmm14			/* t10.col14 = (2*t9[6])*t9[8] */
-	vpmuludq %zmm1,%zmm19,%zmm31			/* (2*t9[1])*t9[4] */
-	vpaddq %zmm16,%zmm12,%zmm12			/* t10[2] = t10.col2 + 1216*t10.col11' */
-	vpaddq %zmm20,%zmm12,%zmm16			/* t10[2] += carry(t10[1]) */
-	vpaddq %zmm13,%zmm15,%zmm12			/* t10.col4 += t9[2]*t9[2] */
-	vpmuludq %zmm23,%zmm17,%zmm20			/* (2*t9[2])*t9[3] */
-	vpandq %zmm30,%zmm16,%zmm15			/* t10[2]' = t10[2] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm13			/* carry(t10[2]) = t10[2] >> 29 */
-	vpandq %zmm30,%zmm28,%zmm16			/* t10.col12' = t10.col12 mod 2^29 */
-	vpmuludq %zmm5,%zmm16,%zmm16			/* 1216*t10.col12' */
-	vpaddq %zmm25,%zmm2,%zmm2			/* t10.col13 += (2*t9[6])*t9[7] */
-	vpsrlq $29,%zmm28,%zmm25			/* carry(t10.col12) = t10.col12 >> 29 */
-	vpaddq %zmm22,%zmm14,%zmm28			/* t10.col14 += t9[7]*t9[7] */
-	vpmuludq %zmm9,%zmm29,%zmm14			/* t10.col6 = (2*t9[0])*t9[6] */
-	vpmuludq %zmm24,%zmm19,%zmm22			/* (2*t9[1])*t9[5] */
-	vpmuludq %zmm23,%zmm23,%zmm23			/* t9[3]*t9[3] */
-	vpaddq %zmm25,%zmm2,%zmm2			/* t10.col13 += carry(t10.col12) */
-	vpmuludq %zmm1,%zmm17,%zmm25			/* (2*t9[2])*t9[4] */
-	vpaddq %zmm31,%zmm27,%zmm27			/* t10.col5 += (2*t9[1])*t9[4] */
-	vpaddq %zmm16,%zmm7,%zmm31			/* t10[3] = t10.col3 + 1216*t10.col12' */
-	vpandq %zmm30,%zmm2,%zmm7			/* t10.col13' = t10.col13 mod 2^29 */
-	vpmuludq %zmm5,%zmm7,%zmm16			/* 1216*t10.col13' */
-	vpaddq %zmm13,%zmm31,%zmm7			/* t10[3] += carry(t10[2]) */
-	vpandq %zmm30,%zmm7,%zmm31			/* t10[3]' = t10[3] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm13				/* carry(t10[3]) = t10[3] >> 29 */
-	vpmuludq %zmm3,%zmm3,%zmm7			/* t10.col16 = t9[8]*t9[8] */
-	vpaddq %zmm20,%zmm27,%zmm27			/* t10.col5 += (2*t9[2])*t9[3] */
-	vpmuludq %zmm4,%zmm29,%zmm20			/* t10.col7 = (2*t9[0])*t9[7] */
-	vpaddq %zmm22,%zmm14,%zmm14			/* t10.col6 += (2*t9[1])*t9[5] */
-	vpsrlq $29,%zmm2,%zmm22				/* carry(t10.col13) = t10.col13 >> 29 */
-	vpaddq %zmm4,%zmm4,%zmm2			/* 2*t9[7] */
-	vpmuludq %zmm3,%zmm2,%zmm2			/* t10.col15 = (2*t9[7])*t9[8] */
-	vpaddq %zmm16,%zmm12,%zmm12			/* t10[4] = t10.col4 + 1216*t10.col13' */
-	vpaddq %zmm13,%zmm12,%zmm16			/* t10[4] += carry(t10[3]) */
-	vpaddq %zmm22,%zmm28,%zmm12			/* t10.col14 += carry(t10.col13) */
-	vpmuludq %zmm9,%zmm19,%zmm13			/* (2*t9[1])*t9[6] */
-	vpandq %zmm30,%zmm16,%zmm28			/* t10[4]' = t10[4] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm22			/* carry(t10[4]) = t10[4] >> 29 */
-	vpandq %zmm30,%zmm12,%zmm16			/* t10.col14' = t10.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm16,%zmm16			/* 1216*t10.col14' */
-	vpmuludq %zmm3,%zmm29,%zmm29			/* t10.col8 = (2*t9[0])*t9[8] */
-	vpmuludq %zmm4,%zmm19,%zmm3			/* (2*t9[1])*t9[7] */
-	vpmuludq %zmm9,%zmm17,%zmm19			/* (2*t9[2])*t9[6] */
-	vpmuludq %zmm24,%zmm17,%zmm4			/* (2*t9[2])*t9[5] */
-	vpmuludq %zmm1,%zmm18,%zmm9			/* (2*t9[3])*t9[4] */
-	vpsrlq $29,%zmm12,%zmm17			/* carry(t10.col14) = t10.col14 >> 29 */
-	vpaddq %zmm25,%zmm14,%zmm12			/* t10.col6 += (2*t9[2])*t9[4] */
-	vpmuludq %zmm24,%zmm18,%zmm14			/* (2*t9[3])*t9[5] */
-	vpmuludq %zmm1,%zmm1,%zmm25			/* t9[4]*t9[4] */
-	vpaddq %zmm16,%zmm27,%zmm18			/* t10[5] = t10.col5 + 1216*t10.col14' */
-	vpaddq %zmm17,%zmm2,%zmm24			/* t10.col15 += carry(t10.col14) */
-	vpaddq %zmm22,%zmm18,%zmm1			/* t10[5] += carry(t10[4]) */
-	vpandq %zmm30,%zmm24,%zmm27			/* t10.col15' = t10.col15 mod 2^29 */
-	vpmuludq %zmm5,%zmm27,%zmm16			/* 1216*t10.col15' */
-	vpandq %zmm30,%zmm1,%zmm2			/* t10[5]' = t10[5] mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm17				/* carry(t10[5]) = t10[5] >> 29 */
-	vpaddq %zmm23,%zmm12,%zmm18			/* t10.col6 += t9[3]*t9[3] */
-	vpsrlq $29,%zmm24,%zmm22			/* carry(t10.col15) = t10.col15 >> 29 */
-	vpaddq %zmm13,%zmm20,%zmm27			/* t10.col7 += (2*t9[1])*t9[6] */
-	vpaddq %zmm22,%zmm7,%zmm1			/* t10.col16 += carry(t10.col15) */
-	vpaddq %zmm4,%zmm27,%zmm12			/* t10.col7 += (2*t9[2])*t9[5] */
-	vpandq %zmm30,%zmm1,%zmm23			/* t10.col16' = t10.col16 mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm24				/* carry(t10.col16) = t10.col16 >> 29 */
-	vpmuludq %zmm5,%zmm23,%zmm20			/* 1216*t10.col16' */
-	vpmuludq %zmm5,%zmm24,%zmm13			/* 1216*carry(t10.col16) */
-	vpaddq %zmm16,%zmm18,%zmm7			/* t10[6] = t10.col6 + 1216*t10.col15' */
-	vpaddq %zmm9,%zmm12,%zmm22			/* t10.col7 += (2*t9[3])*t9[4] */
-	vpaddq %zmm17,%zmm7,%zmm27			/* t10[6] += carry(t10[5]) */
-	vpaddq %zmm3,%zmm29,%zmm4			/* t10.col8 += (2*t9[1])*t9[7] */
-	vpandq %zmm30,%zmm27,%zmm1			/* t10[6]' = t10[6] mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm23			/* carry(t10[6]) = t10[6] >> 29 */
-	vpaddq %zmm19,%zmm4,%zmm24			/* t10.col8 += (2*t9[2])*t9[6] */
-	/* t11 = select(swap, t2, t0) */
-	vmovdqu64 .L_spill+9*64(%rsp),%zmm18		/* reload t2[0]'' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm16		/* reload swap */
-	vpternlogq $202,.L_spill+39*64(%rsp),%zmm18,%zmm16	/* t11[0] = swap ? t2[0]'' : t0[0]'' */
-	/* t12 = t11^2 */
-	vpmuludq %zmm16,%zmm16,%zmm12			/* t12.col0 = t11[0]*t11[0] */
-	vpaddq %zmm20,%zmm22,%zmm9			/* t10[7] = t10.col7 + 1216*t10.col16' */
-	vpaddq %zmm23,%zmm9,%zmm7			/* t10[7] += carry(t10[6]) */
-	vpaddq %zmm14,%zmm24,%zmm17			/* t10.col8 += (2*t9[3])*t9[5] */
-	vpandq %zmm30,%zmm7,%zmm29			/* t10[7]' = t10[7] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm3				/* carry(t10[7]) = t10[7] >> 29 */
-	vpaddq %zmm25,%zmm17,%zmm27			/* t10.col8 += t9[4]*t9[4] */
-	vmovdqu64 .L_spill+49*64(%rsp),%zmm4		/* reload t2[1]' */
+	vpmuludq %zmm22,%zmm22,%zmm10			/* t10.col0 = t9[0]*t9[0] */
+	vpaddq %zmm1,%zmm30,%zmm11			/* t8[7] = t8.col7 + 1216*t8.col16' */
+	vpaddq %zmm26,%zmm11,%zmm18			/* t8[7] += carry(t8[6]) */
+	vpaddq %zmm20,%zmm12,%zmm0			/* t8[8] = t8.col8 + 1216*carry(t8.col16) */
+	vpandq %zmm7,%zmm18,%zmm24			/* t8[7]' = t8[7] mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm19			/* carry(t8[7]) = t8[7] >> 29 */
+	vpaddq %zmm19,%zmm0,%zmm4			/* t8[8] += carry(t8[7]) */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm29		/* reload swap */
+	vpternlogq $172,.L_spill+36*64(%rsp),%zmm3,%zmm29	/* t9[1] = swap ? t3[1]' : t1[1]' */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm4,%zmm28	/* t8[8]' = t8[8] mod 2^23 */
+	vpsrlq $23,%zmm4,%zmm15				/* carry(t8[8]) = t8[8] >> 23 */
+	vpaddq %zmm15,%zmm2,%zmm17			/* t8[0]' += carry(t8[8]) */
+	vpaddq %zmm15,%zmm15,%zmm16			/* 2*carry(t8[8]) */
+	vpaddq %zmm16,%zmm17,%zmm31			/* t8[0]' += (2*carry(t8[8])) */
+	vpsllq $4,%zmm15,%zmm30				/* carry(t8[8]) << 4 */
+	vpaddq %zmm30,%zmm31,%zmm1			/* t8[0]' += (carry(t8[8]) << 4) */
+	vmovdqu64 .L_spill+20*64(%rsp),%zmm11		/* reload t3[2]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm26		/* reload swap */
+	vpternlogq $202,.L_spill+2*64(%rsp),%zmm11,%zmm26	/* t9[2] = swap ? t3[2]' : t1[2]' */
+	vpandq %zmm7,%zmm1,%zmm12			/* t8[0]'' = t8[0]' mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm20				/* carry(t8[0]') = t8[0]' >> 29 */
+	vpaddq %zmm20,%zmm13,%zmm18			/* t8[1]' += carry(t8[0]') */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm0		/* reload swap */
+	vpternlogq $172,.L_spill+19*64(%rsp),%zmm14,%zmm0	/* t9[3] = swap ? t3[3]' : t1[3]' */
 	vmovdqu64 .L_spill+0*64(%rsp),%zmm19		/* reload swap */
-	vpternlogq $202,.L_spill+38*64(%rsp),%zmm4,%zmm19	/* t11[1] = swap ? t2[1]' : t0[1]' */
-	vpaddq %zmm13,%zmm27,%zmm18			/* t10[8] = t10.col8 + 1216*carry(t10.col16) */
-	vmovdqu64 .L_spill+22*64(%rsp),%zmm22		/* reload t2[2]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm20		/* reload swap */
-	vpternlogq $202,.L_spill+37*64(%rsp),%zmm22,%zmm20	/* t11[2] = swap ? t2[2]' : t0[2]' */
-	vpaddq %zmm3,%zmm18,%zmm9			/* t10[8] += carry(t10[7]) */
-	vmovdqu64 .L_spill+14*64(%rsp),%zmm23		/* reload t2[3]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm24		/* reload swap */
-	vpternlogq $202,.L_spill+36*64(%rsp),%zmm23,%zmm24	/* t11[3] = swap ? t2[3]' : t0[3]' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm9,%zmm14	/* t10[8]' = t10[8] mod 2^23 */
-	vpsrlq $23,%zmm9,%zmm7				/* carry(t10[8]) = t10[8] >> 23 */
-	vpaddq %zmm7,%zmm0,%zmm17			/* t10[0]' += carry(t10[8]) */
-	vpaddq %zmm7,%zmm7,%zmm25			/* 2*carry(t10[8]) */
-	vpaddq %zmm25,%zmm17,%zmm4			/* t10[0]' += (2*carry(t10[8])) */
-	vpsllq $4,%zmm7,%zmm27				/* carry(t10[8]) << 4 */
-	vpaddq %zmm27,%zmm4,%zmm13			/* t10[0]' += (carry(t10[8]) << 4) */
-	vmovdqu64 .L_spill+12*64(%rsp),%zmm22		/* reload t2[4]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm18		/* reload swap */
-	vpternlogq $202,.L_spill+35*64(%rsp),%zmm22,%zmm18	/* t11[4] = swap ? t2[4]' : t0[4]' */
-	vpandq %zmm30,%zmm13,%zmm3			/* t10[0]'' = t10[0]' mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm23			/* carry(t10[0]') = t10[0]' >> 29 */
-	vpaddq %zmm23,%zmm11,%zmm9			/* t10[1]' += carry(t10[0]') */
-	vmovdqu64 .L_spill+7*64(%rsp),%zmm0		/* reload t2[5]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm17		/* reload swap */
-	vpternlogq $202,.L_spill+34*64(%rsp),%zmm0,%zmm17	/* t11[5] = swap ? t2[5]' : t0[5]' */
-	vpmuludq %zmm17,%zmm17,%zmm25			/* t11[5]*t11[5] */
-	vpmuludq %zmm19,%zmm19,%zmm7			/* t11[1]*t11[1] */
-	vmovdqu64 .L_spill+6*64(%rsp),%zmm4		/* reload t2[6]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm27		/* reload swap */
-	vpternlogq $202,.L_spill+33*64(%rsp),%zmm4,%zmm27	/* t11[6] = swap ? t2[6]' : t0[6]' */
-	vmovdqu64 .L_spill+10*64(%rsp),%zmm22		/* reload t2[7]' */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm13		/* reload swap */
-	vpternlogq $202,.L_spill+32*64(%rsp),%zmm22,%zmm13	/* t11[7] = swap ? t2[7]' : t0[7]' */
-	vmovdqu64 .L_spill+8*64(%rsp),%zmm11		/* reload t2[8]' */
+	vpternlogq $172,.L_spill+29*64(%rsp),%zmm9,%zmm19	/* t9[4] = swap ? t3[4]' : t1[4]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm3		/* reload swap */
+	vpternlogq $172,.L_spill+21*64(%rsp),%zmm23,%zmm3	/* t9[5] = swap ? t3[5]' : t1[5]' */
+	vpmuludq %zmm3,%zmm3,%zmm4			/* t9[5]*t9[5] */
+	vpmuludq %zmm29,%zmm29,%zmm2			/* t9[1]*t9[1] */
+	vmovdqu64 .L_spill+26*64(%rsp),%zmm17		/* reload t3[6]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm16		/* reload swap */
+	vpternlogq $202,.L_spill+16*64(%rsp),%zmm17,%zmm16	/* t9[6] = swap ? t3[6]' : t1[6]' */
+	vmovdqu64 .L_spill+22*64(%rsp),%zmm15		/* reload t3[7]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm31		/* reload swap */
+	vpternlogq $202,.L_spill+14*64(%rsp),%zmm15,%zmm31	/* t9[7] = swap ? t3[7]' : t1[7]' */
+	vmovdqu64 .L_spill+25*64(%rsp),%zmm30		/* reload t3[8]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm11		/* reload swap */
+	vpternlogq $202,.L_spill+7*64(%rsp),%zmm30,%zmm11	/* t9[8] = swap ? t3[8]' : t1[8]' */
+	vpaddq %zmm29,%zmm29,%zmm1			/* 2*t9[1] */
+	vpmuludq %zmm11,%zmm1,%zmm13			/* t10.col9 = (2*t9[1])*t9[8] */
+	vpaddq %zmm26,%zmm26,%zmm20			/* 2*t9[2] */
+	vpmuludq %zmm31,%zmm20,%zmm14			/* (2*t9[2])*t9[7] */
+	vpmuludq %zmm11,%zmm20,%zmm9			/* t10.col10 = (2*t9[2])*t9[8] */
+	vpaddq %zmm0,%zmm0,%zmm23			/* 2*t9[3] */
+	vpaddq %zmm19,%zmm19,%zmm17			/* 2*t9[4] */
+	vpaddq %zmm22,%zmm22,%zmm15			/* 2*t9[0] */
+	vpmuludq %zmm29,%zmm15,%zmm30			/* t10.col1 = (2*t9[0])*t9[1] */
+	vpaddq %zmm14,%zmm13,%zmm22			/* t10.col9 += (2*t9[2])*t9[7] */
+	vpaddq %zmm3,%zmm3,%zmm29			/* 2*t9[5] */
+	vpmuludq %zmm16,%zmm23,%zmm13			/* (2*t9[3])*t9[6] */
+	vpaddq %zmm13,%zmm22,%zmm14			/* t10.col9 += (2*t9[3])*t9[6] */
+	vpmuludq %zmm3,%zmm17,%zmm22			/* (2*t9[4])*t9[5] */
+	vpmuludq %zmm31,%zmm23,%zmm13			/* (2*t9[3])*t9[7] */
+	vpaddq %zmm22,%zmm14,%zmm14			/* t10.col9 += (2*t9[4])*t9[5] */
+	vpaddq %zmm13,%zmm9,%zmm22			/* t10.col10 += (2*t9[3])*t9[7] */
+	vpmuludq %zmm16,%zmm17,%zmm9			/* (2*t9[4])*t9[6] */
+	vpandq %zmm7,%zmm14,%zmm13			/* t10.col9' = t10.col9 mod 2^29 */
+	vpmuludq %zmm8,%zmm13,%zmm13			/* 1216*t10.col9' */
+	vpsrlq $29,%zmm14,%zmm14			/* carry(t10.col9) = t10.col9 >> 29 */
+	vmovdqu64 %zmm25,.L_spill+7*64(%rsp)		/* spill t8[2]' */
+	vpmuludq %zmm11,%zmm23,%zmm25			/* t10.col11 = (2*t9[3])*t9[8] */
+	vpaddq %zmm9,%zmm22,%zmm22			/* t10.col10 += (2*t9[4])*t9[6] */
+	vpmuludq %zmm31,%zmm17,%zmm9			/* (2*t9[4])*t9[7] */
+	vpmuludq %zmm11,%zmm17,%zmm17			/* t10.col12 = (2*t9[4])*t9[8] */
+	vpaddq %zmm13,%zmm10,%zmm10			/* t10[0] = t10.col0 + 1216*t10.col9' */
+	vpaddq %zmm4,%zmm22,%zmm13			/* t10.col10 += t9[5]*t9[5] */
+	vpmuludq %zmm16,%zmm29,%zmm22			/* (2*t9[5])*t9[6] */
+	/* t13 = t12-t10 */
+	vpandq %zmm7,%zmm10,%zmm4			/* t10[0]' = t10[0] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm10			/* carry(t10[0]) = t10[0] >> 29 */
+	vpaddq %zmm14,%zmm13,%zmm13			/* t10.col10 += carry(t10.col9) */
+	vpmuludq %zmm26,%zmm15,%zmm14			/* t10.col2 = (2*t9[0])*t9[2] */
+	vmovdqu64 %zmm18,.L_spill+25*64(%rsp)		/* spill t8[1]' */
+	vpandq %zmm7,%zmm13,%zmm18			/* t10.col10' = t10.col10 mod 2^29 */
+	vpmuludq %zmm8,%zmm18,%zmm18			/* 1216*t10.col10' */
+	vpaddq %zmm9,%zmm25,%zmm25			/* t10.col11 += (2*t9[4])*t9[7] */
+	vpmuludq %zmm31,%zmm29,%zmm9			/* (2*t9[5])*t9[7] */
+	vpmuludq %zmm11,%zmm29,%zmm29			/* t10.col13 = (2*t9[5])*t9[8] */
+	vpsrlq $29,%zmm13,%zmm13			/* carry(t10.col10) = t10.col10 >> 29 */
+	vpaddq %zmm22,%zmm25,%zmm25			/* t10.col11 += (2*t9[5])*t9[6] */
+	vpmuludq %zmm16,%zmm16,%zmm22			/* t9[6]*t9[6] */
+	vpaddq %zmm13,%zmm25,%zmm25			/* t10.col11 += carry(t10.col10) */
+	vpmuludq %zmm0,%zmm15,%zmm13			/* t10.col3 = (2*t9[0])*t9[3] */
+	vpaddq %zmm2,%zmm14,%zmm14			/* t10.col2 += t9[1]*t9[1] */
+	vpmuludq %zmm26,%zmm1,%zmm2			/* (2*t9[1])*t9[2] */
+	vpmuludq %zmm26,%zmm26,%zmm26			/* t9[2]*t9[2] */
+	vpaddq %zmm18,%zmm30,%zmm30			/* t10[1] = t10.col1 + 1216*t10.col10' */
+	vpaddq %zmm9,%zmm17,%zmm18			/* t10.col12 += (2*t9[5])*t9[7] */
+	vpmuludq %zmm19,%zmm15,%zmm17			/* t10.col4 = (2*t9[0])*t9[4] */
+	vpaddq %zmm10,%zmm30,%zmm9			/* t10[1] += carry(t10[0]) */
+	vpandq %zmm7,%zmm9,%zmm30			/* t10[1]' = t10[1] mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm10				/* carry(t10[1]) = t10[1] >> 29 */
+	vpmuludq %zmm0,%zmm1,%zmm9			/* (2*t9[1])*t9[3] */
+	vmovdqu64 %zmm12,.L_spill+14*64(%rsp)		/* spill t8[0]'' */
+	vpandq %zmm7,%zmm25,%zmm12			/* t10.col11' = t10.col11 mod 2^29 */
+	vpmuludq %zmm8,%zmm12,%zmm12			/* 1216*t10.col11' */
+	vpaddq %zmm22,%zmm18,%zmm18			/* t10.col12 += t9[6]*t9[6] */
+	vpmuludq %zmm31,%zmm31,%zmm22			/* t9[7]*t9[7] */
+	vpaddq %zmm2,%zmm13,%zmm13			/* t10.col3 += (2*t9[1])*t9[2] */
+	vpmuludq %zmm3,%zmm15,%zmm2			/* t10.col5 = (2*t9[0])*t9[5] */
+	vpsrlq $29,%zmm25,%zmm25			/* carry(t10.col11) = t10.col11 >> 29 */
+	vmovdqu64 %zmm6,.L_spill+22*64(%rsp)		/* spill t8[5]' */
+	vpaddq %zmm16,%zmm16,%zmm6			/* 2*t9[6] */
+	vpaddq %zmm25,%zmm18,%zmm18			/* t10.col12 += carry(t10.col11) */
+	vpaddq %zmm9,%zmm17,%zmm25			/* t10.col4 += (2*t9[1])*t9[3] */
+	vpmuludq %zmm31,%zmm6,%zmm17			/* (2*t9[6])*t9[7] */
+	vpmuludq %zmm11,%zmm6,%zmm9			/* t10.col14 = (2*t9[6])*t9[8] */
+	vpmuludq %zmm19,%zmm1,%zmm6			/* (2*t9[1])*t9[4] */
+	vpaddq %zmm12,%zmm14,%zmm14			/* t10[2] = t10.col2 + 1216*t10.col11' */
+	vpaddq %zmm10,%zmm14,%zmm12			/* t10[2] += carry(t10[1]) */
+	vpaddq %zmm26,%zmm25,%zmm14			/* t10.col4 += t9[2]*t9[2] */
+	vpmuludq %zmm0,%zmm20,%zmm10			/* (2*t9[2])*t9[3] */
+	vpandq %zmm7,%zmm12,%zmm25			/* t10[2]' = t10[2] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm26			/* carry(t10[2]) = t10[2] >> 29 */
+	vpandq %zmm7,%zmm18,%zmm12			/* t10.col12' = t10.col12 mod 2^29 */
+	vpmuludq %zmm8,%zmm12,%zmm12			/* 1216*t10.col12' */
+	vpaddq %zmm17,%zmm29,%zmm29			/* t10.col13 += (2*t9[6])*t9[7] */
+	vpsrlq $29,%zmm18,%zmm17			/* carry(t10.col12) = t10.col12 >> 29 */
+	vpaddq %zmm22,%zmm9,%zmm18			/* t10.col14 += t9[7]*t9[7] */
+	vpmuludq %zmm16,%zmm15,%zmm9			/* t10.col6 = (2*t9[0])*t9[6] */
+	vpmuludq %zmm3,%zmm1,%zmm22			/* (2*t9[1])*t9[5] */
+	vpmuludq %zmm0,%zmm0,%zmm0			/* t9[3]*t9[3] */
+	vpaddq %zmm17,%zmm29,%zmm29			/* t10.col13 += carry(t10.col12) */
+	vpmuludq %zmm19,%zmm20,%zmm17			/* (2*t9[2])*t9[4] */
+	vpaddq %zmm6,%zmm2,%zmm2			/* t10.col5 += (2*t9[1])*t9[4] */
+	vpaddq %zmm12,%zmm13,%zmm6			/* t10[3] = t10.col3 + 1216*t10.col12' */
+	vpandq %zmm7,%zmm29,%zmm13			/* t10.col13' = t10.col13 mod 2^29 */
+	vpmuludq %zmm8,%zmm13,%zmm12			/* 1216*t10.col13' */
+	vpaddq %zmm26,%zmm6,%zmm13			/* t10[3] += carry(t10[2]) */
+	vpandq %zmm7,%zmm13,%zmm6			/* t10[3]' = t10[3] mod 2^29 */
+	vpsrlq $29,%zmm13,%zmm26			/* carry(t10[3]) = t10[3] >> 29 */
+	vpmuludq %zmm11,%zmm11,%zmm13			/* t10.col16 = t9[8]*t9[8] */
+	vpaddq %zmm10,%zmm2,%zmm2			/* t10.col5 += (2*t9[2])*t9[3] */
+	vpmuludq %zmm31,%zmm15,%zmm10			/* t10.col7 = (2*t9[0])*t9[7] */
+	vpaddq %zmm22,%zmm9,%zmm9			/* t10.col6 += (2*t9[1])*t9[5] */
+	vpsrlq $29,%zmm29,%zmm22			/* carry(t10.col13) = t10.col13 >> 29 */
+	vpaddq %zmm31,%zmm31,%zmm29			/* 2*t9[7] */
+	vpmuludq %zmm11,%zmm29,%zmm29			/* t10.col15 = (2*t9[7])*t9[8] */
+	vpaddq %zmm12,%zmm14,%zmm14			/* t10[4] = t10.col4 + 1216*t10.col13' */
+	vpaddq %zmm26,%zmm14,%zmm12			/* t10[4] += carry(t10[3]) */
+	vpaddq %zmm22,%zmm18,%zmm14			/* t10.col14 += carry(t10.col13) */
+	vpmuludq %zmm16,%zmm1,%zmm26			/* (2*t9[1])*t9[6] */
+	vpandq %zmm7,%zmm12,%zmm18			/* t10[4]' = t10[4] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm22			/* carry(t10[4]) = t10[4] >> 29 */
+	vpandq %zmm7,%zmm14,%zmm12			/* t10.col14' = t10.col14 mod 2^29 */
+	vpmuludq %zmm8,%zmm12,%zmm12			/* 1216*t10.col14' */
+	vpmuludq %zmm11,%zmm15,%zmm15			/* t10.col8 = (2*t9[0])*t9[8] */
+	vpmuludq %zmm31,%zmm1,%zmm11			/* (2*t9[1])*t9[7] */
+	vpmuludq %zmm16,%zmm20,%zmm1			/* (2*t9[2])*t9[6] */
+	vpmuludq %zmm3,%zmm20,%zmm31			/* (2*t9[2])*t9[5] */
+	vpmuludq %zmm19,%zmm23,%zmm16			/* (2*t9[3])*t9[4] */
+	vpsrlq $29,%zmm14,%zmm20			/* carry(t10.col14) = t10.col14 >> 29 */
+	vpaddq %zmm17,%zmm9,%zmm14			/* t10.col6 += (2*t9[2])*t9[4] */
+	vpmuludq %zmm3,%zmm23,%zmm9			/* (2*t9[3])*t9[5] */
+	vpmuludq %zmm19,%zmm19,%zmm17			/* t9[4]*t9[4] */
+	vpaddq %zmm12,%zmm2,%zmm23			/* t10[5] = t10.col5 + 1216*t10.col14' */
+	vpaddq %zmm20,%zmm29,%zmm3			/* t10.col15 += carry(t10.col14) */
+	vpaddq %zmm22,%zmm23,%zmm19			/* t10[5] += carry(t10[4]) */
+	vpandq %zmm7,%zmm3,%zmm2			/* t10.col15' = t10.col15 mod 2^29 */
+	vpmuludq %zmm8,%zmm2,%zmm12			/* 1216*t10.col15' */
+	vpandq %zmm7,%zmm19,%zmm29			/* t10[5]' = t10[5] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm20			/* carry(t10[5]) = t10[5] >> 29 */
+	vpaddq %zmm0,%zmm14,%zmm23			/* t10.col6 += t9[3]*t9[3] */
+	vpsrlq $29,%zmm3,%zmm22				/* carry(t10.col15) = t10.col15 >> 29 */
+	vpaddq %zmm26,%zmm10,%zmm2			/* t10.col7 += (2*t9[1])*t9[6] */
+	vpaddq %zmm22,%zmm13,%zmm19			/* t10.col16 += carry(t10.col15) */
+	vpaddq %zmm31,%zmm2,%zmm14			/* t10.col7 += (2*t9[2])*t9[5] */
+	vpandq %zmm7,%zmm19,%zmm0			/* t10.col16' = t10.col16 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm3				/* carry(t10.col16) = t10.col16 >> 29 */
+	vpmuludq %zmm8,%zmm0,%zmm10			/* 1216*t10.col16' */
+	vpmuludq %zmm8,%zmm3,%zmm26			/* 1216*carry(t10.col16) */
+	vpaddq %zmm12,%zmm23,%zmm13			/* t10[6] = t10.col6 + 1216*t10.col15' */
+	vpaddq %zmm16,%zmm14,%zmm22			/* t10.col7 += (2*t9[3])*t9[4] */
+	vpaddq %zmm20,%zmm13,%zmm2			/* t10[6] += carry(t10[5]) */
+	vpaddq %zmm11,%zmm15,%zmm31			/* t10.col8 += (2*t9[1])*t9[7] */
+	vpandq %zmm7,%zmm2,%zmm19			/* t10[6]' = t10[6] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm0				/* carry(t10[6]) = t10[6] >> 29 */
+	vpaddq %zmm1,%zmm31,%zmm3			/* t10.col8 += (2*t9[2])*t9[6] */
+	/* t11 = select(swap, t2, t0) */
+	vmovdqu64 .L_spill+10*64(%rsp),%zmm23		/* reload t2[0]'' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm12		/* reload swap */
+	vpternlogq $202,.L_spill+28*64(%rsp),%zmm23,%zmm12	/* t11[0] = swap ? t2[0]'' : t0[0]'' */
+	/* t12 = t11^2 */
+	vpmuludq %zmm12,%zmm12,%zmm14			/* t12.col0 = t11[0]*t11[0] */
+	vpaddq %zmm10,%zmm22,%zmm16			/* t10[7] = t10.col7 + 1216*t10.col16' */
+	vpaddq %zmm0,%zmm16,%zmm13			/* t10[7] += carry(t10[6]) */
+	vpaddq %zmm9,%zmm3,%zmm20			/* t10.col8 += (2*t9[3])*t9[5] */
+	vpandq %zmm7,%zmm13,%zmm15			/* t10[7]' = t10[7] mod 2^29 */
+	vpsrlq $29,%zmm13,%zmm11			/* carry(t10[7]) = t10[7] >> 29 */
+	vpaddq %zmm17,%zmm20,%zmm2			/* t10.col8 += t9[4]*t9[4] */
+	vmovdqu64 .L_spill+9*64(%rsp),%zmm31		/* reload t2[1]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm1		/* reload swap */
+	vpternlogq $202,.L_spill+24*64(%rsp),%zmm31,%zmm1	/* t11[1] = swap ? t2[1]' : t0[1]' */
+	vpaddq %zmm26,%zmm2,%zmm23			/* t10[8] = t10.col8 + 1216*carry(t10.col16) */
+	vmovdqu64 .L_spill+1*64(%rsp),%zmm22		/* reload t2[2]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm10		/* reload swap */
+	vpternlogq $202,.L_spill+27*64(%rsp),%zmm22,%zmm10	/* t11[2] = swap ? t2[2]' : t0[2]' */
+	vpaddq %zmm11,%zmm23,%zmm16			/* t10[8] += carry(t10[7]) */
+	vmovdqu64 .L_spill+17*64(%rsp),%zmm0		/* reload t2[3]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm3		/* reload swap */
+	vpternlogq $202,.L_spill+35*64(%rsp),%zmm0,%zmm3	/* t11[3] = swap ? t2[3]' : t0[3]' */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm16,%zmm9	/* t10[8]' = t10[8] mod 2^23 */
+	vpsrlq $23,%zmm16,%zmm13			/* carry(t10[8]) = t10[8] >> 23 */
+	vpaddq %zmm13,%zmm4,%zmm20			/* t10[0]' += carry(t10[8]) */
+	vpaddq %zmm13,%zmm13,%zmm17			/* 2*carry(t10[8]) */
+	vpaddq %zmm17,%zmm20,%zmm31			/* t10[0]' += (2*carry(t10[8])) */
+	vpsllq $4,%zmm13,%zmm2				/* carry(t10[8]) << 4 */
+	vpaddq %zmm2,%zmm31,%zmm26			/* t10[0]' += (carry(t10[8]) << 4) */
+	vmovdqu64 .L_spill+11*64(%rsp),%zmm22		/* reload t2[4]' */
 	vmovdqu64 .L_spill+0*64(%rsp),%zmm23		/* reload swap */
-	vpternlogq $202,.L_spill+31*64(%rsp),%zmm11,%zmm23	/* t11[8] = swap ? t2[8]' : t0[8]' */
-	vpaddq %zmm19,%zmm19,%zmm0			/* 2*t11[1] */
-	vpmuludq %zmm23,%zmm0,%zmm4			/* t12.col9 = (2*t11[1])*t11[8] */
-	vpaddq %zmm20,%zmm20,%zmm22			/* 2*t11[2] */
-	vpmuludq %zmm13,%zmm22,%zmm11			/* (2*t11[2])*t11[7] */
-	vmovdqu64 %zmm10,.L_spill+31*64(%rsp)		/* spill t8[5]' */
-	vpmuludq %zmm23,%zmm22,%zmm10			/* t12.col10 = (2*t11[2])*t11[8] */
-	vmovdqu64 %zmm6,.L_spill+8*64(%rsp)		/* spill t8[4]' */
-	vpaddq %zmm24,%zmm24,%zmm6			/* 2*t11[3] */
-	vmovdqu64 %zmm8,.L_spill+0*64(%rsp)		/* spill t8[3]' */
-	vpaddq %zmm18,%zmm18,%zmm8			/* 2*t11[4] */
-	vpaddq %zmm16,%zmm16,%zmm16			/* 2*t11[0] */
-	vpmuludq %zmm19,%zmm16,%zmm19			/* t12.col1 = (2*t11[0])*t11[1] */
-	vpaddq %zmm11,%zmm4,%zmm4			/* t12.col9 += (2*t11[2])*t11[7] */
-	vpaddq %zmm17,%zmm17,%zmm11			/* 2*t11[5] */
-	vmovdqu64 %zmm21,.L_spill+32*64(%rsp)		/* spill t8[2]' */
-	vpmuludq %zmm27,%zmm6,%zmm21			/* (2*t11[3])*t11[6] */
-	vpaddq %zmm21,%zmm4,%zmm4			/* t12.col9 += (2*t11[3])*t11[6] */
-	vpmuludq %zmm17,%zmm8,%zmm21			/* (2*t11[4])*t11[5] */
-	vmovdqu64 %zmm26,.L_spill+10*64(%rsp)		/* spill t8[1]' */
-	vpmuludq %zmm13,%zmm6,%zmm26			/* (2*t11[3])*t11[7] */
-	vpaddq %zmm21,%zmm4,%zmm4			/* t12.col9 += (2*t11[4])*t11[5] */
-	vpaddq %zmm26,%zmm10,%zmm21			/* t12.col10 += (2*t11[3])*t11[7] */
-	vpmuludq %zmm27,%zmm8,%zmm10			/* (2*t11[4])*t11[6] */
-	vpandq %zmm30,%zmm4,%zmm26			/* t12.col9' = t12.col9 mod 2^29 */
-	vpmuludq %zmm5,%zmm26,%zmm26			/* 1216*t12.col9' */
-	vpsrlq $29,%zmm4,%zmm4				/* carry(t12.col9) = t12.col9 >> 29 */
-	vmovdqu64 %zmm14,.L_spill+33*64(%rsp)		/* spill t10[8]' */
-	vpmuludq %zmm23,%zmm6,%zmm14			/* t12.col11 = (2*t11[3])*t11[8] */
-	vpaddq %zmm10,%zmm21,%zmm21			/* t12.col10 += (2*t11[4])*t11[6] */
-	vpmuludq %zmm13,%zmm8,%zmm10			/* (2*t11[4])*t11[7] */
-	vpmuludq %zmm23,%zmm8,%zmm8			/* t12.col12 = (2*t11[4])*t11[8] */
-	vpaddq %zmm26,%zmm12,%zmm12			/* t12[0] = t12.col0 + 1216*t12.col9' */
-	vpaddq %zmm25,%zmm21,%zmm26			/* t12.col10 += t11[5]*t11[5] */
-	vpmuludq %zmm27,%zmm11,%zmm21			/* (2*t11[5])*t11[6] */
-	vpandq %zmm30,%zmm12,%zmm25			/* t12[0]' = t12[0] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm12			/* carry(t12[0]) = t12[0] >> 29 */
-	vpaddq %zmm4,%zmm26,%zmm26			/* t12.col10 += carry(t12.col9) */
-	vpmuludq %zmm20,%zmm16,%zmm4			/* t12.col2 = (2*t11[0])*t11[2] */
-	vmovdqu64 %zmm9,.L_spill+6*64(%rsp)		/* spill t10[1]' */
-	vpandq %zmm30,%zmm26,%zmm9			/* t12.col10' = t12.col10 mod 2^29 */
-	vpmuludq %zmm5,%zmm9,%zmm9			/* 1216*t12.col10' */
-	vpaddq %zmm10,%zmm14,%zmm14			/* t12.col11 += (2*t11[4])*t11[7] */
-	vpmuludq %zmm13,%zmm11,%zmm10			/* (2*t11[5])*t11[7] */
-	vpmuludq %zmm23,%zmm11,%zmm11			/* t12.col13 = (2*t11[5])*t11[8] */
-	vpsrlq $29,%zmm26,%zmm26			/* carry(t12.col10) = t12.col10 >> 29 */
-	vpaddq %zmm21,%zmm14,%zmm14			/* t12.col11 += (2*t11[5])*t11[6] */
-	vpmuludq %zmm27,%zmm27,%zmm21			/* t11[6]*t11[6] */
-	vpaddq %zmm26,%zmm14,%zmm14			/* t12.col11 += carry(t12.col10) */
-	vpmuludq %zmm24,%zmm16,%zmm26			/* t12.col3 = (2*t11[0])*t11[3] */
-	vpaddq %zmm7,%zmm4,%zmm4			/* t12.col2 += t11[1]*t11[1] */
-	vpmuludq %zmm20,%zmm0,%zmm7			/* (2*t11[1])*t11[2] */
-	vpaddq %zmm9,%zmm19,%zmm19			/* t12[1] = t12.col1 + 1216*t12.col10' */
-	vpaddq %zmm12,%zmm19,%zmm9			/* t12[1] += carry(t12[0]) */
-	vpaddq %zmm10,%zmm8,%zmm19			/* t12.col12 += (2*t11[5])*t11[7] */
-	vpmuludq %zmm18,%zmm16,%zmm12			/* t12.col4 = (2*t11[0])*t11[4] */
-	vpandq %zmm30,%zmm9,%zmm8			/* t12[1]' = t12[1] mod 2^29 */
-	vpmuludq %zmm20,%zmm20,%zmm10			/* t11[2]*t11[2] */
-	vpaddq %zmm21,%zmm19,%zmm20			/* t12.col12 += t11[6]*t11[6] */
-	vpmuludq %zmm24,%zmm0,%zmm19			/* (2*t11[1])*t11[3] */
-	vpsrlq $29,%zmm9,%zmm21				/* carry(t12[1]) = t12[1] >> 29 */
-	vpandq %zmm30,%zmm14,%zmm9			/* t12.col11' = t12.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm9,%zmm9			/* 1216*t12.col11' */
-	vpaddq %zmm7,%zmm26,%zmm26			/* t12.col3 += (2*t11[1])*t11[2] */
-	vpsrlq $29,%zmm14,%zmm7				/* carry(t12.col11) = t12.col11 >> 29 */
-	vpaddq %zmm27,%zmm27,%zmm14			/* 2*t11[6] */
-	vmovdqu64 %zmm3,.L_spill+34*64(%rsp)		/* spill t10[0]'' */
-	vpmuludq %zmm13,%zmm14,%zmm3			/* (2*t11[6])*t11[7] */
-	vpmuludq %zmm23,%zmm14,%zmm14			/* t12.col14 = (2*t11[6])*t11[8] */
-	vmovdqu64 %zmm8,.L_spill+7*64(%rsp)		/* spill t12[1]' */
-	vpmuludq %zmm13,%zmm13,%zmm8			/* t11[7]*t11[7] */
-	vpaddq %zmm7,%zmm20,%zmm20			/* t12.col12 += carry(t12.col11) */
-	vpandq %zmm30,%zmm20,%zmm7			/* t12.col12' = t12.col12 mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm20			/* carry(t12.col12) = t12.col12 >> 29 */
-	vpmuludq %zmm5,%zmm7,%zmm7			/* 1216*t12.col12' */
-	vpaddq %zmm9,%zmm4,%zmm4			/* t12[2] = t12.col2 + 1216*t12.col11' */
-	vpaddq %zmm21,%zmm4,%zmm9			/* t12[2] += carry(t12[1]) */
-	vpaddq %zmm19,%zmm12,%zmm4			/* t12.col4 += (2*t11[1])*t11[3] */
-	vpmuludq %zmm17,%zmm16,%zmm21			/* t12.col5 = (2*t11[0])*t11[5] */
-	vpandq %zmm30,%zmm9,%zmm12			/* t12[2]' = t12[2] mod 2^29 */
-	vpsrlq $29,%zmm9,%zmm19				/* carry(t12[2]) = t12[2] >> 29 */
-	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm12,%zmm9	/* t13[2] = t12[2]' + bias_3ffffffe */
-	vpsubq %zmm15,%zmm9,%zmm9			/* t13[2] -= t10[2]' */
-	vpaddq %zmm3,%zmm11,%zmm11			/* t12.col13 += (2*t11[6])*t11[7] */
-	vpmuludq %zmm18,%zmm0,%zmm3			/* (2*t11[1])*t11[4] */
-	vmovdqu64 %zmm12,.L_spill+35*64(%rsp)		/* spill t12[2]' */
-	vpmuludq %zmm24,%zmm22,%zmm12			/* (2*t11[2])*t11[3] */
-	vpaddq %zmm7,%zmm26,%zmm26			/* t12[3] = t12.col3 + 1216*t12.col12' */
-	vpaddq %zmm20,%zmm11,%zmm7			/* t12.col13 += carry(t12.col12) */
-	vpmuludq %zmm27,%zmm16,%zmm11			/* t12.col6 = (2*t11[0])*t11[6] */
-	vpaddq %zmm19,%zmm26,%zmm20			/* t12[3] += carry(t12[2]) */
-	vpandq %zmm30,%zmm20,%zmm26			/* t12[3]' = t12[3] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm19			/* carry(t12[3]) = t12[3] >> 29 */
-	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm26,%zmm20	/* t13[3] = t12[3]' + bias_3ffffffe */
-	vpaddq %zmm10,%zmm4,%zmm4			/* t12.col4 += t11[2]*t11[2] */
-	vpmuludq %zmm17,%zmm0,%zmm10			/* (2*t11[1])*t11[5] */
-	vpmuludq %zmm24,%zmm24,%zmm24			/* t11[3]*t11[3] */
-	vpsubq %zmm31,%zmm20,%zmm20			/* t13[3] -= t10[3]' */
-	vmovdqu64 %zmm26,.L_spill+12*64(%rsp)		/* spill t12[3]' */
-	vpandq %zmm30,%zmm7,%zmm26			/* t12.col13' = t12.col13 mod 2^29 */
-	vpmuludq %zmm5,%zmm26,%zmm26			/* 1216*t12.col13' */
-	vpaddq %zmm8,%zmm14,%zmm14			/* t12.col14 += t11[7]*t11[7] */
-	vpmuludq %zmm18,%zmm22,%zmm8			/* (2*t11[2])*t11[4] */
-	vpaddq %zmm3,%zmm21,%zmm21			/* t12.col5 += (2*t11[1])*t11[4] */
-	vpsrlq $29,%zmm7,%zmm3				/* carry(t12.col13) = t12.col13 >> 29 */
-	vpaddq %zmm12,%zmm21,%zmm7			/* t12.col5 += (2*t11[2])*t11[3] */
-	vpmuludq %zmm23,%zmm23,%zmm21			/* t12.col16 = t11[8]*t11[8] */
-	vpmuludq %zmm13,%zmm16,%zmm12			/* t12.col7 = (2*t11[0])*t11[7] */
-	vpaddq %zmm3,%zmm14,%zmm14			/* t12.col14 += carry(t12.col13) */
-	vpaddq %zmm13,%zmm13,%zmm3			/* 2*t11[7] */
-	vpmuludq %zmm23,%zmm3,%zmm3			/* t12.col15 = (2*t11[7])*t11[8] */
-	vpaddq %zmm26,%zmm4,%zmm4			/* t12[4] = t12.col4 + 1216*t12.col13' */
-	vpaddq %zmm19,%zmm4,%zmm26			/* t12[4] += carry(t12[3]) */
-	vpaddq %zmm10,%zmm11,%zmm4			/* t12.col6 += (2*t11[1])*t11[5] */
-	vpmuludq %zmm27,%zmm0,%zmm19			/* (2*t11[1])*t11[6] */
-	vpandq %zmm30,%zmm26,%zmm11			/* t12[4]' = t12[4] mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm10			/* carry(t12[4]) = t12[4] >> 29 */
-	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm11,%zmm26	/* t13[4] = t12[4]' + bias_3ffffffe */
-	vpsubq %zmm28,%zmm26,%zmm26			/* t13[4] -= t10[4]' */
-	vmovdqu64 %zmm11,.L_spill+36*64(%rsp)		/* spill t12[4]' */
-	vpandq %zmm30,%zmm14,%zmm11			/* t12.col14' = t12.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm11,%zmm11			/* 1216*t12.col14' */
-	vpaddq %zmm8,%zmm4,%zmm4			/* t12.col6 += (2*t11[2])*t11[4] */
-	vpsrlq $29,%zmm14,%zmm8				/* carry(t12.col14) = t12.col14 >> 29 */
-	vpaddq %zmm24,%zmm4,%zmm14			/* t12.col6 += t11[3]*t11[3] */
-	vpmuludq %zmm17,%zmm22,%zmm4			/* (2*t11[2])*t11[5] */
-	vpmuludq %zmm18,%zmm6,%zmm24			/* (2*t11[3])*t11[4] */
-	vpmuludq %zmm23,%zmm16,%zmm16			/* t12.col8 = (2*t11[0])*t11[8] */
-	vpmuludq %zmm13,%zmm0,%zmm23			/* (2*t11[1])*t11[7] */
-	vpmuludq %zmm27,%zmm22,%zmm0			/* (2*t11[2])*t11[6] */
-	vpmuludq %zmm17,%zmm6,%zmm13			/* (2*t11[3])*t11[5] */
-	vpaddq %zmm11,%zmm7,%zmm22			/* t12[5] = t12.col5 + 1216*t12.col14' */
-	vpaddq %zmm8,%zmm3,%zmm27			/* t12.col15 += carry(t12.col14) */
-	vpaddq %zmm10,%zmm22,%zmm6			/* t12[5] += carry(t12[4]) */
-	vpandq %zmm30,%zmm27,%zmm17			/* t12.col15' = t12.col15 mod 2^29 */
-	vpmuludq %zmm5,%zmm17,%zmm7			/* 1216*t12.col15' */
-	vpmuludq %zmm18,%zmm18,%zmm11			/* t11[4]*t11[4] */
-	vpandq %zmm30,%zmm6,%zmm3			/* t12[5]' = t12[5] mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm8				/* carry(t12[5]) = t12[5] >> 29 */
+	vpternlogq $202,.L_spill+34*64(%rsp),%zmm22,%zmm23	/* t11[4] = swap ? t2[4]' : t0[4]' */
+	vpandq %zmm7,%zmm26,%zmm11			/* t10[0]'' = t10[0]' mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm0				/* carry(t10[0]') = t10[0]' >> 29 */
+	vpaddq %zmm0,%zmm30,%zmm16			/* t10[1]' += carry(t10[0]') */
+	vmovdqu64 .L_spill+5*64(%rsp),%zmm4		/* reload t2[5]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm20		/* reload swap */
+	vpternlogq $202,.L_spill+33*64(%rsp),%zmm4,%zmm20	/* t11[5] = swap ? t2[5]' : t0[5]' */
+	vpmuludq %zmm20,%zmm20,%zmm17			/* t11[5]*t11[5] */
+	vpmuludq %zmm1,%zmm1,%zmm13			/* t11[1]*t11[1] */
+	vmovdqu64 .L_spill+18*64(%rsp),%zmm31		/* reload t2[6]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm2		/* reload swap */
+	vpternlogq $202,.L_spill+23*64(%rsp),%zmm31,%zmm2	/* t11[6] = swap ? t2[6]' : t0[6]' */
+	vmovdqu64 .L_spill+12*64(%rsp),%zmm22		/* reload t2[7]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm26		/* reload swap */
+	vpternlogq $202,.L_spill+32*64(%rsp),%zmm22,%zmm26	/* t11[7] = swap ? t2[7]' : t0[7]' */
+	vmovdqu64 .L_spill+8*64(%rsp),%zmm30		/* reload t2[8]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm0		/* reload swap */
+	vpternlogq $202,.L_spill+31*64(%rsp),%zmm30,%zmm0	/* t11[8] = swap ? t2[8]' : t0[8]' */
+	vpaddq %zmm1,%zmm1,%zmm4			/* 2*t11[1] */
+	vpmuludq %zmm0,%zmm4,%zmm31			/* t12.col9 = (2*t11[1])*t11[8] */
+	vpaddq %zmm10,%zmm10,%zmm22			/* 2*t11[2] */
+	vpmuludq %zmm26,%zmm22,%zmm30			/* (2*t11[2])*t11[7] */
+	vmovdqu64 %zmm28,.L_spill+31*64(%rsp)		/* spill t8[8]' */
+	vpmuludq %zmm0,%zmm22,%zmm28			/* t12.col10 = (2*t11[2])*t11[8] */
+	vmovdqu64 %zmm5,.L_spill+8*64(%rsp)		/* spill t8[4]' */
+	vpaddq %zmm3,%zmm3,%zmm5			/* 2*t11[3] */
+	vmovdqu64 %zmm24,.L_spill+0*64(%rsp)		/* spill t8[7]' */
+	vpaddq %zmm23,%zmm23,%zmm24			/* 2*t11[4] */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*t11[0] */
+	vpmuludq %zmm1,%zmm12,%zmm1			/* t12.col1 = (2*t11[0])*t11[1] */
+	vpaddq %zmm30,%zmm31,%zmm31			/* t12.col9 += (2*t11[2])*t11[7] */
+	vpaddq %zmm20,%zmm20,%zmm30			/* 2*t11[5] */
+	vmovdqu64 %zmm27,.L_spill+32*64(%rsp)		/* spill t8[3]' */
+	vpmuludq %zmm2,%zmm5,%zmm27			/* (2*t11[3])*t11[6] */
+	vpaddq %zmm27,%zmm31,%zmm31			/* t12.col9 += (2*t11[3])*t11[6] */
+	vpmuludq %zmm20,%zmm24,%zmm27			/* (2*t11[4])*t11[5] */
+	vmovdqu64 %zmm21,.L_spill+12*64(%rsp)		/* spill t8[6]' */
+	vpmuludq %zmm26,%zmm5,%zmm21			/* (2*t11[3])*t11[7] */
+	vpaddq %zmm27,%zmm31,%zmm31			/* t12.col9 += (2*t11[4])*t11[5] */
+	vpaddq %zmm21,%zmm28,%zmm27			/* t12.col10 += (2*t11[3])*t11[7] */
+	vpmuludq %zmm2,%zmm24,%zmm28			/* (2*t11[4])*t11[6] */
+	vpandq %zmm7,%zmm31,%zmm21			/* t12.col9' = t12.col9 mod 2^29 */
+	vpmuludq %zmm8,%zmm21,%zmm21			/* 1216*t12.col9' */
+	vpsrlq $29,%zmm31,%zmm31			/* carry(t12.col9) = t12.col9 >> 29 */
+	vmovdqu64 %zmm9,.L_spill+23*64(%rsp)		/* spill t10[8]' */
+	vpmuludq %zmm0,%zmm5,%zmm9			/* t12.col11 = (2*t11[3])*t11[8] */
+	vpaddq %zmm28,%zmm27,%zmm27			/* t12.col10 += (2*t11[4])*t11[6] */
+	vpmuludq %zmm26,%zmm24,%zmm28			/* (2*t11[4])*t11[7] */
+	vpmuludq %zmm0,%zmm24,%zmm24			/* t12.col12 = (2*t11[4])*t11[8] */
+	vpaddq %zmm21,%zmm14,%zmm14			/* t12[0] = t12.col0 + 1216*t12.col9' */
+	vpaddq %zmm17,%zmm27,%zmm21			/* t12.col10 += t11[5]*t11[5] */
+	vpmuludq %zmm2,%zmm30,%zmm27			/* (2*t11[5])*t11[6] */
+	vpandq %zmm7,%zmm14,%zmm17			/* t12[0]' = t12[0] mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm14			/* carry(t12[0]) = t12[0] >> 29 */
+	vpaddq %zmm31,%zmm21,%zmm21			/* t12.col10 += carry(t12.col9) */
+	vpmuludq %zmm10,%zmm12,%zmm31			/* t12.col2 = (2*t11[0])*t11[2] */
+	vmovdqu64 %zmm16,.L_spill+18*64(%rsp)		/* spill t10[1]' */
+	vpandq %zmm7,%zmm21,%zmm16			/* t12.col10' = t12.col10 mod 2^29 */
+	vpmuludq %zmm8,%zmm16,%zmm16			/* 1216*t12.col10' */
+	vpaddq %zmm28,%zmm9,%zmm9			/* t12.col11 += (2*t11[4])*t11[7] */
+	vpmuludq %zmm26,%zmm30,%zmm28			/* (2*t11[5])*t11[7] */
+	vpmuludq %zmm0,%zmm30,%zmm30			/* t12.col13 = (2*t11[5])*t11[8] */
+	vpsrlq $29,%zmm21,%zmm21			/* carry(t12.col10) = t12.col10 >> 29 */
+	vpaddq %zmm27,%zmm9,%zmm9			/* t12.col11 += (2*t11[5])*t11[6] */
+	vpmuludq %zmm2,%zmm2,%zmm27			/* t11[6]*t11[6] */
+	vpaddq %zmm21,%zmm9,%zmm9			/* t12.col11 += carry(t12.col10) */
+	vpmuludq %zmm3,%zmm12,%zmm21			/* t12.col3 = (2*t11[0])*t11[3] */
+	vpaddq %zmm13,%zmm31,%zmm31			/* t12.col2 += t11[1]*t11[1] */
+	vpmuludq %zmm10,%zmm4,%zmm13			/* (2*t11[1])*t11[2] */
+	vpaddq %zmm16,%zmm1,%zmm1			/* t12[1] = t12.col1 + 1216*t12.col10' */
+	vpaddq %zmm14,%zmm1,%zmm16			/* t12[1] += carry(t12[0]) */
+	vpaddq %zmm28,%zmm24,%zmm1			/* t12.col12 += (2*t11[5])*t11[7] */
+	vpmuludq %zmm23,%zmm12,%zmm14			/* t12.col4 = (2*t11[0])*t11[4] */
+	vpandq %zmm7,%zmm16,%zmm24			/* t12[1]' = t12[1] mod 2^29 */
+	vpmuludq %zmm10,%zmm10,%zmm28			/* t11[2]*t11[2] */
+	vpaddq %zmm27,%zmm1,%zmm10			/* t12.col12 += t11[6]*t11[6] */
+	vpmuludq %zmm3,%zmm4,%zmm1			/* (2*t11[1])*t11[3] */
+	vpsrlq $29,%zmm16,%zmm27			/* carry(t12[1]) = t12[1] >> 29 */
+	vpandq %zmm7,%zmm9,%zmm16			/* t12.col11' = t12.col11 mod 2^29 */
+	vpmuludq %zmm8,%zmm16,%zmm16			/* 1216*t12.col11' */
+	vpaddq %zmm13,%zmm21,%zmm21			/* t12.col3 += (2*t11[1])*t11[2] */
+	vpsrlq $29,%zmm9,%zmm13				/* carry(t12.col11) = t12.col11 >> 29 */
+	vpaddq %zmm2,%zmm2,%zmm9			/* 2*t11[6] */
+	vmovdqu64 %zmm11,.L_spill+33*64(%rsp)		/* spill t10[0]'' */
+	vpmuludq %zmm26,%zmm9,%zmm11			/* (2*t11[6])*t11[7] */
+	vpmuludq %zmm0,%zmm9,%zmm9			/* t12.col14 = (2*t11[6])*t11[8] */
+	vmovdqu64 %zmm24,.L_spill+5*64(%rsp)		/* spill t12[1]' */
+	vpmuludq %zmm26,%zmm26,%zmm24			/* t11[7]*t11[7] */
+	vpaddq %zmm13,%zmm10,%zmm10			/* t12.col12 += carry(t12.col11) */
+	vpandq %zmm7,%zmm10,%zmm13			/* t12.col12' = t12.col12 mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm10			/* carry(t12.col12) = t12.col12 >> 29 */
+	vpmuludq %zmm8,%zmm13,%zmm13			/* 1216*t12.col12' */
+	vpaddq %zmm16,%zmm31,%zmm31			/* t12[2] = t12.col2 + 1216*t12.col11' */
+	vpaddq %zmm27,%zmm31,%zmm16			/* t12[2] += carry(t12[1]) */
+	vpaddq %zmm1,%zmm14,%zmm31			/* t12.col4 += (2*t11[1])*t11[3] */
+	vpmuludq %zmm20,%zmm12,%zmm27			/* t12.col5 = (2*t11[0])*t11[5] */
+	vpandq %zmm7,%zmm16,%zmm14			/* t12[2]' = t12[2] mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm1				/* carry(t12[2]) = t12[2] >> 29 */
+	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm14,%zmm16	/* t13[2] = t12[2]' + bias_3ffffffe */
+	vpsubq %zmm25,%zmm16,%zmm16			/* t13[2] -= t10[2]' */
+	vpaddq %zmm11,%zmm30,%zmm30			/* t12.col13 += (2*t11[6])*t11[7] */
+	vpmuludq %zmm23,%zmm4,%zmm11			/* (2*t11[1])*t11[4] */
+	vmovdqu64 %zmm14,.L_spill+34*64(%rsp)		/* spill t12[2]' */
+	vpmuludq %zmm3,%zmm22,%zmm14			/* (2*t11[2])*t11[3] */
+	vpaddq %zmm13,%zmm21,%zmm21			/* t12[3] = t12.col3 + 1216*t12.col12' */
+	vpaddq %zmm10,%zmm30,%zmm13			/* t12.col13 += carry(t12.col12) */
+	vpmuludq %zmm2,%zmm12,%zmm30			/* t12.col6 = (2*t11[0])*t11[6] */
+	vpaddq %zmm1,%zmm21,%zmm10			/* t12[3] += carry(t12[2]) */
+	vpandq %zmm7,%zmm10,%zmm21			/* t12[3]' = t12[3] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm1				/* carry(t12[3]) = t12[3] >> 29 */
+	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm21,%zmm10	/* t13[3] = t12[3]' + bias_3ffffffe */
+	vpaddq %zmm28,%zmm31,%zmm31			/* t12.col4 += t11[2]*t11[2] */
+	vpmuludq %zmm20,%zmm4,%zmm28			/* (2*t11[1])*t11[5] */
+	vpmuludq %zmm3,%zmm3,%zmm3			/* t11[3]*t11[3] */
+	vpsubq %zmm6,%zmm10,%zmm10			/* t13[3] -= t10[3]' */
+	vmovdqu64 %zmm21,.L_spill+11*64(%rsp)		/* spill t12[3]' */
+	vpandq %zmm7,%zmm13,%zmm21			/* t12.col13' = t12.col13 mod 2^29 */
+	vpmuludq %zmm8,%zmm21,%zmm21			/* 1216*t12.col13' */
+	vpaddq %zmm24,%zmm9,%zmm9			/* t12.col14 += t11[7]*t11[7] */
+	vpmuludq %zmm23,%zmm22,%zmm24			/* (2*t11[2])*t11[4] */
+	vpaddq %zmm11,%zmm27,%zmm27			/* t12.col5 += (2*t11[1])*t11[4] */
+	vpsrlq $29,%zmm13,%zmm11			/* carry(t12.col13) = t12.col13 >> 29 */
+	vpaddq %zmm14,%zmm27,%zmm13			/* t12.col5 += (2*t11[2])*t11[3] */
+	vpmuludq %zmm0,%zmm0,%zmm27			/* t12.col16 = t11[8]*t11[8] */
+	vpmuludq %zmm26,%zmm12,%zmm14			/* t12.col7 = (2*t11[0])*t11[7] */
+	vpaddq %zmm11,%zmm9,%zmm9			/* t12.col14 += carry(t12.col13) */
+	vpaddq %zmm26,%zmm26,%zmm11			/* 2*t11[7] */
+	vpmuludq %zmm0,%zmm11,%zmm11			/* t12.col15 = (2*t11[7])*t11[8] */
+	vpaddq %zmm21,%zmm31,%zmm31			/* t12[4] = t12.col4 + 1216*t12.col13' */
+	vpaddq %zmm1,%zmm31,%zmm21			/* t12[4] += carry(t12[3]) */
+	vpaddq %zmm28,%zmm30,%zmm31			/* t12.col6 += (2*t11[1])*t11[5] */
+	vpmuludq %zmm2,%zmm4,%zmm1			/* (2*t11[1])*t11[6] */
+	vpandq %zmm7,%zmm21,%zmm30			/* t12[4]' = t12[4] mod 2^29 */
+	vpsrlq $29,%zmm21,%zmm28			/* carry(t12[4]) = t12[4] >> 29 */
+	vpaddq .Ledlanes_avx512_pool.bias_3ffffffe(%rip){1to8},%zmm30,%zmm21	/* t13[4] = t12[4]' + bias_3ffffffe */
+	vpsubq %zmm18,%zmm21,%zmm21			/* t13[4] -= t10[4]' */
+	vmovdqu64 %zmm30,.L_spill+35*64(%rsp)		/* spill t12[4]' */
+	vpandq %zmm7,%zmm9,%zmm30			/* t12.col14' = t12.col14 mod 2^29 */
+	vpmuludq %zmm8,%zmm30,%zmm30			/* 1216*t12.col14' */
+	vpaddq %zmm24,%zmm31,%zmm31			/* t12.col6 += (2*t11[2])*t11[4] */
+	vpsrlq $29,%zmm9,%zmm24				/* carry(t12.col14) = t12.col14 >> 29 */
+	vpaddq %zmm3,%zmm31,%zmm9			/* t12.col6 += t11[3]*t11[3] */
+	vpmuludq %zmm20,%zmm22,%zmm31			/* (2*t11[2])*t11[5] */
+	vpmuludq %zmm23,%zmm5,%zmm3			/* (2*t11[3])*t11[4] */
+	vpmuludq %zmm0,%zmm12,%zmm12			/* t12.col8 = (2*t11[0])*t11[8] */
+	vpmuludq %zmm26,%zmm4,%zmm0			/* (2*t11[1])*t11[7] */
+	vpmuludq %zmm2,%zmm22,%zmm4			/* (2*t11[2])*t11[6] */
+	vpmuludq %zmm20,%zmm5,%zmm26			/* (2*t11[3])*t11[5] */
+	vpaddq %zmm30,%zmm13,%zmm22			/* t12[5] = t12.col5 + 1216*t12.col14' */
+	vpaddq %zmm24,%zmm11,%zmm2			/* t12.col15 += carry(t12.col14) */
+	vpaddq %zmm28,%zmm22,%zmm5			/* t12[5] += carry(t12[4]) */
+	vpandq %zmm7,%zmm2,%zmm20			/* t12.col15' = t12.col15 mod 2^29 */
+	vpmuludq %zmm8,%zmm20,%zmm13			/* 1216*t12.col15' */
+	vpmuludq %zmm23,%zmm23,%zmm30			/* t11[4]*t11[4] */
+	vpandq %zmm7,%zmm5,%zmm11			/* t12[5]' = t12[5] mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm24				/* carry(t12[5]) = t12[5] >> 29 */
 	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm22
-	vpaddq %zmm22,%zmm3,%zmm10			/* t13[5] = t12[5]' + bias_3ffffffe */
-	vpsrlq $29,%zmm27,%zmm17			/* carry(t12.col15) = t12.col15 >> 29 */
-	vpsubq %zmm2,%zmm10,%zmm18			/* t13[5] -= t10[5]' */
-	vpaddq %zmm17,%zmm21,%zmm6			/* t12.col16 += carry(t12.col15) */
-	vpandq %zmm30,%zmm6,%zmm27			/* t12.col16' = t12.col16 mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm10				/* carry(t12.col16) = t12.col16 >> 29 */
-	vpmuludq %zmm5,%zmm27,%zmm21			/* 1216*t12.col16' */
-	vpmuludq %zmm5,%zmm10,%zmm17			/* 1216*carry(t12.col16) */
-	vpaddq %zmm7,%zmm14,%zmm6			/* t12[6] = t12.col6 + 1216*t12.col15' */
-	vpaddq %zmm19,%zmm12,%zmm27			/* t12.col7 += (2*t11[1])*t11[6] */
-	vpaddq %zmm8,%zmm6,%zmm10			/* t12[6] += carry(t12[5]) */
-	vpaddq %zmm4,%zmm27,%zmm14			/* t12.col7 += (2*t11[2])*t11[5] */
-	vpandq %zmm30,%zmm10,%zmm7			/* t12[6]' = t12[6] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm12			/* carry(t12[6]) = t12[6] >> 29 */
-	vpaddq %zmm22,%zmm7,%zmm19			/* t13[6] = t12[6]' + bias_3ffffffe */
-	vpaddq %zmm24,%zmm14,%zmm6			/* t12.col7 += (2*t11[3])*t11[4] */
-	vpsubq %zmm1,%zmm19,%zmm8			/* t13[6] -= t10[6]' */
-	vpaddq %zmm21,%zmm6,%zmm27			/* t12[7] = t12.col7 + 1216*t12.col16' */
+	vpaddq %zmm22,%zmm11,%zmm28			/* t13[5] = t12[5]' + bias_3ffffffe */
+	vpsrlq $29,%zmm2,%zmm20				/* carry(t12.col15) = t12.col15 >> 29 */
+	vpsubq %zmm29,%zmm28,%zmm23			/* t13[5] -= t10[5]' */
+	vpaddq %zmm20,%zmm27,%zmm5			/* t12.col16 += carry(t12.col15) */
+	vpandq %zmm7,%zmm5,%zmm2			/* t12.col16' = t12.col16 mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm28				/* carry(t12.col16) = t12.col16 >> 29 */
+	vpmuludq %zmm8,%zmm2,%zmm27			/* 1216*t12.col16' */
+	vpmuludq %zmm8,%zmm28,%zmm20			/* 1216*carry(t12.col16) */
+	vpaddq %zmm13,%zmm9,%zmm5			/* t12[6] = t12.col6 + 1216*t12.col15' */
+	vpaddq %zmm1,%zmm14,%zmm2			/* t12.col7 += (2*t11[1])*t11[6] */
+	vpaddq %zmm24,%zmm5,%zmm28			/* t12[6] += carry(t12[5]) */
+	vpaddq %zmm31,%zmm2,%zmm9			/* t12.col7 += (2*t11[2])*t11[5] */
+	vpandq %zmm7,%zmm28,%zmm13			/* t12[6]' = t12[6] mod 2^29 */
+	vpsrlq $29,%zmm28,%zmm14			/* carry(t12[6]) = t12[6] >> 29 */
+	vpaddq %zmm22,%zmm13,%zmm1			/* t13[6] = t12[6]' + bias_3ffffffe */
+	vpaddq %zmm3,%zmm9,%zmm5			/* t12.col7 += (2*t11[3])*t11[4] */
+	vpsubq %zmm19,%zmm1,%zmm24			/* t13[6] -= t10[6]' */
+	vpaddq %zmm27,%zmm5,%zmm2			/* t12[7] = t12.col7 + 1216*t12.col16' */
 	/* t14 = t13*a24 */
-	vpbroadcastq .Ledlanes_avx512_pool.a24_limb0(%rip),%zmm4
-	vpmuludq %zmm4,%zmm9,%zmm10			/* t14[2] = a24_limb0*t13[2] */
-	vpmuludq %zmm4,%zmm20,%zmm14			/* t14[3] = a24_limb0*t13[3] */
-	vpaddq %zmm12,%zmm27,%zmm24			/* t12[7] += carry(t12[6]) */
-	vpaddq %zmm23,%zmm16,%zmm19			/* t12.col8 += (2*t11[1])*t11[7] */
-	vpandq %zmm30,%zmm24,%zmm6			/* t12[7]' = t12[7] mod 2^29 */
-	vpsrlq $29,%zmm24,%zmm21			/* carry(t12[7]) = t12[7] >> 29 */
-	vpaddq %zmm22,%zmm6,%zmm27			/* t13[7] = t12[7]' + bias_3ffffffe */
-	vpaddq %zmm0,%zmm19,%zmm12			/* t12.col8 += (2*t11[2])*t11[6] */
-	vpmuludq %zmm4,%zmm26,%zmm16			/* t14[4] = a24_limb0*t13[4] */
-	vpsubq %zmm29,%zmm27,%zmm23			/* t13[7] -= t10[7]' */
-	vpmuludq %zmm4,%zmm18,%zmm24			/* t14[5] = a24_limb0*t13[5] */
-	vpaddq %zmm13,%zmm12,%zmm19			/* t12.col8 += (2*t11[3])*t11[5] */
-	vpaddq %zmm11,%zmm19,%zmm0			/* t12.col8 += t11[4]*t11[4] */
+	vpbroadcastq .Ledlanes_avx512_pool.a24_limb0(%rip),%zmm31
+	vpmuludq %zmm31,%zmm16,%zmm28			/* t14[2] = a24_limb0*t13[2] */
+	vpmuludq %zmm31,%zmm10,%zmm9			/* t14[3] = a24_limb0*t13[3] */
+	vpaddq %zmm14,%zmm2,%zmm3			/* t12[7] += carry(t12[6]) */
+	vpaddq %zmm0,%zmm12,%zmm1			/* t12.col8 += (2*t11[1])*t11[7] */
+	vpandq %zmm7,%zmm3,%zmm5			/* t12[7]' = t12[7] mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm27				/* carry(t12[7]) = t12[7] >> 29 */
+	vpaddq %zmm22,%zmm5,%zmm2			/* t13[7] = t12[7]' + bias_3ffffffe */
+	vpaddq %zmm4,%zmm1,%zmm14			/* t12.col8 += (2*t11[2])*t11[6] */
+	vpmuludq %zmm31,%zmm21,%zmm12			/* t14[4] = a24_limb0*t13[4] */
+	vpsubq %zmm15,%zmm2,%zmm0			/* t13[7] -= t10[7]' */
+	vpmuludq %zmm31,%zmm23,%zmm3			/* t14[5] = a24_limb0*t13[5] */
+	vpaddq %zmm26,%zmm14,%zmm1			/* t12.col8 += (2*t11[3])*t11[5] */
+	vpaddq %zmm30,%zmm1,%zmm4			/* t12.col8 += t11[4]*t11[4] */
 	/* t15 = t10+t14 */
-	vpaddq %zmm10,%zmm15,%zmm27			/* t15[2] = t10[2]' + t14[2] */
-	vpmuludq %zmm4,%zmm8,%zmm12			/* t14[6] = a24_limb0*t13[6] */
-	vpaddq %zmm17,%zmm0,%zmm13			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
-	vpaddq %zmm21,%zmm13,%zmm19			/* t12[8] += carry(t12[7]) */
-	vpaddq %zmm14,%zmm31,%zmm11			/* t15[3] = t10[3]' + t14[3] */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm19,%zmm10	/* t12[8]' = t12[8] mod 2^23 */
-	vpsrlq $23,%zmm19,%zmm0				/* carry(t12[8]) = t12[8] >> 23 */
-	vpmuludq %zmm4,%zmm23,%zmm17			/* t14[7] = a24_limb0*t13[7] */
-	vpaddq %zmm0,%zmm25,%zmm13			/* t12[0]' += carry(t12[8]) */
-	vpaddq %zmm0,%zmm0,%zmm21			/* 2*carry(t12[8]) */
-	vpsllq $4,%zmm0,%zmm14				/* carry(t12[8]) << 4 */
-	vpaddq %zmm21,%zmm13,%zmm19			/* t12[0]' += (2*carry(t12[8])) */
-	vpaddq %zmm16,%zmm28,%zmm25			/* t15[4] = t10[4]' + t14[4] */
-	vpaddq %zmm14,%zmm19,%zmm0			/* t12[0]' += (carry(t12[8]) << 4) */
-	vpaddq %zmm24,%zmm2,%zmm13			/* t15[5] = t10[5]' + t14[5] */
-	vpandq %zmm30,%zmm0,%zmm21			/* t12[0]'' = t12[0]' mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm16				/* carry(t12[0]') = t12[0]' >> 29 */
-	vpaddq .L_spill+7*64(%rsp),%zmm16,%zmm19	/* t12[1]' += carry(t12[0]') */
-	vpaddq .Ledlanes_avx512_pool.bias_3fffffda(%rip){1to8},%zmm21,%zmm14	/* t13[0] = t12[0]'' + bias_3fffffda */
-	vpsubq .L_spill+34*64(%rsp),%zmm14,%zmm24	/* t13[0] -= t10[0]'' */
-	vpaddq %zmm22,%zmm19,%zmm0			/* t13[1] = t12[1]' + bias_3ffffffe */
-	vpsubq .L_spill+6*64(%rsp),%zmm0,%zmm16		/* t13[1] -= t10[1]' */
-	vpaddq .Ledlanes_avx512_pool.bias_fffffe(%rip){1to8},%zmm10,%zmm14	/* t13[8] = t12[8]' + bias_fffffe */
-	vpsubq .L_spill+33*64(%rsp),%zmm14,%zmm22	/* t13[8] -= t10[8]' */
-	vpaddq %zmm12,%zmm1,%zmm0			/* t15[6] = t10[6]' + t14[6] */
-	vpmuludq %zmm4,%zmm24,%zmm14			/* t14[0] = a24_limb0*t13[0] */
-	vpaddq %zmm17,%zmm29,%zmm12			/* t15[7] = t10[7]' + t14[7] */
-	vpaddq .L_spill+34*64(%rsp),%zmm14,%zmm17	/* t15[0] = t10[0]'' + t14[0] */
+	vpaddq %zmm28,%zmm25,%zmm2			/* t15[2] = t10[2]' + t14[2] */
+	vpmuludq %zmm31,%zmm24,%zmm14			/* t14[6] = a24_limb0*t13[6] */
+	vpaddq %zmm20,%zmm4,%zmm26			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
+	vpaddq %zmm27,%zmm26,%zmm1			/* t12[8] += carry(t12[7]) */
+	vpaddq %zmm9,%zmm6,%zmm30			/* t15[3] = t10[3]' + t14[3] */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm1,%zmm28	/* t12[8]' = t12[8] mod 2^23 */
+	vpsrlq $23,%zmm1,%zmm4				/* carry(t12[8]) = t12[8] >> 23 */
+	vpmuludq %zmm31,%zmm0,%zmm20			/* t14[7] = a24_limb0*t13[7] */
+	vpaddq %zmm4,%zmm17,%zmm26			/* t12[0]' += carry(t12[8]) */
+	vpaddq %zmm4,%zmm4,%zmm27			/* 2*carry(t12[8]) */
+	vpsllq $4,%zmm4,%zmm9				/* carry(t12[8]) << 4 */
+	vpaddq %zmm27,%zmm26,%zmm1			/* t12[0]' += (2*carry(t12[8])) */
+	vpaddq %zmm12,%zmm18,%zmm17			/* t15[4] = t10[4]' + t14[4] */
+	vpaddq %zmm9,%zmm1,%zmm4			/* t12[0]' += (carry(t12[8]) << 4) */
+	vpaddq %zmm3,%zmm29,%zmm26			/* t15[5] = t10[5]' + t14[5] */
+	vpandq %zmm7,%zmm4,%zmm27			/* t12[0]'' = t12[0]' mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm12				/* carry(t12[0]') = t12[0]' >> 29 */
+	vpaddq .L_spill+5*64(%rsp),%zmm12,%zmm1		/* t12[1]' += carry(t12[0]') */
+	vpaddq .Ledlanes_avx512_pool.bias_3fffffda(%rip){1to8},%zmm27,%zmm9	/* t13[0] = t12[0]'' + bias_3fffffda */
+	vpsubq .L_spill+33*64(%rsp),%zmm9,%zmm3		/* t13[0] -= t10[0]'' */
+	vpaddq %zmm22,%zmm1,%zmm4			/* t13[1] = t12[1]' + bias_3ffffffe */
+	vpsubq .L_spill+18*64(%rsp),%zmm4,%zmm12	/* t13[1] -= t10[1]' */
+	vpaddq .Ledlanes_avx512_pool.bias_fffffe(%rip){1to8},%zmm28,%zmm9	/* t13[8] = t12[8]' + bias_fffffe */
+	vpsubq .L_spill+23*64(%rsp),%zmm9,%zmm22	/* t13[8] -= t10[8]' */
+	vpaddq %zmm14,%zmm19,%zmm4			/* t15[6] = t10[6]' + t14[6] */
+	vpmuludq %zmm31,%zmm3,%zmm9			/* t14[0] = a24_limb0*t13[0] */
+	vpaddq %zmm20,%zmm15,%zmm14			/* t15[7] = t10[7]' + t14[7] */
+	vpaddq .L_spill+33*64(%rsp),%zmm9,%zmm20	/* t15[0] = t10[0]'' + t14[0] */
 	/* Z4 = t13*t15 */
-	vpandq %zmm30,%zmm17,%zmm14			/* t15[0]' = t15[0] mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm17			/* carry(t15[0]) = t15[0] >> 29 */
-	vmovdqu64 %zmm21,.L_spill+7*64(%rsp)		/* spill t12[0]'' */
-	vpmuludq %zmm4,%zmm16,%zmm21			/* t14[1] = a24_limb0*t13[1] */
-	vpaddq .L_spill+6*64(%rsp),%zmm21,%zmm21	/* t15[1] = t10[1]' + t14[1] */
-	vpaddq %zmm17,%zmm21,%zmm21			/* t15[1] += carry(t15[0]) */
-	vpandq %zmm30,%zmm21,%zmm17			/* t15[1]' = t15[1] mod 2^29 */
-	vpsrlq $29,%zmm21,%zmm21			/* carry(t15[1]) = t15[1] >> 29 */
-	vpmuludq %zmm4,%zmm22,%zmm4			/* t14[8] = a24_limb0*t13[8] */
-	vpaddq %zmm21,%zmm27,%zmm27			/* t15[2] += carry(t15[1]) */
-	vpandq %zmm30,%zmm27,%zmm21			/* t15[2]' = t15[2] mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm27			/* carry(t15[2]) = t15[2] >> 29 */
-	vmovdqu64 %zmm10,.L_spill+14*64(%rsp)		/* spill t12[8]' */
-	vmovdqu64 .L_spill+16*64(%rsp),%zmm10		/* reload t6[0]'' */
-	vmovdqu64 %zmm15,.L_spill+37*64(%rsp)		/* spill t10[2]' */
-	vpmuludq %zmm10,%zmm10,%zmm15			/* X5.col0 = t6[0]''*t6[0]'' */
-	vpaddq %zmm27,%zmm11,%zmm11			/* t15[3] += carry(t15[2]) */
-	vpandq %zmm30,%zmm11,%zmm27			/* t15[3]' = t15[3] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm11			/* carry(t15[3]) = t15[3] >> 29 */
-	vmovdqu64 %zmm6,.L_spill+22*64(%rsp)		/* spill t12[7]' */
-	vmovdqu64 .L_spill+27*64(%rsp),%zmm6		/* reload t6[5]' */
-	vmovdqu64 %zmm31,.L_spill+38*64(%rsp)		/* spill t10[3]' */
-	vpmuludq %zmm6,%zmm6,%zmm31			/* t6[5]'*t6[5]' */
-	vpaddq %zmm11,%zmm25,%zmm25			/* t15[4] += carry(t15[3]) */
-	vpandq %zmm30,%zmm25,%zmm11			/* t15[4]' = t15[4] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm25			/* carry(t15[4]) = t15[4] >> 29 */
-	vpaddq %zmm25,%zmm13,%zmm13			/* t15[5] += carry(t15[4]) */
-	vpaddq .L_spill+33*64(%rsp),%zmm4,%zmm25	/* t15[8] = t10[8]' + t14[8] */
-	vpandq %zmm30,%zmm13,%zmm4			/* t15[5]' = t15[5] mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm13			/* carry(t15[5]) = t15[5] >> 29 */
-	vpaddq %zmm13,%zmm0,%zmm0			/* t15[6] += carry(t15[5]) */
-	vmovdqu64 .L_spill+52*64(%rsp),%zmm13		/* reload t6[1]' */
-	vmovdqu64 %zmm7,.L_spill+49*64(%rsp)		/* spill t12[6]' */
-	vpaddq %zmm13,%zmm13,%zmm7			/* 2*t6[1]' */
-	vmovdqu64 %zmm28,.L_spill+39*64(%rsp)		/* spill t10[4]' */
-	vmovdqu64 .L_spill+18*64(%rsp),%zmm28		/* reload t6[8]' */
-	vmovdqu64 %zmm3,.L_spill+9*64(%rsp)		/* spill t12[5]' */
-	vpmuludq %zmm28,%zmm7,%zmm3			/* X5.col9 = (2*t6[1]')*t6[8]' */
-	vmovdqu64 %zmm2,.L_spill+42*64(%rsp)		/* spill t10[5]' */
-	vpandq %zmm30,%zmm0,%zmm2			/* t15[6]' = t15[6] mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm0				/* carry(t15[6]) = t15[6] >> 29 */
-	vmovdqu64 %zmm1,.L_spill+11*64(%rsp)		/* spill t10[6]' */
-	vmovdqu64 .L_spill+20*64(%rsp),%zmm1		/* reload t6[2]' */
-	vmovdqu64 %zmm29,.L_spill+43*64(%rsp)		/* spill t10[7]' */
-	vpaddq %zmm1,%zmm1,%zmm29			/* 2*t6[2]' */
-	vpaddq %zmm0,%zmm12,%zmm12			/* t15[7] += carry(t15[6]) */
-	vpaddq %zmm10,%zmm10,%zmm0			/* 2*t6[0]'' */
-	vpandq %zmm30,%zmm12,%zmm10			/* t15[7]' = t15[7] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm12			/* carry(t15[7]) = t15[7] >> 29 */
-	vmovdqu64 %zmm19,.L_spill+16*64(%rsp)		/* spill t12[1]' */
-	vmovdqu64 .L_spill+50*64(%rsp),%zmm19		/* reload t6[7]' */
-	vmovdqu64 %zmm24,.L_spill+5*64(%rsp)		/* spill t13[0] */
-	vpmuludq %zmm19,%zmm29,%zmm24			/* (2*t6[2]')*t6[7]' */
-	vpaddq %zmm12,%zmm25,%zmm25			/* t15[8] += carry(t15[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm25,%zmm12	/* t15[8]' = t15[8] mod 2^23 */
-	vpsrlq $23,%zmm25,%zmm25			/* carry(t15[8]) = t15[8] >> 23 */
-	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm25,%zmm25	/* 19*carry(t15[8]) */
-	vpaddq %zmm24,%zmm3,%zmm3			/* X5.col9 += (2*t6[2]')*t6[7]' */
-	vmovdqu64 .L_spill+23*64(%rsp),%zmm24		/* reload t6[3]' */
-	vmovdqu64 %zmm22,.L_spill+44*64(%rsp)		/* spill t13[8] */
-	vpaddq %zmm24,%zmm24,%zmm22			/* 2*t6[3]' */
-	vpaddq %zmm25,%zmm14,%zmm14			/* t15[0]' += 19*carry(t15[8]) */
-	vmovdqu64 .L_spill+24*64(%rsp),%zmm25		/* reload t6[4]' */
-	vmovdqu64 %zmm14,.L_spill+45*64(%rsp)		/* spill t15[0]' */
-	vpaddq %zmm25,%zmm25,%zmm14			/* 2*t6[4]' */
-	vmovdqu64 %zmm17,.L_spill+4*64(%rsp)		/* spill t15[1]' */
-	vmovdqu64 .L_spill+29*64(%rsp),%zmm17		/* reload t6[6]' */
-	vmovdqu64 %zmm23,.L_spill+46*64(%rsp)		/* spill t13[7] */
-	vpmuludq %zmm17,%zmm22,%zmm23			/* (2*t6[3]')*t6[6]' */
-	vmovdqu64 %zmm21,.L_spill+3*64(%rsp)		/* spill t15[2]' */
-	vpmuludq %zmm6,%zmm14,%zmm21			/* (2*t6[4]')*t6[5]' */
-	vmovdqu64 %zmm8,.L_spill+47*64(%rsp)		/* spill t13[6] */
-	vpmuludq %zmm28,%zmm29,%zmm8			/* X5.col10 = (2*t6[2]')*t6[8]' */
-	vmovdqu64 %zmm27,.L_spill+2*64(%rsp)		/* spill t15[3]' */
-	vpmuludq %zmm19,%zmm22,%zmm27			/* (2*t6[3]')*t6[7]' */
-	vpaddq %zmm23,%zmm3,%zmm3			/* X5.col9 += (2*t6[3]')*t6[6]' */
-	vpaddq %zmm6,%zmm6,%zmm23			/* 2*t6[5]' */
-	vmovdqu64 %zmm18,.L_spill+48*64(%rsp)		/* spill t13[5] */
-	vpmuludq %zmm17,%zmm14,%zmm18			/* (2*t6[4]')*t6[6]' */
-	vpaddq %zmm21,%zmm3,%zmm3			/* X5.col9 += (2*t6[4]')*t6[5]' */
-	vpandq %zmm30,%zmm3,%zmm21			/* X5.col9' = X5.col9 mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm3				/* carry(X5.col9) = X5.col9 >> 29 */
-	vpmuludq %zmm5,%zmm21,%zmm21			/* 1216*X5.col9' */
-	vmovdqu64 %zmm11,.L_spill+1*64(%rsp)		/* spill t15[4]' */
-	vpmuludq %zmm13,%zmm0,%zmm11			/* X5.col1 = (2*t6[0]'')*t6[1]' */
-	vpmuludq %zmm13,%zmm13,%zmm13			/* t6[1]'*t6[1]' */
-	vpaddq %zmm27,%zmm8,%zmm8			/* X5.col10 += (2*t6[3]')*t6[7]' */
-	vpmuludq %zmm28,%zmm22,%zmm27			/* X5.col11 = (2*t6[3]')*t6[8]' */
-	vpaddq %zmm18,%zmm8,%zmm8			/* X5.col10 += (2*t6[4]')*t6[6]' */
-	vpaddq %zmm17,%zmm17,%zmm18			/* 2*t6[6]' */
-	vpaddq %zmm31,%zmm8,%zmm8			/* X5.col10 += t6[5]'*t6[5]' */
-	vpmuludq %zmm19,%zmm14,%zmm31			/* (2*t6[4]')*t6[7]' */
-	vpmuludq %zmm28,%zmm14,%zmm14			/* X5.col12 = (2*t6[4]')*t6[8]' */
-	vpaddq %zmm21,%zmm15,%zmm15			/* X5[0] = X5.col0 + 1216*X5.col9' */
-	vpaddq %zmm3,%zmm8,%zmm21			/* X5.col10 += carry(X5.col9) */
-	vpmuludq %zmm17,%zmm23,%zmm8			/* (2*t6[5]')*t6[6]' */
+	vpandq %zmm7,%zmm20,%zmm9			/* t15[0]' = t15[0] mod 2^29 */
+	vpsrlq $29,%zmm20,%zmm20			/* carry(t15[0]) = t15[0] >> 29 */
+	vmovdqu64 %zmm25,.L_spill+5*64(%rsp)		/* spill t10[2]' */
+	vpmuludq %zmm31,%zmm12,%zmm25			/* t14[1] = a24_limb0*t13[1] */
+	vpaddq .L_spill+18*64(%rsp),%zmm25,%zmm25	/* t15[1] = t10[1]' + t14[1] */
+	vpaddq %zmm20,%zmm25,%zmm25			/* t15[1] += carry(t15[0]) */
+	vpandq %zmm7,%zmm25,%zmm20			/* t15[1]' = t15[1] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm25			/* carry(t15[1]) = t15[1] >> 29 */
+	vpmuludq %zmm31,%zmm22,%zmm31			/* t14[8] = a24_limb0*t13[8] */
+	vpaddq %zmm25,%zmm2,%zmm2			/* t15[2] += carry(t15[1]) */
+	vpandq %zmm7,%zmm2,%zmm25			/* t15[2]' = t15[2] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm2				/* carry(t15[2]) = t15[2] >> 29 */
+	vmovdqu64 %zmm1,.L_spill+17*64(%rsp)		/* spill t12[1]' */
+	vmovdqu64 .L_spill+42*64(%rsp),%zmm1		/* reload t6[0]'' */
+	vmovdqu64 %zmm27,.L_spill+27*64(%rsp)		/* spill t12[0]'' */
+	vpmuludq %zmm1,%zmm1,%zmm27			/* X5.col0 = t6[0]''*t6[0]'' */
+	vpaddq %zmm2,%zmm30,%zmm30			/* t15[3] += carry(t15[2]) */
+	vpandq %zmm7,%zmm30,%zmm2			/* t15[3]' = t15[3] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm30			/* carry(t15[3]) = t15[3] >> 29 */
+	vmovdqu64 %zmm11,.L_spill+1*64(%rsp)		/* spill t12[5]' */
+	vmovdqu64 .L_spill+60*64(%rsp),%zmm11		/* reload t6[5]' */
+	vmovdqu64 %zmm28,.L_spill+24*64(%rsp)		/* spill t12[8]' */
+	vpmuludq %zmm11,%zmm11,%zmm28			/* t6[5]'*t6[5]' */
+	vpaddq %zmm30,%zmm17,%zmm17			/* t15[4] += carry(t15[3]) */
+	vpandq %zmm7,%zmm17,%zmm30			/* t15[4]' = t15[4] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm17			/* carry(t15[4]) = t15[4] >> 29 */
+	vpaddq %zmm17,%zmm26,%zmm26			/* t15[5] += carry(t15[4]) */
+	vpaddq .L_spill+23*64(%rsp),%zmm31,%zmm17	/* t15[8] = t10[8]' + t14[8] */
+	vpandq %zmm7,%zmm26,%zmm31			/* t15[5]' = t15[5] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm26			/* carry(t15[5]) = t15[5] >> 29 */
+	vpaddq %zmm26,%zmm4,%zmm4			/* t15[6] += carry(t15[5]) */
+	vmovdqu64 .L_spill+41*64(%rsp),%zmm26		/* reload t6[1]' */
+	vmovdqu64 %zmm29,.L_spill+9*64(%rsp)		/* spill t10[5]' */
+	vpaddq %zmm26,%zmm26,%zmm29			/* 2*t6[1]' */
+	vmovdqu64 %zmm5,.L_spill+28*64(%rsp)		/* spill t12[7]' */
+	vmovdqu64 .L_spill+40*64(%rsp),%zmm5		/* reload t6[8]' */
+	vmovdqu64 %zmm18,.L_spill+10*64(%rsp)		/* spill t10[4]' */
+	vpmuludq %zmm5,%zmm29,%zmm18			/* X5.col9 = (2*t6[1]')*t6[8]' */
+	vmovdqu64 %zmm15,.L_spill+16*64(%rsp)		/* spill t10[7]' */
+	vpandq %zmm7,%zmm4,%zmm15			/* t15[6]' = t15[6] mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm4				/* carry(t15[6]) = t15[6] >> 29 */
+	vmovdqu64 %zmm6,.L_spill+26*64(%rsp)		/* spill t10[3]' */
+	vmovdqu64 .L_spill+57*64(%rsp),%zmm6		/* reload t6[2]' */
+	vmovdqu64 %zmm19,.L_spill+21*64(%rsp)		/* spill t10[6]' */
+	vpaddq %zmm6,%zmm6,%zmm19			/* 2*t6[2]' */
+	vpaddq %zmm4,%zmm14,%zmm14			/* t15[7] += carry(t15[6]) */
+	vpaddq %zmm1,%zmm1,%zmm4			/* 2*t6[0]'' */
+	vpandq %zmm7,%zmm14,%zmm1			/* t15[7]' = t15[7] mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm14			/* carry(t15[7]) = t15[7] >> 29 */
+	vmovdqu64 %zmm13,.L_spill+42*64(%rsp)		/* spill t12[6]' */
+	vmovdqu64 .L_spill+38*64(%rsp),%zmm13		/* reload t6[7]' */
+	vmovdqu64 %zmm16,.L_spill+6*64(%rsp)		/* spill t13[2] */
+	vpmuludq %zmm13,%zmm19,%zmm16			/* (2*t6[2]')*t6[7]' */
+	vpaddq %zmm14,%zmm17,%zmm17			/* t15[8] += carry(t15[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm17,%zmm14	/* t15[8]' = t15[8] mod 2^23 */
+	vpsrlq $23,%zmm17,%zmm17			/* carry(t15[8]) = t15[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm17,%zmm17	/* 19*carry(t15[8]) */
+	vpaddq %zmm16,%zmm18,%zmm18			/* X5.col9 += (2*t6[2]')*t6[7]' */
+	vmovdqu64 .L_spill+64*64(%rsp),%zmm16		/* reload t6[3]' */
+	vmovdqu64 %zmm12,.L_spill+29*64(%rsp)		/* spill t13[1] */
+	vpaddq %zmm16,%zmm16,%zmm12			/* 2*t6[3]' */
+	vpaddq %zmm17,%zmm9,%zmm9			/* t15[0]' += 19*carry(t15[8]) */
+	vmovdqu64 .L_spill+30*64(%rsp),%zmm17		/* reload t6[4]' */
+	vmovdqu64 %zmm25,.L_spill+13*64(%rsp)		/* spill t15[2]' */
+	vpaddq %zmm17,%zmm17,%zmm25			/* 2*t6[4]' */
+	vmovdqu64 %zmm20,.L_spill+19*64(%rsp)		/* spill t15[1]' */
+	vmovdqu64 .L_spill+39*64(%rsp),%zmm20		/* reload t6[6]' */
+	vmovdqu64 %zmm9,.L_spill+15*64(%rsp)		/* spill t15[0]' */
+	vpmuludq %zmm20,%zmm12,%zmm9			/* (2*t6[3]')*t6[6]' */
+	vmovdqu64 %zmm3,.L_spill+2*64(%rsp)		/* spill t13[0] */
+	vpmuludq %zmm11,%zmm25,%zmm3			/* (2*t6[4]')*t6[5]' */
+	vmovdqu64 %zmm23,.L_spill+20*64(%rsp)		/* spill t13[5] */
+	vpmuludq %zmm5,%zmm19,%zmm23			/* X5.col10 = (2*t6[2]')*t6[8]' */
+	vmovdqu64 %zmm22,.L_spill+36*64(%rsp)		/* spill t13[8] */
+	vpmuludq %zmm13,%zmm12,%zmm22			/* (2*t6[3]')*t6[7]' */
+	vpaddq %zmm9,%zmm18,%zmm18			/* X5.col9 += (2*t6[3]')*t6[6]' */
+	vpaddq %zmm11,%zmm11,%zmm9			/* 2*t6[5]' */
+	vmovdqu64 %zmm31,.L_spill+3*64(%rsp)		/* spill t15[5]' */
+	vpmuludq %zmm20,%zmm25,%zmm31			/* (2*t6[4]')*t6[6]' */
+	vpaddq %zmm3,%zmm18,%zmm18			/* X5.col9 += (2*t6[4]')*t6[5]' */
+	vpandq %zmm7,%zmm18,%zmm3			/* X5.col9' = X5.col9 mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm18			/* carry(X5.col9) = X5.col9 >> 29 */
+	vpmuludq %zmm8,%zmm3,%zmm3			/* 1216*X5.col9' */
+	vmovdqu64 %zmm14,.L_spill+4*64(%rsp)		/* spill t15[8]' */
+	vpmuludq %zmm26,%zmm4,%zmm14			/* X5.col1 = (2*t6[0]'')*t6[1]' */
+	vpmuludq %zmm26,%zmm26,%zmm26			/* t6[1]'*t6[1]' */
+	vpaddq %zmm22,%zmm23,%zmm23			/* X5.col10 += (2*t6[3]')*t6[7]' */
+	vpmuludq %zmm5,%zmm12,%zmm22			/* X5.col11 = (2*t6[3]')*t6[8]' */
+	vpaddq %zmm31,%zmm23,%zmm23			/* X5.col10 += (2*t6[4]')*t6[6]' */
+	vpaddq %zmm20,%zmm20,%zmm31			/* 2*t6[6]' */
+	vpaddq %zmm28,%zmm23,%zmm23			/* X5.col10 += t6[5]'*t6[5]' */
+	vpmuludq %zmm13,%zmm25,%zmm28			/* (2*t6[4]')*t6[7]' */
+	vpmuludq %zmm5,%zmm25,%zmm25			/* X5.col12 = (2*t6[4]')*t6[8]' */
+	vpaddq %zmm3,%zmm27,%zmm27			/* X5[0] = X5.col0 + 1216*X5.col9' */
+	vpaddq %zmm18,%zmm23,%zmm3			/* X5.col10 += carry(X5.col9) */
+	vpmuludq %zmm20,%zmm9,%zmm23			/* (2*t6[5]')*t6[6]' */
 	/* store X5 */
-	vmovdqu64 %zmm15,1152(%rsi)			/* state[1].x[0] = X5[0] */
-	vpandq %zmm30,%zmm21,%zmm3			/* X5.col10' = X5.col10 mod 2^29 */
-	vpmuludq %zmm5,%zmm3,%zmm15			/* 1216*X5.col10' */
-	vpsrlq $29,%zmm21,%zmm3				/* carry(X5.col10) = X5.col10 >> 29 */
-	vpmuludq %zmm1,%zmm0,%zmm21			/* X5.col2 = (2*t6[0]'')*t6[2]' */
-	vpaddq %zmm31,%zmm27,%zmm27			/* X5.col11 += (2*t6[4]')*t6[7]' */
-	vpmuludq %zmm19,%zmm23,%zmm31			/* (2*t6[5]')*t6[7]' */
-	vpmuludq %zmm28,%zmm23,%zmm23			/* X5.col13 = (2*t6[5]')*t6[8]' */
-	vpaddq %zmm8,%zmm27,%zmm27			/* X5.col11 += (2*t6[5]')*t6[6]' */
-	vpmuludq %zmm17,%zmm17,%zmm8			/* t6[6]'*t6[6]' */
-	vpaddq %zmm15,%zmm11,%zmm11			/* X5[1] = X5.col1 + 1216*X5.col10' */
-	vmovdqu64 %zmm11,1216(%rsi)			/* state[1].x[1] = X5[1] */
-	vpaddq %zmm3,%zmm27,%zmm15			/* X5.col11 += carry(X5.col10) */
-	vpmuludq %zmm24,%zmm0,%zmm11			/* X5.col3 = (2*t6[0]'')*t6[3]' */
-	vpmuludq %zmm1,%zmm7,%zmm27			/* (2*t6[1]')*t6[2]' */
-	vpmuludq %zmm1,%zmm1,%zmm3			/* t6[2]'*t6[2]' */
-	vpandq %zmm30,%zmm15,%zmm1			/* X5.col11' = X5.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm1,%zmm1			/* 1216*X5.col11' */
-	vpaddq %zmm13,%zmm21,%zmm21			/* X5.col2 += t6[1]'*t6[1]' */
-	vpmuludq %zmm19,%zmm18,%zmm13			/* (2*t6[6]')*t6[7]' */
-	vpmuludq %zmm28,%zmm18,%zmm18			/* X5.col14 = (2*t6[6]')*t6[8]' */
-	vpsrlq $29,%zmm15,%zmm15			/* carry(X5.col11) = X5.col11 >> 29 */
-	vpaddq %zmm31,%zmm14,%zmm14			/* X5.col12 += (2*t6[5]')*t6[7]' */
-	vpmuludq %zmm25,%zmm0,%zmm31			/* X5.col4 = (2*t6[0]'')*t6[4]' */
-	vpaddq %zmm8,%zmm14,%zmm14			/* X5.col12 += t6[6]'*t6[6]' */
-	vpmuludq %zmm24,%zmm7,%zmm8			/* (2*t6[1]')*t6[3]' */
-	vpaddq %zmm15,%zmm14,%zmm14			/* X5.col12 += carry(X5.col11) */
-	vpmuludq %zmm19,%zmm19,%zmm15			/* t6[7]'*t6[7]' */
-	vpaddq %zmm1,%zmm21,%zmm21			/* X5[2] = X5.col2 + 1216*X5.col11' */
-	vmovdqu64 %zmm21,1280(%rsi)			/* state[1].x[2] = X5[2] */
-	vpandq %zmm30,%zmm14,%zmm1			/* X5.col12' = X5.col12 mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm21			/* carry(X5.col12) = X5.col12 >> 29 */
-	vpmuludq %zmm5,%zmm1,%zmm14			/* 1216*X5.col12' */
-	vpmuludq %zmm6,%zmm0,%zmm1			/* X5.col5 = (2*t6[0]'')*t6[5]' */
-	vpaddq %zmm27,%zmm11,%zmm11			/* X5.col3 += (2*t6[1]')*t6[2]' */
-	vpaddq %zmm13,%zmm23,%zmm27			/* X5.col13 += (2*t6[6]')*t6[7]' */
-	vpmuludq %zmm25,%zmm7,%zmm23			/* (2*t6[1]')*t6[4]' */
-	vpaddq %zmm21,%zmm27,%zmm13			/* X5.col13 += carry(X5.col12) */
-	vpmuludq %zmm24,%zmm29,%zmm27			/* (2*t6[2]')*t6[3]' */
-	vpmuludq %zmm24,%zmm24,%zmm21			/* t6[3]'*t6[3]' */
-	vpaddq %zmm8,%zmm31,%zmm24			/* X5.col4 += (2*t6[1]')*t6[3]' */
-	vpaddq %zmm15,%zmm18,%zmm31			/* X5.col14 += t6[7]'*t6[7]' */
-	vpmuludq %zmm17,%zmm0,%zmm8			/* X5.col6 = (2*t6[0]'')*t6[6]' */
-	vpmuludq %zmm6,%zmm7,%zmm18			/* (2*t6[1]')*t6[5]' */
-	vpaddq %zmm14,%zmm11,%zmm15			/* X5[3] = X5.col3 + 1216*X5.col12' */
-	vpaddq %zmm3,%zmm24,%zmm11			/* X5.col4 += t6[2]'*t6[2]' */
-	vpmuludq %zmm25,%zmm29,%zmm14			/* (2*t6[2]')*t6[4]' */
-	vmovdqu64 %zmm15,1344(%rsi)			/* state[1].x[3] = X5[3] */
-	vpandq %zmm30,%zmm13,%zmm24			/* X5.col13' = X5.col13 mod 2^29 */
-	vpmuludq %zmm5,%zmm24,%zmm3			/* 1216*X5.col13' */
-	vpaddq %zmm23,%zmm1,%zmm15			/* X5.col5 += (2*t6[1]')*t6[4]' */
-	vpmuludq %zmm28,%zmm28,%zmm24			/* X5.col16 = t6[8]'*t6[8]' */
-	vpaddq %zmm27,%zmm15,%zmm1			/* X5.col5 += (2*t6[2]')*t6[3]' */
-	vpmuludq %zmm19,%zmm0,%zmm23			/* X5.col7 = (2*t6[0]'')*t6[7]' */
-	vpaddq %zmm18,%zmm8,%zmm15			/* X5.col6 += (2*t6[1]')*t6[5]' */
-	vpmuludq %zmm17,%zmm7,%zmm27			/* (2*t6[1]')*t6[6]' */
-	vpsrlq $29,%zmm13,%zmm8				/* carry(X5.col13) = X5.col13 >> 29 */
-	vpaddq %zmm14,%zmm15,%zmm18			/* X5.col6 += (2*t6[2]')*t6[4]' */
-	vpmuludq %zmm6,%zmm29,%zmm13			/* (2*t6[2]')*t6[5]' */
-	vpmuludq %zmm28,%zmm0,%zmm15			/* X5.col8 = (2*t6[0]'')*t6[8]' */
-	vpmuludq %zmm19,%zmm7,%zmm14			/* (2*t6[1]')*t6[7]' */
-	vpmuludq %zmm17,%zmm29,%zmm0			/* (2*t6[2]')*t6[6]' */
-	vpmuludq %zmm25,%zmm22,%zmm7			/* (2*t6[3]')*t6[4]' */
-	vpaddq %zmm3,%zmm11,%zmm29			/* X5[4] = X5.col4 + 1216*X5.col13' */
-	vmovdqu64 %zmm29,1408(%rsi)			/* state[1].x[4] = X5[4] */
-	vpaddq %zmm8,%zmm31,%zmm17			/* X5.col14 += carry(X5.col13) */
-	vpaddq %zmm19,%zmm19,%zmm11			/* 2*t6[7]' */
-	vpmuludq %zmm28,%zmm11,%zmm3			/* X5.col15 = (2*t6[7]')*t6[8]' */
-	vpmuludq %zmm6,%zmm22,%zmm29			/* (2*t6[3]')*t6[5]' */
-	vpmuludq %zmm25,%zmm25,%zmm31			/* t6[4]'*t6[4]' */
-	vpandq %zmm30,%zmm17,%zmm8			/* X5.col14' = X5.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm8,%zmm19			/* 1216*X5.col14' */
-	vpaddq %zmm21,%zmm18,%zmm11			/* X5.col6 += t6[3]'*t6[3]' */
-	vpsrlq $29,%zmm17,%zmm28			/* carry(X5.col14) = X5.col14 >> 29 */
-	vpaddq %zmm27,%zmm23,%zmm22			/* X5.col7 += (2*t6[1]')*t6[6]' */
-	vpmuludq %zmm12,%zmm16,%zmm6			/* Z4.col9 = t13[1]*t15[8]' */
-	vpmuludq %zmm10,%zmm9,%zmm25			/* t13[2]*t15[7]' */
-	vpmuludq %zmm2,%zmm20,%zmm8			/* t13[3]*t15[6]' */
-	vpmuludq %zmm4,%zmm26,%zmm18			/* t13[4]*t15[5]' */
-	vpaddq %zmm28,%zmm3,%zmm21			/* X5.col15 += carry(X5.col14) */
-	vpaddq %zmm13,%zmm22,%zmm17			/* X5.col7 += (2*t6[2]')*t6[5]' */
-	vpaddq %zmm19,%zmm1,%zmm23			/* X5[5] = X5.col5 + 1216*X5.col14' */
-	vpandq %zmm30,%zmm21,%zmm27			/* X5.col15' = X5.col15 mod 2^29 */
-	vpmuludq %zmm5,%zmm27,%zmm3			/* 1216*X5.col15' */
-	vmovdqu64 %zmm23,1472(%rsi)			/* state[1].x[5] = X5[5] */
-	vpaddq %zmm7,%zmm17,%zmm28			/* X5.col7 += (2*t6[3]')*t6[4]' */
-	vmovdqu64 .L_spill+48*64(%rsp),%zmm22		/* reload t13[5] */
-	vmovdqu64 .L_spill+1*64(%rsp),%zmm13		/* reload t15[4]' */
-	vpmuludq %zmm13,%zmm22,%zmm1			/* t13[5]*t15[4]' */
-	vmovdqu64 .L_spill+47*64(%rsp),%zmm19		/* reload t13[6] */
-	vmovdqu64 .L_spill+2*64(%rsp),%zmm27		/* reload t15[3]' */
-	vpmuludq %zmm27,%zmm19,%zmm23			/* t13[6]*t15[3]' */
-	vpsrlq $29,%zmm21,%zmm17			/* carry(X5.col15) = X5.col15 >> 29 */
-	vpaddq %zmm14,%zmm15,%zmm7			/* X5.col8 += (2*t6[1]')*t6[7]' */
-	vmovdqu64 .L_spill+46*64(%rsp),%zmm21		/* reload t13[7] */
-	vpmuludq .L_spill+3*64(%rsp),%zmm21,%zmm15	/* t13[7]*t15[2]' */
-	vpaddq %zmm17,%zmm24,%zmm14			/* X5.col16 += carry(X5.col15) */
-	vmovdqu64 .L_spill+44*64(%rsp),%zmm24		/* reload t13[8] */
-	vpmuludq .L_spill+4*64(%rsp),%zmm24,%zmm17	/* t13[8]*t15[1]' */
-	vpaddq %zmm0,%zmm7,%zmm7			/* X5.col8 += (2*t6[2]')*t6[6]' */
-	vmovdqu64 .L_spill+5*64(%rsp),%zmm0		/* reload t13[0] */
-	vpmuludq .L_spill+45*64(%rsp),%zmm0,%zmm24	/* Z4.col0 = t13[0]*t15[0]' */
-	vpaddq %zmm3,%zmm11,%zmm11			/* X5[6] = X5.col6 + 1216*X5.col15' */
-	vmovdqu64 %zmm11,1536(%rsi)			/* state[1].x[6] = X5[6] */
-	vpandq %zmm30,%zmm14,%zmm3			/* X5.col16' = X5.col16 mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm11			/* carry(X5.col16) = X5.col16 >> 29 */
-	vpmuludq %zmm5,%zmm3,%zmm14			/* 1216*X5.col16' */
-	vpmuludq %zmm5,%zmm11,%zmm3			/* 1216*carry(X5.col16) */
-	vpmuludq %zmm12,%zmm9,%zmm11			/* Z4.col10 = t13[2]*t15[8]' */
-	vpaddq %zmm29,%zmm7,%zmm7			/* X5.col8 += (2*t6[3]')*t6[5]' */
-	vpmuludq %zmm10,%zmm20,%zmm29			/* t13[3]*t15[7]' */
-	vpaddq %zmm31,%zmm7,%zmm7			/* X5.col8 += t6[4]'*t6[4]' */
-	vpmuludq %zmm2,%zmm26,%zmm31			/* t13[4]*t15[6]' */
-	vpaddq %zmm25,%zmm6,%zmm6			/* Z4.col9 += t13[2]*t15[7]' */
-	vpmuludq %zmm4,%zmm22,%zmm25			/* t13[5]*t15[5]' */
-	vpaddq %zmm8,%zmm6,%zmm6			/* Z4.col9 += t13[3]*t15[6]' */
-	vpmuludq %zmm13,%zmm19,%zmm8			/* t13[6]*t15[4]' */
-	vpaddq %zmm14,%zmm28,%zmm28			/* X5[7] = X5.col7 + 1216*X5.col16' */
-	vmovdqu64 %zmm28,1600(%rsi)			/* state[1].x[7] = X5[7] */
-	vpaddq %zmm3,%zmm7,%zmm14			/* X5[8] = X5.col8 + 1216*carry(X5.col16) */
-	vpaddq %zmm18,%zmm6,%zmm28			/* Z4.col9 += t13[4]*t15[5]' */
-	vmovdqu64 %zmm14,1664(%rsi)			/* state[1].x[8] = X5[8] */
-	vpaddq %zmm1,%zmm28,%zmm7			/* Z4.col9 += t13[5]*t15[4]' */
-	vpaddq %zmm29,%zmm11,%zmm3			/* Z4.col10 += t13[3]*t15[7]' */
-	vpaddq %zmm23,%zmm7,%zmm6			/* Z4.col9 += t13[6]*t15[3]' */
-	vpaddq %zmm31,%zmm3,%zmm18			/* Z4.col10 += t13[4]*t15[6]' */
-	vpmuludq %zmm27,%zmm21,%zmm14			/* t13[7]*t15[3]' */
-	vpaddq %zmm15,%zmm6,%zmm28			/* Z4.col9 += t13[7]*t15[2]' */
-	vmovdqu64 .L_spill+44*64(%rsp),%zmm1		/* reload t13[8] */
-	vmovdqu64 .L_spill+3*64(%rsp),%zmm11		/* reload t15[2]' */
-	vpmuludq %zmm11,%zmm1,%zmm29			/* t13[8]*t15[2]' */
-	vpaddq %zmm17,%zmm28,%zmm7			/* Z4.col9 += t13[8]*t15[1]' */
-	vpandq %zmm30,%zmm7,%zmm23			/* Z4.col9' = Z4.col9 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm3				/* carry(Z4.col9) = Z4.col9 >> 29 */
-	vpmuludq %zmm5,%zmm23,%zmm31			/* 1216*Z4.col9' */
-	vmovdqu64 .L_spill+4*64(%rsp),%zmm6		/* reload t15[1]' */
-	vpmuludq %zmm6,%zmm0,%zmm15			/* Z4.col1 = t13[0]*t15[1]' */
-	vpaddq %zmm25,%zmm18,%zmm28			/* Z4.col10 += t13[5]*t15[5]' */
-	vmovdqu64 .L_spill+45*64(%rsp),%zmm17		/* reload t15[0]' */
-	vpmuludq %zmm17,%zmm16,%zmm7			/* t13[1]*t15[0]' */
-	vpaddq %zmm8,%zmm28,%zmm23			/* Z4.col10 += t13[6]*t15[4]' */
-	vpmuludq %zmm12,%zmm20,%zmm18			/* Z4.col11 = t13[3]*t15[8]' */
-	vpaddq %zmm14,%zmm23,%zmm25			/* Z4.col10 += t13[7]*t15[3]' */
-	vpmuludq %zmm10,%zmm26,%zmm28			/* t13[4]*t15[7]' */
-	vpaddq %zmm29,%zmm25,%zmm8			/* Z4.col10 += t13[8]*t15[2]' */
-	vpmuludq %zmm2,%zmm22,%zmm23			/* t13[5]*t15[6]' */
-	vpaddq %zmm31,%zmm24,%zmm14			/* Z4[0] = Z4.col0 + 1216*Z4.col9' */
+	vmovdqu64 %zmm27,1152(%rsi)			/* state[1].x[0] = X5[0] */
+	vpandq %zmm7,%zmm3,%zmm18			/* X5.col10' = X5.col10 mod 2^29 */
+	vpmuludq %zmm8,%zmm18,%zmm27			/* 1216*X5.col10' */
+	vpsrlq $29,%zmm3,%zmm18				/* carry(X5.col10) = X5.col10 >> 29 */
+	vpmuludq %zmm6,%zmm4,%zmm3			/* X5.col2 = (2*t6[0]'')*t6[2]' */
+	vpaddq %zmm28,%zmm22,%zmm22			/* X5.col11 += (2*t6[4]')*t6[7]' */
+	vpmuludq %zmm13,%zmm9,%zmm28			/* (2*t6[5]')*t6[7]' */
+	vpmuludq %zmm5,%zmm9,%zmm9			/* X5.col13 = (2*t6[5]')*t6[8]' */
+	vpaddq %zmm23,%zmm22,%zmm22			/* X5.col11 += (2*t6[5]')*t6[6]' */
+	vpmuludq %zmm20,%zmm20,%zmm23			/* t6[6]'*t6[6]' */
+	vpaddq %zmm27,%zmm14,%zmm14			/* X5[1] = X5.col1 + 1216*X5.col10' */
+	vmovdqu64 %zmm14,1216(%rsi)			/* state[1].x[1] = X5[1] */
+	vpaddq %zmm18,%zmm22,%zmm27			/* X5.col11 += carry(X5.col10) */
+	vpmuludq %zmm16,%zmm4,%zmm14			/* X5.col3 = (2*t6[0]'')*t6[3]' */
+	vpmuludq %zmm6,%zmm29,%zmm22			/* (2*t6[1]')*t6[2]' */
+	vpmuludq %zmm6,%zmm6,%zmm18			/* t6[2]'*t6[2]' */
+	vpandq %zmm7,%zmm27,%zmm6			/* X5.col11' = X5.col11 mod 2^29 */
+	vpmuludq %zmm8,%zmm6,%zmm6			/* 1216*X5.col11' */
+	vpaddq %zmm26,%zmm3,%zmm3			/* X5.col2 += t6[1]'*t6[1]' */
+	vpmuludq %zmm13,%zmm31,%zmm26			/* (2*t6[6]')*t6[7]' */
+	vpmuludq %zmm5,%zmm31,%zmm31			/* X5.col14 = (2*t6[6]')*t6[8]' */
+	vpsrlq $29,%zmm27,%zmm27			/* carry(X5.col11) = X5.col11 >> 29 */
+	vpaddq %zmm28,%zmm25,%zmm25			/* X5.col12 += (2*t6[5]')*t6[7]' */
+	vpmuludq %zmm17,%zmm4,%zmm28			/* X5.col4 = (2*t6[0]'')*t6[4]' */
+	vpaddq %zmm23,%zmm25,%zmm25			/* X5.col12 += t6[6]'*t6[6]' */
+	vpmuludq %zmm16,%zmm29,%zmm23			/* (2*t6[1]')*t6[3]' */
+	vpaddq %zmm27,%zmm25,%zmm25			/* X5.col12 += carry(X5.col11) */
+	vpmuludq %zmm13,%zmm13,%zmm27			/* t6[7]'*t6[7]' */
+	vpaddq %zmm6,%zmm3,%zmm3			/* X5[2] = X5.col2 + 1216*X5.col11' */
+	vmovdqu64 %zmm3,1280(%rsi)			/* state[1].x[2] = X5[2] */
+	vpandq %zmm7,%zmm25,%zmm6			/* X5.col12' = X5.col12 mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm3				/* carry(X5.col12) = X5.col12 >> 29 */
+	vpmuludq %zmm8,%zmm6,%zmm25			/* 1216*X5.col12' */
+	vpmuludq %zmm11,%zmm4,%zmm6			/* X5.col5 = (2*t6[0]'')*t6[5]' */
+	vpaddq %zmm22,%zmm14,%zmm14			/* X5.col3 += (2*t6[1]')*t6[2]' */
+	vpaddq %zmm26,%zmm9,%zmm22			/* X5.col13 += (2*t6[6]')*t6[7]' */
+	vpmuludq %zmm17,%zmm29,%zmm9			/* (2*t6[1]')*t6[4]' */
+	vpaddq %zmm3,%zmm22,%zmm26			/* X5.col13 += carry(X5.col12) */
+	vpmuludq %zmm16,%zmm19,%zmm22			/* (2*t6[2]')*t6[3]' */
+	vpmuludq %zmm16,%zmm16,%zmm3			/* t6[3]'*t6[3]' */
+	vpaddq %zmm23,%zmm28,%zmm16			/* X5.col4 += (2*t6[1]')*t6[3]' */
+	vpaddq %zmm27,%zmm31,%zmm28			/* X5.col14 += t6[7]'*t6[7]' */
+	vpmuludq %zmm20,%zmm4,%zmm23			/* X5.col6 = (2*t6[0]'')*t6[6]' */
+	vpmuludq %zmm11,%zmm29,%zmm31			/* (2*t6[1]')*t6[5]' */
+	vpaddq %zmm25,%zmm14,%zmm27			/* X5[3] = X5.col3 + 1216*X5.col12' */
+	vpaddq %zmm18,%zmm16,%zmm14			/* X5.col4 += t6[2]'*t6[2]' */
+	vpmuludq %zmm17,%zmm19,%zmm25			/* (2*t6[2]')*t6[4]' */
+	vmovdqu64 %zmm27,1344(%rsi)			/* state[1].x[3] = X5[3] */
+	vpandq %zmm7,%zmm26,%zmm16			/* X5.col13' = X5.col13 mod 2^29 */
+	vpmuludq %zmm8,%zmm16,%zmm18			/* 1216*X5.col13' */
+	vpaddq %zmm9,%zmm6,%zmm27			/* X5.col5 += (2*t6[1]')*t6[4]' */
+	vpmuludq %zmm5,%zmm5,%zmm16			/* X5.col16 = t6[8]'*t6[8]' */
+	vpaddq %zmm22,%zmm27,%zmm6			/* X5.col5 += (2*t6[2]')*t6[3]' */
+	vpmuludq %zmm13,%zmm4,%zmm9			/* X5.col7 = (2*t6[0]'')*t6[7]' */
+	vpaddq %zmm31,%zmm23,%zmm27			/* X5.col6 += (2*t6[1]')*t6[5]' */
+	vpmuludq %zmm20,%zmm29,%zmm22			/* (2*t6[1]')*t6[6]' */
+	vpsrlq $29,%zmm26,%zmm23			/* carry(X5.col13) = X5.col13 >> 29 */
+	vpaddq %zmm25,%zmm27,%zmm31			/* X5.col6 += (2*t6[2]')*t6[4]' */
+	vpmuludq %zmm11,%zmm19,%zmm26			/* (2*t6[2]')*t6[5]' */
+	vpmuludq %zmm5,%zmm4,%zmm27			/* X5.col8 = (2*t6[0]'')*t6[8]' */
+	vpmuludq %zmm13,%zmm29,%zmm25			/* (2*t6[1]')*t6[7]' */
+	vpmuludq %zmm20,%zmm19,%zmm4			/* (2*t6[2]')*t6[6]' */
+	vpmuludq %zmm17,%zmm12,%zmm29			/* (2*t6[3]')*t6[4]' */
+	vpaddq %zmm18,%zmm14,%zmm19			/* X5[4] = X5.col4 + 1216*X5.col13' */
+	vmovdqu64 %zmm19,1408(%rsi)			/* state[1].x[4] = X5[4] */
+	vpaddq %zmm23,%zmm28,%zmm20			/* X5.col14 += carry(X5.col13) */
+	vpaddq %zmm13,%zmm13,%zmm14			/* 2*t6[7]' */
+	vpmuludq %zmm5,%zmm14,%zmm18			/* X5.col15 = (2*t6[7]')*t6[8]' */
+	vpmuludq %zmm11,%zmm12,%zmm19			/* (2*t6[3]')*t6[5]' */
+	vpmuludq %zmm17,%zmm17,%zmm28			/* t6[4]'*t6[4]' */
+	vpandq %zmm7,%zmm20,%zmm23			/* X5.col14' = X5.col14 mod 2^29 */
+	vpmuludq %zmm8,%zmm23,%zmm13			/* 1216*X5.col14' */
+	vpaddq %zmm3,%zmm31,%zmm14			/* X5.col6 += t6[3]'*t6[3]' */
+	vpsrlq $29,%zmm20,%zmm5				/* carry(X5.col14) = X5.col14 >> 29 */
+	vpaddq %zmm22,%zmm9,%zmm12			/* X5.col7 += (2*t6[1]')*t6[6]' */
+	vpaddq %zmm26,%zmm12,%zmm11			/* X5.col7 += (2*t6[2]')*t6[5]' */
+	vpaddq %zmm25,%zmm27,%zmm17			/* X5.col8 += (2*t6[1]')*t6[7]' */
+	vpaddq %zmm5,%zmm18,%zmm23			/* X5.col15 += carry(X5.col14) */
+	vpaddq %zmm29,%zmm11,%zmm31			/* X5.col7 += (2*t6[3]')*t6[4]' */
+	vpandq %zmm7,%zmm23,%zmm3			/* X5.col15' = X5.col15 mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm20			/* carry(X5.col15) = X5.col15 >> 29 */
+	vpmuludq %zmm8,%zmm3,%zmm9			/* 1216*X5.col15' */
+	vpaddq %zmm13,%zmm6,%zmm22			/* X5[5] = X5.col5 + 1216*X5.col14' */
+	vmovdqu64 %zmm22,1472(%rsi)			/* state[1].x[5] = X5[5] */
+	vpaddq %zmm20,%zmm16,%zmm12			/* X5.col16 += carry(X5.col15) */
+	vpaddq %zmm4,%zmm17,%zmm26			/* X5.col8 += (2*t6[2]')*t6[6]' */
+	vpandq %zmm7,%zmm12,%zmm27			/* X5.col16' = X5.col16 mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm25			/* carry(X5.col16) = X5.col16 >> 29 */
+	vpmuludq %zmm8,%zmm27,%zmm18			/* 1216*X5.col16' */
+	vpmuludq %zmm8,%zmm25,%zmm5			/* 1216*carry(X5.col16) */
+	vpaddq %zmm19,%zmm26,%zmm11			/* X5.col8 += (2*t6[3]')*t6[5]' */
+	vpsubq %zmm24,%zmm10,%zmm29			/* t13[3] - t13[6] */
+	vpaddq %zmm9,%zmm14,%zmm23			/* X5[6] = X5.col6 + 1216*X5.col15' */
+	vpaddq %zmm28,%zmm11,%zmm3			/* X5.col8 += t6[4]'*t6[4]' */
+	vmovdqu64 %zmm23,1536(%rsi)			/* state[1].x[6] = X5[6] */
+	vpsubq %zmm2,%zmm15,%zmm6			/* t15[6]' - t15[3]' */
+	vpsubq %zmm30,%zmm1,%zmm13			/* t15[7]' - t15[4]' */
+	vpmuldq %zmm6,%zmm29,%zmm22			/* Z4.cross9 = (t13[3] - t13[6])*(t15[6]' - t15[3]') */
+	vpmuldq %zmm13,%zmm29,%zmm16			/* Z4.cross10 = (t13[3] - t13[6])*(t15[7]' - t15[4]') */
+	vpaddq %zmm18,%zmm31,%zmm20			/* X5[7] = X5.col7 + 1216*X5.col16' */
+	vpaddq %zmm5,%zmm3,%zmm17			/* X5[8] = X5.col8 + 1216*carry(X5.col16) */
+	vmovdqu64 %zmm20,1600(%rsi)			/* state[1].x[7] = X5[7] */
+	vpsubq %zmm0,%zmm21,%zmm4			/* t13[4] - t13[7] */
+	vmovdqu64 %zmm17,1664(%rsi)			/* state[1].x[8] = X5[8] */
+	vmovdqu64 .L_spill+4*64(%rsp),%zmm12		/* reload t15[8]' */
+	vmovdqu64 .L_spill+3*64(%rsp),%zmm27		/* reload t15[5]' */
+	vpsubq %zmm27,%zmm12,%zmm25			/* t15[8]' - t15[5]' */
+	vmovdqu64 .L_spill+20*64(%rsp),%zmm26		/* reload t13[5] */
+	vmovdqu64 .L_spill+36*64(%rsp),%zmm19		/* reload t13[8] */
+	vpsubq %zmm19,%zmm26,%zmm14			/* t13[5] - t13[8] */
+	vpmuldq %zmm6,%zmm4,%zmm9			/* (t13[4] - t13[7])*(t15[6]' - t15[3]') */
+	vpmuldq %zmm25,%zmm29,%zmm11			/* Z4.cross11 = (t13[3] - t13[6])*(t15[8]' - t15[5]') */
+	vpmuldq %zmm13,%zmm4,%zmm28			/* (t13[4] - t13[7])*(t15[7]' - t15[4]') */
+	vpmuldq %zmm6,%zmm14,%zmm23			/* (t13[5] - t13[8])*(t15[6]' - t15[3]') */
+	vpmuldq %zmm25,%zmm4,%zmm31			/* Z4.cross12 = (t13[4] - t13[7])*(t15[8]' - t15[5]') */
+	vpmuldq %zmm13,%zmm14,%zmm18			/* (t13[5] - t13[8])*(t15[7]' - t15[4]') */
+	vpmuldq %zmm25,%zmm14,%zmm3			/* Z4.cross13 = (t13[5] - t13[8])*(t15[8]' - t15[5]') */
+	vmovdqu64 .L_spill+2*64(%rsp),%zmm5		/* reload t13[0] */
+	vpsubq %zmm24,%zmm5,%zmm20			/* t13[0] - t13[6] */
+	vmovdqu64 .L_spill+15*64(%rsp),%zmm17		/* reload t15[0]' */
+	vpsubq %zmm17,%zmm15,%zmm29			/* t15[6]' - t15[0]' */
+	vmovdqu64 .L_spill+19*64(%rsp),%zmm6		/* reload t15[1]' */
+	vpsubq %zmm6,%zmm1,%zmm4			/* t15[7]' - t15[1]' */
+	vpmuldq %zmm29,%zmm20,%zmm13			/* Z4.cross6 = (t13[0] - t13[6])*(t15[6]' - t15[0]') */
+	vpaddq %zmm9,%zmm16,%zmm14			/* Z4.cross10 += (t13[4] - t13[7])*(t15[6]' - t15[3]') */
+	vpmuldq %zmm4,%zmm20,%zmm25			/* Z4.cross7 = (t13[0] - t13[6])*(t15[7]' - t15[1]') */
+	vpaddq %zmm28,%zmm11,%zmm16			/* Z4.cross11 += (t13[4] - t13[7])*(t15[7]' - t15[4]') */
+	vpmuludq %zmm12,%zmm0,%zmm9			/* Z4.Q9 = t13[7]*t15[8]' */
+	vpmuludq %zmm1,%zmm19,%zmm11			/* t13[8]*t15[7]' */
+	vpaddq %zmm23,%zmm16,%zmm28			/* Z4.cross11 += (t13[5] - t13[8])*(t15[6]' - t15[3]') */
+	vpaddq %zmm18,%zmm31,%zmm16			/* Z4.cross12 += (t13[5] - t13[8])*(t15[7]' - t15[4]') */
+	vpmuludq %zmm27,%zmm21,%zmm23			/* Z4.Q6 = t13[4]*t15[5]' */
+	vpmuludq %zmm30,%zmm26,%zmm31			/* t13[5]*t15[4]' */
+	vpmuludq %zmm15,%zmm24,%zmm18			/* t13[6]*t15[6]' */
+	vmovdqu64 %zmm3,.L_spill+30*64(%rsp)		/* spill Z4.cross13 */
+	vmovdqu64 .L_spill+29*64(%rsp),%zmm3		/* reload t13[1] */
+	vpmuludq .L_spill+13*64(%rsp),%zmm3,%zmm8	/* Z4.Q3 = t13[1]*t15[2]' */
+	vpsubq %zmm0,%zmm3,%zmm7			/* t13[1] - t13[7] */
+	vmovdqu64 %zmm16,.L_spill+60*64(%rsp)		/* spill Z4.cross12 */
+	vpmuldq %zmm29,%zmm7,%zmm16			/* (t13[1] - t13[7])*(t15[6]' - t15[0]') */
+	vpaddq %zmm11,%zmm9,%zmm9			/* Z4.Q9 += t13[8]*t15[7]' */
+	vpmuldq %zmm4,%zmm7,%zmm11			/* (t13[1] - t13[7])*(t15[7]' - t15[1]') */
+	vpaddq %zmm31,%zmm23,%zmm23			/* Z4.Q6 += t13[5]*t15[4]' */
+	vpmuludq .L_spill+6*64(%rsp),%zmm6,%zmm31	/* t13[2]*t15[1]' */
+	vpaddq %zmm18,%zmm23,%zmm23			/* Z4.Q6 += t13[6]*t15[6]' */
+	vpmuludq %zmm2,%zmm10,%zmm18			/* t13[3]*t15[3]' */
+	vpaddq %zmm16,%zmm25,%zmm25			/* Z4.cross7 += (t13[1] - t13[7])*(t15[6]' - t15[0]') */
+	vpsubq .L_spill+13*64(%rsp),%zmm12,%zmm16	/* t15[8]' - t15[2]' */
+	vpmuldq %zmm16,%zmm20,%zmm20			/* Z4.cross8 = (t13[0] - t13[6])*(t15[8]' - t15[2]') */
+	vpmuldq %zmm16,%zmm7,%zmm7			/* (t13[1] - t13[7])*(t15[8]' - t15[2]') */
+	vmovdqu64 %zmm28,.L_spill+40*64(%rsp)		/* spill Z4.cross11 */
+	vmovdqu64 .L_spill+6*64(%rsp),%zmm28		/* reload t13[2] */
+	vpsubq %zmm19,%zmm28,%zmm26			/* t13[2] - t13[8] */
+	vpmuldq %zmm29,%zmm26,%zmm29			/* (t13[2] - t13[8])*(t15[6]' - t15[0]') */
+	vpmuldq %zmm4,%zmm26,%zmm4			/* (t13[2] - t13[8])*(t15[7]' - t15[1]') */
+	vpmuldq %zmm16,%zmm26,%zmm26			/* (t13[2] - t13[8])*(t15[8]' - t15[2]') */
+	vpsubq %zmm10,%zmm5,%zmm16			/* t13[0] - t13[3] */
+	vpaddq %zmm31,%zmm8,%zmm8			/* Z4.Q3 += t13[2]*t15[1]' */
+	vpaddq %zmm23,%zmm9,%zmm31			/* Z4.Q9 + Z4.Q6 */
+	vpaddq %zmm11,%zmm20,%zmm20			/* Z4.cross8 += (t13[1] - t13[7])*(t15[7]' - t15[1]') */
+	vpaddq %zmm7,%zmm22,%zmm11			/* Z4.cross9 += (t13[1] - t13[7])*(t15[8]' - t15[2]') */
+	vpmuludq %zmm17,%zmm5,%zmm22			/* Z4.Q0 = t13[0]*t15[0]' */
+	vpsubq %zmm17,%zmm2,%zmm7			/* t15[3]' - t15[0]' */
+	vpaddq %zmm29,%zmm20,%zmm20			/* Z4.cross8 += (t13[2] - t13[8])*(t15[6]' - t15[0]') */
+	vpaddq %zmm4,%zmm11,%zmm29			/* Z4.cross9 += (t13[2] - t13[8])*(t15[7]' - t15[1]') */
+	vpaddq %zmm26,%zmm14,%zmm11			/* Z4.cross10 += (t13[2] - t13[8])*(t15[8]' - t15[2]') */
+	vpaddq %zmm18,%zmm8,%zmm4			/* Z4.Q3 += t13[3]*t15[3]' */
+	vpmuldq %zmm7,%zmm16,%zmm14			/* Z4.cross3 = (t13[0] - t13[3])*(t15[3]' - t15[0]') */
+	vpmuludq %zmm12,%zmm19,%zmm26			/* Z4.Q10 = t13[8]*t15[8]' */
+	vpsubq %zmm6,%zmm30,%zmm8			/* t15[4]' - t15[1]' */
+	vpmuldq %zmm8,%zmm16,%zmm18			/* Z4.cross4 = (t13[0] - t13[3])*(t15[4]' - t15[1]') */
+	vmovdqu64 %zmm20,.L_spill+38*64(%rsp)		/* spill Z4.cross8 */
+	vpsubq %zmm21,%zmm3,%zmm20			/* t13[1] - t13[4] */
+	vmovdqu64 %zmm23,.L_spill+39*64(%rsp)		/* spill Z4.Q6 */
+	vpmuldq %zmm7,%zmm20,%zmm23			/* (t13[1] - t13[4])*(t15[3]' - t15[0]') */
+	vpaddq %zmm23,%zmm18,%zmm18			/* Z4.cross4 += (t13[1] - t13[4])*(t15[3]' - t15[0]') */
+	vpsubq .L_spill+13*64(%rsp),%zmm27,%zmm23	/* t15[5]' - t15[2]' */
+	vpmuldq %zmm23,%zmm16,%zmm16			/* Z4.cross5 = (t13[0] - t13[3])*(t15[5]' - t15[2]') */
+	vmovdqu64 %zmm9,.L_spill+64*64(%rsp)		/* spill Z4.Q9 */
+	vpmuldq %zmm8,%zmm20,%zmm9			/* (t13[1] - t13[4])*(t15[4]' - t15[1]') */
+	vpmuldq %zmm23,%zmm20,%zmm20			/* (t13[1] - t13[4])*(t15[5]' - t15[2]') */
+	vpaddq %zmm9,%zmm16,%zmm16			/* Z4.cross5 += (t13[1] - t13[4])*(t15[4]' - t15[1]') */
+	vpsubq .L_spill+20*64(%rsp),%zmm28,%zmm9	/* t13[2] - t13[5] */
+	vpmuldq %zmm7,%zmm9,%zmm7			/* (t13[2] - t13[5])*(t15[3]' - t15[0]') */
+	vpmuldq %zmm8,%zmm9,%zmm8			/* (t13[2] - t13[5])*(t15[4]' - t15[1]') */
+	vpmuldq %zmm23,%zmm9,%zmm9			/* (t13[2] - t13[5])*(t15[5]' - t15[2]') */
+	vpmuludq .L_spill+20*64(%rsp),%zmm27,%zmm23	/* Z4.Q7 = t13[5]*t15[5]' */
+	vpaddq %zmm20,%zmm13,%zmm13			/* Z4.cross6 += (t13[1] - t13[4])*(t15[5]' - t15[2]') */
+	vpaddq %zmm4,%zmm31,%zmm20			/* Z4.col9 = (Z4.Q9 + Z4.Q6) + Z4.Q3 */
+	vpaddq %zmm29,%zmm20,%zmm20			/* Z4.col9 += Z4.cross9 */
+	vpmuludq %zmm1,%zmm24,%zmm29			/* t13[6]*t15[7]' */
+	vpaddq %zmm7,%zmm16,%zmm16			/* Z4.cross5 += (t13[2] - t13[5])*(t15[3]' - t15[0]') */
+	vpaddq %zmm8,%zmm13,%zmm7			/* Z4.cross6 += (t13[2] - t13[5])*(t15[4]' - t15[1]') */
+	vpaddq %zmm9,%zmm25,%zmm13			/* Z4.cross7 += (t13[2] - t13[5])*(t15[5]' - t15[2]') */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm8
+	vpandq %zmm8,%zmm20,%zmm25			/* Z4.col9' = Z4.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm25,%zmm9	/* 1216*Z4.col9' */
+	vpmuludq %zmm15,%zmm0,%zmm25			/* t13[7]*t15[6]' */
+	vmovdqu64 %zmm13,.L_spill+57*64(%rsp)		/* spill Z4.cross7 */
+	vpmuludq .L_spill+13*64(%rsp),%zmm28,%zmm13	/* Z4.Q4 = t13[2]*t15[2]' */
+	vpmuludq %zmm12,%zmm24,%zmm24			/* Z4.Q8 = t13[6]*t15[8]' */
+	vpmuludq %zmm30,%zmm10,%zmm12			/* t13[3]*t15[4]' */
+	vpmuludq %zmm1,%zmm0,%zmm0			/* t13[7]*t15[7]' */
+	vpmuludq %zmm2,%zmm21,%zmm1			/* t13[4]*t15[3]' */
+	vpmuludq %zmm15,%zmm19,%zmm19			/* t13[8]*t15[6]' */
+	vpmuludq %zmm6,%zmm5,%zmm15			/* Z4.Q1 = t13[0]*t15[1]' */
+	vpmuludq %zmm27,%zmm10,%zmm10			/* Z4.Q5 = t13[3]*t15[5]' */
+	vpmuludq %zmm17,%zmm3,%zmm27			/* t13[1]*t15[0]' */
+	vpmuludq %zmm30,%zmm21,%zmm21			/* t13[4]*t15[4]' */
+	vpmuludq .L_spill+20*64(%rsp),%zmm2,%zmm30	/* t13[5]*t15[3]' */
+	vpmuludq .L_spill+13*64(%rsp),%zmm5,%zmm2	/* Z4.Q2 = t13[0]*t15[2]' */
+	vpmuludq %zmm6,%zmm3,%zmm5			/* t13[1]*t15[1]' */
+	vpaddq %zmm9,%zmm22,%zmm3			/* Z4[0] = Z4.Q0 + 1216*Z4.col9' */
+	vpsrlq $29,%zmm20,%zmm6				/* carry(Z4.col9) = Z4.col9 >> 29 */
 	/* store Z4 */
-	vpandq %zmm30,%zmm14,%zmm25			/* Z4[0]' = Z4[0] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm29			/* carry(Z4[0]) = Z4[0] >> 29 */
-	vpmuludq %zmm4,%zmm19,%zmm24			/* t13[6]*t15[5]' */
-	vpaddq %zmm3,%zmm8,%zmm31			/* Z4.col10 += carry(Z4.col9) */
-	vpandq %zmm30,%zmm31,%zmm14			/* Z4.col10' = Z4.col10 mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm8				/* carry(Z4.col10) = Z4.col10 >> 29 */
-	vpmuludq %zmm5,%zmm14,%zmm3			/* 1216*Z4.col10' */
-	vpmuludq %zmm13,%zmm21,%zmm31			/* t13[7]*t15[4]' */
-	vpmuludq %zmm27,%zmm1,%zmm14			/* t13[8]*t15[3]' */
-	vpaddq %zmm7,%zmm15,%zmm15			/* Z4.col1 += t13[1]*t15[0]' */
-	vpaddq %zmm28,%zmm18,%zmm7			/* Z4.col11 += t13[4]*t15[7]' */
-	vpmuludq %zmm11,%zmm0,%zmm18			/* Z4.col2 = t13[0]*t15[2]' */
-	vpaddq %zmm23,%zmm7,%zmm28			/* Z4.col11 += t13[5]*t15[6]' */
-	vpmuludq %zmm6,%zmm16,%zmm7			/* t13[1]*t15[1]' */
-	vpaddq %zmm24,%zmm28,%zmm23			/* Z4.col11 += t13[6]*t15[5]' */
-	vpmuludq %zmm17,%zmm9,%zmm28			/* t13[2]*t15[0]' */
-	vpaddq %zmm3,%zmm15,%zmm24			/* Z4[1] = Z4.col1 + 1216*Z4.col10' */
-	vpaddq %zmm29,%zmm24,%zmm15			/* Z4[1] += carry(Z4[0]) */
-	vpaddq %zmm31,%zmm23,%zmm3			/* Z4.col11 += t13[7]*t15[4]' */
-	vpmuludq %zmm12,%zmm26,%zmm24			/* Z4.col12 = t13[4]*t15[8]' */
-	vpandq %zmm30,%zmm15,%zmm29			/* Z4[1]' = Z4[1] mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm23			/* carry(Z4[1]) = Z4[1] >> 29 */
-	vpaddq %zmm14,%zmm3,%zmm31			/* Z4.col11 += t13[8]*t15[3]' */
-	vpmuludq %zmm10,%zmm22,%zmm15			/* t13[5]*t15[7]' */
-	vpmuludq %zmm2,%zmm19,%zmm3			/* t13[6]*t15[6]' */
-	vpaddq %zmm8,%zmm31,%zmm14			/* Z4.col11 += carry(Z4.col10) */
-	vpaddq %zmm7,%zmm18,%zmm31			/* Z4.col2 += t13[1]*t15[1]' */
-	vpmuludq %zmm4,%zmm21,%zmm8			/* t13[7]*t15[5]' */
-	vpandq %zmm30,%zmm14,%zmm18			/* Z4.col11' = Z4.col11 mod 2^29 */
-	vpmuludq %zmm5,%zmm18,%zmm7			/* 1216*Z4.col11' */
-	vpaddq %zmm28,%zmm31,%zmm18			/* Z4.col2 += t13[2]*t15[0]' */
-	vpmuludq %zmm13,%zmm1,%zmm31			/* t13[8]*t15[4]' */
-	vpsrlq $29,%zmm14,%zmm28			/* carry(Z4.col11) = Z4.col11 >> 29 */
-	vpaddq %zmm15,%zmm24,%zmm14			/* Z4.col12 += t13[5]*t15[7]' */
-	vpmuludq %zmm27,%zmm0,%zmm24			/* Z4.col3 = t13[0]*t15[3]' */
-	vpmuludq %zmm11,%zmm16,%zmm15			/* t13[1]*t15[2]' */
-	vpaddq %zmm3,%zmm14,%zmm14			/* Z4.col12 += t13[6]*t15[6]' */
-	vpmuludq %zmm6,%zmm9,%zmm3			/* t13[2]*t15[1]' */
-	vpaddq %zmm7,%zmm18,%zmm18			/* Z4[2] = Z4.col2 + 1216*Z4.col11' */
-	vpaddq %zmm23,%zmm18,%zmm7			/* Z4[2] += carry(Z4[1]) */
-	vpaddq %zmm8,%zmm14,%zmm18			/* Z4.col12 += t13[7]*t15[5]' */
-	vpmuludq %zmm17,%zmm20,%zmm23			/* t13[3]*t15[0]' */
-	vpandq %zmm30,%zmm7,%zmm14			/* Z4[2]' = Z4[2] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm8				/* carry(Z4[2]) = Z4[2] >> 29 */
-	vmovdqu64 %zmm14,704(%rsi)			/* state[0].z[2] = Z4[2]' */
-	vpaddq %zmm31,%zmm18,%zmm7			/* Z4.col12 += t13[8]*t15[4]' */
-	vpmuludq %zmm12,%zmm22,%zmm14			/* Z4.col13 = t13[5]*t15[8]' */
-	vpmuludq %zmm10,%zmm19,%zmm18			/* t13[6]*t15[7]' */
-	vpaddq %zmm28,%zmm7,%zmm31			/* Z4.col12 += carry(Z4.col11) */
-	vpaddq %zmm15,%zmm24,%zmm7			/* Z4.col3 += t13[1]*t15[2]' */
-	vpmuludq %zmm2,%zmm21,%zmm28			/* t13[7]*t15[6]' */
-	vpandq %zmm30,%zmm31,%zmm24			/* Z4.col12' = Z4.col12 mod 2^29 */
-	vpmuludq %zmm5,%zmm24,%zmm15			/* 1216*Z4.col12' */
-	vpaddq %zmm3,%zmm7,%zmm24			/* Z4.col3 += t13[2]*t15[1]' */
-	vpmuludq %zmm4,%zmm1,%zmm7			/* t13[8]*t15[5]' */
-	vpaddq %zmm23,%zmm24,%zmm3			/* Z4.col3 += t13[3]*t15[0]' */
-	vpmuludq %zmm13,%zmm0,%zmm24			/* Z4.col4 = t13[0]*t15[4]' */
-	vpaddq %zmm18,%zmm14,%zmm23			/* Z4.col13 += t13[6]*t15[7]' */
-	vpmuludq %zmm27,%zmm16,%zmm14			/* t13[1]*t15[3]' */
-	vpsrlq $29,%zmm31,%zmm18			/* carry(Z4.col12) = Z4.col12 >> 29 */
-	vpaddq %zmm28,%zmm23,%zmm31			/* Z4.col13 += t13[7]*t15[6]' */
-	vpmuludq %zmm11,%zmm9,%zmm23			/* t13[2]*t15[2]' */
-	vpmuludq %zmm6,%zmm20,%zmm28			/* t13[3]*t15[1]' */
-	vpaddq %zmm15,%zmm3,%zmm3			/* Z4[3] = Z4.col3 + 1216*Z4.col12' */
-	vpaddq %zmm7,%zmm31,%zmm15			/* Z4.col13 += t13[8]*t15[5]' */
-	vpmuludq %zmm17,%zmm26,%zmm31			/* t13[4]*t15[0]' */
-	vpaddq %zmm8,%zmm3,%zmm7			/* Z4[3] += carry(Z4[2]) */
-	vpandq %zmm30,%zmm7,%zmm3			/* Z4[3]' = Z4[3] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm8				/* carry(Z4[3]) = Z4[3] >> 29 */
-	vmovdqu64 %zmm3,768(%rsi)			/* state[0].z[3] = Z4[3]' */
-	vpaddq %zmm18,%zmm15,%zmm7			/* Z4.col13 += carry(Z4.col12) */
-	vpaddq %zmm14,%zmm24,%zmm3			/* Z4.col4 += t13[1]*t15[3]' */
-	vpmuludq %zmm12,%zmm19,%zmm15			/* Z4.col14 = t13[6]*t15[8]' */
-	vpmuludq %zmm10,%zmm21,%zmm18			/* t13[7]*t15[7]' */
-	vpandq %zmm30,%zmm7,%zmm24			/* Z4.col13' = Z4.col13 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm14				/* carry(Z4.col13) = Z4.col13 >> 29 */
-	vpmuludq %zmm5,%zmm24,%zmm7			/* 1216*Z4.col13' */
-	vpmuludq %zmm2,%zmm1,%zmm24			/* t13[8]*t15[6]' */
-	vmovdqu64 %zmm29,.L_spill+24*64(%rsp)		/* spill Z4[1]' */
-	vpmuludq %zmm4,%zmm0,%zmm29			/* Z4.col5 = t13[0]*t15[5]' */
-	vpaddq %zmm23,%zmm3,%zmm3			/* Z4.col4 += t13[2]*t15[2]' */
-	vpmuludq %zmm13,%zmm16,%zmm23			/* t13[1]*t15[4]' */
-	vpaddq %zmm28,%zmm3,%zmm3			/* Z4.col4 += t13[3]*t15[1]' */
-	vpmuludq %zmm27,%zmm9,%zmm28			/* t13[2]*t15[3]' */
-	vpaddq %zmm31,%zmm3,%zmm3			/* Z4.col4 += t13[4]*t15[0]' */
-	vpaddq %zmm18,%zmm15,%zmm31			/* Z4.col14 += t13[7]*t15[7]' */
-	vpmuludq %zmm11,%zmm20,%zmm15			/* t13[3]*t15[2]' */
-	vpaddq %zmm7,%zmm3,%zmm18			/* Z4[4] = Z4.col4 + 1216*Z4.col13' */
-	vpaddq %zmm8,%zmm18,%zmm3			/* Z4[4] += carry(Z4[3]) */
-	vpaddq %zmm24,%zmm31,%zmm7			/* Z4.col14 += t13[8]*t15[6]' */
-	vpmuludq %zmm6,%zmm26,%zmm18			/* t13[4]*t15[1]' */
-	vpandq %zmm30,%zmm3,%zmm8			/* Z4[4]' = Z4[4] mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm31				/* carry(Z4[4]) = Z4[4] >> 29 */
-	vmovdqu64 %zmm8,832(%rsi)			/* state[0].z[4] = Z4[4]' */
-	vpaddq %zmm14,%zmm7,%zmm24			/* Z4.col14 += carry(Z4.col13) */
-	vpmuludq %zmm17,%zmm22,%zmm3			/* t13[5]*t15[0]' */
-	vpandq %zmm30,%zmm24,%zmm8			/* Z4.col14' = Z4.col14 mod 2^29 */
-	vpmuludq %zmm5,%zmm8,%zmm7			/* 1216*Z4.col14' */
-	vpaddq %zmm23,%zmm29,%zmm14			/* Z4.col5 += t13[1]*t15[4]' */
-	vpmuludq %zmm12,%zmm21,%zmm8			/* Z4.col15 = t13[7]*t15[8]' */
-	vpaddq %zmm28,%zmm14,%zmm29			/* Z4.col5 += t13[2]*t15[3]' */
-	vpmuludq %zmm10,%zmm1,%zmm23			/* t13[8]*t15[7]' */
-	vpaddq %zmm15,%zmm29,%zmm14			/* Z4.col5 += t13[3]*t15[2]' */
-	vpmuludq %zmm2,%zmm0,%zmm28			/* Z4.col6 = t13[0]*t15[6]' */
-	vpaddq %zmm18,%zmm14,%zmm29			/* Z4.col5 += t13[4]*t15[1]' */
-	vpmuludq %zmm4,%zmm16,%zmm15			/* t13[1]*t15[5]' */
-	vpaddq %zmm3,%zmm29,%zmm14			/* Z4.col5 += t13[5]*t15[0]' */
-	vpmuludq %zmm13,%zmm9,%zmm18			/* t13[2]*t15[4]' */
-	vpaddq %zmm7,%zmm14,%zmm29			/* Z4[5] = Z4.col5 + 1216*Z4.col14' */
-	vpmuludq %zmm27,%zmm20,%zmm3			/* t13[3]*t15[3]' */
-	vpaddq %zmm31,%zmm29,%zmm14			/* Z4[5] += carry(Z4[4]) */
-	vpmuludq %zmm11,%zmm26,%zmm7			/* t13[4]*t15[2]' */
-	vpaddq %zmm23,%zmm8,%zmm29			/* Z4.col15 += t13[8]*t15[7]' */
-	vpmuludq %zmm6,%zmm22,%zmm31			/* t13[5]*t15[1]' */
-	vpsrlq $29,%zmm24,%zmm8				/* carry(Z4.col14) = Z4.col14 >> 29 */
-	vpandq %zmm30,%zmm14,%zmm23			/* Z4[5]' = Z4[5] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm24			/* carry(Z4[5]) = Z4[5] >> 29 */
-	vmovdqu64 %zmm23,896(%rsi)			/* state[0].z[5] = Z4[5]' */
-	vpaddq %zmm8,%zmm29,%zmm14			/* Z4.col15 += carry(Z4.col14) */
-	vpandq %zmm30,%zmm14,%zmm23			/* Z4.col15' = Z4.col15 mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm29			/* carry(Z4.col15) = Z4.col15 >> 29 */
-	vpmuludq %zmm17,%zmm19,%zmm8			/* t13[6]*t15[0]' */
-	vpmuludq %zmm5,%zmm23,%zmm14			/* 1216*Z4.col15' */
-	vpmuludq %zmm12,%zmm1,%zmm23			/* Z4.col16 = t13[8]*t15[8]' */
-	vpmuludq %zmm12,%zmm0,%zmm12			/* Z4.col8 = t13[0]*t15[8]' */
-	vpmuludq %zmm10,%zmm0,%zmm0			/* Z4.col7 = t13[0]*t15[7]' */
-	vpmuludq %zmm10,%zmm16,%zmm10			/* t13[1]*t15[7]' */
-	vpmuludq %zmm2,%zmm16,%zmm16			/* t13[1]*t15[6]' */
-	vpmuludq %zmm2,%zmm9,%zmm2			/* t13[2]*t15[6]' */
-	vpmuludq %zmm4,%zmm9,%zmm9			/* t13[2]*t15[5]' */
-	vpmuludq %zmm4,%zmm20,%zmm4			/* t13[3]*t15[5]' */
-	vpmuludq %zmm13,%zmm20,%zmm20			/* t13[3]*t15[4]' */
-	vpaddq %zmm15,%zmm28,%zmm28			/* Z4.col6 += t13[1]*t15[5]' */
-	vpmuludq %zmm27,%zmm26,%zmm15			/* t13[4]*t15[3]' */
-	vpmuludq %zmm13,%zmm26,%zmm26			/* t13[4]*t15[4]' */
-	vpmuludq %zmm11,%zmm22,%zmm13			/* t13[5]*t15[2]' */
-	vpaddq %zmm18,%zmm28,%zmm28			/* Z4.col6 += t13[2]*t15[4]' */
-	vpmuludq %zmm6,%zmm19,%zmm18			/* t13[6]*t15[1]' */
-	vpmuludq %zmm27,%zmm22,%zmm22			/* t13[5]*t15[3]' */
-	vpmuludq %zmm17,%zmm21,%zmm27			/* t13[7]*t15[0]' */
-	vpaddq %zmm3,%zmm28,%zmm28			/* Z4.col6 += t13[3]*t15[3]' */
-	vpmuludq %zmm11,%zmm19,%zmm3			/* t13[6]*t15[2]' */
-	vpaddq %zmm7,%zmm28,%zmm19			/* Z4.col6 += t13[4]*t15[2]' */
-	vpmuludq %zmm6,%zmm21,%zmm11			/* t13[7]*t15[1]' */
-	vpaddq %zmm31,%zmm19,%zmm28			/* Z4.col6 += t13[5]*t15[1]' */
-	vpmuludq %zmm17,%zmm1,%zmm7			/* t13[8]*t15[0]' */
-	vpaddq %zmm8,%zmm28,%zmm21			/* Z4.col6 += t13[6]*t15[0]' */
-	vpaddq %zmm14,%zmm21,%zmm6			/* Z4[6] = Z4.col6 + 1216*Z4.col15' */
-	vpaddq %zmm29,%zmm23,%zmm19			/* Z4.col16 += carry(Z4.col15) */
-	vpaddq %zmm24,%zmm6,%zmm31			/* Z4[6] += carry(Z4[5]) */
-	vpandq %zmm30,%zmm19,%zmm1			/* Z4.col16' = Z4.col16 mod 2^29 */
-	vpmuludq %zmm5,%zmm1,%zmm17			/* 1216*Z4.col16' */
-	vpandq %zmm30,%zmm31,%zmm28			/* Z4[6]' = Z4[6] mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm8				/* carry(Z4[6]) = Z4[6] >> 29 */
-	vmovdqu64 %zmm28,960(%rsi)			/* state[0].z[6] = Z4[6]' */
-	vpaddq %zmm16,%zmm0,%zmm21			/* Z4.col7 += t13[1]*t15[6]' */
-	vpsrlq $29,%zmm19,%zmm14			/* carry(Z4.col16) = Z4.col16 >> 29 */
-	vpaddq %zmm9,%zmm21,%zmm23			/* Z4.col7 += t13[2]*t15[5]' */
-	vpmuludq %zmm5,%zmm14,%zmm29			/* 1216*carry(Z4.col16) */
+	vpandq %zmm8,%zmm3,%zmm9			/* Z4[0]' = Z4[0] mod 2^29 */
+	vpmuludq %zmm17,%zmm28,%zmm20			/* t13[2]*t15[0]' */
+	vpaddq %zmm29,%zmm23,%zmm28			/* Z4.Q7 += t13[6]*t15[7]' */
+	vpsrlq $29,%zmm3,%zmm17				/* carry(Z4[0]) = Z4[0] >> 29 */
+	vpaddq %zmm25,%zmm28,%zmm23			/* Z4.Q7 += t13[7]*t15[6]' */
+	vpaddq %zmm12,%zmm13,%zmm29			/* Z4.Q4 += t13[3]*t15[4]' */
+	vpaddq %zmm23,%zmm26,%zmm3			/* Z4.Q10 + Z4.Q7 */
+	vpaddq %zmm1,%zmm29,%zmm28			/* Z4.Q4 += t13[4]*t15[3]' */
+	vpaddq %zmm27,%zmm15,%zmm25			/* Z4.Q1 += t13[1]*t15[0]' */
+	vpaddq %zmm28,%zmm3,%zmm13			/* Z4.col10 = (Z4.Q10 + Z4.Q7) + Z4.Q4 */
+	vpaddq %zmm0,%zmm24,%zmm12			/* Z4.Q8 += t13[7]*t15[7]' */
+	vpaddq %zmm11,%zmm13,%zmm29			/* Z4.col10 += Z4.cross10 */
+	vpaddq %zmm19,%zmm12,%zmm1			/* Z4.Q8 += t13[8]*t15[6]' */
+	vpaddq %zmm6,%zmm29,%zmm15			/* Z4.col10 += carry(Z4.col9) */
+	vpaddq %zmm21,%zmm10,%zmm27			/* Z4.Q5 += t13[4]*t15[4]' */
+	vpandq %zmm8,%zmm15,%zmm24			/* Z4.col10' = Z4.col10 mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm0				/* carry(Z4.col10) = Z4.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm13
+	vpmuludq %zmm13,%zmm24,%zmm11			/* 1216*Z4.col10' */
+	vpaddq %zmm30,%zmm27,%zmm12			/* Z4.Q5 += t13[5]*t15[3]' */
+	vpaddq %zmm12,%zmm1,%zmm19			/* Z4.col11 = Z4.Q8 + Z4.Q5 */
+	vpaddq %zmm5,%zmm2,%zmm29			/* Z4.Q2 += t13[1]*t15[1]' */
+	vpaddq .L_spill+40*64(%rsp),%zmm19,%zmm6	/* Z4.col11 += Z4.cross11 */
+	vpaddq %zmm20,%zmm29,%zmm10			/* Z4.Q2 += t13[2]*t15[0]' */
+	vpaddq %zmm0,%zmm6,%zmm21			/* Z4.col11 += carry(Z4.col10) */
+	vpaddq .L_spill+60*64(%rsp),%zmm31,%zmm15	/* Z4.col12 = (Z4.Q9 + Z4.Q6) + Z4.cross12 */
+	vpandq %zmm8,%zmm21,%zmm24			/* Z4.col11' = Z4.col11 mod 2^29 */
+	vpsrlq $29,%zmm21,%zmm27			/* carry(Z4.col11) = Z4.col11 >> 29 */
+	vpmuludq %zmm13,%zmm24,%zmm30			/* 1216*Z4.col11' */
+	vpaddq %zmm11,%zmm25,%zmm2			/* Z4[1] = Z4.Q1 + 1216*Z4.col10' */
+	vpaddq %zmm17,%zmm2,%zmm5			/* Z4[1] += carry(Z4[0]) */
+	vpaddq %zmm27,%zmm15,%zmm19			/* Z4.col12 += carry(Z4.col11) */
+	vpandq %zmm8,%zmm5,%zmm29			/* Z4[1]' = Z4[1] mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm20				/* carry(Z4[1]) = Z4[1] >> 29 */
+	vpandq %zmm8,%zmm19,%zmm6			/* Z4.col12' = Z4.col12 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm0				/* carry(Z4.col12) = Z4.col12 >> 29 */
+	vpmuludq %zmm13,%zmm6,%zmm31			/* 1216*Z4.col12' */
+	vpaddq %zmm4,%zmm22,%zmm21			/* Z4.Q0 + Z4.Q3 */
+	vpaddq %zmm30,%zmm10,%zmm24			/* Z4[2] = Z4.Q2 + 1216*Z4.col11' */
+	vpaddq %zmm14,%zmm21,%zmm11			/* Z4.col3 = (Z4.Q0 + Z4.Q3) + Z4.cross3 */
+	vpaddq %zmm20,%zmm24,%zmm2			/* Z4[2] += carry(Z4[1]) */
+	vpaddq .L_spill+30*64(%rsp),%zmm3,%zmm17	/* Z4.col13 = (Z4.Q10 + Z4.Q7) + Z4.cross13 */
+	vpandq %zmm8,%zmm2,%zmm15			/* Z4[2]' = Z4[2] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm27				/* carry(Z4[2]) = Z4[2] >> 29 */
+	vmovdqu64 %zmm15,704(%rsi)			/* state[0].z[2] = Z4[2]' */
+	vpaddq %zmm0,%zmm17,%zmm5			/* Z4.col13 += carry(Z4.col12) */
+	vpaddq %zmm28,%zmm25,%zmm19			/* Z4.Q1 + Z4.Q4 */
+	vpaddq %zmm31,%zmm11,%zmm6			/* Z4[3] = Z4.col3 + 1216*Z4.col12' */
+	vpandq %zmm8,%zmm5,%zmm22			/* Z4.col13' = Z4.col13 mod 2^29 */
+	vpmuludq %zmm13,%zmm22,%zmm4			/* 1216*Z4.col13' */
+	vpaddq %zmm27,%zmm6,%zmm30			/* Z4[3] += carry(Z4[2]) */
+	vpandq %zmm8,%zmm30,%zmm14			/* Z4[3]' = Z4[3] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm24			/* carry(Z4[3]) = Z4[3] >> 29 */
+	vmovdqu64 %zmm14,768(%rsi)			/* state[0].z[3] = Z4[3]' */
+	vpsrlq $29,%zmm5,%zmm20				/* carry(Z4.col13) = Z4.col13 >> 29 */
+	vpaddq %zmm18,%zmm19,%zmm3			/* Z4.col4 = (Z4.Q1 + Z4.Q4) + Z4.cross4 */
+	vpaddq %zmm20,%zmm1,%zmm2			/* Z4.col14 = Z4.Q8 + carry(Z4.col13) */
+	vpaddq %zmm12,%zmm10,%zmm15			/* Z4.Q2 + Z4.Q5 */
+	vpandq %zmm8,%zmm2,%zmm17			/* Z4.col14' = Z4.col14 mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm0				/* carry(Z4.col14) = Z4.col14 >> 29 */
+	vpmuludq %zmm13,%zmm17,%zmm25			/* 1216*Z4.col14' */
+	vpaddq %zmm4,%zmm3,%zmm28			/* Z4[4] = Z4.col4 + 1216*Z4.col13' */
+	vpaddq %zmm24,%zmm28,%zmm11			/* Z4[4] += carry(Z4[3]) */
+	vpaddq %zmm16,%zmm15,%zmm31			/* Z4.col5 = (Z4.Q2 + Z4.Q5) + Z4.cross5 */
+	vpandq %zmm8,%zmm11,%zmm22			/* Z4[4]' = Z4[4] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm6				/* carry(Z4[4]) = Z4[4] >> 29 */
+	vmovdqu64 %zmm22,832(%rsi)			/* state[0].z[4] = Z4[4]' */
+	vpaddq .L_spill+64*64(%rsp),%zmm0,%zmm27	/* Z4.col15 = Z4.Q9 + carry(Z4.col14) */
+	vpaddq .L_spill+39*64(%rsp),%zmm21,%zmm30	/* Z4.col6 = (Z4.Q0 + Z4.Q3) + Z4.Q6 */
+	vpandq %zmm8,%zmm27,%zmm14			/* Z4.col15' = Z4.col15 mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm5				/* carry(Z4.col15) = Z4.col15 >> 29 */
+	vpmuludq %zmm13,%zmm14,%zmm18			/* 1216*Z4.col15' */
+	vpaddq %zmm25,%zmm31,%zmm20			/* Z4[5] = Z4.col5 + 1216*Z4.col14' */
+	vpaddq %zmm6,%zmm20,%zmm10			/* Z4[5] += carry(Z4[4]) */
+	vpaddq %zmm7,%zmm30,%zmm12			/* Z4.col6 += Z4.cross6 */
+	vpandq %zmm8,%zmm10,%zmm2			/* Z4[5]' = Z4[5] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm17			/* carry(Z4[5]) = Z4[5] >> 29 */
+	vmovdqu64 %zmm2,896(%rsi)			/* state[0].z[5] = Z4[5]' */
+	vpaddq %zmm5,%zmm26,%zmm3			/* Z4.col16 = Z4.Q10 + carry(Z4.col15) */
+	vpaddq %zmm23,%zmm19,%zmm4			/* Z4.col7 = (Z4.Q1 + Z4.Q4) + Z4.Q7 */
+	vpandq %zmm8,%zmm3,%zmm28			/* Z4.col16' = Z4.col16 mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm24				/* carry(Z4.col16) = Z4.col16 >> 29 */
+	vpmuludq %zmm13,%zmm28,%zmm16			/* 1216*Z4.col16' */
+	vpmuludq %zmm13,%zmm24,%zmm11			/* 1216*carry(Z4.col16) */
+	vpaddq %zmm18,%zmm12,%zmm22			/* Z4[6] = Z4.col6 + 1216*Z4.col15' */
+	vpaddq .L_spill+57*64(%rsp),%zmm4,%zmm0		/* Z4.col7 += Z4.cross7 */
+	vpaddq %zmm17,%zmm22,%zmm21			/* Z4[6] += carry(Z4[5]) */
+	vpaddq %zmm1,%zmm15,%zmm27			/* Z4.col8 = (Z4.Q2 + Z4.Q5) + Z4.Q8 */
+	vpandq %zmm8,%zmm21,%zmm14			/* Z4[6]' = Z4[6] mod 2^29 */
+	vpsrlq $29,%zmm21,%zmm31			/* carry(Z4[6]) = Z4[6] >> 29 */
+	vmovdqu64 %zmm14,960(%rsi)			/* state[0].z[6] = Z4[6]' */
+	vpaddq .L_spill+38*64(%rsp),%zmm27,%zmm25	/* Z4.col8 += Z4.cross8 */
 	/* X4 = t12*t10 */
-	vmovdqu64 .L_spill+16*64(%rsp),%zmm6		/* reload t12[1]' */
-	vmovdqu64 .L_spill+33*64(%rsp),%zmm24		/* reload t10[8]' */
-	vpmuludq %zmm24,%zmm6,%zmm1			/* X4.col9 = t12[1]'*t10[8]' */
-	vpaddq %zmm20,%zmm23,%zmm31			/* Z4.col7 += t13[3]*t15[4]' */
-	vpaddq %zmm10,%zmm12,%zmm28			/* Z4.col8 += t13[1]*t15[7]' */
-	vmovdqu64 .L_spill+35*64(%rsp),%zmm0		/* reload t12[2]' */
-	vmovdqu64 .L_spill+43*64(%rsp),%zmm16		/* reload t10[7]' */
-	vpmuludq %zmm16,%zmm0,%zmm19			/* t12[2]'*t10[7]' */
-	vpaddq %zmm15,%zmm31,%zmm21			/* Z4.col7 += t13[4]*t15[3]' */
-	vmovdqu64 .L_spill+12*64(%rsp),%zmm9		/* reload t12[3]' */
-	vmovdqu64 .L_spill+11*64(%rsp),%zmm14		/* reload t10[6]' */
-	vpmuludq %zmm14,%zmm9,%zmm23			/* t12[3]'*t10[6]' */
-	vpaddq %zmm13,%zmm21,%zmm20			/* Z4.col7 += t13[5]*t15[2]' */
-	vmovdqu64 .L_spill+36*64(%rsp),%zmm12		/* reload t12[4]' */
-	vmovdqu64 .L_spill+42*64(%rsp),%zmm10		/* reload t10[5]' */
-	vpmuludq %zmm10,%zmm12,%zmm31			/* t12[4]'*t10[5]' */
-	vpaddq %zmm18,%zmm20,%zmm15			/* Z4.col7 += t13[6]*t15[1]' */
-	vmovdqu64 .L_spill+9*64(%rsp),%zmm21		/* reload t12[5]' */
-	vmovdqu64 .L_spill+39*64(%rsp),%zmm13		/* reload t10[4]' */
-	vpmuludq %zmm13,%zmm21,%zmm20			/* t12[5]'*t10[4]' */
-	vpaddq %zmm27,%zmm15,%zmm18			/* Z4.col7 += t13[7]*t15[0]' */
-	vmovdqu64 .L_spill+49*64(%rsp),%zmm15		/* reload t12[6]' */
-	vpmuludq .L_spill+38*64(%rsp),%zmm15,%zmm27	/* t12[6]'*t10[3]' */
-	vpaddq %zmm17,%zmm18,%zmm18			/* Z4[7] = Z4.col7 + 1216*Z4.col16' */
-	vmovdqu64 .L_spill+22*64(%rsp),%zmm17		/* reload t12[7]' */
-	vpmuludq .L_spill+37*64(%rsp),%zmm17,%zmm6	/* t12[7]'*t10[2]' */
-	vpaddq %zmm8,%zmm18,%zmm18			/* Z4[7] += carry(Z4[6]) */
-	vpandq %zmm30,%zmm18,%zmm8			/* Z4[7]' = Z4[7] mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm18			/* carry(Z4[7]) = Z4[7] >> 29 */
-	vmovdqu64 .L_spill+14*64(%rsp),%zmm5		/* reload t12[8]' */
-	vpmuludq .L_spill+6*64(%rsp),%zmm5,%zmm17	/* t12[8]'*t10[1]' */
-	vmovdqu64 %zmm8,1024(%rsi)			/* state[0].z[7] = Z4[7]' */
-	vpaddq %zmm2,%zmm28,%zmm8			/* Z4.col8 += t13[2]*t15[6]' */
-	vmovdqu64 .L_spill+7*64(%rsp),%zmm28		/* reload t12[0]'' */
-	vpmuludq .L_spill+34*64(%rsp),%zmm28,%zmm2	/* X4.col0 = t12[0]''*t10[0]'' */
-	vpmuludq %zmm24,%zmm0,%zmm28			/* X4.col10 = t12[2]'*t10[8]' */
-	vpaddq %zmm4,%zmm8,%zmm8			/* Z4.col8 += t13[3]*t15[5]' */
-	vpaddq %zmm19,%zmm1,%zmm4			/* X4.col9 += t12[2]'*t10[7]' */
-	vpmuludq %zmm16,%zmm9,%zmm1			/* t12[3]'*t10[7]' */
-	vpaddq %zmm26,%zmm8,%zmm19			/* Z4.col8 += t13[4]*t15[4]' */
-	vpaddq %zmm22,%zmm19,%zmm8			/* Z4.col8 += t13[5]*t15[3]' */
-	vpaddq %zmm23,%zmm4,%zmm26			/* X4.col9 += t12[3]'*t10[6]' */
-	vpaddq %zmm3,%zmm8,%zmm19			/* Z4.col8 += t13[6]*t15[2]' */
-	vpaddq %zmm31,%zmm26,%zmm22			/* X4.col9 += t12[4]'*t10[5]' */
-	vpaddq %zmm11,%zmm19,%zmm4			/* Z4.col8 += t13[7]*t15[1]' */
-	vpaddq %zmm20,%zmm22,%zmm23			/* X4.col9 += t12[5]'*t10[4]' */
-	vpaddq %zmm7,%zmm4,%zmm8			/* Z4.col8 += t13[8]*t15[0]' */
-	vpaddq %zmm27,%zmm23,%zmm3			/* X4.col9 += t12[6]'*t10[3]' */
-	vpaddq %zmm29,%zmm8,%zmm26			/* Z4[8] = Z4.col8 + 1216*carry(Z4.col16) */
-	vpaddq %zmm6,%zmm3,%zmm31			/* X4.col9 += t12[7]'*t10[2]' */
-	vpmuludq %zmm14,%zmm12,%zmm19			/* t12[4]'*t10[6]' */
-	vpaddq %zmm18,%zmm26,%zmm11			/* Z4[8] += carry(Z4[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm11,%zmm22	/* Z4[8]' = Z4[8] mod 2^23 */
-	vpsrlq $23,%zmm11,%zmm20			/* carry(Z4[8]) = Z4[8] >> 23 */
-	vpaddq %zmm20,%zmm25,%zmm4			/* Z4[0]' += carry(Z4[8]) */
-	vpaddq %zmm20,%zmm20,%zmm7			/* 2*carry(Z4[8]) */
-	vmovdqu64 %zmm22,1088(%rsi)			/* state[0].z[8] = Z4[8]' */
-	vpmuludq %zmm10,%zmm21,%zmm23			/* t12[5]'*t10[5]' */
-	vpaddq %zmm7,%zmm4,%zmm27			/* Z4[0]' += (2*carry(Z4[8])) */
-	vpsllq $4,%zmm20,%zmm8				/* carry(Z4[8]) << 4 */
-	vpaddq %zmm17,%zmm31,%zmm29			/* X4.col9 += t12[8]'*t10[1]' */
-	vpmuludq %zmm13,%zmm15,%zmm3			/* t12[6]'*t10[4]' */
-	vpaddq %zmm8,%zmm27,%zmm6			/* Z4[0]' += (carry(Z4[8]) << 4) */
-	vpandq %zmm30,%zmm6,%zmm26			/* Z4[0]'' = Z4[0]' mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm18				/* carry(Z4[0]') = Z4[0]' >> 29 */
-	vpaddq .L_spill+24*64(%rsp),%zmm18,%zmm11	/* Z4[1]' += carry(Z4[0]') */
-	vmovdqu64 %zmm26,576(%rsi)			/* state[0].z[0] = Z4[0]'' */
-	vpaddq %zmm1,%zmm28,%zmm25			/* X4.col10 += t12[3]'*t10[7]' */
-	vmovdqu64 .L_spill+22*64(%rsp),%zmm22		/* reload t12[7]' */
-	vmovdqu64 .L_spill+38*64(%rsp),%zmm4		/* reload t10[3]' */
-	vpmuludq %zmm4,%zmm22,%zmm7			/* t12[7]'*t10[3]' */
-	vmovdqu64 %zmm11,640(%rsi)			/* state[0].z[1] = Z4[1]' */
-	vpandq %zmm30,%zmm29,%zmm20			/* X4.col9' = X4.col9 mod 2^29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm31
-	vpmuludq %zmm31,%zmm20,%zmm17			/* 1216*X4.col9' */
-	vpaddq %zmm19,%zmm25,%zmm27			/* X4.col10 += t12[4]'*t10[6]' */
-	vmovdqu64 .L_spill+37*64(%rsp),%zmm8		/* reload t10[2]' */
-	vpmuludq %zmm8,%zmm5,%zmm6			/* t12[8]'*t10[2]' */
-	vpaddq %zmm23,%zmm27,%zmm18			/* X4.col10 += t12[5]'*t10[5]' */
-	vmovdqu64 .L_spill+7*64(%rsp),%zmm26		/* reload t12[0]'' */
-	vmovdqu64 .L_spill+6*64(%rsp),%zmm28		/* reload t10[1]' */
-	vpmuludq %zmm28,%zmm26,%zmm1			/* X4.col1 = t12[0]''*t10[1]' */
-	vpaddq %zmm3,%zmm18,%zmm11			/* X4.col10 += t12[6]'*t10[4]' */
-	vmovdqu64 .L_spill+16*64(%rsp),%zmm20		/* reload t12[1]' */
-	vmovdqu64 .L_spill+34*64(%rsp),%zmm25		/* reload t10[0]'' */
-	vpmuludq %zmm25,%zmm20,%zmm19			/* t12[1]'*t10[0]'' */
-	vpsrlq $29,%zmm29,%zmm27			/* carry(X4.col9) = X4.col9 >> 29 */
-	vpaddq %zmm7,%zmm11,%zmm23			/* X4.col10 += t12[7]'*t10[3]' */
-	vpmuludq %zmm24,%zmm9,%zmm18			/* X4.col11 = t12[3]'*t10[8]' */
-	vpmuludq %zmm16,%zmm12,%zmm3			/* t12[4]'*t10[7]' */
-	vpaddq %zmm17,%zmm2,%zmm29			/* X4[0] = X4.col0 + 1216*X4.col9' */
-	vpaddq %zmm6,%zmm23,%zmm11			/* X4.col10 += t12[8]'*t10[2]' */
-	vpmuludq %zmm14,%zmm21,%zmm7			/* t12[5]'*t10[6]' */
+	vmovdqu64 .L_spill+11*64(%rsp),%zmm20		/* reload t12[3]' */
+	vmovdqu64 .L_spill+42*64(%rsp),%zmm6		/* reload t12[6]' */
+	vpsubq %zmm6,%zmm20,%zmm30			/* t12[3]' - t12[6]' */
+	vpaddq %zmm16,%zmm0,%zmm7			/* Z4[7] = Z4.col7 + 1216*Z4.col16' */
+	vpaddq %zmm11,%zmm25,%zmm10			/* Z4[8] = Z4.col8 + 1216*carry(Z4.col16) */
+	vpaddq %zmm31,%zmm7,%zmm2			/* Z4[7] += carry(Z4[6]) */
+	vmovdqu64 .L_spill+21*64(%rsp),%zmm26		/* reload t10[6]' */
+	vmovdqu64 .L_spill+26*64(%rsp),%zmm5		/* reload t10[3]' */
+	vpsubq %zmm5,%zmm26,%zmm19			/* t10[6]' - t10[3]' */
+	vpmuldq %zmm19,%zmm30,%zmm23			/* X4.cross9 = (t12[3]' - t12[6]')*(t10[6]' - t10[3]') */
+	vpandq %zmm8,%zmm2,%zmm3			/* Z4[7]' = Z4[7] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm28				/* carry(Z4[7]) = Z4[7] >> 29 */
+	vmovdqu64 %zmm3,1024(%rsi)			/* state[0].z[7] = Z4[7]' */
+	vmovdqu64 .L_spill+16*64(%rsp),%zmm24		/* reload t10[7]' */
+	vmovdqu64 .L_spill+10*64(%rsp),%zmm12		/* reload t10[4]' */
+	vpsubq %zmm12,%zmm24,%zmm18			/* t10[7]' - t10[4]' */
+	vpmuldq %zmm18,%zmm30,%zmm4			/* X4.cross10 = (t12[3]' - t12[6]')*(t10[7]' - t10[4]') */
+	vpaddq %zmm28,%zmm10,%zmm22			/* Z4[8] += carry(Z4[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm22,%zmm17	/* Z4[8]' = Z4[8] mod 2^23 */
+	vpsrlq $23,%zmm22,%zmm15			/* carry(Z4[8]) = Z4[8] >> 23 */
+	vpaddq %zmm15,%zmm9,%zmm1			/* Z4[0]' += carry(Z4[8]) */
+	vpaddq %zmm15,%zmm15,%zmm21			/* 2*carry(Z4[8]) */
+	vmovdqu64 %zmm17,1088(%rsi)			/* state[0].z[8] = Z4[8]' */
+	vpaddq %zmm21,%zmm1,%zmm14			/* Z4[0]' += (2*carry(Z4[8])) */
+	vpsllq $4,%zmm15,%zmm27				/* carry(Z4[8]) << 4 */
+	vpaddq %zmm27,%zmm14,%zmm0			/* Z4[0]' += (carry(Z4[8]) << 4) */
+	vmovdqu64 .L_spill+35*64(%rsp),%zmm16		/* reload t12[4]' */
+	vmovdqu64 .L_spill+28*64(%rsp),%zmm25		/* reload t12[7]' */
+	vpsubq %zmm25,%zmm16,%zmm11			/* t12[4]' - t12[7]' */
+	vpmuldq %zmm19,%zmm11,%zmm7			/* (t12[4]' - t12[7]')*(t10[6]' - t10[3]') */
+	vpandq %zmm8,%zmm0,%zmm31			/* Z4[0]'' = Z4[0]' mod 2^29 */
+	vpsrlq $29,%zmm0,%zmm2				/* carry(Z4[0]') = Z4[0]' >> 29 */
+	vmovdqu64 %zmm31,576(%rsi)			/* state[0].z[0] = Z4[0]'' */
+	vmovdqu64 .L_spill+23*64(%rsp),%zmm3		/* reload t10[8]' */
+	vmovdqu64 .L_spill+9*64(%rsp),%zmm10		/* reload t10[5]' */
+	vpsubq %zmm10,%zmm3,%zmm28			/* t10[8]' - t10[5]' */
+	vpmuldq %zmm28,%zmm30,%zmm22			/* X4.cross11 = (t12[3]' - t12[6]')*(t10[8]' - t10[5]') */
+	vpaddq %zmm2,%zmm29,%zmm9			/* Z4[1]' += carry(Z4[0]') */
+	vmovdqu64 %zmm9,640(%rsi)			/* state[0].z[1] = Z4[1]' */
+	vmovdqu64 .L_spill+1*64(%rsp),%zmm17		/* reload t12[5]' */
+	vmovdqu64 .L_spill+24*64(%rsp),%zmm1		/* reload t12[8]' */
+	vpsubq %zmm1,%zmm17,%zmm21			/* t12[5]' - t12[8]' */
+	vmovdqu64 .L_spill+27*64(%rsp),%zmm15		/* reload t12[0]'' */
+	vpsubq %zmm6,%zmm15,%zmm14			/* t12[0]'' - t12[6]' */
+	vpmuldq %zmm18,%zmm11,%zmm27			/* (t12[4]' - t12[7]')*(t10[7]' - t10[4]') */
+	vpmuldq %zmm19,%zmm21,%zmm0			/* (t12[5]' - t12[8]')*(t10[6]' - t10[3]') */
+	vpmuldq %zmm28,%zmm11,%zmm31			/* X4.cross12 = (t12[4]' - t12[7]')*(t10[8]' - t10[5]') */
+	vpmuldq %zmm18,%zmm21,%zmm30			/* (t12[5]' - t12[8]')*(t10[7]' - t10[4]') */
+	vpmuldq %zmm28,%zmm21,%zmm29			/* X4.cross13 = (t12[5]' - t12[8]')*(t10[8]' - t10[5]') */
+	vpaddq %zmm7,%zmm4,%zmm2			/* X4.cross10 += (t12[4]' - t12[7]')*(t10[6]' - t10[3]') */
+	vmovdqu64 .L_spill+33*64(%rsp),%zmm9		/* reload t10[0]'' */
+	vpsubq %zmm9,%zmm26,%zmm19			/* t10[6]' - t10[0]'' */
+	vmovdqu64 .L_spill+18*64(%rsp),%zmm11		/* reload t10[1]' */
+	vpsubq %zmm11,%zmm24,%zmm18			/* t10[7]' - t10[1]' */
+	vpmuldq %zmm19,%zmm14,%zmm21			/* X4.cross6 = (t12[0]'' - t12[6]')*(t10[6]' - t10[0]'') */
+	vpmuldq %zmm18,%zmm14,%zmm28			/* X4.cross7 = (t12[0]'' - t12[6]')*(t10[7]' - t10[1]') */
+	vpaddq %zmm27,%zmm22,%zmm4			/* X4.cross11 += (t12[4]' - t12[7]')*(t10[7]' - t10[4]') */
+	vmovdqu64 .L_spill+17*64(%rsp),%zmm7		/* reload t12[1]' */
+	vpsubq %zmm25,%zmm7,%zmm22			/* t12[1]' - t12[7]' */
+	vpmuldq %zmm19,%zmm22,%zmm27			/* (t12[1]' - t12[7]')*(t10[6]' - t10[0]'') */
+	vpaddq %zmm0,%zmm4,%zmm4			/* X4.cross11 += (t12[5]' - t12[8]')*(t10[6]' - t10[3]') */
+	vpaddq %zmm30,%zmm31,%zmm0			/* X4.cross12 += (t12[5]' - t12[8]')*(t10[7]' - t10[4]') */
+	vpsubq .L_spill+5*64(%rsp),%zmm3,%zmm31		/* t10[8]' - t10[2]' */
+	vpmuldq %zmm31,%zmm14,%zmm30			/* X4.cross8 = (t12[0]'' - t12[6]')*(t10[8]' - t10[2]') */
+	vpmuldq %zmm18,%zmm22,%zmm14			/* (t12[1]' - t12[7]')*(t10[7]' - t10[1]') */
+	vpmuldq %zmm31,%zmm22,%zmm22			/* (t12[1]' - t12[7]')*(t10[8]' - t10[2]') */
+	vpmuludq %zmm3,%zmm25,%zmm13			/* X4.Q9 = t12[7]'*t10[8]' */
+	vpmuludq %zmm24,%zmm1,%zmm8			/* t12[8]'*t10[7]' */
+	vmovdqu64 %zmm29,.L_spill+38*64(%rsp)		/* spill X4.cross13 */
+	vpmuludq %zmm10,%zmm16,%zmm29			/* X4.Q6 = t12[4]'*t10[5]' */
+	vpmuludq %zmm12,%zmm17,%zmm25			/* t12[5]'*t10[4]' */
+	vpaddq %zmm27,%zmm28,%zmm28			/* X4.cross7 += (t12[1]' - t12[7]')*(t10[6]' - t10[0]'') */
+	vpmuludq %zmm26,%zmm6,%zmm27			/* t12[6]'*t10[6]' */
+	vpmuludq .L_spill+5*64(%rsp),%zmm7,%zmm26	/* X4.Q3 = t12[1]'*t10[2]' */
+	vpaddq %zmm14,%zmm30,%zmm30			/* X4.cross8 += (t12[1]' - t12[7]')*(t10[7]' - t10[1]') */
+	vmovdqu64 .L_spill+34*64(%rsp),%zmm14		/* reload t12[2]' */
+	vmovdqu64 %zmm4,.L_spill+57*64(%rsp)		/* spill X4.cross11 */
+	vpsubq %zmm1,%zmm14,%zmm4			/* t12[2]' - t12[8]' */
+	vpmuldq %zmm19,%zmm4,%zmm19			/* (t12[2]' - t12[8]')*(t10[6]' - t10[0]'') */
+	vpmuldq %zmm18,%zmm4,%zmm18			/* (t12[2]' - t12[8]')*(t10[7]' - t10[1]') */
+	vpmuldq %zmm31,%zmm4,%zmm4			/* (t12[2]' - t12[8]')*(t10[8]' - t10[2]') */
+	vpmuludq %zmm11,%zmm14,%zmm31			/* t12[2]'*t10[1]' */
+	vpaddq %zmm22,%zmm23,%zmm23			/* X4.cross9 += (t12[1]' - t12[7]')*(t10[8]' - t10[2]') */
+	vpsubq %zmm20,%zmm15,%zmm22			/* t12[0]'' - t12[3]' */
+	vpaddq %zmm8,%zmm13,%zmm13			/* X4.Q9 += t12[8]'*t10[7]' */
+	vpaddq %zmm25,%zmm29,%zmm8			/* X4.Q6 += t12[5]'*t10[4]' */
+	vpmuludq %zmm5,%zmm20,%zmm29			/* t12[3]'*t10[3]' */
+	vpmuludq %zmm9,%zmm15,%zmm25			/* X4.Q0 = t12[0]''*t10[0]'' */
+	vpaddq %zmm19,%zmm30,%zmm30			/* X4.cross8 += (t12[2]' - t12[8]')*(t10[6]' - t10[0]'') */
+	vpaddq %zmm18,%zmm23,%zmm19			/* X4.cross9 += (t12[2]' - t12[8]')*(t10[7]' - t10[1]') */
+	vpaddq %zmm4,%zmm2,%zmm23			/* X4.cross10 += (t12[2]' - t12[8]')*(t10[8]' - t10[2]') */
+	vpsubq %zmm9,%zmm5,%zmm18			/* t10[3]' - t10[0]'' */
+	vpmuldq %zmm18,%zmm22,%zmm2			/* X4.cross3 = (t12[0]'' - t12[3]')*(t10[3]' - t10[0]'') */
+	vpsubq %zmm11,%zmm12,%zmm4			/* t10[4]' - t10[1]' */
+	vmovdqu64 %zmm30,.L_spill+39*64(%rsp)		/* spill X4.cross8 */
+	vpmuldq %zmm4,%zmm22,%zmm30			/* X4.cross4 = (t12[0]'' - t12[3]')*(t10[4]' - t10[1]') */
+	vmovdqu64 %zmm2,.L_spill+64*64(%rsp)		/* spill X4.cross3 */
+	vpsubq %zmm16,%zmm7,%zmm2			/* t12[1]' - t12[4]' */
+	vpmuldq %zmm18,%zmm2,%zmm9			/* (t12[1]' - t12[4]')*(t10[3]' - t10[0]'') */
+	vpaddq %zmm27,%zmm8,%zmm8			/* X4.Q6 += t12[6]'*t10[6]' */
+	vpaddq %zmm31,%zmm26,%zmm27			/* X4.Q3 += t12[2]'*t10[1]' */
+	vpaddq %zmm8,%zmm13,%zmm26			/* X4.Q9 + X4.Q6 */
+	vpaddq %zmm29,%zmm27,%zmm31			/* X4.Q3 += t12[3]'*t10[3]' */
+	vpmuldq %zmm4,%zmm2,%zmm27			/* (t12[1]' - t12[4]')*(t10[4]' - t10[1]') */
+	vpaddq %zmm9,%zmm30,%zmm29			/* X4.cross4 += (t12[1]' - t12[4]')*(t10[3]' - t10[0]'') */
+	vpsubq .L_spill+5*64(%rsp),%zmm10,%zmm30	/* t10[5]' - t10[2]' */
+	vpmuldq %zmm30,%zmm22,%zmm9			/* X4.cross5 = (t12[0]'' - t12[3]')*(t10[5]' - t10[2]') */
+	vpmuldq %zmm30,%zmm2,%zmm22			/* (t12[1]' - t12[4]')*(t10[5]' - t10[2]') */
+	vpmuludq %zmm3,%zmm1,%zmm2			/* X4.Q10 = t12[8]'*t10[8]' */
+	vpaddq %zmm27,%zmm9,%zmm9			/* X4.cross5 += (t12[1]' - t12[4]')*(t10[4]' - t10[1]') */
+	vpsubq %zmm17,%zmm14,%zmm27			/* t12[2]' - t12[5]' */
+	vpmuldq %zmm18,%zmm27,%zmm18			/* (t12[2]' - t12[5]')*(t10[3]' - t10[0]'') */
+	vpmuldq %zmm4,%zmm27,%zmm4			/* (t12[2]' - t12[5]')*(t10[4]' - t10[1]') */
+	vpmuldq %zmm30,%zmm27,%zmm27			/* (t12[2]' - t12[5]')*(t10[5]' - t10[2]') */
+	vpmuludq %zmm10,%zmm17,%zmm30			/* X4.Q7 = t12[5]'*t10[5]' */
+	vpaddq %zmm22,%zmm21,%zmm21			/* X4.cross6 += (t12[1]' - t12[4]')*(t10[5]' - t10[2]') */
+	vpaddq %zmm31,%zmm26,%zmm22			/* X4.col9 = (X4.Q9 + X4.Q6) + X4.Q3 */
+	vpaddq %zmm19,%zmm22,%zmm22			/* X4.col9 += X4.cross9 */
+	vpmuludq %zmm24,%zmm6,%zmm19			/* t12[6]'*t10[7]' */
+	vpaddq %zmm18,%zmm9,%zmm9			/* X4.cross5 += (t12[2]' - t12[5]')*(t10[3]' - t10[0]'') */
+	vpaddq %zmm4,%zmm21,%zmm18			/* X4.cross6 += (t12[2]' - t12[5]')*(t10[4]' - t10[1]') */
+	vpmuludq %zmm3,%zmm6,%zmm21			/* X4.Q8 = t12[6]'*t10[8]' */
+	vpmuludq .L_spill+28*64(%rsp),%zmm24,%zmm4	/* t12[7]'*t10[7]' */
+	vmovdqu64 .L_spill+28*64(%rsp),%zmm6		/* reload t12[7]' */
+	vpmuludq .L_spill+21*64(%rsp),%zmm6,%zmm3	/* t12[7]'*t10[6]' */
+	vpaddq %zmm27,%zmm28,%zmm24			/* X4.cross7 += (t12[2]' - t12[5]')*(t10[5]' - t10[2]') */
+	vpmuludq .L_spill+5*64(%rsp),%zmm14,%zmm6	/* X4.Q4 = t12[2]'*t10[2]' */
+	vpmuludq %zmm12,%zmm20,%zmm28			/* t12[3]'*t10[4]' */
+	vpmuludq %zmm5,%zmm16,%zmm27			/* t12[4]'*t10[3]' */
+	vpmuludq .L_spill+21*64(%rsp),%zmm1,%zmm1	/* t12[8]'*t10[6]' */
+	vmovdqu64 %zmm24,.L_spill+21*64(%rsp)		/* spill X4.cross7 */
+	vpmuludq %zmm11,%zmm15,%zmm24			/* X4.Q1 = t12[0]''*t10[1]' */
+	vpmuludq %zmm10,%zmm20,%zmm20			/* X4.Q5 = t12[3]'*t10[5]' */
+	vpmuludq .L_spill+33*64(%rsp),%zmm7,%zmm10	/* t12[1]'*t10[0]'' */
+	vpmuludq %zmm12,%zmm16,%zmm16			/* t12[4]'*t10[4]' */
+	vpmuludq %zmm5,%zmm17,%zmm12			/* t12[5]'*t10[3]' */
+	vpmuludq .L_spill+5*64(%rsp),%zmm15,%zmm17	/* X4.Q2 = t12[0]''*t10[2]' */
+	vpmuludq %zmm11,%zmm7,%zmm5			/* t12[1]'*t10[1]' */
+	vpmuludq .L_spill+33*64(%rsp),%zmm14,%zmm15	/* t12[2]'*t10[0]'' */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to8},%zmm22,%zmm7	/* X4.col9' = X4.col9 mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm11			/* carry(X4.col9) = X4.col9 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm7,%zmm14	/* 1216*X4.col9' */
+	vpaddq %zmm19,%zmm30,%zmm22			/* X4.Q7 += t12[6]'*t10[7]' */
+	vpaddq %zmm3,%zmm22,%zmm7			/* X4.Q7 += t12[7]'*t10[6]' */
+	vpaddq %zmm28,%zmm6,%zmm30			/* X4.Q4 += t12[3]'*t10[4]' */
+	vpaddq %zmm27,%zmm30,%zmm19			/* X4.Q4 += t12[4]'*t10[3]' */
+	vpaddq %zmm7,%zmm2,%zmm22			/* X4.Q10 + X4.Q7 */
+	vpaddq %zmm19,%zmm22,%zmm3			/* X4.col10 = (X4.Q10 + X4.Q7) + X4.Q4 */
+	vpaddq %zmm10,%zmm24,%zmm6			/* X4.Q1 += t12[1]'*t10[0]'' */
+	vpaddq %zmm23,%zmm3,%zmm28			/* X4.col10 += X4.cross10 */
+	vpaddq %zmm4,%zmm21,%zmm30			/* X4.Q8 += t12[7]'*t10[7]' */
+	vpaddq %zmm14,%zmm25,%zmm27			/* X4[0] = X4.Q0 + 1216*X4.col9' */
+	vpaddq %zmm11,%zmm28,%zmm24			/* X4.col10 += carry(X4.col9) */
 	/* store X4 */
-	vmovdqu64 %zmm29,(%rsi)				/* state[0].x[0] = X4[0] */
-	vpaddq %zmm27,%zmm11,%zmm2			/* X4.col10 += carry(X4.col9) */
-	vpmuludq %zmm10,%zmm15,%zmm17			/* t12[6]'*t10[5]' */
-	vpandq %zmm30,%zmm2,%zmm23			/* X4.col10' = X4.col10 mod 2^29 */
-	vpmuludq %zmm31,%zmm23,%zmm6			/* 1216*X4.col10' */
-	vpaddq %zmm19,%zmm1,%zmm29			/* X4.col1 += t12[1]'*t10[0]'' */
-	vpmuludq %zmm13,%zmm22,%zmm11			/* t12[7]'*t10[4]' */
-	vpaddq %zmm3,%zmm18,%zmm27			/* X4.col11 += t12[4]'*t10[7]' */
-	vpmuludq %zmm4,%zmm5,%zmm23			/* t12[8]'*t10[3]' */
-	vpsrlq $29,%zmm2,%zmm1				/* carry(X4.col10) = X4.col10 >> 29 */
-	vpaddq %zmm7,%zmm27,%zmm19			/* X4.col11 += t12[5]'*t10[6]' */
-	vpmuludq %zmm8,%zmm26,%zmm18			/* X4.col2 = t12[0]''*t10[2]' */
-	vpmuludq %zmm28,%zmm20,%zmm3			/* t12[1]'*t10[1]' */
-	vpaddq %zmm6,%zmm29,%zmm2			/* X4[1] = X4.col1 + 1216*X4.col10' */
-	vpaddq %zmm17,%zmm19,%zmm27			/* X4.col11 += t12[6]'*t10[5]' */
-	vpmuludq %zmm25,%zmm0,%zmm7			/* t12[2]'*t10[0]'' */
-	vmovdqu64 %zmm2,64(%rsi)			/* state[0].x[1] = X4[1] */
-	vpaddq %zmm11,%zmm27,%zmm29			/* X4.col11 += t12[7]'*t10[4]' */
-	vpmuludq %zmm24,%zmm12,%zmm6			/* X4.col12 = t12[4]'*t10[8]' */
-	vpmuludq %zmm16,%zmm21,%zmm19			/* t12[5]'*t10[7]' */
-	vpmuludq %zmm14,%zmm15,%zmm17			/* t12[6]'*t10[6]' */
-	vpaddq %zmm23,%zmm29,%zmm2			/* X4.col11 += t12[8]'*t10[3]' */
-	vpaddq %zmm1,%zmm2,%zmm27			/* X4.col11 += carry(X4.col10) */
-	vpaddq %zmm3,%zmm18,%zmm11			/* X4.col2 += t12[1]'*t10[1]' */
-	vpmuludq %zmm10,%zmm22,%zmm29			/* t12[7]'*t10[5]' */
-	vpandq %zmm30,%zmm27,%zmm23			/* X4.col11' = X4.col11 mod 2^29 */
-	vpmuludq %zmm31,%zmm23,%zmm2			/* 1216*X4.col11' */
-	vpaddq %zmm7,%zmm11,%zmm1			/* X4.col2 += t12[2]'*t10[0]'' */
-	vpmuludq %zmm13,%zmm5,%zmm18			/* t12[8]'*t10[4]' */
-	vpaddq %zmm19,%zmm6,%zmm3			/* X4.col12 += t12[5]'*t10[7]' */
-	vpmuludq %zmm4,%zmm26,%zmm23			/* X4.col3 = t12[0]''*t10[3]' */
-	vpaddq %zmm17,%zmm3,%zmm11			/* X4.col12 += t12[6]'*t10[6]' */
-	vpmuludq %zmm8,%zmm20,%zmm7			/* t12[1]'*t10[2]' */
-	vpsrlq $29,%zmm27,%zmm6				/* carry(X4.col11) = X4.col11 >> 29 */
-	vpaddq %zmm29,%zmm11,%zmm19			/* X4.col12 += t12[7]'*t10[5]' */
-	vpmuludq %zmm28,%zmm0,%zmm3			/* t12[2]'*t10[1]' */
-	vpmuludq %zmm25,%zmm9,%zmm17			/* t12[3]'*t10[0]'' */
-	vpaddq %zmm2,%zmm1,%zmm27			/* X4[2] = X4.col2 + 1216*X4.col11' */
-	vpaddq %zmm18,%zmm19,%zmm11			/* X4.col12 += t12[8]'*t10[4]' */
-	vpmuludq %zmm24,%zmm21,%zmm29			/* X4.col13 = t12[5]'*t10[8]' */
-	vmovdqu64 %zmm27,128(%rsi)			/* state[0].x[2] = X4[2] */
-	vpaddq %zmm6,%zmm11,%zmm1			/* X4.col12 += carry(X4.col11) */
-	vpmuludq %zmm16,%zmm15,%zmm2			/* t12[6]'*t10[7]' */
-	vpandq %zmm30,%zmm1,%zmm19			/* X4.col12' = X4.col12 mod 2^29 */
-	vpmuludq %zmm31,%zmm19,%zmm18			/* 1216*X4.col12' */
-	vpaddq %zmm7,%zmm23,%zmm27			/* X4.col3 += t12[1]'*t10[2]' */
-	vpmuludq %zmm14,%zmm22,%zmm11			/* t12[7]'*t10[6]' */
-	vpaddq %zmm3,%zmm27,%zmm6			/* X4.col3 += t12[2]'*t10[1]' */
-	vpmuludq %zmm10,%zmm5,%zmm19			/* t12[8]'*t10[5]' */
-	vpaddq %zmm17,%zmm6,%zmm23			/* X4.col3 += t12[3]'*t10[0]'' */
-	vpmuludq %zmm13,%zmm26,%zmm7			/* X4.col4 = t12[0]''*t10[4]' */
-	vpsrlq $29,%zmm1,%zmm27				/* carry(X4.col12) = X4.col12 >> 29 */
-	vpaddq %zmm2,%zmm29,%zmm3			/* X4.col13 += t12[6]'*t10[7]' */
-	vpmuludq %zmm4,%zmm20,%zmm6			/* t12[1]'*t10[3]' */
-	vpmuludq %zmm8,%zmm0,%zmm17			/* t12[2]'*t10[2]' */
-	vpaddq %zmm18,%zmm23,%zmm1			/* X4[3] = X4.col3 + 1216*X4.col12' */
-	vpaddq %zmm11,%zmm3,%zmm29			/* X4.col13 += t12[7]'*t10[6]' */
-	vpmuludq %zmm28,%zmm9,%zmm2			/* t12[3]'*t10[1]' */
-	vmovdqu64 %zmm1,192(%rsi)			/* state[0].x[3] = X4[3] */
-	vpaddq %zmm19,%zmm29,%zmm23			/* X4.col13 += t12[8]'*t10[5]' */
-	vpmuludq %zmm25,%zmm12,%zmm18			/* t12[4]'*t10[0]'' */
-	vpmuludq %zmm24,%zmm15,%zmm3			/* X4.col14 = t12[6]'*t10[8]' */
-	vpaddq %zmm27,%zmm23,%zmm11			/* X4.col13 += carry(X4.col12) */
-	vpandq %zmm30,%zmm11,%zmm1			/* X4.col13' = X4.col13 mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm29			/* carry(X4.col13) = X4.col13 >> 29 */
-	vpmuludq %zmm31,%zmm1,%zmm19			/* 1216*X4.col13' */
-	vpmuludq %zmm16,%zmm22,%zmm23			/* t12[7]'*t10[7]' */
-	vpmuludq %zmm14,%zmm5,%zmm27			/* t12[8]'*t10[6]' */
-	vpaddq %zmm6,%zmm7,%zmm11			/* X4.col4 += t12[1]'*t10[3]' */
-	vpmuludq %zmm10,%zmm26,%zmm1			/* X4.col5 = t12[0]''*t10[5]' */
-	vpaddq %zmm17,%zmm11,%zmm7			/* X4.col4 += t12[2]'*t10[2]' */
-	vpmuludq %zmm13,%zmm20,%zmm6			/* t12[1]'*t10[4]' */
-	vpaddq %zmm2,%zmm7,%zmm11			/* X4.col4 += t12[3]'*t10[1]' */
-	vpmuludq %zmm4,%zmm0,%zmm17			/* t12[2]'*t10[3]' */
-	vpaddq %zmm18,%zmm11,%zmm7			/* X4.col4 += t12[4]'*t10[0]'' */
-	vpaddq %zmm19,%zmm7,%zmm2			/* X4[4] = X4.col4 + 1216*X4.col13' */
-	vpaddq %zmm23,%zmm3,%zmm11			/* X4.col14 += t12[7]'*t10[7]' */
-	vpmuludq %zmm8,%zmm9,%zmm18			/* t12[3]'*t10[2]' */
-	vmovdqu64 %zmm2,256(%rsi)			/* state[0].x[4] = X4[4] */
-	vpaddq %zmm27,%zmm11,%zmm7			/* X4.col14 += t12[8]'*t10[6]' */
-	vpmuludq %zmm28,%zmm12,%zmm19			/* t12[4]'*t10[1]' */
-	vpmuludq %zmm25,%zmm21,%zmm3			/* t12[5]'*t10[0]'' */
-	vpaddq %zmm29,%zmm7,%zmm23			/* X4.col14 += carry(X4.col13) */
-	vpaddq %zmm6,%zmm1,%zmm2			/* X4.col5 += t12[1]'*t10[4]' */
-	vpmuludq %zmm24,%zmm22,%zmm11			/* X4.col15 = t12[7]'*t10[8]' */
-	vpandq %zmm30,%zmm23,%zmm27			/* X4.col14' = X4.col14 mod 2^29 */
-	vpmuludq %zmm31,%zmm27,%zmm7			/* 1216*X4.col14' */
-	vpaddq %zmm17,%zmm2,%zmm29			/* X4.col5 += t12[2]'*t10[3]' */
-	vpmuludq %zmm16,%zmm5,%zmm1			/* t12[8]'*t10[7]' */
-	vpaddq %zmm18,%zmm29,%zmm6			/* X4.col5 += t12[3]'*t10[2]' */
-	vpmuludq %zmm14,%zmm26,%zmm27			/* X4.col6 = t12[0]''*t10[6]' */
-	vpaddq %zmm19,%zmm6,%zmm2			/* X4.col5 += t12[4]'*t10[1]' */
-	vpmuludq %zmm10,%zmm20,%zmm17			/* t12[1]'*t10[5]' */
-	vpaddq %zmm3,%zmm2,%zmm29			/* X4.col5 += t12[5]'*t10[0]'' */
-	vpmuludq %zmm13,%zmm0,%zmm18			/* t12[2]'*t10[4]' */
-	vpsrlq $29,%zmm23,%zmm6				/* carry(X4.col14) = X4.col14 >> 29 */
-	vpaddq %zmm7,%zmm29,%zmm19			/* X4[5] = X4.col5 + 1216*X4.col14' */
-	vpmuludq %zmm4,%zmm9,%zmm2			/* t12[3]'*t10[3]' */
-	vmovdqu64 %zmm19,320(%rsi)			/* state[0].x[5] = X4[5] */
-	vpaddq %zmm1,%zmm11,%zmm3			/* X4.col15 += t12[8]'*t10[7]' */
-	vpmuludq %zmm8,%zmm12,%zmm23			/* t12[4]'*t10[2]' */
-	vpmuludq %zmm28,%zmm21,%zmm29			/* t12[5]'*t10[1]' */
-	vpaddq %zmm6,%zmm3,%zmm7			/* X4.col15 += carry(X4.col14) */
-	vpaddq %zmm17,%zmm27,%zmm19			/* X4.col6 += t12[1]'*t10[5]' */
-	vpmuludq %zmm25,%zmm15,%zmm11			/* t12[6]'*t10[0]'' */
-	vpandq %zmm30,%zmm7,%zmm1			/* X4.col15' = X4.col15 mod 2^29 */
-	vpmuludq %zmm31,%zmm1,%zmm3			/* 1216*X4.col15' */
-	vpaddq %zmm18,%zmm19,%zmm6			/* X4.col6 += t12[2]'*t10[4]' */
-	vpmuludq %zmm24,%zmm5,%zmm27			/* X4.col16 = t12[8]'*t10[8]' */
-	vpmuludq %zmm24,%zmm26,%zmm17			/* X4.col8 = t12[0]''*t10[8]' */
-	vpmuludq %zmm16,%zmm26,%zmm1			/* X4.col7 = t12[0]''*t10[7]' */
-	vpmuludq %zmm16,%zmm20,%zmm19			/* t12[1]'*t10[7]' */
-	vpmuludq %zmm14,%zmm20,%zmm18			/* t12[1]'*t10[6]' */
-	vpmuludq %zmm14,%zmm0,%zmm24			/* t12[2]'*t10[6]' */
-	vpmuludq %zmm10,%zmm0,%zmm26			/* t12[2]'*t10[5]' */
-	vpmuludq %zmm10,%zmm9,%zmm16			/* t12[3]'*t10[5]' */
-	vpmuludq %zmm13,%zmm9,%zmm20			/* t12[3]'*t10[4]' */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* t12[4]'*t10[4]' */
-	vpmuludq %zmm4,%zmm12,%zmm0			/* t12[4]'*t10[3]' */
-	vpmuludq %zmm4,%zmm21,%zmm10			/* t12[5]'*t10[3]' */
-	vpmuludq %zmm8,%zmm21,%zmm9			/* t12[5]'*t10[2]' */
-	vpaddq %zmm2,%zmm6,%zmm13			/* X4.col6 += t12[3]'*t10[3]' */
-	vpmuludq %zmm28,%zmm15,%zmm12			/* t12[6]'*t10[1]' */
-	vpaddq %zmm23,%zmm13,%zmm4			/* X4.col6 += t12[4]'*t10[2]' */
-	vpmuludq %zmm25,%zmm22,%zmm21			/* t12[7]'*t10[0]'' */
-	vpaddq %zmm29,%zmm4,%zmm6			/* X4.col6 += t12[5]'*t10[1]' */
-	vpsrlq $29,%zmm7,%zmm2				/* carry(X4.col15) = X4.col15 >> 29 */
-	vpaddq %zmm11,%zmm6,%zmm13			/* X4.col6 += t12[6]'*t10[0]'' */
-	vpmuludq %zmm8,%zmm15,%zmm23			/* t12[6]'*t10[2]' */
-	vpmuludq %zmm28,%zmm22,%zmm4			/* t12[7]'*t10[1]' */
-	vpmuludq %zmm25,%zmm5,%zmm29			/* t12[8]'*t10[0]'' */
-	vmovdqu64 .L_spill+10*64(%rsp),%zmm7		/* reload t8[1]' */
-	vmovdqu64 512(%rdx),%zmm6			/* X1[8] */
-	vpmuludq %zmm6,%zmm7,%zmm11			/* Z5.col9 = t8[1]'*X1[8] */
-	vmovdqu64 .L_spill+32*64(%rsp),%zmm15		/* reload t8[2]' */
-	vmovdqu64 448(%rdx),%zmm8			/* X1[7] */
-	vpmuludq %zmm8,%zmm15,%zmm22			/* t8[2]'*X1[7] */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm28		/* reload t8[3]' */
-	vpmuludq 384(%rdx),%zmm28,%zmm5			/* t8[3]'*X1[6] */
-	vpaddq %zmm3,%zmm13,%zmm25			/* X4[6] = X4.col6 + 1216*X4.col15' */
-	vpaddq %zmm2,%zmm27,%zmm13			/* X4.col16 += carry(X4.col15) */
-	vmovdqu64 .L_spill+8*64(%rsp),%zmm3		/* reload t8[4]' */
-	vpmuludq 320(%rdx),%zmm3,%zmm27			/* t8[4]'*X1[5] */
-	vmovdqu64 %zmm25,384(%rsi)			/* state[0].x[6] = X4[6] */
-	vpandq %zmm30,%zmm13,%zmm2			/* X4.col16' = X4.col16 mod 2^29 */
-	vpmuludq %zmm31,%zmm2,%zmm25			/* 1216*X4.col16' */
-	vmovdqu64 .L_spill+31*64(%rsp),%zmm2		/* reload t8[5]' */
-	vpmuludq 256(%rdx),%zmm2,%zmm7			/* t8[5]'*X1[4] */
-	vmovdqu64 .L_spill+13*64(%rsp),%zmm30		/* reload t8[6]' */
-	vpmuludq 192(%rdx),%zmm30,%zmm2			/* t8[6]'*X1[3] */
-	vpaddq %zmm18,%zmm1,%zmm1			/* X4.col7 += t12[1]'*t10[6]' */
-	vpsrlq $29,%zmm13,%zmm18			/* carry(X4.col16) = X4.col16 >> 29 */
-	vpaddq %zmm26,%zmm1,%zmm13			/* X4.col7 += t12[2]'*t10[5]' */
-	vpmuludq %zmm31,%zmm18,%zmm1			/* 1216*carry(X4.col16) */
-	vmovdqu64 .L_spill+41*64(%rsp),%zmm26		/* reload t8[7]' */
-	vpmuludq 128(%rdx),%zmm26,%zmm18		/* t8[7]'*X1[2] */
-	vpaddq %zmm20,%zmm13,%zmm13			/* X4.col7 += t12[3]'*t10[4]' */
-	vpaddq %zmm19,%zmm17,%zmm20			/* X4.col8 += t12[1]'*t10[7]' */
-	vmovdqu64 .L_spill+15*64(%rsp),%zmm17		/* reload t8[8]' */
-	vpmuludq 64(%rdx),%zmm17,%zmm19			/* t8[8]'*X1[1] */
-	vpaddq %zmm0,%zmm13,%zmm13			/* X4.col7 += t12[4]'*t10[3]' */
-	vpaddq %zmm9,%zmm13,%zmm0			/* X4.col7 += t12[5]'*t10[2]' */
-	vpaddq %zmm24,%zmm20,%zmm13			/* X4.col8 += t12[2]'*t10[6]' */
-	vmovdqu64 .L_spill+40*64(%rsp),%zmm9		/* reload t8[0]'' */
-	vpmuludq (%rdx),%zmm9,%zmm20			/* Z5.col0 = t8[0]''*X1[0] */
-	vpmuludq %zmm6,%zmm15,%zmm24			/* Z5.col10 = t8[2]'*X1[8] */
-	vpaddq %zmm12,%zmm0,%zmm0			/* X4.col7 += t12[6]'*t10[1]' */
-	vpaddq %zmm16,%zmm13,%zmm12			/* X4.col8 += t12[3]'*t10[5]' */
-	vpmuludq %zmm8,%zmm28,%zmm13			/* t8[3]'*X1[7] */
-	vpmuludq 384(%rdx),%zmm3,%zmm16			/* t8[4]'*X1[6] */
-	vpaddq %zmm21,%zmm0,%zmm0			/* X4.col7 += t12[7]'*t10[0]'' */
-	vpaddq %zmm14,%zmm12,%zmm21			/* X4.col8 += t12[4]'*t10[4]' */
-	vmovdqu64 .L_spill+31*64(%rsp),%zmm12		/* reload t8[5]' */
-	vpmuludq 320(%rdx),%zmm12,%zmm14		/* t8[5]'*X1[5] */
-	vpaddq %zmm25,%zmm0,%zmm0			/* X4[7] = X4.col7 + 1216*X4.col16' */
-	vmovdqu64 %zmm0,448(%rsi)			/* state[0].x[7] = X4[7] */
-	vpaddq %zmm10,%zmm21,%zmm25			/* X4.col8 += t12[5]'*t10[3]' */
-	vpaddq %zmm22,%zmm11,%zmm0			/* Z5.col9 += t8[2]'*X1[7] */
-	vpaddq %zmm23,%zmm25,%zmm21			/* X4.col8 += t12[6]'*t10[2]' */
-	vpaddq %zmm5,%zmm0,%zmm10			/* Z5.col9 += t8[3]'*X1[6] */
-	vpaddq %zmm4,%zmm21,%zmm11			/* X4.col8 += t12[7]'*t10[1]' */
-	vpaddq %zmm27,%zmm10,%zmm22			/* Z5.col9 += t8[4]'*X1[5] */
-	vpaddq %zmm29,%zmm11,%zmm25			/* X4.col8 += t12[8]'*t10[0]'' */
-	vpaddq %zmm7,%zmm22,%zmm23			/* Z5.col9 += t8[5]'*X1[4] */
-	vpaddq %zmm1,%zmm25,%zmm0			/* X4[8] = X4.col8 + 1216*carry(X4.col16) */
-	vpaddq %zmm2,%zmm23,%zmm5			/* Z5.col9 += t8[6]'*X1[3] */
-	vmovdqu64 %zmm0,512(%rsi)			/* state[0].x[8] = X4[8] */
-	vpaddq %zmm18,%zmm5,%zmm21			/* Z5.col9 += t8[7]'*X1[2] */
-	vpaddq %zmm13,%zmm24,%zmm4			/* Z5.col10 += t8[3]'*X1[7] */
-	vmovdqu64 256(%rdx),%zmm10			/* X1[4] */
-	vpmuludq %zmm10,%zmm30,%zmm27			/* t8[6]'*X1[4] */
-	vmovdqu64 192(%rdx),%zmm11			/* X1[3] */
-	vpmuludq %zmm11,%zmm26,%zmm29			/* t8[7]'*X1[3] */
-	vpaddq %zmm19,%zmm21,%zmm22			/* Z5.col9 += t8[8]'*X1[1] */
-	vpaddq %zmm16,%zmm4,%zmm7			/* Z5.col10 += t8[4]'*X1[6] */
-	vmovdqu64 128(%rdx),%zmm25			/* X1[2] */
-	vpmuludq %zmm25,%zmm17,%zmm1			/* t8[8]'*X1[2] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm23
-	vpandq %zmm23,%zmm22,%zmm2			/* Z5.col9' = Z5.col9 mod 2^29 */
-	vpmuludq %zmm31,%zmm2,%zmm0			/* 1216*Z5.col9' */
-	vpaddq %zmm14,%zmm7,%zmm5			/* Z5.col10 += t8[5]'*X1[5] */
+	vmovdqu64 %zmm27,(%rsi)				/* state[0].x[0] = X4[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm10
+	vpandq %zmm10,%zmm24,%zmm3			/* X4.col10' = X4.col10 mod 2^29 */
+	vpsrlq $29,%zmm24,%zmm23			/* carry(X4.col10) = X4.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm21
+	vpmuludq %zmm21,%zmm3,%zmm4			/* 1216*X4.col10' */
+	vpaddq %zmm1,%zmm30,%zmm14			/* X4.Q8 += t12[8]'*t10[6]' */
+	vpaddq %zmm16,%zmm20,%zmm28			/* X4.Q5 += t12[4]'*t10[4]' */
+	vpaddq %zmm5,%zmm17,%zmm11			/* X4.Q2 += t12[1]'*t10[1]' */
+	vpaddq %zmm12,%zmm28,%zmm27			/* X4.Q5 += t12[5]'*t10[3]' */
+	vpaddq %zmm15,%zmm11,%zmm24			/* X4.Q2 += t12[2]'*t10[0]'' */
+	vpaddq %zmm27,%zmm14,%zmm3			/* X4.col11 = X4.Q8 + X4.Q5 */
+	vpaddq %zmm0,%zmm26,%zmm30			/* X4.col12 = (X4.Q9 + X4.Q6) + X4.cross12 */
+	vpaddq .L_spill+57*64(%rsp),%zmm3,%zmm1		/* X4.col11 += X4.cross11 */
+	vpaddq %zmm31,%zmm25,%zmm20			/* X4.Q0 + X4.Q3 */
+	vpaddq %zmm4,%zmm6,%zmm16			/* X4[1] = X4.Q1 + 1216*X4.col10' */
+	vpaddq %zmm23,%zmm1,%zmm17			/* X4.col11 += carry(X4.col10) */
+	vmovdqu64 %zmm16,64(%rsi)			/* state[0].x[1] = X4[1] */
+	vpandq %zmm10,%zmm17,%zmm5			/* X4.col11' = X4.col11 mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm28			/* carry(X4.col11) = X4.col11 >> 29 */
+	vpmuludq %zmm21,%zmm5,%zmm12			/* 1216*X4.col11' */
+	vpaddq %zmm28,%zmm30,%zmm11			/* X4.col12 += carry(X4.col11) */
+	vpandq %zmm10,%zmm11,%zmm15			/* X4.col12' = X4.col12 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm26			/* carry(X4.col12) = X4.col12 >> 29 */
+	vpmuludq %zmm21,%zmm15,%zmm0			/* 1216*X4.col12' */
+	vpaddq .L_spill+64*64(%rsp),%zmm20,%zmm3	/* X4.col3 = (X4.Q0 + X4.Q3) + X4.cross3 */
+	vpaddq .L_spill+38*64(%rsp),%zmm22,%zmm25	/* X4.col13 = (X4.Q10 + X4.Q7) + X4.cross13 */
+	vpaddq %zmm19,%zmm6,%zmm31			/* X4.Q1 + X4.Q4 */
+	vpaddq %zmm26,%zmm25,%zmm4			/* X4.col13 += carry(X4.col12) */
+	vpaddq %zmm29,%zmm31,%zmm1			/* X4.col4 = (X4.Q1 + X4.Q4) + X4.cross4 */
+	vpaddq %zmm12,%zmm24,%zmm23			/* X4[2] = X4.Q2 + 1216*X4.col11' */
+	vpandq %zmm10,%zmm4,%zmm16			/* X4.col13' = X4.col13 mod 2^29 */
+	vpmuludq %zmm21,%zmm16,%zmm17			/* 1216*X4.col13' */
+	vmovdqu64 %zmm23,128(%rsi)			/* state[0].x[2] = X4[2] */
+	vpaddq %zmm27,%zmm24,%zmm5			/* X4.Q2 + X4.Q5 */
+	vpaddq %zmm0,%zmm3,%zmm30			/* X4[3] = X4.col3 + 1216*X4.col12' */
+	vpsrlq $29,%zmm4,%zmm28				/* carry(X4.col13) = X4.col13 >> 29 */
+	vmovdqu64 %zmm30,192(%rsi)			/* state[0].x[3] = X4[3] */
+	vpaddq %zmm28,%zmm14,%zmm11			/* X4.col14 = X4.Q8 + carry(X4.col13) */
+	vpaddq %zmm9,%zmm5,%zmm15			/* X4.col5 = (X4.Q2 + X4.Q5) + X4.cross5 */
+	vpandq %zmm10,%zmm11,%zmm22			/* X4.col14' = X4.col14 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm6				/* carry(X4.col14) = X4.col14 >> 29 */
+	vpmuludq %zmm21,%zmm22,%zmm19			/* 1216*X4.col14' */
+	vpaddq %zmm6,%zmm13,%zmm25			/* X4.col15 = X4.Q9 + carry(X4.col14) */
+	vpaddq %zmm17,%zmm1,%zmm26			/* X4[4] = X4.col4 + 1216*X4.col13' */
+	vpandq %zmm10,%zmm25,%zmm29			/* X4.col15' = X4.col15 mod 2^29 */
+	vpmuludq %zmm21,%zmm29,%zmm12			/* 1216*X4.col15' */
+	vmovdqu64 %zmm26,256(%rsi)			/* state[0].x[4] = X4[4] */
+	vpaddq %zmm8,%zmm20,%zmm16			/* X4.col6 = (X4.Q0 + X4.Q3) + X4.Q6 */
+	vpsrlq $29,%zmm25,%zmm23			/* carry(X4.col15) = X4.col15 >> 29 */
+	vpaddq %zmm18,%zmm16,%zmm24			/* X4.col6 += X4.cross6 */
+	vpaddq %zmm23,%zmm2,%zmm27			/* X4.col16 = X4.Q10 + carry(X4.col15) */
+	vpaddq %zmm7,%zmm31,%zmm3			/* X4.col7 = (X4.Q1 + X4.Q4) + X4.Q7 */
+	vpaddq %zmm19,%zmm15,%zmm0			/* X4[5] = X4.col5 + 1216*X4.col14' */
+	vpandq %zmm10,%zmm27,%zmm4			/* X4.col16' = X4.col16 mod 2^29 */
+	vpmuludq %zmm21,%zmm4,%zmm30			/* 1216*X4.col16' */
+	vmovdqu64 %zmm0,320(%rsi)			/* state[0].x[5] = X4[5] */
+	vpaddq .L_spill+21*64(%rsp),%zmm3,%zmm28	/* X4.col7 += X4.cross7 */
+	vpaddq %zmm12,%zmm24,%zmm9			/* X4[6] = X4.col6 + 1216*X4.col15' */
+	vpsrlq $29,%zmm27,%zmm11			/* carry(X4.col16) = X4.col16 >> 29 */
+	vpmuludq %zmm21,%zmm11,%zmm22			/* 1216*carry(X4.col16) */
+	vmovdqu64 %zmm9,384(%rsi)			/* state[0].x[6] = X4[6] */
+	vpaddq %zmm14,%zmm5,%zmm13			/* X4.col8 = (X4.Q2 + X4.Q5) + X4.Q8 */
+	vpaddq .L_spill+39*64(%rsp),%zmm13,%zmm6	/* X4.col8 += X4.cross8 */
+	vmovdqu64 .L_spill+32*64(%rsp),%zmm1		/* reload t8[3]' */
+	vmovdqu64 .L_spill+12*64(%rsp),%zmm17		/* reload t8[6]' */
+	vpsubq %zmm17,%zmm1,%zmm29			/* t8[3]' - t8[6]' */
+	vmovdqu64 384(%rdx),%zmm26			/* X1[6] */
+	vmovdqu64 192(%rdx),%zmm20			/* X1[3] */
+	vpsubq %zmm20,%zmm26,%zmm8			/* X1[6] - X1[3] */
+	vmovdqu64 448(%rdx),%zmm25			/* X1[7] */
+	vmovdqu64 256(%rdx),%zmm16			/* X1[4] */
+	vpsubq %zmm16,%zmm25,%zmm18			/* X1[7] - X1[4] */
+	vpmuldq %zmm8,%zmm29,%zmm2			/* Z5.cross9 = (t8[3]' - t8[6]')*(X1[6] - X1[3]) */
+	vpmuldq %zmm18,%zmm29,%zmm23			/* Z5.cross10 = (t8[3]' - t8[6]')*(X1[7] - X1[4]) */
+	vpaddq %zmm30,%zmm28,%zmm31			/* X4[7] = X4.col7 + 1216*X4.col16' */
+	vmovdqu64 .L_spill+8*64(%rsp),%zmm7		/* reload t8[4]' */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm15		/* reload t8[7]' */
+	vpsubq %zmm15,%zmm7,%zmm19			/* t8[4]' - t8[7]' */
+	vpmuldq %zmm8,%zmm19,%zmm4			/* (t8[4]' - t8[7]')*(X1[6] - X1[3]) */
+	vpmuldq %zmm18,%zmm19,%zmm0			/* (t8[4]' - t8[7]')*(X1[7] - X1[4]) */
+	vmovdqu64 %zmm31,448(%rsi)			/* state[0].x[7] = X4[7] */
+	vpaddq %zmm22,%zmm6,%zmm3			/* X4[8] = X4.col8 + 1216*carry(X4.col16) */
+	vmovdqu64 %zmm3,512(%rsi)			/* state[0].x[8] = X4[8] */
+	vmovdqu64 512(%rdx),%zmm24			/* X1[8] */
+	vmovdqu64 320(%rdx),%zmm12			/* X1[5] */
+	vpsubq %zmm12,%zmm24,%zmm27			/* X1[8] - X1[5] */
+	vmovdqu64 .L_spill+22*64(%rsp),%zmm11		/* reload t8[5]' */
+	vmovdqu64 .L_spill+31*64(%rsp),%zmm9		/* reload t8[8]' */
+	vpsubq %zmm9,%zmm11,%zmm5			/* t8[5]' - t8[8]' */
+	vpmuldq %zmm27,%zmm29,%zmm14			/* Z5.cross11 = (t8[3]' - t8[6]')*(X1[8] - X1[5]) */
+	vpmuldq %zmm8,%zmm5,%zmm13			/* (t8[5]' - t8[8]')*(X1[6] - X1[3]) */
+	vpmuldq %zmm27,%zmm19,%zmm28			/* Z5.cross12 = (t8[4]' - t8[7]')*(X1[8] - X1[5]) */
+	vpmuldq %zmm18,%zmm5,%zmm30			/* (t8[5]' - t8[8]')*(X1[7] - X1[4]) */
+	vpmuldq %zmm27,%zmm5,%zmm31			/* Z5.cross13 = (t8[5]' - t8[8]')*(X1[8] - X1[5]) */
+	vpaddq %zmm4,%zmm23,%zmm6			/* Z5.cross10 += (t8[4]' - t8[7]')*(X1[6] - X1[3]) */
+	vmovdqu64 .L_spill+14*64(%rsp),%zmm22		/* reload t8[0]'' */
+	vpsubq %zmm17,%zmm22,%zmm3			/* t8[0]'' - t8[6]' */
+	vmovdqu64 (%rdx),%zmm29				/* X1[0] */
+	vpsubq %zmm29,%zmm26,%zmm8			/* X1[6] - X1[0] */
+	vpmuldq %zmm8,%zmm3,%zmm19			/* Z5.cross6 = (t8[0]'' - t8[6]')*(X1[6] - X1[0]) */
 	vmovdqu64 64(%rdx),%zmm18			/* X1[1] */
-	vpmuludq %zmm18,%zmm9,%zmm24			/* Z5.col1 = t8[0]''*X1[1] */
-	vpsrlq $29,%zmm22,%zmm13			/* carry(Z5.col9) = Z5.col9 >> 29 */
-	vpaddq %zmm27,%zmm5,%zmm21			/* Z5.col10 += t8[6]'*X1[4] */
-	vmovdqu64 .L_spill+10*64(%rsp),%zmm19		/* reload t8[1]' */
-	vmovdqu64 (%rdx),%zmm4				/* X1[0] */
-	vpmuludq %zmm4,%zmm19,%zmm16			/* t8[1]'*X1[0] */
-	vpmuludq %zmm6,%zmm28,%zmm2			/* Z5.col11 = t8[3]'*X1[8] */
-	vpaddq %zmm29,%zmm21,%zmm7			/* Z5.col10 += t8[7]'*X1[3] */
-	vpmuludq %zmm8,%zmm3,%zmm14			/* t8[4]'*X1[7] */
-	vpaddq %zmm0,%zmm20,%zmm22			/* Z5[0] = Z5.col0 + 1216*Z5.col9' */
+	vpsubq %zmm18,%zmm25,%zmm5			/* X1[7] - X1[1] */
+	vpmuldq %zmm5,%zmm3,%zmm27			/* Z5.cross7 = (t8[0]'' - t8[6]')*(X1[7] - X1[1]) */
+	vpaddq %zmm0,%zmm14,%zmm23			/* Z5.cross11 += (t8[4]' - t8[7]')*(X1[7] - X1[4]) */
+	vpmuludq %zmm24,%zmm15,%zmm4			/* Z5.Q9 = t8[7]'*X1[8] */
+	vpmuludq %zmm25,%zmm9,%zmm14			/* t8[8]'*X1[7] */
+	vpaddq %zmm13,%zmm23,%zmm0			/* Z5.cross11 += (t8[5]' - t8[8]')*(X1[6] - X1[3]) */
+	vpaddq %zmm30,%zmm28,%zmm23			/* Z5.cross12 += (t8[5]' - t8[8]')*(X1[7] - X1[4]) */
+	vpmuludq %zmm12,%zmm7,%zmm13			/* Z5.Q6 = t8[4]'*X1[5] */
+	vpmuludq %zmm16,%zmm11,%zmm28			/* t8[5]'*X1[4] */
+	vpmuludq %zmm26,%zmm17,%zmm30			/* t8[6]'*X1[6] */
+	vmovdqu64 .L_spill+25*64(%rsp),%zmm21		/* reload t8[1]' */
+	vpmuludq 128(%rdx),%zmm21,%zmm10		/* Z5.Q3 = t8[1]'*X1[2] */
+	vpsubq %zmm15,%zmm21,%zmm26			/* t8[1]' - t8[7]' */
+	vmovdqu64 %zmm31,.L_spill+39*64(%rsp)		/* spill Z5.cross13 */
+	vpmuldq %zmm8,%zmm26,%zmm31			/* (t8[1]' - t8[7]')*(X1[6] - X1[0]) */
+	vpaddq %zmm14,%zmm4,%zmm4			/* Z5.Q9 += t8[8]'*X1[7] */
+	vpmuldq %zmm5,%zmm26,%zmm14			/* (t8[1]' - t8[7]')*(X1[7] - X1[1]) */
+	vpaddq %zmm28,%zmm13,%zmm13			/* Z5.Q6 += t8[5]'*X1[4] */
+	vpmuludq .L_spill+7*64(%rsp),%zmm18,%zmm28	/* t8[2]'*X1[1] */
+	vpaddq %zmm30,%zmm13,%zmm13			/* Z5.Q6 += t8[6]'*X1[6] */
+	vpmuludq %zmm20,%zmm1,%zmm30			/* t8[3]'*X1[3] */
+	vpaddq %zmm31,%zmm27,%zmm27			/* Z5.cross7 += (t8[1]' - t8[7]')*(X1[6] - X1[0]) */
+	vpsubq 128(%rdx),%zmm24,%zmm31			/* X1[8] - X1[2] */
+	vpmuldq %zmm31,%zmm3,%zmm3			/* Z5.cross8 = (t8[0]'' - t8[6]')*(X1[8] - X1[2]) */
+	vpmuldq %zmm31,%zmm26,%zmm26			/* (t8[1]' - t8[7]')*(X1[8] - X1[2]) */
+	vmovdqu64 .L_spill+7*64(%rsp),%zmm15		/* reload t8[2]' */
+	vmovdqu64 %zmm23,.L_spill+21*64(%rsp)		/* spill Z5.cross12 */
+	vpsubq %zmm9,%zmm15,%zmm23			/* t8[2]' - t8[8]' */
+	vpmuldq %zmm8,%zmm23,%zmm8			/* (t8[2]' - t8[8]')*(X1[6] - X1[0]) */
+	vpmuldq %zmm5,%zmm23,%zmm5			/* (t8[2]' - t8[8]')*(X1[7] - X1[1]) */
+	vpmuldq %zmm31,%zmm23,%zmm23			/* (t8[2]' - t8[8]')*(X1[8] - X1[2]) */
+	vpsubq %zmm1,%zmm22,%zmm31			/* t8[0]'' - t8[3]' */
+	vpaddq %zmm28,%zmm10,%zmm10			/* Z5.Q3 += t8[2]'*X1[1] */
+	vpaddq %zmm13,%zmm4,%zmm28			/* Z5.Q9 + Z5.Q6 */
+	vpaddq %zmm14,%zmm3,%zmm3			/* Z5.cross8 += (t8[1]' - t8[7]')*(X1[7] - X1[1]) */
+	vpaddq %zmm26,%zmm2,%zmm14			/* Z5.cross9 += (t8[1]' - t8[7]')*(X1[8] - X1[2]) */
+	vpmuludq %zmm29,%zmm22,%zmm2			/* Z5.Q0 = t8[0]''*X1[0] */
+	vpsubq %zmm29,%zmm20,%zmm26			/* X1[3] - X1[0] */
+	vpaddq %zmm8,%zmm3,%zmm3			/* Z5.cross8 += (t8[2]' - t8[8]')*(X1[6] - X1[0]) */
+	vpaddq %zmm5,%zmm14,%zmm8			/* Z5.cross9 += (t8[2]' - t8[8]')*(X1[7] - X1[1]) */
+	vpaddq %zmm23,%zmm6,%zmm14			/* Z5.cross10 += (t8[2]' - t8[8]')*(X1[8] - X1[2]) */
+	vpaddq %zmm30,%zmm10,%zmm5			/* Z5.Q3 += t8[3]'*X1[3] */
+	vpmuldq %zmm26,%zmm31,%zmm6			/* Z5.cross3 = (t8[0]'' - t8[3]')*(X1[3] - X1[0]) */
+	vpmuludq %zmm24,%zmm9,%zmm23			/* Z5.Q10 = t8[8]'*X1[8] */
+	vpsubq %zmm18,%zmm16,%zmm10			/* X1[4] - X1[1] */
+	vpmuldq %zmm10,%zmm31,%zmm30			/* Z5.cross4 = (t8[0]'' - t8[3]')*(X1[4] - X1[1]) */
+	vmovdqu64 %zmm3,.L_spill+38*64(%rsp)		/* spill Z5.cross8 */
+	vpsubq %zmm7,%zmm21,%zmm3			/* t8[1]' - t8[4]' */
+	vmovdqu64 %zmm13,.L_spill+64*64(%rsp)		/* spill Z5.Q6 */
+	vpmuldq %zmm26,%zmm3,%zmm13			/* (t8[1]' - t8[4]')*(X1[3] - X1[0]) */
+	vpaddq %zmm13,%zmm30,%zmm30			/* Z5.cross4 += (t8[1]' - t8[4]')*(X1[3] - X1[0]) */
+	vpsubq 128(%rdx),%zmm12,%zmm13			/* X1[5] - X1[2] */
+	vpmuldq %zmm13,%zmm31,%zmm31			/* Z5.cross5 = (t8[0]'' - t8[3]')*(X1[5] - X1[2]) */
+	vmovdqu64 %zmm4,.L_spill+57*64(%rsp)		/* spill Z5.Q9 */
+	vpmuldq %zmm10,%zmm3,%zmm4			/* (t8[1]' - t8[4]')*(X1[4] - X1[1]) */
+	vpmuldq %zmm13,%zmm3,%zmm3			/* (t8[1]' - t8[4]')*(X1[5] - X1[2]) */
+	vpaddq %zmm4,%zmm31,%zmm31			/* Z5.cross5 += (t8[1]' - t8[4]')*(X1[4] - X1[1]) */
+	vpsubq %zmm11,%zmm15,%zmm4			/* t8[2]' - t8[5]' */
+	vpmuldq %zmm26,%zmm4,%zmm26			/* (t8[2]' - t8[5]')*(X1[3] - X1[0]) */
+	vpmuldq %zmm10,%zmm4,%zmm10			/* (t8[2]' - t8[5]')*(X1[4] - X1[1]) */
+	vpmuldq %zmm13,%zmm4,%zmm4			/* (t8[2]' - t8[5]')*(X1[5] - X1[2]) */
+	vpmuludq %zmm12,%zmm11,%zmm13			/* Z5.Q7 = t8[5]'*X1[5] */
+	vpaddq %zmm3,%zmm19,%zmm19			/* Z5.cross6 += (t8[1]' - t8[4]')*(X1[5] - X1[2]) */
+	vpaddq %zmm5,%zmm28,%zmm3			/* Z5.col9 = (Z5.Q9 + Z5.Q6) + Z5.Q3 */
+	vpaddq %zmm8,%zmm3,%zmm3			/* Z5.col9 += Z5.cross9 */
+	vpmuludq %zmm25,%zmm17,%zmm8			/* t8[6]'*X1[7] */
+	vpaddq %zmm26,%zmm31,%zmm31			/* Z5.cross5 += (t8[2]' - t8[5]')*(X1[3] - X1[0]) */
+	vpaddq %zmm10,%zmm19,%zmm26			/* Z5.cross6 += (t8[2]' - t8[5]')*(X1[4] - X1[1]) */
+	vpmuludq %zmm24,%zmm17,%zmm19			/* Z5.Q8 = t8[6]'*X1[8] */
+	vpaddq %zmm4,%zmm27,%zmm10			/* Z5.cross7 += (t8[2]' - t8[5]')*(X1[5] - X1[2]) */
+	vmovdqu64 .L_spill+0*64(%rsp),%zmm17		/* reload t8[7]' */
+	vpmuludq 384(%rdx),%zmm17,%zmm24		/* t8[7]'*X1[6] */
+	vpmuludq 128(%rdx),%zmm15,%zmm27		/* Z5.Q4 = t8[2]'*X1[2] */
+	vpmuludq %zmm25,%zmm17,%zmm4			/* t8[7]'*X1[7] */
+	vpmuludq 384(%rdx),%zmm9,%zmm17			/* t8[8]'*X1[6] */
+	vpmuludq %zmm20,%zmm11,%zmm25			/* t8[5]'*X1[3] */
+	vpmuludq %zmm29,%zmm15,%zmm9			/* t8[2]'*X1[0] */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to8},%zmm3,%zmm11	/* Z5.col9' = Z5.col9 mod 2^29 */
+	vpsrlq $29,%zmm3,%zmm15				/* carry(Z5.col9) = Z5.col9 >> 29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm11,%zmm3	/* 1216*Z5.col9' */
+	vpmuludq %zmm16,%zmm1,%zmm11			/* t8[3]'*X1[4] */
+	vpmuludq %zmm12,%zmm1,%zmm1			/* Z5.Q5 = t8[3]'*X1[5] */
+	vpaddq %zmm8,%zmm13,%zmm12			/* Z5.Q7 += t8[6]'*X1[7] */
+	vpmuludq %zmm20,%zmm7,%zmm13			/* t8[4]'*X1[3] */
+	vpmuludq %zmm16,%zmm7,%zmm8			/* t8[4]'*X1[4] */
+	vpaddq %zmm24,%zmm12,%zmm20			/* Z5.Q7 += t8[7]'*X1[6] */
+	vpaddq %zmm4,%zmm19,%zmm7			/* Z5.Q8 += t8[7]'*X1[7] */
+	vpmuludq %zmm18,%zmm22,%zmm16			/* Z5.Q1 = t8[0]''*X1[1] */
+	vpmuludq %zmm29,%zmm21,%zmm12			/* t8[1]'*X1[0] */
+	vpmuludq 128(%rdx),%zmm22,%zmm24		/* Z5.Q2 = t8[0]''*X1[2] */
+	vpmuludq %zmm18,%zmm21,%zmm19			/* t8[1]'*X1[1] */
+	vpaddq %zmm3,%zmm2,%zmm4			/* Z5[0] = Z5.Q0 + 1216*Z5.col9' */
+	vpaddq %zmm11,%zmm27,%zmm29			/* Z5.Q4 += t8[3]'*X1[4] */
 	/* store Z5 */
-	vmovdqu64 %zmm22,1728(%rsi)			/* state[1].z[0] = Z5[0] */
-	vpaddq %zmm1,%zmm7,%zmm5			/* Z5.col10 += t8[8]'*X1[2] */
-	vmovdqu64 384(%rdx),%zmm27			/* X1[6] */
-	vpmuludq %zmm27,%zmm12,%zmm21			/* t8[5]'*X1[6] */
-	vmovdqu64 320(%rdx),%zmm29			/* X1[5] */
-	vpmuludq %zmm29,%zmm30,%zmm20			/* t8[6]'*X1[5] */
-	vpaddq %zmm13,%zmm5,%zmm0			/* Z5.col10 += carry(Z5.col9) */
-	vpaddq %zmm16,%zmm24,%zmm22			/* Z5.col1 += t8[1]'*X1[0] */
-	vpmuludq %zmm10,%zmm26,%zmm7			/* t8[7]'*X1[4] */
-	vpandq %zmm23,%zmm0,%zmm1			/* Z5.col10' = Z5.col10 mod 2^29 */
-	vpmuludq %zmm31,%zmm1,%zmm5			/* 1216*Z5.col10' */
-	vpaddq %zmm14,%zmm2,%zmm13			/* Z5.col11 += t8[4]'*X1[7] */
-	vpmuludq %zmm11,%zmm17,%zmm24			/* t8[8]'*X1[3] */
-	vpsrlq $29,%zmm0,%zmm16				/* carry(Z5.col10) = Z5.col10 >> 29 */
-	vpaddq %zmm21,%zmm13,%zmm1			/* Z5.col11 += t8[5]'*X1[6] */
-	vpmuludq %zmm25,%zmm9,%zmm2			/* Z5.col2 = t8[0]''*X1[2] */
-	vpmuludq %zmm18,%zmm19,%zmm14			/* t8[1]'*X1[1] */
-	vpaddq %zmm20,%zmm1,%zmm0			/* Z5.col11 += t8[6]'*X1[5] */
-	vpmuludq %zmm4,%zmm15,%zmm13			/* t8[2]'*X1[0] */
-	vpaddq %zmm5,%zmm22,%zmm21			/* Z5[1] = Z5.col1 + 1216*Z5.col10' */
-	vmovdqu64 %zmm21,1792(%rsi)			/* state[1].z[1] = Z5[1] */
-	vpaddq %zmm7,%zmm0,%zmm1			/* Z5.col11 += t8[7]'*X1[4] */
-	vpmuludq %zmm6,%zmm3,%zmm20			/* Z5.col12 = t8[4]'*X1[8] */
-	vpmuludq %zmm8,%zmm12,%zmm22			/* t8[5]'*X1[7] */
-	vpmuludq %zmm27,%zmm30,%zmm5			/* t8[6]'*X1[6] */
-	vpaddq %zmm24,%zmm1,%zmm21			/* Z5.col11 += t8[8]'*X1[3] */
-	vpaddq %zmm16,%zmm21,%zmm0			/* Z5.col11 += carry(Z5.col10) */
-	vpaddq %zmm14,%zmm2,%zmm7			/* Z5.col2 += t8[1]'*X1[1] */
-	vpmuludq %zmm29,%zmm26,%zmm1			/* t8[7]'*X1[5] */
-	vpandq %zmm23,%zmm0,%zmm24			/* Z5.col11' = Z5.col11 mod 2^29 */
-	vpmuludq %zmm31,%zmm24,%zmm21			/* 1216*Z5.col11' */
-	vpaddq %zmm13,%zmm7,%zmm16			/* Z5.col2 += t8[2]'*X1[0] */
-	vpmuludq %zmm10,%zmm17,%zmm2			/* t8[8]'*X1[4] */
-	vpaddq %zmm22,%zmm20,%zmm14			/* Z5.col12 += t8[5]'*X1[7] */
-	vpmuludq %zmm11,%zmm9,%zmm24			/* Z5.col3 = t8[0]''*X1[3] */
-	vpaddq %zmm5,%zmm14,%zmm7			/* Z5.col12 += t8[6]'*X1[6] */
-	vpmuludq %zmm25,%zmm19,%zmm13			/* t8[1]'*X1[2] */
-	vpsrlq $29,%zmm0,%zmm20				/* carry(Z5.col11) = Z5.col11 >> 29 */
-	vpaddq %zmm1,%zmm7,%zmm22			/* Z5.col12 += t8[7]'*X1[5] */
-	vpmuludq %zmm18,%zmm15,%zmm14			/* t8[2]'*X1[1] */
-	vpmuludq %zmm4,%zmm28,%zmm5			/* t8[3]'*X1[0] */
-	vpaddq %zmm21,%zmm16,%zmm0			/* Z5[2] = Z5.col2 + 1216*Z5.col11' */
-	vpaddq %zmm2,%zmm22,%zmm7			/* Z5.col12 += t8[8]'*X1[4] */
-	vpmuludq %zmm6,%zmm12,%zmm1			/* Z5.col13 = t8[5]'*X1[8] */
-	vmovdqu64 %zmm0,1856(%rsi)			/* state[1].z[2] = Z5[2] */
-	vpaddq %zmm20,%zmm7,%zmm16			/* Z5.col12 += carry(Z5.col11) */
-	vpmuludq %zmm8,%zmm30,%zmm21			/* t8[6]'*X1[7] */
-	vpandq %zmm23,%zmm16,%zmm22			/* Z5.col12' = Z5.col12 mod 2^29 */
-	vpmuludq %zmm31,%zmm22,%zmm2			/* 1216*Z5.col12' */
-	vpaddq %zmm13,%zmm24,%zmm0			/* Z5.col3 += t8[1]'*X1[2] */
-	vpmuludq %zmm27,%zmm26,%zmm7			/* t8[7]'*X1[6] */
-	vpaddq %zmm14,%zmm0,%zmm20			/* Z5.col3 += t8[2]'*X1[1] */
-	vpmuludq %zmm29,%zmm17,%zmm22			/* t8[8]'*X1[5] */
-	vpaddq %zmm5,%zmm20,%zmm24			/* Z5.col3 += t8[3]'*X1[0] */
-	vpmuludq %zmm10,%zmm9,%zmm13			/* Z5.col4 = t8[0]''*X1[4] */
-	vpsrlq $29,%zmm16,%zmm0				/* carry(Z5.col12) = Z5.col12 >> 29 */
-	vpaddq %zmm21,%zmm1,%zmm14			/* Z5.col13 += t8[6]'*X1[7] */
-	vpmuludq %zmm11,%zmm19,%zmm20			/* t8[1]'*X1[3] */
-	vpmuludq %zmm25,%zmm15,%zmm5			/* t8[2]'*X1[2] */
-	vpaddq %zmm2,%zmm24,%zmm16			/* Z5[3] = Z5.col3 + 1216*Z5.col12' */
-	vpaddq %zmm7,%zmm14,%zmm1			/* Z5.col13 += t8[7]'*X1[6] */
-	vpmuludq %zmm18,%zmm28,%zmm21			/* t8[3]'*X1[1] */
-	vmovdqu64 %zmm16,1920(%rsi)			/* state[1].z[3] = Z5[3] */
-	vpaddq %zmm22,%zmm1,%zmm24			/* Z5.col13 += t8[8]'*X1[5] */
-	vpmuludq %zmm4,%zmm3,%zmm2			/* t8[4]'*X1[0] */
-	vpmuludq %zmm6,%zmm30,%zmm14			/* Z5.col14 = t8[6]'*X1[8] */
-	vpaddq %zmm0,%zmm24,%zmm7			/* Z5.col13 += carry(Z5.col12) */
-	vpandq %zmm23,%zmm7,%zmm16			/* Z5.col13' = Z5.col13 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm1				/* carry(Z5.col13) = Z5.col13 >> 29 */
-	vpmuludq %zmm31,%zmm16,%zmm22			/* 1216*Z5.col13' */
-	vpmuludq %zmm8,%zmm26,%zmm24			/* t8[7]'*X1[7] */
-	vpmuludq %zmm27,%zmm17,%zmm0			/* t8[8]'*X1[6] */
-	vpaddq %zmm20,%zmm13,%zmm7			/* Z5.col4 += t8[1]'*X1[3] */
-	vpmuludq %zmm29,%zmm9,%zmm16			/* Z5.col5 = t8[0]''*X1[5] */
-	vpaddq %zmm5,%zmm7,%zmm13			/* Z5.col4 += t8[2]'*X1[2] */
-	vpmuludq %zmm10,%zmm19,%zmm20			/* t8[1]'*X1[4] */
-	vpaddq %zmm21,%zmm13,%zmm7			/* Z5.col4 += t8[3]'*X1[1] */
-	vpmuludq %zmm11,%zmm15,%zmm5			/* t8[2]'*X1[3] */
-	vpaddq %zmm2,%zmm7,%zmm13			/* Z5.col4 += t8[4]'*X1[0] */
-	vpaddq %zmm22,%zmm13,%zmm21			/* Z5[4] = Z5.col4 + 1216*Z5.col13' */
-	vpaddq %zmm24,%zmm14,%zmm7			/* Z5.col14 += t8[7]'*X1[7] */
-	vpmuludq %zmm25,%zmm28,%zmm2			/* t8[3]'*X1[2] */
-	vmovdqu64 %zmm21,1984(%rsi)			/* state[1].z[4] = Z5[4] */
-	vpaddq %zmm0,%zmm7,%zmm13			/* Z5.col14 += t8[8]'*X1[6] */
-	vpmuludq %zmm18,%zmm3,%zmm22			/* t8[4]'*X1[1] */
-	vpmuludq %zmm4,%zmm12,%zmm14			/* t8[5]'*X1[0] */
-	vpaddq %zmm1,%zmm13,%zmm24			/* Z5.col14 += carry(Z5.col13) */
-	vpaddq %zmm20,%zmm16,%zmm21			/* Z5.col5 += t8[1]'*X1[4] */
-	vpmuludq %zmm6,%zmm26,%zmm7			/* Z5.col15 = t8[7]'*X1[8] */
-	vpandq %zmm23,%zmm24,%zmm0			/* Z5.col14' = Z5.col14 mod 2^29 */
-	vpmuludq %zmm31,%zmm0,%zmm13			/* 1216*Z5.col14' */
-	vpaddq %zmm5,%zmm21,%zmm1			/* Z5.col5 += t8[2]'*X1[3] */
-	vpmuludq %zmm8,%zmm17,%zmm16			/* t8[8]'*X1[7] */
-	vpaddq %zmm2,%zmm1,%zmm20			/* Z5.col5 += t8[3]'*X1[2] */
-	vpmuludq %zmm27,%zmm9,%zmm0			/* Z5.col6 = t8[0]''*X1[6] */
-	vpaddq %zmm22,%zmm20,%zmm21			/* Z5.col5 += t8[4]'*X1[1] */
-	vpmuludq %zmm29,%zmm19,%zmm5			/* t8[1]'*X1[5] */
-	vpaddq %zmm14,%zmm21,%zmm1			/* Z5.col5 += t8[5]'*X1[0] */
-	vpmuludq %zmm10,%zmm15,%zmm2			/* t8[2]'*X1[4] */
-	vpsrlq $29,%zmm24,%zmm20			/* carry(Z5.col14) = Z5.col14 >> 29 */
-	vpaddq %zmm13,%zmm1,%zmm22			/* Z5[5] = Z5.col5 + 1216*Z5.col14' */
-	vpmuludq %zmm11,%zmm28,%zmm21			/* t8[3]'*X1[3] */
-	vmovdqu64 %zmm22,2048(%rsi)			/* state[1].z[5] = Z5[5] */
-	vpaddq %zmm16,%zmm7,%zmm14			/* Z5.col15 += t8[8]'*X1[7] */
-	vpmuludq %zmm25,%zmm3,%zmm24			/* t8[4]'*X1[2] */
-	vpmuludq %zmm18,%zmm12,%zmm1			/* t8[5]'*X1[1] */
-	vpaddq %zmm20,%zmm14,%zmm13			/* Z5.col15 += carry(Z5.col14) */
-	vpaddq %zmm5,%zmm0,%zmm22			/* Z5.col6 += t8[1]'*X1[5] */
-	vpmuludq %zmm4,%zmm30,%zmm7			/* t8[6]'*X1[0] */
-	vpandq %zmm23,%zmm13,%zmm16			/* Z5.col15' = Z5.col15 mod 2^29 */
-	vpmuludq %zmm31,%zmm16,%zmm14			/* 1216*Z5.col15' */
-	vpaddq %zmm2,%zmm22,%zmm20			/* Z5.col6 += t8[2]'*X1[4] */
-	vpmuludq %zmm6,%zmm17,%zmm0			/* Z5.col16 = t8[8]'*X1[8] */
-	vpaddq %zmm21,%zmm20,%zmm5			/* Z5.col6 += t8[3]'*X1[3] */
-	vpmuludq %zmm8,%zmm9,%zmm16			/* Z5.col7 = t8[0]''*X1[7] */
-	vpmuludq %zmm6,%zmm9,%zmm22			/* Z5.col8 = t8[0]''*X1[8] */
-	vpsrlq $29,%zmm13,%zmm2				/* carry(Z5.col15) = Z5.col15 >> 29 */
-	vpaddq %zmm24,%zmm5,%zmm20			/* Z5.col6 += t8[4]'*X1[2] */
-	vpmuludq %zmm27,%zmm19,%zmm21			/* t8[1]'*X1[6] */
-	vpmuludq %zmm29,%zmm15,%zmm9			/* t8[2]'*X1[5] */
-	vpmuludq %zmm10,%zmm28,%zmm6			/* t8[3]'*X1[4] */
-	vpmuludq %zmm8,%zmm19,%zmm13			/* t8[1]'*X1[7] */
-	vpmuludq %zmm27,%zmm15,%zmm5			/* t8[2]'*X1[6] */
-	vpmuludq %zmm29,%zmm28,%zmm24			/* t8[3]'*X1[5] */
-	vpmuludq %zmm4,%zmm17,%zmm19			/* t8[8]'*X1[0] */
-	vpaddq %zmm1,%zmm20,%zmm8			/* Z5.col6 += t8[5]'*X1[1] */
-	vpmuludq %zmm11,%zmm3,%zmm15			/* t8[4]'*X1[3] */
-	vpmuludq %zmm10,%zmm3,%zmm27			/* t8[4]'*X1[4] */
-	vpaddq %zmm7,%zmm8,%zmm28			/* Z5.col6 += t8[6]'*X1[0] */
-	vpaddq %zmm2,%zmm0,%zmm29			/* Z5.col16 += carry(Z5.col15) */
-	vpmuludq %zmm25,%zmm12,%zmm17			/* t8[5]'*X1[2] */
-	vpmuludq %zmm11,%zmm12,%zmm20			/* t8[5]'*X1[3] */
-	vpaddq %zmm14,%zmm28,%zmm1			/* Z5[6] = Z5.col6 + 1216*Z5.col15' */
-	vpaddq %zmm21,%zmm16,%zmm3			/* Z5.col7 += t8[1]'*X1[6] */
-	vpmuludq %zmm18,%zmm30,%zmm10			/* t8[6]'*X1[1] */
-	vpmuludq %zmm25,%zmm30,%zmm8			/* t8[6]'*X1[2] */
-	vmovdqu64 %zmm1,2112(%rsi)			/* state[1].z[6] = Z5[6] */
-	vpandq %zmm23,%zmm29,%zmm7			/* Z5.col16' = Z5.col16 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm0				/* carry(Z5.col16) = Z5.col16 >> 29 */
-	vpmuludq %zmm4,%zmm26,%zmm2			/* t8[7]'*X1[0] */
-	vpmuludq %zmm31,%zmm7,%zmm12			/* 1216*Z5.col16' */
-	vpmuludq %zmm18,%zmm26,%zmm11			/* t8[7]'*X1[1] */
-	vpmuludq %zmm31,%zmm0,%zmm28			/* 1216*carry(Z5.col16) */
-	vpaddq %zmm9,%zmm3,%zmm14			/* Z5.col7 += t8[2]'*X1[5] */
-	vpaddq %zmm13,%zmm22,%zmm16			/* Z5.col8 += t8[1]'*X1[7] */
-	vpaddq %zmm6,%zmm14,%zmm21			/* Z5.col7 += t8[3]'*X1[4] */
-	vpaddq %zmm5,%zmm16,%zmm30			/* Z5.col8 += t8[2]'*X1[6] */
-	vpaddq %zmm15,%zmm21,%zmm25			/* Z5.col7 += t8[4]'*X1[3] */
-	vpaddq %zmm24,%zmm30,%zmm1			/* Z5.col8 += t8[3]'*X1[5] */
-	vpaddq %zmm17,%zmm25,%zmm23			/* Z5.col7 += t8[5]'*X1[2] */
-	vpaddq %zmm27,%zmm1,%zmm29			/* Z5.col8 += t8[4]'*X1[4] */
-	vpaddq %zmm10,%zmm23,%zmm4			/* Z5.col7 += t8[6]'*X1[1] */
-	vpaddq %zmm20,%zmm29,%zmm7			/* Z5.col8 += t8[5]'*X1[3] */
-	vpaddq %zmm2,%zmm4,%zmm26			/* Z5.col7 += t8[7]'*X1[0] */
-	vpaddq %zmm8,%zmm7,%zmm18			/* Z5.col8 += t8[6]'*X1[2] */
-	vpaddq %zmm12,%zmm26,%zmm0			/* Z5[7] = Z5.col7 + 1216*Z5.col16' */
-	vpaddq %zmm11,%zmm18,%zmm31			/* Z5.col8 += t8[7]'*X1[1] */
-	vmovdqu64 %zmm0,2176(%rsi)			/* state[1].z[7] = Z5[7] */
-	vpaddq %zmm19,%zmm31,%zmm3			/* Z5.col8 += t8[8]'*X1[0] */
-	vpaddq %zmm28,%zmm3,%zmm9			/* Z5[8] = Z5.col8 + 1216*carry(Z5.col16) */
-	vmovdqu64 %zmm9,2240(%rsi)			/* state[1].z[8] = Z5[8] */
+	vmovdqu64 %zmm4,1728(%rsi)			/* state[1].z[0] = Z5[0] */
+	vpaddq %zmm13,%zmm29,%zmm22			/* Z5.Q4 += t8[4]'*X1[3] */
+	vpaddq %zmm20,%zmm23,%zmm21			/* Z5.Q10 + Z5.Q7 */
+	vpaddq %zmm22,%zmm21,%zmm18			/* Z5.col10 = (Z5.Q10 + Z5.Q7) + Z5.Q4 */
+	vpaddq %zmm17,%zmm7,%zmm3			/* Z5.Q8 += t8[8]'*X1[6] */
+	vpaddq %zmm14,%zmm18,%zmm27			/* Z5.col10 += Z5.cross10 */
+	vpaddq %zmm12,%zmm16,%zmm11			/* Z5.Q1 += t8[1]'*X1[0] */
+	vpaddq %zmm15,%zmm27,%zmm4			/* Z5.col10 += carry(Z5.col9) */
+	vpaddq %zmm8,%zmm1,%zmm29			/* Z5.Q5 += t8[4]'*X1[4] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm13
+	vpandq %zmm13,%zmm4,%zmm7			/* Z5.col10' = Z5.col10 mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm17				/* carry(Z5.col10) = Z5.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm18
+	vpmuludq %zmm18,%zmm7,%zmm14			/* 1216*Z5.col10' */
+	vpaddq %zmm25,%zmm29,%zmm16			/* Z5.Q5 += t8[5]'*X1[3] */
+	vpaddq %zmm16,%zmm3,%zmm12			/* Z5.col11 = Z5.Q8 + Z5.Q5 */
+	vpaddq %zmm19,%zmm24,%zmm27			/* Z5.Q2 += t8[1]'*X1[1] */
+	vpaddq %zmm0,%zmm12,%zmm15			/* Z5.col11 += Z5.cross11 */
+	vpaddq %zmm9,%zmm27,%zmm1			/* Z5.Q2 += t8[2]'*X1[0] */
+	vpaddq %zmm17,%zmm15,%zmm8			/* Z5.col11 += carry(Z5.col10) */
+	vpaddq .L_spill+21*64(%rsp),%zmm28,%zmm4	/* Z5.col12 = (Z5.Q9 + Z5.Q6) + Z5.cross12 */
+	vpandq %zmm13,%zmm8,%zmm7			/* Z5.col11' = Z5.col11 mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm29				/* carry(Z5.col11) = Z5.col11 >> 29 */
+	vpmuludq %zmm18,%zmm7,%zmm25			/* 1216*Z5.col11' */
+	vpaddq %zmm14,%zmm11,%zmm24			/* Z5[1] = Z5.Q1 + 1216*Z5.col10' */
+	vmovdqu64 %zmm24,1792(%rsi)			/* state[1].z[1] = Z5[1] */
+	vpaddq %zmm29,%zmm4,%zmm19			/* Z5.col12 += carry(Z5.col11) */
+	vpaddq %zmm5,%zmm2,%zmm12			/* Z5.Q0 + Z5.Q3 */
+	vpandq %zmm13,%zmm19,%zmm0			/* Z5.col12' = Z5.col12 mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm27			/* carry(Z5.col12) = Z5.col12 >> 29 */
+	vpmuludq %zmm18,%zmm0,%zmm9			/* 1216*Z5.col12' */
+	vpaddq %zmm6,%zmm12,%zmm15			/* Z5.col3 = (Z5.Q0 + Z5.Q3) + Z5.cross3 */
+	vpaddq .L_spill+39*64(%rsp),%zmm21,%zmm17	/* Z5.col13 = (Z5.Q10 + Z5.Q7) + Z5.cross13 */
+	vpaddq %zmm22,%zmm11,%zmm28			/* Z5.Q1 + Z5.Q4 */
+	vpaddq %zmm25,%zmm1,%zmm8			/* Z5[2] = Z5.Q2 + 1216*Z5.col11' */
+	vpaddq %zmm27,%zmm17,%zmm7			/* Z5.col13 += carry(Z5.col12) */
+	vmovdqu64 %zmm8,1856(%rsi)			/* state[1].z[2] = Z5[2] */
+	vpandq %zmm13,%zmm7,%zmm14			/* Z5.col13' = Z5.col13 mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm24				/* carry(Z5.col13) = Z5.col13 >> 29 */
+	vpmuludq %zmm18,%zmm14,%zmm4			/* 1216*Z5.col13' */
+	vpaddq %zmm30,%zmm28,%zmm29			/* Z5.col4 = (Z5.Q1 + Z5.Q4) + Z5.cross4 */
+	vpaddq %zmm9,%zmm15,%zmm2			/* Z5[3] = Z5.col3 + 1216*Z5.col12' */
+	vpaddq %zmm24,%zmm3,%zmm5			/* Z5.col14 = Z5.Q8 + carry(Z5.col13) */
+	vmovdqu64 %zmm2,1920(%rsi)			/* state[1].z[3] = Z5[3] */
+	vpandq %zmm13,%zmm5,%zmm19			/* Z5.col14' = Z5.col14 mod 2^29 */
+	vpsrlq $29,%zmm5,%zmm0				/* carry(Z5.col14) = Z5.col14 >> 29 */
+	vpmuludq %zmm18,%zmm19,%zmm6			/* 1216*Z5.col14' */
+	vpaddq %zmm16,%zmm1,%zmm21			/* Z5.Q2 + Z5.Q5 */
+	vpaddq %zmm31,%zmm21,%zmm11			/* Z5.col5 = (Z5.Q2 + Z5.Q5) + Z5.cross5 */
+	vpaddq .L_spill+57*64(%rsp),%zmm0,%zmm22	/* Z5.col15 = Z5.Q9 + carry(Z5.col14) */
+	vpaddq %zmm4,%zmm29,%zmm25			/* Z5[4] = Z5.col4 + 1216*Z5.col13' */
+	vpandq %zmm13,%zmm22,%zmm17			/* Z5.col15' = Z5.col15 mod 2^29 */
+	vpmuludq %zmm18,%zmm17,%zmm27			/* 1216*Z5.col15' */
+	vmovdqu64 %zmm25,1984(%rsi)			/* state[1].z[4] = Z5[4] */
+	vpaddq .L_spill+64*64(%rsp),%zmm12,%zmm8	/* Z5.col6 = (Z5.Q0 + Z5.Q3) + Z5.Q6 */
+	vpsrlq $29,%zmm22,%zmm7				/* carry(Z5.col15) = Z5.col15 >> 29 */
+	vpaddq %zmm26,%zmm8,%zmm14			/* Z5.col6 += Z5.cross6 */
+	vpaddq %zmm6,%zmm11,%zmm30			/* Z5[5] = Z5.col5 + 1216*Z5.col14' */
+	vpaddq %zmm7,%zmm23,%zmm15			/* Z5.col16 = Z5.Q10 + carry(Z5.col15) */
+	vmovdqu64 %zmm30,2048(%rsi)			/* state[1].z[5] = Z5[5] */
+	vpandq %zmm13,%zmm15,%zmm9			/* Z5.col16' = Z5.col16 mod 2^29 */
+	vpsrlq $29,%zmm15,%zmm24			/* carry(Z5.col16) = Z5.col16 >> 29 */
+	vpmuludq %zmm18,%zmm9,%zmm2			/* 1216*Z5.col16' */
+	vpmuludq %zmm18,%zmm24,%zmm5			/* 1216*carry(Z5.col16) */
+	vpaddq %zmm27,%zmm14,%zmm19			/* Z5[6] = Z5.col6 + 1216*Z5.col15' */
+	vpaddq %zmm20,%zmm28,%zmm1			/* Z5.col7 = (Z5.Q1 + Z5.Q4) + Z5.Q7 */
+	vmovdqu64 %zmm19,2112(%rsi)			/* state[1].z[6] = Z5[6] */
+	vpaddq %zmm10,%zmm1,%zmm16			/* Z5.col7 += Z5.cross7 */
+	vpaddq %zmm3,%zmm21,%zmm31			/* Z5.col8 = (Z5.Q2 + Z5.Q5) + Z5.Q8 */
+	vpaddq .L_spill+38*64(%rsp),%zmm31,%zmm0	/* Z5.col8 += Z5.cross8 */
+	vpaddq %zmm2,%zmm16,%zmm29			/* Z5[7] = Z5.col7 + 1216*Z5.col16' */
+	vpaddq %zmm5,%zmm0,%zmm4			/* Z5[8] = Z5.col8 + 1216*carry(Z5.col16) */
+	vmovdqu64 %zmm29,2176(%rsi)			/* state[1].z[7] = Z5[7] */
+	vmovdqu64 %zmm4,2240(%rsi)			/* state[1].z[8] = Z5[8] */
 .Ledlanes_avx512_ladder_steps.2:
 
 	/* block: next swap bit */
@@ -9519,8 +9405,8 @@ edlanes_avx512_ladder_steps:
 .Ledlanes_avx512_ladder_steps.4:
 	subq $1,.L_rounds_left0(%rsp)
 	jnz .Ledlanes_avx512_ladder_steps.0		/* end of the loop */
-	add $3448,%rsp
-	.cfi_adjust_cfa_offset -3448
+	add $4216,%rsp
+	.cfi_adjust_cfa_offset -4216
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_ladder_steps, . - edlanes_avx512_ladder_steps
@@ -9531,7 +9417,7 @@ edlanes_avx512_ladder_steps:
  *   out   out: 2 x montgomeryxz (x, z); limbs up to 2^61.13
  *   in    h: 4 x vector
  *   in    x: element; limbs up to 2^29.04
- * Stack: 8448 bytes. Instructions: 99. Predicted on skylake-sp: 283264 cycles.
+ * Stack: 9216 bytes. Instructions: 99. Predicted on skylake-sp: 265807 cycles.
  */
 	.section .text.edlanes_avx512_ladder, "ax", @progbits
 	.p2align 6
@@ -9721,7 +9607,7 @@ edlanes_avx512_constant_A:
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    h: 4 x vector
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 21632 bytes. Instructions: 322. Predicted on skylake-sp: 287324 cycles.
+ * Stack: 22400 bytes. Instructions: 322. Predicted on skylake-sp: 269383 cycles.
  */
 	.section .text.edlanes_avx512_multiply_point, "ax", @progbits
 	.p2align 6
@@ -10203,7 +10089,7 @@ edlanes_avx512_constant_k:
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    left: prepared (p, m, z, t); limbs up to 2^29.04
  *   in    right: cached (p, m, z, t); limbs up to 2^30.00
- * Stack: 768 bytes. Instructions: 29. Predicted on skylake-sp: 554 cycles.
+ * Stack: 1344 bytes. Instructions: 29. Predicted on skylake-sp: 494 cycles.
  */
 	.section .text.edlanes_avx512_add_cached, "ax", @progbits
 	.p2align 6
@@ -10261,7 +10147,7 @@ edlanes_avx512_add_cached:
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    left: completed (e, f, g, h); limbs up to 2^29.04
  *   in    right: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 8896 bytes. Instructions: 55. Predicted on skylake-sp: 2243 cycles.
+ * Stack: 9472 bytes. Instructions: 55. Predicted on skylake-sp: 1947 cycles.
  */
 	.section .text.edlanes_avx512_subtract_point, "ax", @progbits
 	.p2align 6
@@ -10370,7 +10256,7 @@ edlanes_avx512_subtract_point:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 26816 bytes. Instructions: 27. Predicted on skylake-sp: 343096 cycles.
+ * Stack: 27584 bytes. Instructions: 27. Predicted on skylake-sp: 307859 cycles.
  */
 	.section .text.edlanes_avx512_dsm_separate, "ax", @progbits
 	.p2align 6
@@ -10426,7 +10312,7 @@ edlanes_avx512_dsm_separate:
  *   out   bytes: 256 bytes
  *   in    point: projective (x, y, z); limbs up to 2^29.04
  *   in    inverse: element; limbs up to 2^29.04
- * Stack: 1536 bytes. Instructions: 108. Predicted on skylake-sp: 355 cycles.
+ * Stack: 2112 bytes. Instructions: 108. Predicted on skylake-sp: 311 cycles.
  */
 	.section .text.edlanes_avx512_encode_with_inverse, "ax", @progbits
 	.p2align 6
@@ -10562,7 +10448,7 @@ edlanes_avx512_encode_with_inverse:
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 256 bytes
  *   in    point: projective (x, y, z); limbs up to 2^29.04
- * Stack: 3136 bytes. Instructions: 13. Predicted on skylake-sp: 25074 cycles.
+ * Stack: 3712 bytes. Instructions: 13. Predicted on skylake-sp: 24766 cycles.
  */
 	.section .text.edlanes_avx512_encode, "ax", @progbits
 	.p2align 6
@@ -12994,7 +12880,7 @@ edlanes_avx512_square_repeatedly_2:
  * Decodes two points a lane, with their square roots side by side.
  *   out   out: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes: 2 x 256 bytes
- * Stack: 11648 bytes. Instructions: 193. Predicted on skylake-sp: 51508 cycles.
+ * Stack: 12224 bytes. Instructions: 193. Predicted on skylake-sp: 50716 cycles.
  */
 	.section .text.edlanes_avx512_decode_pair, "ax", @progbits
 	.p2align 6
@@ -14667,7 +14553,7 @@ edlanes_avx512_store_entry:
  * The tables of two points, side by side.
  *   out   tables: 2 x 9 x 1280 bytes
  *   in    points: 2 x affine (x, y); limbs up to 2^29.04
- * Stack: 13504 bytes. Instructions: 131. Predicted on skylake-sp: 18318 cycles.
+ * Stack: 14080 bytes. Instructions: 131. Predicted on skylake-sp: 16534 cycles.
  */
 	.section .text.edlanes_avx512_build_both_multiples, "ax", @progbits
 	.p2align 6
@@ -15000,7 +14886,7 @@ edlanes_avx512_recode_base_12:
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    table: 1280 bytes
  *   in    digit: vector
- * Stack: 5760 bytes. Instructions: 233. Predicted on skylake-sp: 1168 cycles.
+ * Stack: 6336 bytes. Instructions: 233. Predicted on skylake-sp: 1034 cycles.
  */
 	.section .text.edlanes_avx512_add_lane_entry, "ax", @progbits
 	.p2align 6
@@ -15279,7 +15165,7 @@ edlanes_avx512_add_lane_entry:
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars: 2 x 256 bytes
  *   in    splits: 512 bytes
- * Stack: 52928 bytes. Instructions: 176.
+ * Stack: 53504 bytes. Instructions: 176.
  */
 	.section .text.edlanes_avx512_half_sum, "ax", @progbits
 	.p2align 6
@@ -15587,7 +15473,7 @@ edlanes_avx512_half_sum:
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    difference: projective (x, y, z); limbs up to 2^29.04
- * Stack: 3072 bytes. Instructions: 60. Predicted on skylake-sp: 567 cycles.
+ * Stack: 3648 bytes. Instructions: 60. Predicted on skylake-sp: 523 cycles.
  */
 	.section .text.edlanes_avx512_judge, "ax", @progbits
 	.p2align 6
@@ -15704,7 +15590,7 @@ edlanes_avx512_judge:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 58560 bytes. Instructions: 24.
+ * Stack: 59136 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verify_half, "ax", @progbits
 	.p2align 6
@@ -15840,7 +15726,7 @@ edlanes_avx512_apply_rules:
  *   in    items, for each of packs: 1280 bytes
  *   in    splits, for each of packs: 512 bytes
  *   in    packs: a count, at least 1
- * Stack: 60224 bytes. Instructions: 27.
+ * Stack: 60800 bytes. Instructions: 27.
  */
 	.section .text.edlanes_avx512_verdicts_half, "ax", @progbits
 	.p2align 6
@@ -15960,7 +15846,7 @@ edlanes_avx512_propose_splits_in_pairs:
  *   in    items, for each of pairs: 2 x 1280 bytes
  *   in    splits, for each of pairs: 2 x 512 bytes
  *   in    pairs: a count, at least 1
- * Stack: 61312 bytes. Instructions: 43.
+ * Stack: 61888 bytes. Instructions: 43.
  */
 	.section .text.edlanes_avx512_verdicts_half_in_pairs, "ax", @progbits
 	.p2align 6
@@ -16034,7 +15920,7 @@ edlanes_avx512_verdicts_half_in_pairs:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 37056 bytes. Instructions: 51. Predicted on skylake-sp: 397486 cycles.
+ * Stack: 37824 bytes. Instructions: 51. Predicted on skylake-sp: 361117 cycles.
  */
 	.section .text.edlanes_avx512_verify_separate, "ax", @progbits
 	.p2align 6
@@ -16140,7 +16026,7 @@ edlanes_avx512_verify_separate:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 38720 bytes. Instructions: 24.
+ * Stack: 39488 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verdicts_separate, "ax", @progbits
 	.p2align 6
@@ -16192,7 +16078,7 @@ edlanes_avx512_verdicts_separate:
  * out = point, ready to be added.
  *   out   out: cached (p, m, z, t); limbs up to 2^30.00
  *   in    point: prepared (p, m, z, t); limbs up to 2^29.04
- * Stack: 768 bytes. Instructions: 28. Predicted on skylake-sp: 178 cycles.
+ * Stack: 1344 bytes. Instructions: 28. Predicted on skylake-sp: 156 cycles.
  */
 	.section .text.edlanes_avx512_cache, "ax", @progbits
 	.p2align 6
@@ -16249,7 +16135,7 @@ edlanes_avx512_cache:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 52864 bytes. Instructions: 260.
+ * Stack: 53440 bytes. Instructions: 260.
  */
 	.section .text.edlanes_avx512_dsm_naf, "ax", @progbits
 	.p2align 6
@@ -16644,7 +16530,7 @@ edlanes_avx512_dsm_naf:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 63104 bytes. Instructions: 51.
+ * Stack: 63680 bytes. Instructions: 51.
  */
 	.section .text.edlanes_avx512_verify_naf, "ax", @progbits
 	.p2align 6
@@ -16750,7 +16636,7 @@ edlanes_avx512_verify_naf:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 64768 bytes. Instructions: 24.
+ * Stack: 65344 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verdicts_naf, "ax", @progbits
 	.p2align 6
@@ -16879,7 +16765,7 @@ edlanes_avx512_constant_By:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 31488 bytes. Instructions: 305.
+ * Stack: 32064 bytes. Instructions: 305.
  */
 	.section .text.edlanes_avx512_dsm_jsf, "ax", @progbits
 	.p2align 6
@@ -17325,7 +17211,7 @@ edlanes_avx512_dsm_jsf:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 41728 bytes. Instructions: 51.
+ * Stack: 42304 bytes. Instructions: 51.
  */
 	.section .text.edlanes_avx512_verify_jsf, "ax", @progbits
 	.p2align 6
@@ -17431,7 +17317,7 @@ edlanes_avx512_verify_jsf:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 43392 bytes. Instructions: 24.
+ * Stack: 43968 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verdicts_jsf, "ax", @progbits
 	.p2align 6
@@ -17615,7 +17501,7 @@ edlanes_avx512_check_range:
  * Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
  *   inout pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
- * Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
+ * Stack: 1536 bytes. Instructions: 36. Predicted on skylake-sp: 189 cycles.
  */
 	.section .text.edlanes_avx512_join_ratio, "ax", @progbits
 	.p2align 6
@@ -17677,7 +17563,7 @@ edlanes_avx512_join_ratio:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 28800 bytes. Instructions: 23. Predicted on skylake-sp: 369306 cycles.
+ * Stack: 29568 bytes. Instructions: 23. Predicted on skylake-sp: 333651 cycles.
  */
 	.section .text.edlanes_avx512_start_difference_separate, "ax", @progbits
 	.p2align 6
@@ -17754,7 +17640,7 @@ edlanes_avx512_require_also:
  * invert_batch(product)
  * product = 1/product.
  *   inout product: element; limbs up to 2^29.04
- * Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+ * Stack: 3136 bytes. Instructions: 7. Predicted on skylake-sp: 24455 cycles.
  */
 	.section .text.edlanes_avx512_invert_batch, "ax", @progbits
 	.p2align 6
@@ -17776,11 +17662,11 @@ edlanes_avx512_invert_batch:
 
 /*
  * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 256 bytes
  *   inout product: element; limbs up to 2^29.04
  *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
+ * Stack: 2752 bytes. Instructions: 20. Predicted on skylake-sp: 531 cycles.
  */
 	.section .text.edlanes_avx512_finish_point, "ax", @progbits
 	.p2align 6
@@ -17825,7 +17711,7 @@ edlanes_avx512_finish_point:
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 29632 bytes. Instructions: 56.
+ * Stack: 30400 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_separate, "ax", @progbits
 	.p2align 6
@@ -17921,7 +17807,7 @@ edlanes_avx512_differences_separate:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 54848 bytes. Instructions: 23.
+ * Stack: 55424 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx512_start_difference_naf, "ax", @progbits
 	.p2align 6
@@ -17978,7 +17864,7 @@ edlanes_avx512_start_difference_naf:
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 55680 bytes. Instructions: 56.
+ * Stack: 56256 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_naf, "ax", @progbits
 	.p2align 6
@@ -18074,7 +17960,7 @@ edlanes_avx512_differences_naf:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 33472 bytes. Instructions: 23.
+ * Stack: 34048 bytes. Instructions: 23.
  */
 	.section .text.edlanes_avx512_start_difference_jsf, "ax", @progbits
 	.p2align 6
@@ -18131,7 +18017,7 @@ edlanes_avx512_start_difference_jsf:
  *   inout s, for each of packs: 256 bytes
  *   inout h, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 34304 bytes. Instructions: 56.
+ * Stack: 34880 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_differences_jsf, "ax", @progbits
 	.p2align 6
@@ -18926,7 +18812,7 @@ edlanes_avx512_quad_neutral:
  * out = point, ready to be added to.
  *   out   out: element; limbs up to 2^29.04
  *   in    point: element; limbs up to 2^29.04
- * Stack: 192 bytes. Instructions: 319. Predicted on skylake-sp: 172 cycles.
+ * Stack: 768 bytes. Instructions: 311. Predicted on skylake-sp: 155 cycles.
  */
 	.section .text.edlanes_avx512_quad_prepare, "ax", @progbits
 	.p2align 6
@@ -18934,8 +18820,8 @@ edlanes_avx512_quad_neutral:
 edlanes_avx512_quad_prepare:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
+	sub $760,%rsp
+	.cfi_adjust_cfa_offset 760
 
 	/* block: quad_prepare */
 	/*   in:  E1 is lane 0 of point, F1 is lane 2 of point, G1 is lane 3 of point, H1 is lane 1 of point */
@@ -18953,322 +18839,314 @@ edlanes_avx512_quad_prepare:
 	vpermq $36,512(%rsi),%zmm8			/* t0[8] = p[8].ABCA */
 	/* t1 = permute(p; 2 3 3 1) */
 	vpermq $126,(%rsi),%zmm9			/* t1[0] = p[0].CDDB */
-	vpermq $126,64(%rsi),%zmm10			/* t1[1] = p[1].CDDB */
-	vpermq $126,128(%rsi),%zmm11			/* t1[2] = p[2].CDDB */
 	/* t2 = t0*t1 */
-	vpmuludq %zmm9,%zmm0,%zmm12			/* t2.col0 = t0[0]*t1[0] */
-	vpermq $126,192(%rsi),%zmm13			/* t1[3] = p[3].CDDB */
-	vpmuludq %zmm10,%zmm8,%zmm14			/* t0[8]*t1[1] */
-	vpmuludq %zmm10,%zmm0,%zmm15			/* t2.col1 = t0[0]*t1[1] */
-	vpmuludq %zmm11,%zmm7,%zmm16			/* t0[7]*t1[2] */
-	vpmuludq %zmm11,%zmm8,%zmm17			/* t0[8]*t1[2] */
-	vpmuludq %zmm13,%zmm6,%zmm18			/* t0[6]*t1[3] */
-	vpermq $126,256(%rsi),%zmm19			/* t1[4] = p[4].CDDB */
-	vpermq $126,320(%rsi),%zmm20			/* t1[5] = p[5].CDDB */
+	vpsubq %zmm6,%zmm3,%zmm10			/* t0[3] - t0[6] */
+	vpermq $126,64(%rsi),%zmm11			/* t1[1] = p[1].CDDB */
+	vpsubq %zmm7,%zmm4,%zmm12			/* t0[4] - t0[7] */
+	vpermq $126,128(%rsi),%zmm13			/* t1[2] = p[2].CDDB */
+	vpsubq %zmm8,%zmm5,%zmm14			/* t0[5] - t0[8] */
+	vpermq $126,192(%rsi),%zmm15			/* t1[3] = p[3].CDDB */
+	vpsubq %zmm6,%zmm0,%zmm16			/* t0[0] - t0[6] */
+	vpermq $126,256(%rsi),%zmm17			/* t1[4] = p[4].CDDB */
+	vpsubq %zmm7,%zmm1,%zmm18			/* t0[1] - t0[7] */
+	vpermq $126,320(%rsi),%zmm19			/* t1[5] = p[5].CDDB */
+	vpsubq %zmm8,%zmm2,%zmm20			/* t0[2] - t0[8] */
 	vpermq $126,384(%rsi),%zmm21			/* t1[6] = p[6].CDDB */
 	vpermq $126,448(%rsi),%zmm22			/* t1[7] = p[7].CDDB */
 	vpermq $126,512(%rsi),%zmm23			/* t1[8] = p[8].CDDB */
-	vpmuludq %zmm23,%zmm1,%zmm24			/* t2.col9 = t0[1]*t1[8] */
-	vpmuludq %zmm22,%zmm2,%zmm25			/* t0[2]*t1[7] */
-	vpaddq %zmm25,%zmm24,%zmm26			/* t2.col9 += t0[2]*t1[7] */
-	vpmuludq %zmm21,%zmm3,%zmm27			/* t0[3]*t1[6] */
-	vpaddq %zmm27,%zmm26,%zmm28			/* t2.col9 += t0[3]*t1[6] */
-	vpmuludq %zmm20,%zmm4,%zmm29			/* t0[4]*t1[5] */
-	vpaddq %zmm29,%zmm28,%zmm30			/* t2.col9 += t0[4]*t1[5] */
-	vpmuludq %zmm19,%zmm5,%zmm31			/* t0[5]*t1[4] */
-	vpaddq %zmm31,%zmm30,%zmm24			/* t2.col9 += t0[5]*t1[4] */
-	vpmuludq %zmm23,%zmm2,%zmm25			/* t2.col10 = t0[2]*t1[8] */
-	vpaddq %zmm18,%zmm24,%zmm26			/* t2.col9 += t0[6]*t1[3] */
-	vpmuludq %zmm22,%zmm3,%zmm27			/* t0[3]*t1[7] */
-	vpaddq %zmm16,%zmm26,%zmm28			/* t2.col9 += t0[7]*t1[2] */
-	vpmuludq %zmm21,%zmm4,%zmm29			/* t0[4]*t1[6] */
-	vpaddq %zmm14,%zmm28,%zmm30			/* t2.col9 += t0[8]*t1[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm31
-	vpandq %zmm31,%zmm30,%zmm24			/* t2.col9' = t2.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm18			/* carry(t2.col9) = t2.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm26
-	vpmuludq %zmm26,%zmm24,%zmm16			/* 1216*t2.col9' */
-	vpmuludq %zmm20,%zmm5,%zmm28			/* t0[5]*t1[5] */
-	vpaddq %zmm27,%zmm25,%zmm14			/* t2.col10 += t0[3]*t1[7] */
-	vpmuludq %zmm19,%zmm6,%zmm30			/* t0[6]*t1[4] */
-	vpaddq %zmm29,%zmm14,%zmm24			/* t2.col10 += t0[4]*t1[6] */
-	vpmuludq %zmm13,%zmm7,%zmm25			/* t0[7]*t1[3] */
-	vpaddq %zmm16,%zmm12,%zmm27			/* t2[0] = t2.col0 + 1216*t2.col9' */
-	vpaddq %zmm28,%zmm24,%zmm14			/* t2.col10 += t0[5]*t1[5] */
-	vpmuludq %zmm9,%zmm1,%zmm29			/* t0[1]*t1[0] */
+	vpsubq %zmm3,%zmm0,%zmm24			/* t0[0] - t0[3] */
+	vpsubq %zmm15,%zmm21,%zmm25			/* t1[6] - t1[3] */
+	vpmuldq %zmm25,%zmm10,%zmm26			/* t2.cross9 = (t0[3] - t0[6])*(t1[6] - t1[3]) */
+	vpsubq %zmm17,%zmm22,%zmm27			/* t1[7] - t1[4] */
+	vpmuldq %zmm27,%zmm10,%zmm28			/* t2.cross10 = (t0[3] - t0[6])*(t1[7] - t1[4]) */
+	vpmuldq %zmm25,%zmm12,%zmm29			/* (t0[4] - t0[7])*(t1[6] - t1[3]) */
+	vpmuldq %zmm27,%zmm12,%zmm30			/* (t0[4] - t0[7])*(t1[7] - t1[4]) */
+	vpmuldq %zmm25,%zmm14,%zmm31			/* (t0[5] - t0[8])*(t1[6] - t1[3]) */
+	vpmuldq %zmm27,%zmm14,%zmm25			/* (t0[5] - t0[8])*(t1[7] - t1[4]) */
+	vpaddq %zmm29,%zmm28,%zmm27			/* t2.cross10 += (t0[4] - t0[7])*(t1[6] - t1[3]) */
+	vpsubq %zmm19,%zmm23,%zmm28			/* t1[8] - t1[5] */
+	vpmuldq %zmm28,%zmm10,%zmm29			/* t2.cross11 = (t0[3] - t0[6])*(t1[8] - t1[5]) */
+	vpmuldq %zmm28,%zmm12,%zmm10			/* t2.cross12 = (t0[4] - t0[7])*(t1[8] - t1[5]) */
+	vpmuldq %zmm28,%zmm14,%zmm12			/* t2.cross13 = (t0[5] - t0[8])*(t1[8] - t1[5]) */
+	vpsubq %zmm9,%zmm21,%zmm14			/* t1[6] - t1[0] */
+	vpmuldq %zmm14,%zmm16,%zmm28			/* t2.cross6 = (t0[0] - t0[6])*(t1[6] - t1[0]) */
+	vpaddq %zmm30,%zmm29,%zmm29			/* t2.cross11 += (t0[4] - t0[7])*(t1[7] - t1[4]) */
+	vpaddq %zmm25,%zmm10,%zmm30			/* t2.cross12 += (t0[5] - t0[8])*(t1[7] - t1[4]) */
+	vpmuldq %zmm14,%zmm18,%zmm10			/* (t0[1] - t0[7])*(t1[6] - t1[0]) */
+	vpmuldq %zmm14,%zmm20,%zmm25			/* (t0[2] - t0[8])*(t1[6] - t1[0]) */
+	vpmuludq %zmm23,%zmm7,%zmm14			/* t2.Q9 = t0[7]*t1[8] */
+	vpaddq %zmm31,%zmm29,%zmm29			/* t2.cross11 += (t0[5] - t0[8])*(t1[6] - t1[3]) */
+	vpmuludq %zmm22,%zmm8,%zmm31			/* t0[8]*t1[7] */
+	vmovdqu64 %zmm12,.L_spill+0*64(%rsp)		/* spill t2.cross13 */
+	vpsubq %zmm11,%zmm22,%zmm12			/* t1[7] - t1[1] */
+	vmovdqu64 %zmm30,.L_spill+1*64(%rsp)		/* spill t2.cross12 */
+	vpmuldq %zmm12,%zmm16,%zmm30			/* t2.cross7 = (t0[0] - t0[6])*(t1[7] - t1[1]) */
+	vmovdqu64 %zmm29,.L_spill+2*64(%rsp)		/* spill t2.cross11 */
+	vpmuldq %zmm12,%zmm18,%zmm29			/* (t0[1] - t0[7])*(t1[7] - t1[1]) */
+	vpmuldq %zmm12,%zmm20,%zmm12			/* (t0[2] - t0[8])*(t1[7] - t1[1]) */
+	vmovdqu64 %zmm7,.L_spill+3*64(%rsp)		/* spill t0[7] */
+	vpmuludq %zmm19,%zmm4,%zmm7			/* t2.Q6 = t0[4]*t1[5] */
+	vpaddq %zmm31,%zmm14,%zmm14			/* t2.Q9 += t0[8]*t1[7] */
+	vpmuludq %zmm17,%zmm5,%zmm31			/* t0[5]*t1[4] */
+	vpaddq %zmm10,%zmm30,%zmm30			/* t2.cross7 += (t0[1] - t0[7])*(t1[6] - t1[0]) */
+	vpsubq %zmm13,%zmm23,%zmm10			/* t1[8] - t1[2] */
+	vpmuldq %zmm10,%zmm16,%zmm16			/* t2.cross8 = (t0[0] - t0[6])*(t1[8] - t1[2]) */
+	vpmuldq %zmm10,%zmm18,%zmm18			/* (t0[1] - t0[7])*(t1[8] - t1[2]) */
+	vpmuldq %zmm10,%zmm20,%zmm20			/* (t0[2] - t0[8])*(t1[8] - t1[2]) */
+	vpmuludq %zmm21,%zmm6,%zmm10			/* t0[6]*t1[6] */
+	vmovdqu64 %zmm21,.L_spill+4*64(%rsp)		/* spill t1[6] */
+	vpmuludq %zmm13,%zmm1,%zmm21			/* t2.Q3 = t0[1]*t1[2] */
+	vpaddq %zmm31,%zmm7,%zmm7			/* t2.Q6 += t0[5]*t1[4] */
+	vpmuludq %zmm11,%zmm2,%zmm31			/* t0[2]*t1[1] */
+	vpaddq %zmm29,%zmm16,%zmm16			/* t2.cross8 += (t0[1] - t0[7])*(t1[7] - t1[1]) */
+	vpaddq %zmm18,%zmm26,%zmm29			/* t2.cross9 += (t0[1] - t0[7])*(t1[8] - t1[2]) */
+	vpmuludq %zmm15,%zmm3,%zmm26			/* t0[3]*t1[3] */
+	vpmuludq %zmm9,%zmm0,%zmm18			/* t2.Q0 = t0[0]*t1[0] */
+	vpaddq %zmm25,%zmm16,%zmm16			/* t2.cross8 += (t0[2] - t0[8])*(t1[6] - t1[0]) */
+	vpaddq %zmm12,%zmm29,%zmm25			/* t2.cross9 += (t0[2] - t0[8])*(t1[7] - t1[1]) */
+	vpaddq %zmm20,%zmm27,%zmm29			/* t2.cross10 += (t0[2] - t0[8])*(t1[8] - t1[2]) */
+	vpsubq %zmm9,%zmm15,%zmm12			/* t1[3] - t1[0] */
+	vpmuldq %zmm12,%zmm24,%zmm27			/* t2.cross3 = (t0[0] - t0[3])*(t1[3] - t1[0]) */
+	vpsubq %zmm11,%zmm17,%zmm20			/* t1[4] - t1[1] */
+	vmovdqu64 %zmm16,.L_spill+5*64(%rsp)		/* spill t2.cross8 */
+	vpmuldq %zmm20,%zmm24,%zmm16			/* t2.cross4 = (t0[0] - t0[3])*(t1[4] - t1[1]) */
+	vmovdqu64 %zmm27,.L_spill+6*64(%rsp)		/* spill t2.cross3 */
+	vpsubq %zmm4,%zmm1,%zmm27			/* t0[1] - t0[4] */
+	vmovdqu64 %zmm29,.L_spill+7*64(%rsp)		/* spill t2.cross10 */
+	vpmuldq %zmm12,%zmm27,%zmm29			/* (t0[1] - t0[4])*(t1[3] - t1[0]) */
+	vpaddq %zmm10,%zmm7,%zmm7			/* t2.Q6 += t0[6]*t1[6] */
+	vpaddq %zmm31,%zmm21,%zmm10			/* t2.Q3 += t0[2]*t1[1] */
+	vpaddq %zmm7,%zmm14,%zmm21			/* t2.Q9 + t2.Q6 */
+	vpaddq %zmm26,%zmm10,%zmm31			/* t2.Q3 += t0[3]*t1[3] */
+	vpmuldq %zmm20,%zmm27,%zmm10			/* (t0[1] - t0[4])*(t1[4] - t1[1]) */
+	vpaddq %zmm29,%zmm16,%zmm26			/* t2.cross4 += (t0[1] - t0[4])*(t1[3] - t1[0]) */
+	vpsubq %zmm13,%zmm19,%zmm16			/* t1[5] - t1[2] */
+	vpmuldq %zmm16,%zmm24,%zmm29			/* t2.cross5 = (t0[0] - t0[3])*(t1[5] - t1[2]) */
+	vpmuldq %zmm16,%zmm27,%zmm24			/* (t0[1] - t0[4])*(t1[5] - t1[2]) */
+	vpmuludq %zmm23,%zmm8,%zmm27			/* t2.Q10 = t0[8]*t1[8] */
+	vpaddq %zmm10,%zmm29,%zmm29			/* t2.cross5 += (t0[1] - t0[4])*(t1[4] - t1[1]) */
+	vpsubq %zmm5,%zmm2,%zmm10			/* t0[2] - t0[5] */
+	vpmuldq %zmm12,%zmm10,%zmm12			/* (t0[2] - t0[5])*(t1[3] - t1[0]) */
+	vpmuldq %zmm20,%zmm10,%zmm20			/* (t0[2] - t0[5])*(t1[4] - t1[1]) */
+	vpmuldq %zmm16,%zmm10,%zmm10			/* (t0[2] - t0[5])*(t1[5] - t1[2]) */
+	vpmuludq %zmm19,%zmm5,%zmm16			/* t2.Q7 = t0[5]*t1[5] */
+	vpaddq %zmm24,%zmm28,%zmm28			/* t2.cross6 += (t0[1] - t0[4])*(t1[5] - t1[2]) */
+	vpaddq %zmm31,%zmm21,%zmm24			/* t2.col9 = (t2.Q9 + t2.Q6) + t2.Q3 */
+	vpaddq %zmm25,%zmm24,%zmm24			/* t2.col9 += t2.cross9 */
+	vpmuludq %zmm22,%zmm6,%zmm25			/* t0[6]*t1[7] */
+	vpaddq %zmm12,%zmm29,%zmm29			/* t2.cross5 += (t0[2] - t0[5])*(t1[3] - t1[0]) */
+	vpaddq %zmm20,%zmm28,%zmm12			/* t2.cross6 += (t0[2] - t0[5])*(t1[4] - t1[1]) */
+	vpaddq %zmm10,%zmm30,%zmm28			/* t2.cross7 += (t0[2] - t0[5])*(t1[5] - t1[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm20
+	vpandq %zmm20,%zmm24,%zmm30			/* t2.col9' = t2.col9 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm10
+	vpmuludq %zmm10,%zmm30,%zmm30			/* 1216*t2.col9' */
+	vmovdqu64 %zmm28,.L_spill+8*64(%rsp)		/* spill t2.cross7 */
+	vmovdqu64 .L_spill+3*64(%rsp),%zmm28		/* reload t0[7] */
+	vmovdqu64 %zmm12,.L_spill+9*64(%rsp)		/* spill t2.cross6 */
+	vpmuludq .L_spill+4*64(%rsp),%zmm28,%zmm12	/* t0[7]*t1[6] */
+	vmovdqu64 %zmm7,.L_spill+10*64(%rsp)		/* spill t2.Q6 */
+	vpmuludq %zmm13,%zmm2,%zmm7			/* t2.Q4 = t0[2]*t1[2] */
+	vpmuludq %zmm23,%zmm6,%zmm6			/* t2.Q8 = t0[6]*t1[8] */
+	vpmuludq %zmm17,%zmm3,%zmm23			/* t0[3]*t1[4] */
+	vpmuludq %zmm22,%zmm28,%zmm28			/* t0[7]*t1[7] */
+	vpmuludq %zmm15,%zmm4,%zmm22			/* t0[4]*t1[3] */
+	vpmuludq .L_spill+4*64(%rsp),%zmm8,%zmm8	/* t0[8]*t1[6] */
+	vmovdqu64 %zmm14,.L_spill+4*64(%rsp)		/* spill t2.Q9 */
+	vpmuludq %zmm11,%zmm0,%zmm14			/* t2.Q1 = t0[0]*t1[1] */
+	vpmuludq %zmm19,%zmm3,%zmm3			/* t2.Q5 = t0[3]*t1[5] */
+	vpmuludq %zmm9,%zmm1,%zmm19			/* t0[1]*t1[0] */
+	vpmuludq %zmm17,%zmm4,%zmm4			/* t0[4]*t1[4] */
+	vpsrlq $29,%zmm24,%zmm17			/* carry(t2.col9) = t2.col9 >> 29 */
+	vpaddq %zmm30,%zmm18,%zmm24			/* t2[0] = t2.Q0 + 1216*t2.col9' */
+	vpmuludq %zmm15,%zmm5,%zmm30			/* t0[5]*t1[3] */
 	/* t3 = permute(t2; 1 0 3 2) */
-	vpshufd $78,%zmm27,%zmm12			/* t3[0] = t2[0].BADC */
+	vpshufd $78,%zmm24,%zmm5			/* t3[0] = t2[0].BADC */
 	/* t4 = -t3 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_46000001fffd65d(%rip),%zmm16
-	vpsubq %zmm12,%zmm16,%zmm24			/* t4[0] = bias_46000001fffd65d - t3[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_46000001fffd65d(%rip),%zmm15
+	vpsubq %zmm5,%zmm15,%zmm15			/* t4[0] = bias_46000001fffd65d - t3[0] */
+	vpaddq %zmm25,%zmm16,%zmm16			/* t2.Q7 += t0[6]*t1[7] */
 	/* t5 = blend(t3, t4; 1) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm28
-	vpternlogq $228,%zmm28,%zmm12,%zmm24		/* t5[0] = blend(t3[0], t4[0] in B) */
-	vpaddq %zmm30,%zmm14,%zmm16			/* t2.col10 += t0[6]*t1[4] */
-	vpmuludq %zmm23,%zmm3,%zmm12			/* t2.col11 = t0[3]*t1[8] */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_15(%rip),%zmm5,%zmm15	/* t5[0] = blend(t3[0], t4[0] in B) */
+	vpaddq %zmm12,%zmm16,%zmm25			/* t2.Q7 += t0[7]*t1[6] */
 	/* t6 = blend(t5, 0; 2 3) */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm24,%zmm14	/* t6[0] = blend(t5[0], 0 in CD) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%zmm5
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpternlogq $228,%zmm5,%zmm15,%zmm16		/* t6[0] = blend(t5[0], 0 in CD) */
+	vpaddq %zmm23,%zmm7,%zmm12			/* t2.Q4 += t0[3]*t1[4] */
+	vpmuludq %zmm13,%zmm0,%zmm15			/* t2.Q2 = t0[0]*t1[2] */
 	/* r = t2+t6 */
-	vpaddq %zmm14,%zmm27,%zmm30			/* r[0] = t2[0] + t6[0] */
-	vpaddq %zmm25,%zmm16,%zmm24			/* t2.col10 += t0[7]*t1[3] */
-	vpmuludq %zmm22,%zmm4,%zmm27			/* t0[4]*t1[7] */
+	vpaddq %zmm16,%zmm24,%zmm7			/* r[0] = t2[0] + t6[0] */
+	vpmuludq %zmm11,%zmm1,%zmm23			/* t0[1]*t1[1] */
 	/* store r */
-	vpandq %zmm31,%zmm30,%zmm14			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm16			/* carry(r[0]) = r[0] >> 29 */
-	vpaddq %zmm17,%zmm24,%zmm25			/* t2.col10 += t0[8]*t1[2] */
-	vpmuludq %zmm21,%zmm5,%zmm30			/* t0[5]*t1[6] */
-	vpmuludq %zmm20,%zmm6,%zmm24			/* t0[6]*t1[5] */
-	vpaddq %zmm18,%zmm25,%zmm17			/* t2.col10 += carry(t2.col9) */
-	vpaddq %zmm29,%zmm15,%zmm25			/* t2.col1 += t0[1]*t1[0] */
-	vpmuludq %zmm19,%zmm7,%zmm18			/* t0[7]*t1[4] */
-	vpandq %zmm31,%zmm17,%zmm15			/* t2.col10' = t2.col10 mod 2^29 */
-	vpmuludq %zmm26,%zmm15,%zmm29			/* 1216*t2.col10' */
-	vpaddq %zmm27,%zmm12,%zmm15			/* t2.col11 += t0[4]*t1[7] */
-	vpmuludq %zmm13,%zmm8,%zmm12			/* t0[8]*t1[3] */
-	vpsrlq $29,%zmm17,%zmm27			/* carry(t2.col10) = t2.col10 >> 29 */
-	vpaddq %zmm30,%zmm15,%zmm17			/* t2.col11 += t0[5]*t1[6] */
-	vpmuludq %zmm11,%zmm0,%zmm15			/* t2.col2 = t0[0]*t1[2] */
-	vpmuludq %zmm10,%zmm1,%zmm30			/* t0[1]*t1[1] */
-	vpaddq %zmm24,%zmm17,%zmm17			/* t2.col11 += t0[6]*t1[5] */
-	vpmuludq %zmm9,%zmm2,%zmm24			/* t0[2]*t1[0] */
-	vpaddq %zmm29,%zmm25,%zmm25			/* t2[1] = t2.col1 + 1216*t2.col10' */
-	vpshufd $78,%zmm25,%zmm29			/* t3[1] = t2[1].BADC */
-	vpaddq %zmm18,%zmm17,%zmm17			/* t2.col11 += t0[7]*t1[4] */
-	vpmuludq %zmm23,%zmm4,%zmm18			/* t2.col12 = t0[4]*t1[8] */
-	vmovdqu64 %zmm14,.L_spill+0*64(%rsp)		/* spill r[0]' */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_8c000001cffdc5f(%rip),%zmm14
-	vpsubq %zmm29,%zmm14,%zmm14			/* t4[1] = bias_8c000001cffdc5f - t3[1] */
-	vpternlogq $226,%zmm29,%zmm28,%zmm14		/* t5[1] = blend(t3[1], t4[1] in B) */
-	vpaddq %zmm12,%zmm17,%zmm29			/* t2.col11 += t0[8]*t1[3] */
-	vpmuludq %zmm22,%zmm5,%zmm17			/* t0[5]*t1[7] */
-	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm14,%zmm12	/* t6[1] = blend(t5[1], 0 in CD) */
-	vpaddq %zmm12,%zmm25,%zmm14			/* r[1] = t2[1] + t6[1] */
-	vpaddq %zmm27,%zmm29,%zmm25			/* t2.col11 += carry(t2.col10) */
-	vpmuludq %zmm21,%zmm6,%zmm12			/* t0[6]*t1[6] */
-	vpaddq %zmm16,%zmm14,%zmm29			/* r[1] += carry(r[0]) */
-	vpandq %zmm31,%zmm29,%zmm27			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm14			/* carry(r[1]) = r[1] >> 29 */
-	vpandq %zmm31,%zmm25,%zmm16			/* t2.col11' = t2.col11 mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm29			/* carry(t2.col11) = t2.col11 >> 29 */
-	vpmuludq %zmm26,%zmm16,%zmm25			/* 1216*t2.col11' */
-	vpmuludq %zmm20,%zmm7,%zmm16			/* t0[7]*t1[5] */
-	vmovdqu64 %zmm27,.L_spill+1*64(%rsp)		/* spill r[1]' */
-	vpmuludq %zmm19,%zmm8,%zmm27			/* t0[8]*t1[4] */
-	vpaddq %zmm30,%zmm15,%zmm15			/* t2.col2 += t0[1]*t1[1] */
-	vpmuludq %zmm13,%zmm0,%zmm30			/* t2.col3 = t0[0]*t1[3] */
-	vpaddq %zmm24,%zmm15,%zmm15			/* t2.col2 += t0[2]*t1[0] */
-	vpaddq %zmm17,%zmm18,%zmm24			/* t2.col12 += t0[5]*t1[7] */
-	vpmuludq %zmm11,%zmm1,%zmm18			/* t0[1]*t1[2] */
-	vpaddq %zmm12,%zmm24,%zmm17			/* t2.col12 += t0[6]*t1[6] */
-	vpmuludq %zmm10,%zmm2,%zmm24			/* t0[2]*t1[1] */
-	vpaddq %zmm25,%zmm15,%zmm12			/* t2[2] = t2.col2 + 1216*t2.col11' */
-	vpshufd $78,%zmm12,%zmm15			/* t3[2] = t2[2].BADC */
-	vpaddq %zmm16,%zmm17,%zmm25			/* t2.col12 += t0[7]*t1[5] */
-	vpmuludq %zmm9,%zmm3,%zmm17			/* t0[3]*t1[0] */
+	vpandq %zmm20,%zmm7,%zmm0			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm13				/* carry(r[0]) = r[0] >> 29 */
+	vpaddq %zmm22,%zmm12,%zmm24			/* t2.Q4 += t0[4]*t1[3] */
+	vpmuludq %zmm9,%zmm2,%zmm16			/* t0[2]*t1[0] */
+	vpaddq %zmm25,%zmm27,%zmm1			/* t2.Q10 + t2.Q7 */
+	vpaddq %zmm24,%zmm1,%zmm11			/* t2.col10 = (t2.Q10 + t2.Q7) + t2.Q4 */
+	vpaddq %zmm19,%zmm14,%zmm7			/* t2.Q1 += t0[1]*t1[0] */
+	vpaddq .L_spill+7*64(%rsp),%zmm11,%zmm12	/* t2.col10 += t2.cross10 */
+	vpaddq %zmm28,%zmm6,%zmm22			/* t2.Q8 += t0[7]*t1[7] */
+	vpaddq %zmm17,%zmm12,%zmm2			/* t2.col10 += carry(t2.col9) */
+	vpaddq %zmm8,%zmm22,%zmm9			/* t2.Q8 += t0[8]*t1[6] */
+	vpandq %zmm20,%zmm2,%zmm14			/* t2.col10' = t2.col10 mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm19				/* carry(t2.col10) = t2.col10 >> 29 */
+	vpmuludq %zmm10,%zmm14,%zmm11			/* 1216*t2.col10' */
+	vpaddq %zmm4,%zmm3,%zmm6			/* t2.Q5 += t0[4]*t1[4] */
+	vpaddq %zmm30,%zmm6,%zmm28			/* t2.Q5 += t0[5]*t1[3] */
+	vpaddq %zmm23,%zmm15,%zmm12			/* t2.Q2 += t0[1]*t1[1] */
+	vpaddq %zmm28,%zmm9,%zmm17			/* t2.col11 = t2.Q8 + t2.Q5 */
+	vpaddq %zmm16,%zmm12,%zmm22			/* t2.Q2 += t0[2]*t1[0] */
+	vpaddq .L_spill+2*64(%rsp),%zmm17,%zmm8		/* t2.col11 += t2.cross11 */
+	vpaddq .L_spill+1*64(%rsp),%zmm21,%zmm2		/* t2.col12 = (t2.Q9 + t2.Q6) + t2.cross12 */
+	vpaddq %zmm19,%zmm8,%zmm14			/* t2.col11 += carry(t2.col10) */
+	vpaddq %zmm31,%zmm18,%zmm3			/* t2.Q0 + t2.Q3 */
+	vpaddq %zmm11,%zmm7,%zmm4			/* t2[1] = t2.Q1 + 1216*t2.col10' */
+	vpandq %zmm20,%zmm14,%zmm6			/* t2.col11' = t2.col11 mod 2^29 */
+	vpmuludq %zmm10,%zmm6,%zmm30			/* 1216*t2.col11' */
+	vpshufd $78,%zmm4,%zmm15			/* t3[1] = t2[1].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_8c000001cffdc5f(%rip),%zmm23
+	vpsubq %zmm15,%zmm23,%zmm12			/* t4[1] = bias_8c000001cffdc5f - t3[1] */
+	vpsrlq $29,%zmm14,%zmm16			/* carry(t2.col11) = t2.col11 >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm17
+	vpternlogq $228,%zmm17,%zmm15,%zmm12		/* t5[1] = blend(t3[1], t4[1] in B) */
+	vpaddq %zmm16,%zmm2,%zmm21			/* t2.col12 += carry(t2.col11) */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpternlogq $226,%zmm12,%zmm5,%zmm8		/* t6[1] = blend(t5[1], 0 in CD) */
+	vpandq %zmm20,%zmm21,%zmm19			/* t2.col12' = t2.col12 mod 2^29 */
+	vpmuludq %zmm10,%zmm19,%zmm18			/* 1216*t2.col12' */
+	vpaddq %zmm8,%zmm4,%zmm31			/* r[1] = t2[1] + t6[1] */
+	vpaddq %zmm13,%zmm31,%zmm11			/* r[1] += carry(r[0]) */
+	vpaddq %zmm30,%zmm22,%zmm6			/* t2[2] = t2.Q2 + 1216*t2.col11' */
+	vpandq %zmm20,%zmm11,%zmm23			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm14			/* carry(r[1]) = r[1] >> 29 */
+	vpshufd $78,%zmm6,%zmm15			/* t3[2] = t2[2].BADC */
+	vpsrlq $29,%zmm21,%zmm2				/* carry(t2.col12) = t2.col12 >> 29 */
 	vpbroadcastq .Ledlanes_avx512_pool.bias_d00000019fffffe(%rip),%zmm16
-	vpsubq %zmm15,%zmm16,%zmm16			/* t4[2] = bias_d00000019fffffe - t3[2] */
-	vpternlogq $226,%zmm15,%zmm28,%zmm16		/* t5[2] = blend(t3[2], t4[2] in B) */
-	vpaddq %zmm27,%zmm25,%zmm15			/* t2.col12 += t0[8]*t1[4] */
-	vpmuludq %zmm23,%zmm5,%zmm25			/* t2.col13 = t0[5]*t1[8] */
-	vpxorq %zmm27,%zmm27,%zmm27			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm16,%zmm27	/* t6[2] = blend(t5[2], 0 in CD) */
-	vpaddq %zmm27,%zmm12,%zmm16			/* r[2] = t2[2] + t6[2] */
-	vpaddq %zmm29,%zmm15,%zmm12			/* t2.col12 += carry(t2.col11) */
-	vpmuludq %zmm22,%zmm6,%zmm27			/* t0[6]*t1[7] */
-	vpaddq %zmm14,%zmm16,%zmm15			/* r[2] += carry(r[1]) */
-	vpandq %zmm31,%zmm15,%zmm29			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm16			/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm29,128(%rdi)			/* out[2] = r[2]' */
-	vpandq %zmm31,%zmm12,%zmm14			/* t2.col12' = t2.col12 mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm15			/* carry(t2.col12) = t2.col12 >> 29 */
-	vpmuludq %zmm26,%zmm14,%zmm29			/* 1216*t2.col12' */
-	vpmuludq %zmm21,%zmm7,%zmm12			/* t0[7]*t1[6] */
-	vpmuludq %zmm20,%zmm8,%zmm14			/* t0[8]*t1[5] */
-	vpaddq %zmm18,%zmm30,%zmm30			/* t2.col3 += t0[1]*t1[2] */
-	vpmuludq %zmm19,%zmm0,%zmm18			/* t2.col4 = t0[0]*t1[4] */
-	vpaddq %zmm24,%zmm30,%zmm30			/* t2.col3 += t0[2]*t1[1] */
-	vpmuludq %zmm13,%zmm1,%zmm24			/* t0[1]*t1[3] */
-	vpaddq %zmm17,%zmm30,%zmm30			/* t2.col3 += t0[3]*t1[0] */
-	vpaddq %zmm27,%zmm25,%zmm17			/* t2.col13 += t0[6]*t1[7] */
-	vpmuludq %zmm11,%zmm2,%zmm25			/* t0[2]*t1[2] */
-	vpaddq %zmm29,%zmm30,%zmm27			/* t2[3] = t2.col3 + 1216*t2.col12' */
-	vpshufd $78,%zmm27,%zmm30			/* t3[3] = t2[3].BADC */
-	vpaddq %zmm12,%zmm17,%zmm29			/* t2.col13 += t0[7]*t1[6] */
-	vpmuludq %zmm10,%zmm3,%zmm17			/* t0[3]*t1[1] */
+	vpsubq %zmm15,%zmm16,%zmm12			/* t4[2] = bias_d00000019fffffe - t3[2] */
+	vpaddq .L_spill+6*64(%rsp),%zmm3,%zmm19		/* t2.col3 = (t2.Q0 + t2.Q3) + t2.cross3 */
+	vpternlogq $226,%zmm15,%zmm17,%zmm12		/* t5[2] = blend(t3[2], t4[2] in B) */
+	vpaddq %zmm18,%zmm19,%zmm4			/* t2[3] = t2.col3 + 1216*t2.col12' */
+	vpxorq %zmm8,%zmm8,%zmm8			/* 0 */
+	vpternlogq $226,%zmm12,%zmm5,%zmm8		/* t6[2] = blend(t5[2], 0 in CD) */
+	vpaddq .L_spill+0*64(%rsp),%zmm1,%zmm31		/* t2.col13 = (t2.Q10 + t2.Q7) + t2.cross13 */
+	vpaddq %zmm8,%zmm6,%zmm13			/* r[2] = t2[2] + t6[2] */
+	vpaddq %zmm2,%zmm31,%zmm30			/* t2.col13 += carry(t2.col12) */
+	vpaddq %zmm14,%zmm13,%zmm11			/* r[2] += carry(r[1]) */
+	vpandq %zmm20,%zmm30,%zmm21			/* t2.col13' = t2.col13 mod 2^29 */
+	vpmuludq %zmm10,%zmm21,%zmm16			/* 1216*t2.col13' */
+	vpandq %zmm20,%zmm11,%zmm15			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm19			/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm15,128(%rdi)			/* out[2] = r[2]' */
+	vpshufd $78,%zmm4,%zmm18			/* t3[3] = t2[3].BADC */
 	vpbroadcastq .Ledlanes_avx512_pool.bias_1180000017fffffd(%rip),%zmm12
-	vpsubq %zmm30,%zmm12,%zmm12			/* t4[3] = bias_1180000017fffffd - t3[3] */
-	vpternlogq $226,%zmm30,%zmm28,%zmm12		/* t5[3] = blend(t3[3], t4[3] in B) */
-	vpaddq %zmm14,%zmm29,%zmm30			/* t2.col13 += t0[8]*t1[5] */
-	vpmuludq %zmm9,%zmm4,%zmm29			/* t0[4]*t1[0] */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm12,%zmm14	/* t6[3] = blend(t5[3], 0 in CD) */
-	vpaddq %zmm14,%zmm27,%zmm12			/* r[3] = t2[3] + t6[3] */
-	vpaddq %zmm15,%zmm30,%zmm27			/* t2.col13 += carry(t2.col12) */
-	vpmuludq %zmm23,%zmm6,%zmm14			/* t2.col14 = t0[6]*t1[8] */
-	vpaddq %zmm16,%zmm12,%zmm30			/* r[3] += carry(r[2]) */
-	vpandq %zmm31,%zmm30,%zmm15			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm12			/* carry(r[3]) = r[3] >> 29 */
+	vpsubq %zmm18,%zmm12,%zmm1			/* t4[3] = bias_1180000017fffffd - t3[3] */
+	vpsrlq $29,%zmm30,%zmm6				/* carry(t2.col13) = t2.col13 >> 29 */
+	vpternlogq $226,%zmm18,%zmm17,%zmm1		/* t5[3] = blend(t3[3], t4[3] in B) */
+	vpaddq %zmm24,%zmm7,%zmm8			/* t2.Q1 + t2.Q4 */
+	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
+	vpternlogq $226,%zmm1,%zmm5,%zmm31		/* t6[3] = blend(t5[3], 0 in CD) */
+	vpaddq %zmm26,%zmm8,%zmm2			/* t2.col4 = (t2.Q1 + t2.Q4) + t2.cross4 */
+	vpaddq %zmm31,%zmm4,%zmm13			/* r[3] = t2[3] + t6[3] */
+	vpaddq %zmm16,%zmm2,%zmm14			/* t2[4] = t2.col4 + 1216*t2.col13' */
+	vpaddq %zmm19,%zmm13,%zmm21			/* r[3] += carry(r[2]) */
+	vpaddq %zmm6,%zmm9,%zmm11			/* t2.col14 = t2.Q8 + carry(t2.col13) */
+	vpandq %zmm20,%zmm21,%zmm15			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm21,%zmm12			/* carry(r[3]) = r[3] >> 29 */
 	vmovdqu64 %zmm15,192(%rdi)			/* out[3] = r[3]' */
-	vpandq %zmm31,%zmm27,%zmm16			/* t2.col13' = t2.col13 mod 2^29 */
-	vpsrlq $29,%zmm27,%zmm30			/* carry(t2.col13) = t2.col13 >> 29 */
-	vpmuludq %zmm26,%zmm16,%zmm15			/* 1216*t2.col13' */
-	vpmuludq %zmm22,%zmm7,%zmm27			/* t0[7]*t1[7] */
-	vpmuludq %zmm21,%zmm8,%zmm16			/* t0[8]*t1[6] */
-	vpaddq %zmm24,%zmm18,%zmm18			/* t2.col4 += t0[1]*t1[3] */
-	vpmuludq %zmm20,%zmm0,%zmm24			/* t2.col5 = t0[0]*t1[5] */
-	vpaddq %zmm25,%zmm18,%zmm18			/* t2.col4 += t0[2]*t1[2] */
-	vpmuludq %zmm19,%zmm1,%zmm25			/* t0[1]*t1[4] */
-	vpaddq %zmm17,%zmm18,%zmm18			/* t2.col4 += t0[3]*t1[1] */
-	vpmuludq %zmm13,%zmm2,%zmm17			/* t0[2]*t1[3] */
-	vpaddq %zmm29,%zmm18,%zmm18			/* t2.col4 += t0[4]*t1[0] */
-	vpaddq %zmm15,%zmm18,%zmm29			/* t2[4] = t2.col4 + 1216*t2.col13' */
-	vpaddq %zmm27,%zmm14,%zmm18			/* t2.col14 += t0[7]*t1[7] */
-	vpmuludq %zmm11,%zmm3,%zmm15			/* t0[3]*t1[2] */
-	vpshufd $78,%zmm29,%zmm14			/* t3[4] = t2[4].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1580000013fffffc(%rip),%zmm27
-	vpsubq %zmm14,%zmm27,%zmm27			/* t4[4] = bias_1580000013fffffc - t3[4] */
-	vpaddq %zmm16,%zmm18,%zmm18			/* t2.col14 += t0[8]*t1[6] */
-	vpmuludq %zmm10,%zmm4,%zmm16			/* t0[4]*t1[1] */
-	vpternlogq $226,%zmm14,%zmm28,%zmm27		/* t5[4] = blend(t3[4], t4[4] in B) */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm27,%zmm14	/* t6[4] = blend(t5[4], 0 in CD) */
-	vpaddq %zmm30,%zmm18,%zmm27			/* t2.col14 += carry(t2.col13) */
-	vpmuludq %zmm9,%zmm5,%zmm18			/* t0[5]*t1[0] */
-	vpaddq %zmm14,%zmm29,%zmm30			/* r[4] = t2[4] + t6[4] */
-	vpaddq %zmm12,%zmm30,%zmm29			/* r[4] += carry(r[3]) */
-	vpaddq %zmm25,%zmm24,%zmm14			/* t2.col5 += t0[1]*t1[4] */
-	vpmuludq %zmm23,%zmm7,%zmm30			/* t2.col15 = t0[7]*t1[8] */
-	vpandq %zmm31,%zmm29,%zmm12			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm24			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm12,256(%rdi)			/* out[4] = r[4]' */
-	vpandq %zmm31,%zmm27,%zmm25			/* t2.col14' = t2.col14 mod 2^29 */
-	vpmuludq %zmm26,%zmm25,%zmm29			/* 1216*t2.col14' */
-	vpaddq %zmm17,%zmm14,%zmm12			/* t2.col5 += t0[2]*t1[3] */
-	vpmuludq %zmm22,%zmm8,%zmm25			/* t0[8]*t1[7] */
-	vpaddq %zmm15,%zmm12,%zmm14			/* t2.col5 += t0[3]*t1[2] */
-	vpmuludq %zmm21,%zmm0,%zmm17			/* t2.col6 = t0[0]*t1[6] */
-	vpaddq %zmm16,%zmm14,%zmm12			/* t2.col5 += t0[4]*t1[1] */
-	vpmuludq %zmm20,%zmm1,%zmm15			/* t0[1]*t1[5] */
-	vpaddq %zmm18,%zmm12,%zmm14			/* t2.col5 += t0[5]*t1[0] */
-	vpmuludq %zmm19,%zmm2,%zmm16			/* t0[2]*t1[4] */
-	vpsrlq $29,%zmm27,%zmm12			/* carry(t2.col14) = t2.col14 >> 29 */
-	vpaddq %zmm29,%zmm14,%zmm18			/* t2[5] = t2.col5 + 1216*t2.col14' */
-	vpmuludq %zmm13,%zmm3,%zmm27			/* t0[3]*t1[3] */
-	vpshufd $78,%zmm18,%zmm14			/* t3[5] = t2[5].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1a00000013fffffb(%rip),%zmm29
-	vpsubq %zmm14,%zmm29,%zmm29			/* t4[5] = bias_1a00000013fffffb - t3[5] */
-	vpaddq %zmm25,%zmm30,%zmm30			/* t2.col15 += t0[8]*t1[7] */
-	vpmuludq %zmm11,%zmm4,%zmm25			/* t0[4]*t1[2] */
-	vpternlogq $226,%zmm14,%zmm28,%zmm29		/* t5[5] = blend(t3[5], t4[5] in B) */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_2367(%rip),%zmm29,%zmm14	/* t6[5] = blend(t5[5], 0 in CD) */
-	vpaddq %zmm12,%zmm30,%zmm29			/* t2.col15 += carry(t2.col14) */
-	vpmuludq %zmm10,%zmm5,%zmm30			/* t0[5]*t1[1] */
-	vpaddq %zmm14,%zmm18,%zmm12			/* r[5] = t2[5] + t6[5] */
-	vpaddq %zmm24,%zmm12,%zmm18			/* r[5] += carry(r[4]) */
-	vpaddq %zmm15,%zmm17,%zmm14			/* t2.col6 += t0[1]*t1[5] */
-	vpmuludq %zmm9,%zmm6,%zmm12			/* t0[6]*t1[0] */
-	vpandq %zmm31,%zmm18,%zmm24			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm18,%zmm17			/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm24,320(%rdi)			/* out[5] = r[5]' */
-	vpandq %zmm31,%zmm29,%zmm15			/* t2.col15' = t2.col15 mod 2^29 */
-	vpmuludq %zmm26,%zmm15,%zmm18			/* 1216*t2.col15' */
-	vpaddq %zmm16,%zmm14,%zmm24			/* t2.col6 += t0[2]*t1[4] */
-	vpmuludq %zmm23,%zmm8,%zmm15			/* t2.col16 = t0[8]*t1[8] */
-	vpaddq %zmm27,%zmm24,%zmm14			/* t2.col6 += t0[3]*t1[3] */
-	vpmuludq %zmm22,%zmm0,%zmm16			/* t2.col7 = t0[0]*t1[7] */
-	vpaddq %zmm25,%zmm14,%zmm24			/* t2.col6 += t0[4]*t1[2] */
-	vpmuludq %zmm21,%zmm1,%zmm27			/* t0[1]*t1[6] */
-	vpaddq %zmm30,%zmm24,%zmm14			/* t2.col6 += t0[5]*t1[1] */
-	vpmuludq %zmm20,%zmm2,%zmm25			/* t0[2]*t1[5] */
-	vpaddq %zmm12,%zmm14,%zmm24			/* t2.col6 += t0[6]*t1[0] */
-	vpmuludq %zmm19,%zmm3,%zmm30			/* t0[3]*t1[4] */
-	vpaddq %zmm18,%zmm24,%zmm14			/* t2[6] = t2.col6 + 1216*t2.col15' */
-	vpmuludq %zmm13,%zmm4,%zmm12			/* t0[4]*t1[3] */
-	vpsrlq $29,%zmm29,%zmm24			/* carry(t2.col15) = t2.col15 >> 29 */
-	vpshufd $78,%zmm14,%zmm18			/* t3[6] = t2[6].BADC */
-	vpmuludq %zmm23,%zmm0,%zmm29			/* t2.col8 = t0[0]*t1[8] */
-	vpmuludq %zmm22,%zmm1,%zmm0			/* t0[1]*t1[7] */
-	vpmuludq %zmm11,%zmm5,%zmm23			/* t0[5]*t1[2] */
-	vpmuludq %zmm10,%zmm6,%zmm1			/* t0[6]*t1[1] */
-	vpmuludq %zmm21,%zmm2,%zmm22			/* t0[2]*t1[6] */
-	vpmuludq %zmm20,%zmm3,%zmm2			/* t0[3]*t1[5] */
-	vpmuludq %zmm9,%zmm7,%zmm21			/* t0[7]*t1[0] */
-	vpmuludq %zmm19,%zmm4,%zmm3			/* t0[4]*t1[4] */
-	vpmuludq %zmm13,%zmm5,%zmm20			/* t0[5]*t1[3] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1e0000000ffffffa(%rip),%zmm4
-	vpsubq %zmm18,%zmm4,%zmm19			/* t4[6] = bias_1e0000000ffffffa - t3[6] */
-	vpmuludq %zmm11,%zmm6,%zmm5			/* t0[6]*t1[2] */
-	vpternlogq $226,%zmm18,%zmm28,%zmm19		/* t5[6] = blend(t3[6], t4[6] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%zmm13
+	vpshufd $78,%zmm14,%zmm30			/* t3[4] = t2[4].BADC */
+	vpandq %zmm20,%zmm11,%zmm18			/* t2.col14' = t2.col14 mod 2^29 */
+	vpmuludq %zmm10,%zmm18,%zmm7			/* 1216*t2.col14' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1580000013fffffc(%rip),%zmm24
+	vpsubq %zmm30,%zmm24,%zmm1			/* t4[4] = bias_1580000013fffffc - t3[4] */
+	vpternlogq $226,%zmm30,%zmm17,%zmm1		/* t5[4] = blend(t3[4], t4[4] in B) */
+	vpsrlq $29,%zmm11,%zmm26			/* carry(t2.col14) = t2.col14 >> 29 */
 	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vpternlogq $228,%zmm13,%zmm19,%zmm4		/* t6[6] = blend(t5[6], 0 in CD) */
-	vpaddq %zmm24,%zmm15,%zmm6			/* t2.col16 += carry(t2.col15) */
-	vpmuludq %zmm10,%zmm7,%zmm11			/* t0[7]*t1[1] */
-	vpaddq %zmm4,%zmm14,%zmm18			/* r[6] = t2[6] + t6[6] */
-	vpaddq %zmm17,%zmm18,%zmm19			/* r[6] += carry(r[5]) */
-	vpandq %zmm31,%zmm6,%zmm15			/* t2.col16' = t2.col16 mod 2^29 */
-	vpmuludq %zmm26,%zmm15,%zmm24			/* 1216*t2.col16' */
-	vpmuludq %zmm9,%zmm8,%zmm7			/* t0[8]*t1[0] */
-	vpandq %zmm31,%zmm19,%zmm10			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm19,%zmm14			/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm10,384(%rdi)			/* out[6] = r[6]' */
-	vpsrlq $29,%zmm6,%zmm4				/* carry(t2.col16) = t2.col16 >> 29 */
-	vpaddq %zmm27,%zmm16,%zmm18			/* t2.col7 += t0[1]*t1[6] */
-	vpmuludq %zmm26,%zmm4,%zmm17			/* 1216*carry(t2.col16) */
-	vpaddq %zmm25,%zmm18,%zmm15			/* t2.col7 += t0[2]*t1[5] */
-	vpaddq %zmm30,%zmm15,%zmm8			/* t2.col7 += t0[3]*t1[4] */
-	vpaddq %zmm0,%zmm29,%zmm9			/* t2.col8 += t0[1]*t1[7] */
-	vpaddq %zmm12,%zmm8,%zmm19			/* t2.col7 += t0[4]*t1[3] */
-	vpaddq %zmm22,%zmm9,%zmm10			/* t2.col8 += t0[2]*t1[6] */
-	vpaddq %zmm23,%zmm19,%zmm6			/* t2.col7 += t0[5]*t1[2] */
-	vpaddq %zmm2,%zmm10,%zmm16			/* t2.col8 += t0[3]*t1[5] */
-	vpaddq %zmm1,%zmm6,%zmm27			/* t2.col7 += t0[6]*t1[1] */
-	vpaddq %zmm3,%zmm16,%zmm4			/* t2.col8 += t0[4]*t1[4] */
-	vpaddq %zmm21,%zmm27,%zmm26			/* t2.col7 += t0[7]*t1[0] */
-	vpaddq %zmm20,%zmm4,%zmm18			/* t2.col8 += t0[5]*t1[3] */
-	vpaddq %zmm24,%zmm26,%zmm25			/* t2[7] = t2.col7 + 1216*t2.col16' */
-	vpaddq %zmm5,%zmm18,%zmm15			/* t2.col8 += t0[6]*t1[2] */
-	vpshufd $78,%zmm25,%zmm30			/* t3[7] = t2[7].BADC */
-	vpaddq %zmm11,%zmm15,%zmm29			/* t2.col8 += t0[7]*t1[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_230000000ffffff9(%rip),%zmm0
-	vpsubq %zmm30,%zmm0,%zmm8			/* t4[7] = bias_230000000ffffff9 - t3[7] */
-	vpaddq %zmm7,%zmm29,%zmm12			/* t2.col8 += t0[8]*t1[0] */
-	vpternlogq $226,%zmm30,%zmm28,%zmm8		/* t5[7] = blend(t3[7], t4[7] in B) */
-	vpaddq %zmm17,%zmm12,%zmm9			/* t2[8] = t2.col8 + 1216*carry(t2.col16) */
-	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
-	vpternlogq $226,%zmm8,%zmm13,%zmm22		/* t6[7] = blend(t5[7], 0 in CD) */
-	vpaddq %zmm22,%zmm25,%zmm19			/* r[7] = t2[7] + t6[7] */
-	vpaddq %zmm14,%zmm19,%zmm23			/* r[7] += carry(r[6]) */
-	vpandq %zmm31,%zmm23,%zmm10			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm23,%zmm2				/* carry(r[7]) = r[7] >> 29 */
+	vpternlogq $226,%zmm1,%zmm5,%zmm4		/* t6[4] = blend(t5[4], 0 in CD) */
+	vpaddq %zmm28,%zmm22,%zmm31			/* t2.Q2 + t2.Q5 */
+	vpaddq %zmm4,%zmm14,%zmm2			/* r[4] = t2[4] + t6[4] */
+	vpaddq %zmm29,%zmm31,%zmm16			/* t2.col5 = (t2.Q2 + t2.Q5) + t2.cross5 */
+	vpaddq %zmm12,%zmm2,%zmm13			/* r[4] += carry(r[3]) */
+	vpaddq .L_spill+4*64(%rsp),%zmm26,%zmm19	/* t2.col15 = t2.Q9 + carry(t2.col14) */
+	vpandq %zmm20,%zmm13,%zmm6			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm13,%zmm21			/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm6,256(%rdi)			/* out[4] = r[4]' */
+	vpaddq %zmm7,%zmm16,%zmm15			/* t2[5] = t2.col5 + 1216*t2.col14' */
+	vpandq %zmm20,%zmm19,%zmm18			/* t2.col15' = t2.col15 mod 2^29 */
+	vpmuludq %zmm10,%zmm18,%zmm24			/* 1216*t2.col15' */
+	vpshufd $78,%zmm15,%zmm30			/* t3[5] = t2[5].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1a00000013fffffb(%rip),%zmm11
+	vpsubq %zmm30,%zmm11,%zmm1			/* t4[5] = bias_1a00000013fffffb - t3[5] */
+	vpsrlq $29,%zmm19,%zmm22			/* carry(t2.col15) = t2.col15 >> 29 */
+	vpternlogq $226,%zmm30,%zmm17,%zmm1		/* t5[5] = blend(t3[5], t4[5] in B) */
+	vpaddq .L_spill+10*64(%rsp),%zmm3,%zmm28	/* t2.col6 = (t2.Q0 + t2.Q3) + t2.Q6 */
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpternlogq $226,%zmm1,%zmm5,%zmm14		/* t6[5] = blend(t5[5], 0 in CD) */
+	vpaddq .L_spill+9*64(%rsp),%zmm28,%zmm4		/* t2.col6 += t2.cross6 */
+	vpaddq %zmm14,%zmm15,%zmm29			/* r[5] = t2[5] + t6[5] */
+	vpaddq %zmm22,%zmm27,%zmm2			/* t2.col16 = t2.Q10 + carry(t2.col15) */
+	vpaddq %zmm21,%zmm29,%zmm12			/* r[5] += carry(r[4]) */
+	vpaddq %zmm24,%zmm4,%zmm26			/* t2[6] = t2.col6 + 1216*t2.col15' */
+	vpandq %zmm20,%zmm12,%zmm13			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm6				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm13,320(%rdi)			/* out[5] = r[5]' */
+	vpshufd $78,%zmm26,%zmm16			/* t3[6] = t2[6].BADC */
+	vpandq %zmm20,%zmm2,%zmm7			/* t2.col16' = t2.col16 mod 2^29 */
+	vpmuludq %zmm10,%zmm7,%zmm18			/* 1216*t2.col16' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1e0000000ffffffa(%rip),%zmm11
+	vpsubq %zmm16,%zmm11,%zmm19			/* t4[6] = bias_1e0000000ffffffa - t3[6] */
+	vpternlogq $226,%zmm16,%zmm17,%zmm19		/* t5[6] = blend(t3[6], t4[6] in B) */
+	vpsrlq $29,%zmm2,%zmm30				/* carry(t2.col16) = t2.col16 >> 29 */
+	vpmuludq %zmm10,%zmm30,%zmm3			/* 1216*carry(t2.col16) */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpternlogq $226,%zmm19,%zmm5,%zmm1		/* t6[6] = blend(t5[6], 0 in CD) */
+	vpaddq %zmm1,%zmm26,%zmm28			/* r[6] = t2[6] + t6[6] */
+	vpaddq %zmm25,%zmm8,%zmm15			/* t2.col7 = (t2.Q1 + t2.Q4) + t2.Q7 */
+	vpaddq %zmm6,%zmm28,%zmm14			/* r[6] += carry(r[5]) */
+	vpaddq .L_spill+8*64(%rsp),%zmm15,%zmm27	/* t2.col7 += t2.cross7 */
+	vpandq %zmm20,%zmm14,%zmm22			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm29			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm22,384(%rdi)			/* out[6] = r[6]' */
+	vpaddq %zmm18,%zmm27,%zmm21			/* t2[7] = t2.col7 + 1216*t2.col16' */
+	vpaddq %zmm9,%zmm31,%zmm4			/* t2.col8 = (t2.Q2 + t2.Q5) + t2.Q8 */
+	vpshufd $78,%zmm21,%zmm24			/* t3[7] = t2[7].BADC */
+	vpaddq .L_spill+5*64(%rsp),%zmm4,%zmm12		/* t2.col8 += t2.cross8 */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_230000000ffffff9(%rip),%zmm13
+	vpsubq %zmm24,%zmm13,%zmm7			/* t4[7] = bias_230000000ffffff9 - t3[7] */
+	vpaddq %zmm3,%zmm12,%zmm11			/* t2[8] = t2.col8 + 1216*carry(t2.col16) */
+	vpternlogq $226,%zmm24,%zmm17,%zmm7		/* t5[7] = blend(t3[7], t4[7] in B) */
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpternlogq $226,%zmm7,%zmm5,%zmm16		/* t6[7] = blend(t5[7], 0 in CD) */
+	vpaddq %zmm16,%zmm21,%zmm2			/* r[7] = t2[7] + t6[7] */
+	vpaddq %zmm29,%zmm2,%zmm30			/* r[7] += carry(r[6]) */
+	vpandq %zmm20,%zmm30,%zmm10			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm19			/* carry(r[7]) = r[7] >> 29 */
 	vmovdqu64 %zmm10,448(%rdi)			/* out[7] = r[7]' */
-	vpshufd $78,%zmm9,%zmm6				/* t3[8] = t2[8].BADC */
+	vpshufd $78,%zmm11,%zmm26			/* t3[8] = t2[8].BADC */
 	vpbroadcastq .Ledlanes_avx512_pool.bias_1e000000007ffff8(%rip),%zmm1
-	vpsubq %zmm6,%zmm1,%zmm16			/* t4[8] = bias_1e000000007ffff8 - t3[8] */
-	vpternlogq $202,%zmm6,%zmm16,%zmm28		/* t5[8] = blend(t3[8], t4[8] in B) */
-	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
-	vpternlogq $202,%zmm28,%zmm3,%zmm13		/* t6[8] = blend(t5[8], 0 in CD) */
-	vpaddq %zmm13,%zmm9,%zmm27			/* r[8] = t2[8] + t6[8] */
-	vpaddq %zmm2,%zmm27,%zmm21			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm21,%zmm4	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm21,%zmm20			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq .L_spill+0*64(%rsp),%zmm20,%zmm26	/* r[0]' += carry(r[8]) */
-	vpaddq %zmm20,%zmm20,%zmm24			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm4,512(%rdi)			/* out[8] = r[8]' */
-	vpaddq %zmm24,%zmm26,%zmm18			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm20,%zmm5				/* carry(r[8]) << 4 */
-	vpaddq %zmm5,%zmm18,%zmm15			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm31,%zmm15,%zmm11			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm15,%zmm0				/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq .L_spill+1*64(%rsp),%zmm0,%zmm29		/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm11,(%rdi)				/* out[0] = r[0]'' */
-	vmovdqu64 %zmm29,64(%rdi)			/* out[1] = r[1]' */
+	vpsubq %zmm26,%zmm1,%zmm8			/* t4[8] = bias_1e000000007ffff8 - t3[8] */
+	vpternlogq $202,%zmm26,%zmm8,%zmm17		/* t5[8] = blend(t3[8], t4[8] in B) */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpternlogq $202,%zmm17,%zmm25,%zmm5		/* t6[8] = blend(t5[8], 0 in CD) */
+	vpaddq %zmm5,%zmm11,%zmm28			/* r[8] = t2[8] + t6[8] */
+	vpaddq %zmm19,%zmm28,%zmm6			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm6,%zmm15	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm6,%zmm14				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %zmm14,%zmm0,%zmm22			/* r[0]' += carry(r[8]) */
+	vpaddq %zmm14,%zmm14,%zmm27			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm15,512(%rdi)			/* out[8] = r[8]' */
+	vpaddq %zmm27,%zmm22,%zmm18			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm14,%zmm31				/* carry(r[8]) << 4 */
+	vpaddq %zmm31,%zmm18,%zmm9			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm20,%zmm9,%zmm4			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm13				/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm13,%zmm23,%zmm12			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm4,(%rdi)				/* out[0] = r[0]'' */
+	vmovdqu64 %zmm12,64(%rdi)			/* out[1] = r[1]' */
 .Ledlanes_avx512_quad_prepare.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	add $760,%rsp
+	.cfi_adjust_cfa_offset -760
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_quad_prepare, . - edlanes_avx512_quad_prepare
@@ -19278,7 +19156,7 @@ edlanes_avx512_quad_prepare:
  * Writes a prepared point as a table entry.
  *   out   entry: 512 bytes
  *   in    point: element; limbs up to 2^29.04
- * Stack: 256 bytes. Instructions: 308. Predicted on skylake-sp: 151 cycles.
+ * Stack: 512 bytes. Instructions: 293. Predicted on skylake-sp: 137 cycles.
  */
 	.section .text.edlanes_avx512_quad_store_entry, "ax", @progbits
 	.p2align 6
@@ -19286,8 +19164,8 @@ edlanes_avx512_quad_prepare:
 edlanes_avx512_quad_store_entry:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $248,%rsp
-	.cfi_adjust_cfa_offset 248
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
 
 	/* block: quad_cache */
 	/*   in:  P1 is lane 0 of point, M1 is lane 1 of point, Z1 is lane 2 of point, T1 is lane 3 of point */
@@ -19302,310 +19180,295 @@ edlanes_avx512_quad_store_entry:
 	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm3
 	vpternlogq $172,.Ledlanes_avx512_pool.k_limb1(%rip){1to8},%zmm2,%zmm3	/* t1[1] = blend(0, k_limb1 in D) */
-	/* r = p*t1 */
-	vmovdqu64 512(%rsi),%zmm4			/* p[8] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* p[8]*t1[1] */
-	vmovdqu64 (%rsi),%zmm6				/* p[0] */
-	vpmuludq %zmm6,%zmm3,%zmm7			/* r.col1 = p[0]*t1[1] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb0(%rip){1to8},%zmm1,%zmm4	/* t1[0] = blend(t0[0], k_limb0 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm5
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb2(%rip){1to8},%zmm2,%zmm5	/* t1[2] = blend(0, k_limb2 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb3(%rip){1to8},%zmm2,%zmm6	/* t1[3] = blend(0, k_limb3 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb4(%rip){1to8},%zmm2,%zmm7	/* t1[4] = blend(0, k_limb4 in D) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb0(%rip){1to8},%zmm1,%zmm8	/* t1[0] = blend(t0[0], k_limb0 in D) */
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb5(%rip){1to8},%zmm2,%zmm8	/* t1[5] = blend(0, k_limb5 in D) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm9
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb2(%rip){1to8},%zmm2,%zmm9	/* t1[2] = blend(0, k_limb2 in D) */
-	vmovdqu64 448(%rsi),%zmm10			/* p[7] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* p[7]*t1[2] */
-	vpmuludq %zmm8,%zmm6,%zmm12			/* r.col0 = p[0]*t1[0] */
-	vpmuludq %zmm9,%zmm4,%zmm13			/* p[8]*t1[2] */
-	vmovdqu64 64(%rsi),%zmm14			/* p[1] */
-	vpmuludq %zmm14,%zmm8,%zmm15			/* p[1]*t1[0] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm16
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb3(%rip){1to8},%zmm2,%zmm16	/* t1[3] = blend(0, k_limb3 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm17
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb4(%rip){1to8},%zmm2,%zmm17	/* t1[4] = blend(0, k_limb4 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm18
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb5(%rip){1to8},%zmm2,%zmm18	/* t1[5] = blend(0, k_limb5 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm19
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb6(%rip){1to8},%zmm2,%zmm19	/* t1[6] = blend(0, k_limb6 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm20
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb7(%rip){1to8},%zmm2,%zmm20	/* t1[7] = blend(0, k_limb7 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm21
-	vpternlogq $172,.Ledlanes_avx512_pool.k_limb8(%rip){1to8},%zmm2,%zmm21	/* t1[8] = blend(0, k_limb8 in D) */
-	vpmuludq %zmm21,%zmm14,%zmm22			/* r.col9 = p[1]*t1[8] */
-	vmovdqu64 128(%rsi),%zmm23			/* p[2] */
-	vpmuludq %zmm23,%zmm20,%zmm24			/* p[2]*t1[7] */
-	vpaddq %zmm15,%zmm7,%zmm25			/* r.col1 += p[1]*t1[0] */
-	vmovdqu64 192(%rsi),%zmm26			/* p[3] */
-	vpmuludq %zmm26,%zmm19,%zmm27			/* p[3]*t1[6] */
-	vpaddq %zmm24,%zmm22,%zmm28			/* r.col9 += p[2]*t1[7] */
-	vmovdqu64 256(%rsi),%zmm29			/* p[4] */
-	vpmuludq %zmm29,%zmm18,%zmm30			/* p[4]*t1[5] */
-	vpaddq %zmm27,%zmm28,%zmm31			/* r.col9 += p[3]*t1[6] */
-	vmovdqu64 320(%rsi),%zmm0			/* p[5] */
-	vpmuludq %zmm0,%zmm17,%zmm1			/* p[5]*t1[4] */
-	vpaddq %zmm30,%zmm31,%zmm7			/* r.col9 += p[4]*t1[5] */
-	vmovdqu64 384(%rsi),%zmm15			/* p[6] */
-	vpmuludq %zmm15,%zmm16,%zmm22			/* p[6]*t1[3] */
-	vpaddq %zmm1,%zmm7,%zmm24			/* r.col9 += p[5]*t1[4] */
-	vpmuludq %zmm21,%zmm23,%zmm28			/* r.col10 = p[2]*t1[8] */
-	vpaddq %zmm22,%zmm24,%zmm27			/* r.col9 += p[6]*t1[3] */
-	vpmuludq %zmm20,%zmm26,%zmm31			/* p[3]*t1[7] */
-	vpaddq %zmm11,%zmm27,%zmm30			/* r.col9 += p[7]*t1[2] */
-	vpmuludq %zmm19,%zmm29,%zmm7			/* p[4]*t1[6] */
-	vpaddq %zmm5,%zmm30,%zmm1			/* r.col9 += p[8]*t1[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm24
-	vpandq %zmm24,%zmm1,%zmm22			/* r.col9' = r.col9 mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm27				/* carry(r.col9) = r.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm11
-	vpmuludq %zmm11,%zmm22,%zmm30			/* 1216*r.col9' */
-	vpmuludq %zmm18,%zmm0,%zmm5			/* p[5]*t1[5] */
-	vpaddq %zmm31,%zmm28,%zmm1			/* r.col10 += p[3]*t1[7] */
-	vpmuludq %zmm17,%zmm15,%zmm22			/* p[6]*t1[4] */
-	vpaddq %zmm7,%zmm1,%zmm28			/* r.col10 += p[4]*t1[6] */
-	vpmuludq %zmm16,%zmm10,%zmm31			/* p[7]*t1[3] */
-	vpaddq %zmm30,%zmm12,%zmm1			/* r[0] = r.col0 + 1216*r.col9' */
-	vpaddq %zmm5,%zmm28,%zmm7			/* r.col10 += p[5]*t1[5] */
-	vpmuludq %zmm21,%zmm26,%zmm12			/* r.col11 = p[3]*t1[8] */
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb6(%rip){1to8},%zmm2,%zmm9	/* t1[6] = blend(0, k_limb6 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm10
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb7(%rip){1to8},%zmm2,%zmm10	/* t1[7] = blend(0, k_limb7 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_avx512_pool.k_limb8(%rip){1to8},%zmm2,%zmm11	/* t1[8] = blend(0, k_limb8 in D) */
+	/* r = p*t1 */
+	vmovdqu64 192(%rsi),%zmm12			/* p[3] */
+	vmovdqu64 384(%rsi),%zmm13			/* p[6] */
+	vpsubq %zmm13,%zmm12,%zmm14			/* p[3] - p[6] */
+	vpsubq %zmm6,%zmm9,%zmm15			/* t1[6] - t1[3] */
+	vpmuldq %zmm15,%zmm14,%zmm16			/* r.cross9 = (p[3] - p[6])*(t1[6] - t1[3]) */
+	vpsubq %zmm7,%zmm10,%zmm17			/* t1[7] - t1[4] */
+	vpmuldq %zmm17,%zmm14,%zmm18			/* r.cross10 = (p[3] - p[6])*(t1[7] - t1[4]) */
+	vmovdqu64 256(%rsi),%zmm19			/* p[4] */
+	vmovdqu64 448(%rsi),%zmm20			/* p[7] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* p[4] - p[7] */
+	vpmuldq %zmm15,%zmm21,%zmm22			/* (p[4] - p[7])*(t1[6] - t1[3]) */
+	vpmuldq %zmm17,%zmm21,%zmm23			/* (p[4] - p[7])*(t1[7] - t1[4]) */
+	vpsubq %zmm8,%zmm11,%zmm24			/* t1[8] - t1[5] */
+	vmovdqu64 320(%rsi),%zmm25			/* p[5] */
+	vmovdqu64 512(%rsi),%zmm26			/* p[8] */
+	vpsubq %zmm26,%zmm25,%zmm27			/* p[5] - p[8] */
+	vpmuldq %zmm24,%zmm14,%zmm28			/* r.cross11 = (p[3] - p[6])*(t1[8] - t1[5]) */
+	vpmuldq %zmm15,%zmm27,%zmm29			/* (p[5] - p[8])*(t1[6] - t1[3]) */
+	vpmuldq %zmm24,%zmm21,%zmm30			/* r.cross12 = (p[4] - p[7])*(t1[8] - t1[5]) */
+	vpmuldq %zmm17,%zmm27,%zmm31			/* (p[5] - p[8])*(t1[7] - t1[4]) */
+	vpmuldq %zmm24,%zmm27,%zmm0			/* r.cross13 = (p[5] - p[8])*(t1[8] - t1[5]) */
+	vmovdqu64 (%rsi),%zmm1				/* p[0] */
+	vpsubq %zmm13,%zmm1,%zmm14			/* p[0] - p[6] */
+	vpaddq %zmm22,%zmm18,%zmm15			/* r.cross10 += (p[4] - p[7])*(t1[6] - t1[3]) */
+	vpsubq %zmm4,%zmm9,%zmm21			/* t1[6] - t1[0] */
+	vpmuldq %zmm21,%zmm14,%zmm17			/* r.cross6 = (p[0] - p[6])*(t1[6] - t1[0]) */
+	vpsubq %zmm3,%zmm10,%zmm27			/* t1[7] - t1[1] */
+	vpmuldq %zmm27,%zmm14,%zmm24			/* r.cross7 = (p[0] - p[6])*(t1[7] - t1[1]) */
+	vpaddq %zmm23,%zmm28,%zmm18			/* r.cross11 += (p[4] - p[7])*(t1[7] - t1[4]) */
+	vpmuludq %zmm11,%zmm20,%zmm22			/* r.Q9 = p[7]*t1[8] */
+	vpmuludq %zmm10,%zmm26,%zmm28			/* p[8]*t1[7] */
+	vpaddq %zmm29,%zmm18,%zmm23			/* r.cross11 += (p[5] - p[8])*(t1[6] - t1[3]) */
+	vpaddq %zmm31,%zmm30,%zmm18			/* r.cross12 += (p[5] - p[8])*(t1[7] - t1[4]) */
+	vpmuludq %zmm8,%zmm19,%zmm29			/* r.Q6 = p[4]*t1[5] */
+	vpmuludq %zmm7,%zmm25,%zmm30			/* p[5]*t1[4] */
+	vpmuludq %zmm9,%zmm13,%zmm31			/* p[6]*t1[6] */
+	vpmuludq 64(%rsi),%zmm5,%zmm2			/* r.Q3 = p[1]*t1[2] */
+	vmovdqu64 %zmm0,.L_spill+0*64(%rsp)		/* spill r.cross13 */
+	vmovdqu64 64(%rsi),%zmm0			/* p[1] */
+	vpsubq %zmm20,%zmm0,%zmm13			/* p[1] - p[7] */
+	vpmuldq %zmm21,%zmm13,%zmm20			/* (p[1] - p[7])*(t1[6] - t1[0]) */
+	vpaddq %zmm28,%zmm22,%zmm22			/* r.Q9 += p[8]*t1[7] */
+	vpmuldq %zmm27,%zmm13,%zmm28			/* (p[1] - p[7])*(t1[7] - t1[1]) */
+	vpaddq %zmm30,%zmm29,%zmm29			/* r.Q6 += p[5]*t1[4] */
+	vpmuludq 128(%rsi),%zmm3,%zmm30			/* p[2]*t1[1] */
+	vpaddq %zmm31,%zmm29,%zmm29			/* r.Q6 += p[6]*t1[6] */
+	vpmuludq %zmm6,%zmm12,%zmm31			/* p[3]*t1[3] */
+	vpaddq %zmm20,%zmm24,%zmm24			/* r.cross7 += (p[1] - p[7])*(t1[6] - t1[0]) */
+	vpsubq %zmm5,%zmm11,%zmm20			/* t1[8] - t1[2] */
+	vpmuldq %zmm20,%zmm14,%zmm14			/* r.cross8 = (p[0] - p[6])*(t1[8] - t1[2]) */
+	vpmuldq %zmm20,%zmm13,%zmm13			/* (p[1] - p[7])*(t1[8] - t1[2]) */
+	vmovdqu64 %zmm18,.L_spill+1*64(%rsp)		/* spill r.cross12 */
+	vmovdqu64 128(%rsi),%zmm18			/* p[2] */
+	vmovdqu64 %zmm23,.L_spill+2*64(%rsp)		/* spill r.cross11 */
+	vpsubq %zmm26,%zmm18,%zmm23			/* p[2] - p[8] */
+	vpmuldq %zmm21,%zmm23,%zmm21			/* (p[2] - p[8])*(t1[6] - t1[0]) */
+	vpmuldq %zmm27,%zmm23,%zmm27			/* (p[2] - p[8])*(t1[7] - t1[1]) */
+	vpmuldq %zmm20,%zmm23,%zmm23			/* (p[2] - p[8])*(t1[8] - t1[2]) */
+	vpsubq %zmm12,%zmm1,%zmm20			/* p[0] - p[3] */
+	vpaddq %zmm30,%zmm2,%zmm2			/* r.Q3 += p[2]*t1[1] */
+	vpaddq %zmm29,%zmm22,%zmm30			/* r.Q9 + r.Q6 */
+	vpaddq %zmm28,%zmm14,%zmm14			/* r.cross8 += (p[1] - p[7])*(t1[7] - t1[1]) */
+	vpaddq %zmm13,%zmm16,%zmm28			/* r.cross9 += (p[1] - p[7])*(t1[8] - t1[2]) */
+	vpmuludq %zmm4,%zmm1,%zmm16			/* r.Q0 = p[0]*t1[0] */
+	vpsubq %zmm4,%zmm6,%zmm13			/* t1[3] - t1[0] */
+	vpaddq %zmm21,%zmm14,%zmm14			/* r.cross8 += (p[2] - p[8])*(t1[6] - t1[0]) */
+	vpaddq %zmm27,%zmm28,%zmm21			/* r.cross9 += (p[2] - p[8])*(t1[7] - t1[1]) */
+	vpaddq %zmm23,%zmm15,%zmm28			/* r.cross10 += (p[2] - p[8])*(t1[8] - t1[2]) */
+	vpaddq %zmm31,%zmm2,%zmm27			/* r.Q3 += p[3]*t1[3] */
+	vpmuldq %zmm13,%zmm20,%zmm15			/* r.cross3 = (p[0] - p[3])*(t1[3] - t1[0]) */
+	vpmuludq %zmm11,%zmm26,%zmm23			/* r.Q10 = p[8]*t1[8] */
+	vpsubq %zmm3,%zmm7,%zmm2			/* t1[4] - t1[1] */
+	vpmuldq %zmm2,%zmm20,%zmm31			/* r.cross4 = (p[0] - p[3])*(t1[4] - t1[1]) */
+	vmovdqu64 %zmm14,.L_spill+3*64(%rsp)		/* spill r.cross8 */
+	vpsubq %zmm19,%zmm0,%zmm14			/* p[1] - p[4] */
+	vmovdqu64 %zmm29,.L_spill+4*64(%rsp)		/* spill r.Q6 */
+	vpmuldq %zmm13,%zmm14,%zmm29			/* (p[1] - p[4])*(t1[3] - t1[0]) */
+	vpaddq %zmm29,%zmm31,%zmm31			/* r.cross4 += (p[1] - p[4])*(t1[3] - t1[0]) */
+	vpsubq %zmm5,%zmm8,%zmm29			/* t1[5] - t1[2] */
+	vpmuldq %zmm29,%zmm20,%zmm20			/* r.cross5 = (p[0] - p[3])*(t1[5] - t1[2]) */
+	vmovdqu64 %zmm22,.L_spill+5*64(%rsp)		/* spill r.Q9 */
+	vpmuldq %zmm2,%zmm14,%zmm22			/* (p[1] - p[4])*(t1[4] - t1[1]) */
+	vpmuldq %zmm29,%zmm14,%zmm14			/* (p[1] - p[4])*(t1[5] - t1[2]) */
+	vpaddq %zmm22,%zmm20,%zmm20			/* r.cross5 += (p[1] - p[4])*(t1[4] - t1[1]) */
+	vpsubq %zmm25,%zmm18,%zmm22			/* p[2] - p[5] */
+	vpmuldq %zmm13,%zmm22,%zmm13			/* (p[2] - p[5])*(t1[3] - t1[0]) */
+	vpmuldq %zmm2,%zmm22,%zmm2			/* (p[2] - p[5])*(t1[4] - t1[1]) */
+	vpmuldq %zmm29,%zmm22,%zmm22			/* (p[2] - p[5])*(t1[5] - t1[2]) */
+	vpmuludq %zmm8,%zmm25,%zmm29			/* r.Q7 = p[5]*t1[5] */
+	vpaddq %zmm14,%zmm17,%zmm17			/* r.cross6 += (p[1] - p[4])*(t1[5] - t1[2]) */
+	vpaddq %zmm27,%zmm30,%zmm14			/* r.col9 = (r.Q9 + r.Q6) + r.Q3 */
+	vpaddq %zmm21,%zmm14,%zmm14			/* r.col9 += r.cross9 */
+	vpmuludq 384(%rsi),%zmm10,%zmm21		/* p[6]*t1[7] */
+	vpaddq %zmm13,%zmm20,%zmm20			/* r.cross5 += (p[2] - p[5])*(t1[3] - t1[0]) */
+	vpaddq %zmm2,%zmm17,%zmm13			/* r.cross6 += (p[2] - p[5])*(t1[4] - t1[1]) */
+	vpaddq %zmm22,%zmm24,%zmm17			/* r.cross7 += (p[2] - p[5])*(t1[5] - t1[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm2
+	vpandq %zmm2,%zmm14,%zmm24			/* r.col9' = r.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to8},%zmm24,%zmm22	/* 1216*r.col9' */
+	vpmuludq 448(%rsi),%zmm9,%zmm24			/* p[7]*t1[6] */
+	vmovdqu64 %zmm17,.L_spill+6*64(%rsp)		/* spill r.cross7 */
+	vpmuludq %zmm5,%zmm18,%zmm17			/* r.Q4 = p[2]*t1[2] */
+	vpmuludq 384(%rsi),%zmm11,%zmm11		/* r.Q8 = p[6]*t1[8] */
+	vpmuludq 448(%rsi),%zmm10,%zmm10		/* p[7]*t1[7] */
+	vpmuludq %zmm9,%zmm26,%zmm26			/* p[8]*t1[6] */
+	vpmuludq %zmm8,%zmm12,%zmm9			/* r.Q5 = p[3]*t1[5] */
+	vpmuludq %zmm5,%zmm1,%zmm8			/* r.Q2 = p[0]*t1[2] */
+	vpsrlq $29,%zmm14,%zmm5				/* carry(r.col9) = r.col9 >> 29 */
+	vpaddq %zmm21,%zmm29,%zmm14			/* r.Q7 += p[6]*t1[7] */
+	vpmuludq %zmm7,%zmm12,%zmm29			/* p[3]*t1[4] */
+	vpmuludq %zmm6,%zmm19,%zmm21			/* p[4]*t1[3] */
+	vpmuludq %zmm7,%zmm19,%zmm12			/* p[4]*t1[4] */
+	vpmuludq %zmm6,%zmm25,%zmm19			/* p[5]*t1[3] */
+	vpaddq %zmm22,%zmm16,%zmm7			/* r[0] = r.Q0 + 1216*r.col9' */
+	vpaddq %zmm24,%zmm14,%zmm25			/* r.Q7 += p[7]*t1[6] */
+	vpmuludq %zmm3,%zmm1,%zmm6			/* r.Q1 = p[0]*t1[1] */
+	vpmuludq %zmm3,%zmm0,%zmm22			/* p[1]*t1[1] */
 	/* store r */
-	vpandq %zmm24,%zmm1,%zmm30			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm28				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq %zmm20,%zmm29,%zmm5			/* p[4]*t1[7] */
-	vpmuludq %zmm19,%zmm0,%zmm1			/* p[5]*t1[6] */
-	vpaddq %zmm22,%zmm7,%zmm7			/* r.col10 += p[6]*t1[4] */
-	vpmuludq %zmm18,%zmm15,%zmm22			/* p[6]*t1[5] */
-	vpaddq %zmm31,%zmm7,%zmm7			/* r.col10 += p[7]*t1[3] */
-	vpmuludq %zmm17,%zmm10,%zmm31			/* p[7]*t1[4] */
-	vpaddq %zmm13,%zmm7,%zmm7			/* r.col10 += p[8]*t1[2] */
-	vpaddq %zmm27,%zmm7,%zmm13			/* r.col10 += carry(r.col9) */
-	vpandq %zmm24,%zmm13,%zmm7			/* r.col10' = r.col10 mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm27			/* carry(r.col10) = r.col10 >> 29 */
-	vpmuludq %zmm11,%zmm7,%zmm13			/* 1216*r.col10' */
-	vpmuludq %zmm16,%zmm4,%zmm7			/* p[8]*t1[3] */
-	vpaddq %zmm5,%zmm12,%zmm12			/* r.col11 += p[4]*t1[7] */
-	vpmuludq %zmm9,%zmm6,%zmm5			/* r.col2 = p[0]*t1[2] */
-	vpaddq %zmm1,%zmm12,%zmm12			/* r.col11 += p[5]*t1[6] */
-	vpmuludq %zmm3,%zmm14,%zmm1			/* p[1]*t1[1] */
-	vpaddq %zmm22,%zmm12,%zmm12			/* r.col11 += p[6]*t1[5] */
-	vpmuludq %zmm8,%zmm23,%zmm22			/* p[2]*t1[0] */
-	vpaddq %zmm31,%zmm12,%zmm12			/* r.col11 += p[7]*t1[4] */
-	vpmuludq %zmm21,%zmm29,%zmm31			/* r.col12 = p[4]*t1[8] */
-	vpaddq %zmm13,%zmm25,%zmm25			/* r[1] = r.col1 + 1216*r.col10' */
-	vpaddq %zmm28,%zmm25,%zmm13			/* r[1] += carry(r[0]) */
-	vpaddq %zmm7,%zmm12,%zmm25			/* r.col11 += p[8]*t1[3] */
-	vpmuludq %zmm20,%zmm0,%zmm28			/* p[5]*t1[7] */
-	vpandq %zmm24,%zmm13,%zmm12			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm7				/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %zmm27,%zmm25,%zmm13			/* r.col11 += carry(r.col10) */
-	vpmuludq %zmm19,%zmm15,%zmm25			/* p[6]*t1[6] */
-	vpandq %zmm24,%zmm13,%zmm27			/* r.col11' = r.col11 mod 2^29 */
-	vpmuludq %zmm11,%zmm27,%zmm27			/* 1216*r.col11' */
-	vpaddq %zmm1,%zmm5,%zmm5			/* r.col2 += p[1]*t1[1] */
-	vpmuludq %zmm18,%zmm10,%zmm1			/* p[7]*t1[5] */
-	vpaddq %zmm22,%zmm5,%zmm5			/* r.col2 += p[2]*t1[0] */
-	vpmuludq %zmm17,%zmm4,%zmm22			/* p[8]*t1[4] */
-	vpaddq %zmm28,%zmm31,%zmm31			/* r.col12 += p[5]*t1[7] */
-	vpmuludq %zmm16,%zmm6,%zmm28			/* r.col3 = p[0]*t1[3] */
-	vpsrlq $29,%zmm13,%zmm13			/* carry(r.col11) = r.col11 >> 29 */
-	vpaddq %zmm25,%zmm31,%zmm31			/* r.col12 += p[6]*t1[6] */
-	vpmuludq %zmm9,%zmm14,%zmm25			/* p[1]*t1[2] */
-	vpmuludq %zmm3,%zmm23,%zmm2			/* p[2]*t1[1] */
-	vpaddq %zmm27,%zmm5,%zmm5			/* r[2] = r.col2 + 1216*r.col11' */
-	vpaddq %zmm1,%zmm31,%zmm27			/* r.col12 += p[7]*t1[5] */
-	vpmuludq %zmm8,%zmm26,%zmm31			/* p[3]*t1[0] */
-	vpaddq %zmm7,%zmm5,%zmm1			/* r[2] += carry(r[1]) */
-	vpandq %zmm24,%zmm1,%zmm5			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm7				/* carry(r[2]) = r[2] >> 29 */
-	vpmuludq %zmm21,%zmm0,%zmm1			/* r.col13 = p[5]*t1[8] */
-	vmovdqu64 %zmm12,.L_spill+0*64(%rsp)		/* spill r[1]' */
-	vpmuludq %zmm20,%zmm15,%zmm12			/* p[6]*t1[7] */
-	vpaddq %zmm22,%zmm27,%zmm27			/* r.col12 += p[8]*t1[4] */
-	vpaddq %zmm25,%zmm28,%zmm22			/* r.col3 += p[1]*t1[2] */
-	vpmuludq %zmm19,%zmm10,%zmm28			/* p[7]*t1[6] */
-	vpaddq %zmm13,%zmm27,%zmm25			/* r.col12 += carry(r.col11) */
-	vpandq %zmm24,%zmm25,%zmm27			/* r.col12' = r.col12 mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm13			/* carry(r.col12) = r.col12 >> 29 */
-	vpmuludq %zmm11,%zmm27,%zmm25			/* 1216*r.col12' */
-	vpmuludq %zmm18,%zmm4,%zmm27			/* p[8]*t1[5] */
-	vmovdqu64 %zmm30,.L_spill+1*64(%rsp)		/* spill r[0]' */
-	vpmuludq %zmm17,%zmm6,%zmm30			/* r.col4 = p[0]*t1[4] */
-	vpaddq %zmm2,%zmm22,%zmm22			/* r.col3 += p[2]*t1[1] */
-	vpmuludq %zmm16,%zmm14,%zmm2			/* p[1]*t1[3] */
-	vpaddq %zmm31,%zmm22,%zmm22			/* r.col3 += p[3]*t1[0] */
-	vpaddq %zmm12,%zmm1,%zmm31			/* r.col13 += p[6]*t1[7] */
-	vpmuludq %zmm9,%zmm23,%zmm1			/* p[2]*t1[2] */
-	vpaddq %zmm28,%zmm31,%zmm12			/* r.col13 += p[7]*t1[6] */
-	vpmuludq %zmm3,%zmm26,%zmm31			/* p[3]*t1[1] */
-	vpaddq %zmm25,%zmm22,%zmm28			/* r[3] = r.col3 + 1216*r.col12' */
-	vpaddq %zmm7,%zmm28,%zmm22			/* r[3] += carry(r[2]) */
-	vpaddq %zmm27,%zmm12,%zmm25			/* r.col13 += p[8]*t1[5] */
-	vpmuludq %zmm8,%zmm29,%zmm28			/* p[4]*t1[0] */
-	vpandq %zmm24,%zmm22,%zmm7			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm12			/* carry(r[3]) = r[3] >> 29 */
-	vpaddq %zmm13,%zmm25,%zmm27			/* r.col13 += carry(r.col12) */
-	vpmuludq %zmm21,%zmm15,%zmm22			/* r.col14 = p[6]*t1[8] */
-	vpaddq %zmm2,%zmm30,%zmm25			/* r.col4 += p[1]*t1[3] */
-	vpmuludq %zmm20,%zmm10,%zmm13			/* p[7]*t1[7] */
-	vpaddq %zmm1,%zmm25,%zmm30			/* r.col4 += p[2]*t1[2] */
-	vpmuludq %zmm19,%zmm4,%zmm2			/* p[8]*t1[6] */
-	vpaddq %zmm31,%zmm30,%zmm25			/* r.col4 += p[3]*t1[1] */
-	vpmuludq %zmm18,%zmm6,%zmm1			/* r.col5 = p[0]*t1[5] */
-	vpaddq %zmm28,%zmm25,%zmm30			/* r.col4 += p[4]*t1[0] */
-	vpmuludq %zmm17,%zmm14,%zmm31			/* p[1]*t1[4] */
-	vpsllq $32,%zmm7,%zmm25				/* r[3]' << 32 */
-	vporq %zmm25,%zmm5,%zmm28			/* r[2]' | (r[3]' << 32) */
-	vpandq %zmm24,%zmm27,%zmm7			/* r.col13' = r.col13 mod 2^29 */
-	vpmuludq %zmm11,%zmm7,%zmm5			/* 1216*r.col13' */
-	vpaddq %zmm13,%zmm22,%zmm25			/* r.col14 += p[7]*t1[7] */
-	vpmuludq %zmm16,%zmm23,%zmm7			/* p[2]*t1[3] */
-	vpaddq %zmm2,%zmm25,%zmm22			/* r.col14 += p[8]*t1[6] */
-	vpmuludq %zmm9,%zmm26,%zmm13			/* p[3]*t1[2] */
-	vpaddq %zmm31,%zmm1,%zmm25			/* r.col5 += p[1]*t1[4] */
-	vpmuludq %zmm3,%zmm29,%zmm2			/* p[4]*t1[1] */
-	vpsrlq $29,%zmm27,%zmm1				/* carry(r.col13) = r.col13 >> 29 */
-	vpmuludq %zmm8,%zmm0,%zmm31			/* p[5]*t1[0] */
-	vpaddq %zmm5,%zmm30,%zmm27			/* r[4] = r.col4 + 1216*r.col13' */
-	vpaddq %zmm12,%zmm27,%zmm30			/* r[4] += carry(r[3]) */
-	vpaddq %zmm1,%zmm22,%zmm5			/* r.col14 += carry(r.col13) */
-	vpmuludq %zmm21,%zmm10,%zmm27			/* r.col15 = p[7]*t1[8] */
-	vpandq %zmm24,%zmm30,%zmm12			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm22			/* carry(r[4]) = r[4] >> 29 */
-	vpandq %zmm24,%zmm5,%zmm1			/* r.col14' = r.col14 mod 2^29 */
-	vpmuludq %zmm11,%zmm1,%zmm30			/* 1216*r.col14' */
-	vpaddq %zmm7,%zmm25,%zmm1			/* r.col5 += p[2]*t1[3] */
-	vpmuludq %zmm20,%zmm4,%zmm25			/* p[8]*t1[7] */
-	vpaddq %zmm13,%zmm1,%zmm7			/* r.col5 += p[3]*t1[2] */
-	vpmuludq %zmm19,%zmm6,%zmm1			/* r.col6 = p[0]*t1[6] */
-	vpaddq %zmm2,%zmm7,%zmm13			/* r.col5 += p[4]*t1[1] */
-	vpmuludq %zmm18,%zmm14,%zmm7			/* p[1]*t1[5] */
-	vpaddq %zmm31,%zmm13,%zmm2			/* r.col5 += p[5]*t1[0] */
-	vpmuludq %zmm17,%zmm23,%zmm13			/* p[2]*t1[4] */
-	vpsrlq $29,%zmm5,%zmm31				/* carry(r.col14) = r.col14 >> 29 */
-	vpaddq %zmm30,%zmm2,%zmm5			/* r[5] = r.col5 + 1216*r.col14' */
-	vpmuludq %zmm16,%zmm26,%zmm2			/* p[3]*t1[3] */
-	vpaddq %zmm22,%zmm5,%zmm30			/* r[5] += carry(r[4]) */
-	vpandq %zmm24,%zmm30,%zmm5			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm22			/* carry(r[5]) = r[5] >> 29 */
-	vpsllq $32,%zmm5,%zmm30				/* r[5]' << 32 */
-	vpaddq %zmm25,%zmm27,%zmm5			/* r.col15 += p[8]*t1[7] */
-	vpmuludq %zmm9,%zmm29,%zmm27			/* p[4]*t1[2] */
-	vporq %zmm30,%zmm12,%zmm25			/* r[4]' | (r[5]' << 32) */
-	vpmuludq %zmm3,%zmm0,%zmm12			/* p[5]*t1[1] */
-	vpaddq %zmm31,%zmm5,%zmm30			/* r.col15 += carry(r.col14) */
-	vpandq %zmm24,%zmm30,%zmm5			/* r.col15' = r.col15 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm31			/* carry(r.col15) = r.col15 >> 29 */
-	vpmuludq %zmm8,%zmm15,%zmm30			/* p[6]*t1[0] */
-	vpmuludq %zmm11,%zmm5,%zmm5			/* 1216*r.col15' */
-	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill r[2]' | (r[3]' << 32) */
-	vpmuludq %zmm21,%zmm4,%zmm28			/* r.col16 = p[8]*t1[8] */
-	vpmuludq %zmm21,%zmm6,%zmm21			/* r.col8 = p[0]*t1[8] */
-	vpaddq %zmm7,%zmm1,%zmm1			/* r.col6 += p[1]*t1[5] */
-	vpmuludq %zmm20,%zmm6,%zmm7			/* r.col7 = p[0]*t1[7] */
-	vpmuludq %zmm20,%zmm14,%zmm6			/* p[1]*t1[7] */
-	vpaddq %zmm13,%zmm1,%zmm20			/* r.col6 += p[2]*t1[4] */
-	vpmuludq %zmm19,%zmm14,%zmm1			/* p[1]*t1[6] */
-	vpmuludq %zmm19,%zmm23,%zmm13			/* p[2]*t1[6] */
-	vpaddq %zmm2,%zmm20,%zmm14			/* r.col6 += p[3]*t1[3] */
-	vpaddq %zmm31,%zmm28,%zmm19			/* r.col16 += carry(r.col15) */
-	vpmuludq %zmm18,%zmm23,%zmm20			/* p[2]*t1[5] */
-	vpmuludq %zmm17,%zmm26,%zmm2			/* p[3]*t1[4] */
-	vpmuludq %zmm18,%zmm26,%zmm28			/* p[3]*t1[5] */
-	vpmuludq %zmm17,%zmm29,%zmm31			/* p[4]*t1[4] */
-	vpaddq %zmm27,%zmm14,%zmm23			/* r.col6 += p[4]*t1[2] */
-	vpandq %zmm24,%zmm19,%zmm26			/* r.col16' = r.col16 mod 2^29 */
-	vpmuludq %zmm11,%zmm26,%zmm18			/* 1216*r.col16' */
-	vpaddq %zmm12,%zmm23,%zmm17			/* r.col6 += p[5]*t1[1] */
-	vpmuludq %zmm16,%zmm29,%zmm14			/* p[4]*t1[3] */
-	vpmuludq %zmm16,%zmm0,%zmm27			/* p[5]*t1[3] */
-	vpaddq %zmm30,%zmm17,%zmm26			/* r.col6 += p[6]*t1[0] */
-	vpsrlq $29,%zmm19,%zmm23			/* carry(r.col16) = r.col16 >> 29 */
-	vpmuludq %zmm11,%zmm23,%zmm12			/* 1216*carry(r.col16) */
-	vpaddq %zmm5,%zmm26,%zmm29			/* r[6] = r.col6 + 1216*r.col15' */
-	vpaddq %zmm22,%zmm29,%zmm16			/* r[6] += carry(r[5]) */
-	vpaddq %zmm1,%zmm7,%zmm17			/* r.col7 += p[1]*t1[6] */
-	vpmuludq %zmm9,%zmm0,%zmm30			/* p[5]*t1[2] */
-	vpmuludq %zmm9,%zmm15,%zmm19			/* p[6]*t1[2] */
-	vpandq %zmm24,%zmm16,%zmm23			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm11			/* carry(r[6]) = r[6] >> 29 */
-	vpmuludq %zmm3,%zmm15,%zmm26			/* p[6]*t1[1] */
-	vpmuludq %zmm8,%zmm10,%zmm5			/* p[7]*t1[0] */
-	vpmuludq %zmm3,%zmm10,%zmm29			/* p[7]*t1[1] */
-	vpmuludq %zmm8,%zmm4,%zmm22			/* p[8]*t1[0] */
-	vpaddq %zmm20,%zmm17,%zmm7			/* r.col7 += p[2]*t1[5] */
-	vpaddq %zmm6,%zmm21,%zmm1			/* r.col8 += p[1]*t1[7] */
-	vpaddq %zmm2,%zmm7,%zmm0			/* r.col7 += p[3]*t1[4] */
-	vpaddq %zmm13,%zmm1,%zmm9			/* r.col8 += p[2]*t1[6] */
-	vpaddq %zmm14,%zmm0,%zmm16			/* r.col7 += p[4]*t1[3] */
-	vpaddq %zmm28,%zmm9,%zmm15			/* r.col8 += p[3]*t1[5] */
-	vpaddq %zmm30,%zmm16,%zmm10			/* r.col7 += p[5]*t1[2] */
-	vpaddq %zmm31,%zmm15,%zmm3			/* r.col8 += p[4]*t1[4] */
-	vpaddq %zmm26,%zmm10,%zmm4			/* r.col7 += p[6]*t1[1] */
-	vpaddq %zmm27,%zmm3,%zmm8			/* r.col8 += p[5]*t1[3] */
-	vpaddq %zmm5,%zmm4,%zmm17			/* r.col7 += p[7]*t1[0] */
-	vpaddq %zmm19,%zmm8,%zmm20			/* r.col8 += p[6]*t1[2] */
-	vpaddq %zmm18,%zmm17,%zmm21			/* r[7] = r.col7 + 1216*r.col16' */
-	vpaddq %zmm29,%zmm20,%zmm6			/* r.col8 += p[7]*t1[1] */
-	vpaddq %zmm11,%zmm21,%zmm7			/* r[7] += carry(r[6]) */
-	vpaddq %zmm22,%zmm6,%zmm2			/* r.col8 += p[8]*t1[0] */
-	vpandq %zmm24,%zmm7,%zmm1			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm13				/* carry(r[7]) = r[7] >> 29 */
-	vpsllq $32,%zmm1,%zmm0				/* r[7]' << 32 */
-	vpaddq %zmm12,%zmm2,%zmm14			/* r[8] = r.col8 + 1216*carry(r.col16) */
-	vporq %zmm0,%zmm23,%zmm9			/* r[6]' | (r[7]' << 32) */
-	vpaddq %zmm13,%zmm14,%zmm28			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm28,%zmm16	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm28,%zmm30			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq .L_spill+1*64(%rsp),%zmm30,%zmm15	/* r[0]' += carry(r[8]) */
-	vpaddq %zmm30,%zmm30,%zmm31			/* 2*carry(r[8]) */
-	vpaddq %zmm31,%zmm15,%zmm10			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm30,%zmm26				/* carry(r[8]) << 4 */
-	vpaddq %zmm26,%zmm10,%zmm3			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm24,%zmm3,%zmm27			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm3,%zmm4				/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq .L_spill+0*64(%rsp),%zmm4,%zmm5		/* r[1]' += carry(r[0]') */
-	vpsllq $32,%zmm5,%zmm8				/* r[1]' << 32 */
-	vpunpcklqdq %zmm9,%zmm25,%zmm19
-	vporq %zmm8,%zmm27,%zmm17			/* r[0]'' | (r[1]' << 32) */
-	vpunpcklqdq .L_spill+2*64(%rsp),%zmm17,%zmm18
-	vshufi64x2 $68,%zmm19,%zmm18,%zmm20
-	vshufi64x2 $238,%zmm19,%zmm18,%zmm29
-	vpunpckhqdq .L_spill+2*64(%rsp),%zmm17,%zmm21
-	vshufi64x2 $216,%zmm20,%zmm20,%zmm11
-	vshufi64x2 $216,%zmm29,%zmm29,%zmm6
-	vpunpckhqdq %zmm9,%zmm25,%zmm22
-	vmovdqu64 %ymm11,(%rdi)
-	vshufi64x2 $68,%zmm22,%zmm21,%zmm7
-	vextracti64x4 $1,%zmm11,128(%rdi)
-	vshufi64x2 $238,%zmm22,%zmm21,%zmm1
-	vmovdqu64 %ymm6,256(%rdi)
-	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
-	vpunpcklqdq %zmm2,%zmm16,%zmm12
-	vextracti64x4 $1,%zmm6,384(%rdi)
-	vshufi64x2 $216,%zmm7,%zmm7,%zmm23
-	vshufi64x2 $216,%zmm1,%zmm1,%zmm0
-	vpunpcklqdq %zmm2,%zmm2,%zmm14
-	vmovdqu64 %ymm23,64(%rdi)
-	vshufi64x2 $68,%zmm14,%zmm12,%zmm13
-	vextracti64x4 $1,%zmm23,192(%rdi)
-	vshufi64x2 $238,%zmm14,%zmm12,%zmm28
+	vpandq %zmm2,%zmm7,%zmm14			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm7,%zmm24				/* carry(r[0]) = r[0] >> 29 */
+	vpmuludq %zmm4,%zmm0,%zmm1			/* p[1]*t1[0] */
+	vpmuludq %zmm4,%zmm18,%zmm3			/* p[2]*t1[0] */
+	vpaddq %zmm29,%zmm17,%zmm7			/* r.Q4 += p[3]*t1[4] */
+	vpaddq %zmm25,%zmm23,%zmm0			/* r.Q10 + r.Q7 */
+	vpaddq %zmm21,%zmm7,%zmm18			/* r.Q4 += p[4]*t1[3] */
+	vpaddq %zmm10,%zmm11,%zmm4			/* r.Q8 += p[7]*t1[7] */
+	vpaddq %zmm18,%zmm0,%zmm17			/* r.col10 = (r.Q10 + r.Q7) + r.Q4 */
+	vpaddq %zmm26,%zmm4,%zmm29			/* r.Q8 += p[8]*t1[6] */
+	vpaddq %zmm28,%zmm17,%zmm7			/* r.col10 += r.cross10 */
+	vpaddq %zmm12,%zmm9,%zmm21			/* r.Q5 += p[4]*t1[4] */
+	vpaddq %zmm5,%zmm7,%zmm11			/* r.col10 += carry(r.col9) */
+	vpaddq %zmm1,%zmm6,%zmm10			/* r.Q1 += p[1]*t1[0] */
+	vpandq %zmm2,%zmm11,%zmm4			/* r.col10' = r.col10 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm26			/* carry(r.col10) = r.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm17
+	vpmuludq %zmm17,%zmm4,%zmm28			/* 1216*r.col10' */
+	vpaddq %zmm19,%zmm21,%zmm9			/* r.Q5 += p[5]*t1[3] */
+	vpaddq %zmm9,%zmm29,%zmm12			/* r.col11 = r.Q8 + r.Q5 */
+	vpaddq %zmm22,%zmm8,%zmm7			/* r.Q2 += p[1]*t1[1] */
+	vpaddq .L_spill+2*64(%rsp),%zmm12,%zmm5		/* r.col11 += r.cross11 */
+	vpaddq %zmm3,%zmm7,%zmm6			/* r.Q2 += p[2]*t1[0] */
+	vpaddq %zmm26,%zmm5,%zmm1			/* r.col11 += carry(r.col10) */
+	vpaddq .L_spill+1*64(%rsp),%zmm30,%zmm11	/* r.col12 = (r.Q9 + r.Q6) + r.cross12 */
+	vpandq %zmm2,%zmm1,%zmm4			/* r.col11' = r.col11 mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm21				/* carry(r.col11) = r.col11 >> 29 */
+	vpmuludq %zmm17,%zmm4,%zmm19			/* 1216*r.col11' */
+	vpaddq %zmm28,%zmm10,%zmm8			/* r[1] = r.Q1 + 1216*r.col10' */
+	vpaddq %zmm24,%zmm8,%zmm22			/* r[1] += carry(r[0]) */
+	vpaddq %zmm21,%zmm11,%zmm12			/* r.col12 += carry(r.col11) */
+	vpandq %zmm2,%zmm22,%zmm7			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm22,%zmm3				/* carry(r[1]) = r[1] >> 29 */
+	vpandq %zmm2,%zmm12,%zmm5			/* r.col12' = r.col12 mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm26			/* carry(r.col12) = r.col12 >> 29 */
+	vpmuludq %zmm17,%zmm5,%zmm30			/* 1216*r.col12' */
+	vpaddq %zmm27,%zmm16,%zmm1			/* r.Q0 + r.Q3 */
+	vpaddq %zmm19,%zmm6,%zmm4			/* r[2] = r.Q2 + 1216*r.col11' */
+	vpaddq %zmm15,%zmm1,%zmm28			/* r.col3 = (r.Q0 + r.Q3) + r.cross3 */
+	vpaddq %zmm3,%zmm4,%zmm8			/* r[2] += carry(r[1]) */
+	vpaddq .L_spill+0*64(%rsp),%zmm0,%zmm24		/* r.col13 = (r.Q10 + r.Q7) + r.cross13 */
+	vpandq %zmm2,%zmm8,%zmm11			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm21				/* carry(r[2]) = r[2] >> 29 */
+	vpaddq %zmm26,%zmm24,%zmm22			/* r.col13 += carry(r.col12) */
+	vpaddq %zmm18,%zmm10,%zmm12			/* r.Q1 + r.Q4 */
+	vpaddq %zmm30,%zmm28,%zmm5			/* r[3] = r.col3 + 1216*r.col12' */
+	vpandq %zmm2,%zmm22,%zmm16			/* r.col13' = r.col13 mod 2^29 */
+	vpmuludq %zmm17,%zmm16,%zmm27			/* 1216*r.col13' */
+	vpaddq %zmm21,%zmm5,%zmm19			/* r[3] += carry(r[2]) */
+	vpandq %zmm2,%zmm19,%zmm15			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm4				/* carry(r[3]) = r[3] >> 29 */
+	vpsllq $32,%zmm15,%zmm3				/* r[3]' << 32 */
+	vpaddq %zmm31,%zmm12,%zmm0			/* r.col4 = (r.Q1 + r.Q4) + r.cross4 */
+	vporq %zmm3,%zmm11,%zmm8			/* r[2]' | (r[3]' << 32) */
+	vpsrlq $29,%zmm22,%zmm24			/* carry(r.col13) = r.col13 >> 29 */
+	vpaddq %zmm24,%zmm29,%zmm26			/* r.col14 = r.Q8 + carry(r.col13) */
+	vpaddq %zmm9,%zmm6,%zmm10			/* r.Q2 + r.Q5 */
+	vpaddq %zmm27,%zmm0,%zmm18			/* r[4] = r.col4 + 1216*r.col13' */
+	vpandq %zmm2,%zmm26,%zmm28			/* r.col14' = r.col14 mod 2^29 */
+	vpmuludq %zmm17,%zmm28,%zmm30			/* 1216*r.col14' */
+	vpaddq %zmm4,%zmm18,%zmm16			/* r[4] += carry(r[3]) */
+	vpandq %zmm2,%zmm16,%zmm5			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm21			/* carry(r[4]) = r[4] >> 29 */
+	vpsrlq $29,%zmm26,%zmm19			/* carry(r.col14) = r.col14 >> 29 */
+	vpaddq %zmm20,%zmm10,%zmm15			/* r.col5 = (r.Q2 + r.Q5) + r.cross5 */
+	vpaddq .L_spill+5*64(%rsp),%zmm19,%zmm31	/* r.col15 = r.Q9 + carry(r.col14) */
+	vpaddq .L_spill+4*64(%rsp),%zmm1,%zmm11		/* r.col6 = (r.Q0 + r.Q3) + r.Q6 */
+	vpandq %zmm2,%zmm31,%zmm3			/* r.col15' = r.col15 mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm22			/* carry(r.col15) = r.col15 >> 29 */
+	vpmuludq %zmm17,%zmm3,%zmm24			/* 1216*r.col15' */
+	vpaddq %zmm30,%zmm15,%zmm6			/* r[5] = r.col5 + 1216*r.col14' */
+	vpaddq %zmm21,%zmm6,%zmm9			/* r[5] += carry(r[4]) */
+	vpaddq %zmm13,%zmm11,%zmm0			/* r.col6 += r.cross6 */
+	vpandq %zmm2,%zmm9,%zmm27			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm9,%zmm28				/* carry(r[5]) = r[5] >> 29 */
+	vpsllq $32,%zmm27,%zmm18			/* r[5]' << 32 */
+	vpaddq %zmm22,%zmm23,%zmm4			/* r.col16 = r.Q10 + carry(r.col15) */
+	vporq %zmm18,%zmm5,%zmm16			/* r[4]' | (r[5]' << 32) */
+	vpandq %zmm2,%zmm4,%zmm26			/* r.col16' = r.col16 mod 2^29 */
+	vpmuludq %zmm17,%zmm26,%zmm20			/* 1216*r.col16' */
+	vpaddq %zmm24,%zmm0,%zmm19			/* r[6] = r.col6 + 1216*r.col15' */
+	vpaddq %zmm28,%zmm19,%zmm1			/* r[6] += carry(r[5]) */
+	vpsrlq $29,%zmm4,%zmm31				/* carry(r.col16) = r.col16 >> 29 */
+	vpmuludq %zmm17,%zmm31,%zmm3			/* 1216*carry(r.col16) */
+	vpandq %zmm2,%zmm1,%zmm15			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm30				/* carry(r[6]) = r[6] >> 29 */
+	vpaddq %zmm25,%zmm12,%zmm6			/* r.col7 = (r.Q1 + r.Q4) + r.Q7 */
+	vpaddq .L_spill+6*64(%rsp),%zmm6,%zmm21		/* r.col7 += r.cross7 */
+	vpaddq %zmm29,%zmm10,%zmm11			/* r.col8 = (r.Q2 + r.Q5) + r.Q8 */
+	vpaddq %zmm20,%zmm21,%zmm13			/* r[7] = r.col7 + 1216*r.col16' */
+	vpaddq .L_spill+3*64(%rsp),%zmm11,%zmm9		/* r.col8 += r.cross8 */
+	vpaddq %zmm30,%zmm13,%zmm27			/* r[7] += carry(r[6]) */
+	vpandq %zmm2,%zmm27,%zmm23			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm22			/* carry(r[7]) = r[7] >> 29 */
+	vpsllq $32,%zmm23,%zmm5				/* r[7]' << 32 */
+	vpaddq %zmm3,%zmm9,%zmm18			/* r[8] = r.col8 + 1216*carry(r.col16) */
+	vporq %zmm5,%zmm15,%zmm26			/* r[6]' | (r[7]' << 32) */
+	vpaddq %zmm22,%zmm18,%zmm0			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm0,%zmm24	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm0,%zmm19				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %zmm19,%zmm14,%zmm28			/* r[0]' += carry(r[8]) */
+	vpaddq %zmm19,%zmm19,%zmm4			/* 2*carry(r[8]) */
+	vpaddq %zmm4,%zmm28,%zmm31			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm19,%zmm17				/* carry(r[8]) << 4 */
+	vpaddq %zmm17,%zmm31,%zmm1			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm2,%zmm1,%zmm12			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm25				/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm25,%zmm7,%zmm6			/* r[1]' += carry(r[0]') */
+	vpsllq $32,%zmm6,%zmm10				/* r[1]' << 32 */
+	vpunpcklqdq %zmm26,%zmm16,%zmm29
+	vporq %zmm10,%zmm12,%zmm21			/* r[0]'' | (r[1]' << 32) */
+	vpunpcklqdq %zmm8,%zmm21,%zmm20
+	vshufi64x2 $68,%zmm29,%zmm20,%zmm11
+	vshufi64x2 $238,%zmm29,%zmm20,%zmm13
+	vpunpckhqdq %zmm8,%zmm21,%zmm30
+	vshufi64x2 $216,%zmm11,%zmm11,%zmm27
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm23
+	vpunpckhqdq %zmm26,%zmm16,%zmm9
+	vmovdqu64 %ymm27,(%rdi)
+	vshufi64x2 $68,%zmm9,%zmm30,%zmm3
+	vextracti64x4 $1,%zmm27,128(%rdi)
+	vshufi64x2 $238,%zmm9,%zmm30,%zmm15
+	vmovdqu64 %ymm23,256(%rdi)
+	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
+	vpunpcklqdq %zmm5,%zmm24,%zmm18
+	vextracti64x4 $1,%zmm23,384(%rdi)
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm22
+	vshufi64x2 $216,%zmm15,%zmm15,%zmm0
+	vpunpcklqdq %zmm5,%zmm5,%zmm14
+	vmovdqu64 %ymm22,64(%rdi)
+	vshufi64x2 $68,%zmm14,%zmm18,%zmm28
+	vextracti64x4 $1,%zmm22,192(%rdi)
+	vshufi64x2 $238,%zmm14,%zmm18,%zmm4
 	vmovdqu64 %ymm0,320(%rdi)
-	vpunpckhqdq %zmm2,%zmm16,%zmm15
+	vpunpckhqdq %zmm5,%zmm24,%zmm19
 	vextracti64x4 $1,%zmm0,448(%rdi)
-	vshufi64x2 $216,%zmm13,%zmm13,%zmm31
-	vshufi64x2 $216,%zmm28,%zmm28,%zmm30
-	vpunpckhqdq %zmm2,%zmm2,%zmm10
+	vshufi64x2 $216,%zmm28,%zmm28,%zmm31
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm17
+	vpunpckhqdq %zmm5,%zmm5,%zmm2
 	vmovdqu64 %ymm31,32(%rdi)
-	vshufi64x2 $68,%zmm10,%zmm15,%zmm26
+	vshufi64x2 $68,%zmm2,%zmm19,%zmm1
 	vextracti64x4 $1,%zmm31,160(%rdi)
-	vshufi64x2 $238,%zmm10,%zmm15,%zmm24
-	vmovdqu64 %ymm30,288(%rdi)
-	vextracti64x4 $1,%zmm30,416(%rdi)
-	vshufi64x2 $216,%zmm26,%zmm26,%zmm3
-	vshufi64x2 $216,%zmm24,%zmm24,%zmm4
-	vmovdqu64 %ymm3,96(%rdi)
-	vextracti64x4 $1,%zmm3,224(%rdi)
-	vmovdqu64 %ymm4,352(%rdi)
-	vextracti64x4 $1,%zmm4,480(%rdi)
+	vshufi64x2 $238,%zmm2,%zmm19,%zmm7
+	vmovdqu64 %ymm17,288(%rdi)
+	vextracti64x4 $1,%zmm17,416(%rdi)
+	vshufi64x2 $216,%zmm1,%zmm1,%zmm25
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm6
+	vmovdqu64 %ymm25,96(%rdi)
+	vextracti64x4 $1,%zmm25,224(%rdi)
+	vmovdqu64 %ymm6,352(%rdi)
+	vextracti64x4 $1,%zmm6,480(%rdi)
 .Ledlanes_avx512_quad_store_entry.1:
-	add $248,%rsp
-	.cfi_adjust_cfa_offset -248
+	add $504,%rsp
+	.cfi_adjust_cfa_offset -504
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_quad_store_entry, . - edlanes_avx512_quad_store_entry
@@ -19752,7 +19615,7 @@ edlanes_avx512_quad_look_up:
  *   out   out: element; limbs up to 2^29.04
  *   in    left: element; limbs up to 2^29.04
  *   in    right: negated; limbs up to 2^30.00
- * Stack: 192 bytes. Instructions: 300. Predicted on skylake-sp: 148 cycles.
+ * Stack: 704 bytes. Instructions: 289. Predicted on skylake-sp: 128 cycles.
  */
 	.section .text.edlanes_avx512_quad_add, "ax", @progbits
 	.p2align 6
@@ -19760,8 +19623,8 @@ edlanes_avx512_quad_look_up:
 edlanes_avx512_quad_add:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $184,%rsp
-	.cfi_adjust_cfa_offset 184
+	sub $696,%rsp
+	.cfi_adjust_cfa_offset 696
 
 	/* block: quad_add */
 	/*   in:  P1 is lane 0 of left, M1 is lane 1 of left, Z1 is lane 2 of left, T1 is lane 3 of left, P2 is lane */
@@ -19769,311 +19632,300 @@ edlanes_avx512_quad_add:
 	/*   out: E3 is lane 0 of out, F3 is lane 2 of out, G3 is lane 3 of out, H3 is lane 1 of out */
 .Ledlanes_avx512_quad_add.0:
 	/* t0 = q*p */
-	vmovdqu64 64(%rdx),%zmm0			/* q[1] */
-	vmovdqu64 512(%rsi),%zmm1			/* p[8] */
-	vpmuludq %zmm1,%zmm0,%zmm2			/* t0.col9 = q[1]*p[8] */
-	vmovdqu64 128(%rdx),%zmm3			/* q[2] */
-	vmovdqu64 448(%rsi),%zmm4			/* p[7] */
-	vpmuludq %zmm4,%zmm3,%zmm5			/* q[2]*p[7] */
-	vmovdqu64 192(%rdx),%zmm6			/* q[3] */
-	vmovdqu64 384(%rsi),%zmm7			/* p[6] */
-	vpmuludq %zmm7,%zmm6,%zmm8			/* q[3]*p[6] */
-	vmovdqu64 256(%rdx),%zmm9			/* q[4] */
-	vmovdqu64 320(%rsi),%zmm10			/* p[5] */
-	vpmuludq %zmm10,%zmm9,%zmm11			/* q[4]*p[5] */
-	vmovdqu64 320(%rdx),%zmm12			/* q[5] */
-	vmovdqu64 256(%rsi),%zmm13			/* p[4] */
-	vpmuludq %zmm13,%zmm12,%zmm14			/* q[5]*p[4] */
-	vmovdqu64 384(%rdx),%zmm15			/* q[6] */
-	vmovdqu64 192(%rsi),%zmm16			/* p[3] */
-	vpmuludq %zmm16,%zmm15,%zmm17			/* q[6]*p[3] */
-	vmovdqu64 448(%rdx),%zmm18			/* q[7] */
-	vmovdqu64 128(%rsi),%zmm19			/* p[2] */
-	vpmuludq %zmm19,%zmm18,%zmm20			/* q[7]*p[2] */
-	vmovdqu64 512(%rdx),%zmm21			/* q[8] */
-	vmovdqu64 64(%rsi),%zmm22			/* p[1] */
-	vpmuludq %zmm22,%zmm21,%zmm23			/* q[8]*p[1] */
-	vpaddq %zmm5,%zmm2,%zmm24			/* t0.col9 += q[2]*p[7] */
-	vmovdqu64 (%rdx),%zmm25				/* q[0] */
-	vmovdqu64 (%rsi),%zmm26				/* p[0] */
-	vpmuludq %zmm26,%zmm25,%zmm27			/* t0.col0 = q[0]*p[0] */
-	vpaddq %zmm8,%zmm24,%zmm28			/* t0.col9 += q[3]*p[6] */
-	vpmuludq %zmm1,%zmm3,%zmm29			/* t0.col10 = q[2]*p[8] */
-	vpaddq %zmm11,%zmm28,%zmm30			/* t0.col9 += q[4]*p[5] */
-	vpmuludq %zmm4,%zmm6,%zmm31			/* q[3]*p[7] */
-	vpaddq %zmm14,%zmm30,%zmm2			/* t0.col9 += q[5]*p[4] */
-	vpmuludq %zmm7,%zmm9,%zmm5			/* q[4]*p[6] */
-	vpaddq %zmm17,%zmm2,%zmm24			/* t0.col9 += q[6]*p[3] */
-	vpmuludq %zmm10,%zmm12,%zmm8			/* q[5]*p[5] */
-	vpaddq %zmm20,%zmm24,%zmm28			/* t0.col9 += q[7]*p[2] */
-	vpmuludq %zmm13,%zmm15,%zmm11			/* q[6]*p[4] */
-	vpaddq %zmm23,%zmm28,%zmm30			/* t0.col9 += q[8]*p[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm14
-	vpandq %zmm14,%zmm30,%zmm2			/* t0.col9' = t0.col9 mod 2^29 */
-	vpsrlq $29,%zmm30,%zmm17			/* carry(t0.col9) = t0.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm24
-	vpmuludq %zmm24,%zmm2,%zmm20			/* 1216*t0.col9' */
-	vpmuludq %zmm16,%zmm18,%zmm28			/* q[7]*p[3] */
-	vpaddq %zmm31,%zmm29,%zmm23			/* t0.col10 += q[3]*p[7] */
-	vpmuludq %zmm19,%zmm21,%zmm30			/* q[8]*p[2] */
-	vpaddq %zmm5,%zmm23,%zmm2			/* t0.col10 += q[4]*p[6] */
-	vpmuludq %zmm22,%zmm25,%zmm29			/* t0.col1 = q[0]*p[1] */
-	vpaddq %zmm8,%zmm2,%zmm31			/* t0.col10 += q[5]*p[5] */
-	vpmuludq %zmm26,%zmm0,%zmm23			/* q[1]*p[0] */
-	vpaddq %zmm11,%zmm31,%zmm5			/* t0.col10 += q[6]*p[4] */
-	vpmuludq %zmm1,%zmm6,%zmm2			/* t0.col11 = q[3]*p[8] */
-	vpaddq %zmm20,%zmm27,%zmm8			/* t0[0] = t0.col0 + 1216*t0.col9' */
+	vmovdqu64 192(%rdx),%zmm0			/* q[3] */
+	vmovdqu64 384(%rdx),%zmm1			/* q[6] */
+	vpsubq %zmm1,%zmm0,%zmm2			/* q[3] - q[6] */
+	vmovdqu64 384(%rsi),%zmm3			/* p[6] */
+	vmovdqu64 192(%rsi),%zmm4			/* p[3] */
+	vpsubq %zmm4,%zmm3,%zmm5			/* p[6] - p[3] */
+	vpmuldq %zmm5,%zmm2,%zmm6			/* t0.cross9 = (q[3] - q[6])*(p[6] - p[3]) */
+	vmovdqu64 448(%rsi),%zmm7			/* p[7] */
+	vmovdqu64 256(%rsi),%zmm8			/* p[4] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* p[7] - p[4] */
+	vpmuldq %zmm9,%zmm2,%zmm10			/* t0.cross10 = (q[3] - q[6])*(p[7] - p[4]) */
+	vmovdqu64 256(%rdx),%zmm11			/* q[4] */
+	vmovdqu64 448(%rdx),%zmm12			/* q[7] */
+	vpsubq %zmm12,%zmm11,%zmm13			/* q[4] - q[7] */
+	vpmuldq %zmm5,%zmm13,%zmm14			/* (q[4] - q[7])*(p[6] - p[3]) */
+	vpmuldq %zmm9,%zmm13,%zmm15			/* (q[4] - q[7])*(p[7] - p[4]) */
+	vmovdqu64 512(%rsi),%zmm16			/* p[8] */
+	vmovdqu64 320(%rsi),%zmm17			/* p[5] */
+	vpsubq %zmm17,%zmm16,%zmm18			/* p[8] - p[5] */
+	vmovdqu64 320(%rdx),%zmm19			/* q[5] */
+	vmovdqu64 512(%rdx),%zmm20			/* q[8] */
+	vpsubq %zmm20,%zmm19,%zmm21			/* q[5] - q[8] */
+	vpmuldq %zmm18,%zmm2,%zmm22			/* t0.cross11 = (q[3] - q[6])*(p[8] - p[5]) */
+	vpmuldq %zmm5,%zmm21,%zmm23			/* (q[5] - q[8])*(p[6] - p[3]) */
+	vpmuldq %zmm18,%zmm13,%zmm24			/* t0.cross12 = (q[4] - q[7])*(p[8] - p[5]) */
+	vpmuldq %zmm9,%zmm21,%zmm25			/* (q[5] - q[8])*(p[7] - p[4]) */
+	vpmuldq %zmm18,%zmm21,%zmm26			/* t0.cross13 = (q[5] - q[8])*(p[8] - p[5]) */
+	vmovdqu64 (%rdx),%zmm27				/* q[0] */
+	vpsubq %zmm1,%zmm27,%zmm28			/* q[0] - q[6] */
+	vpaddq %zmm14,%zmm10,%zmm29			/* t0.cross10 += (q[4] - q[7])*(p[6] - p[3]) */
+	vmovdqu64 (%rsi),%zmm30				/* p[0] */
+	vpsubq %zmm30,%zmm3,%zmm31			/* p[6] - p[0] */
+	vpmuldq %zmm31,%zmm28,%zmm2			/* t0.cross6 = (q[0] - q[6])*(p[6] - p[0]) */
+	vmovdqu64 64(%rsi),%zmm5			/* p[1] */
+	vpsubq %zmm5,%zmm7,%zmm13			/* p[7] - p[1] */
+	vpmuldq %zmm13,%zmm28,%zmm9			/* t0.cross7 = (q[0] - q[6])*(p[7] - p[1]) */
+	vpaddq %zmm15,%zmm22,%zmm21			/* t0.cross11 += (q[4] - q[7])*(p[7] - p[4]) */
+	vpmuludq %zmm16,%zmm12,%zmm18			/* t0.Q9 = q[7]*p[8] */
+	vpmuludq %zmm7,%zmm20,%zmm10			/* q[8]*p[7] */
+	vpaddq %zmm23,%zmm21,%zmm14			/* t0.cross11 += (q[5] - q[8])*(p[6] - p[3]) */
+	vpaddq %zmm25,%zmm24,%zmm22			/* t0.cross12 += (q[5] - q[8])*(p[7] - p[4]) */
+	vpmuludq %zmm17,%zmm11,%zmm15			/* t0.Q6 = q[4]*p[5] */
+	vpmuludq %zmm8,%zmm19,%zmm21			/* q[5]*p[4] */
+	vpmuludq %zmm3,%zmm1,%zmm23			/* q[6]*p[6] */
+	vmovdqu64 64(%rdx),%zmm24			/* q[1] */
+	vpmuludq 128(%rsi),%zmm24,%zmm25		/* t0.Q3 = q[1]*p[2] */
+	vmovdqu64 %zmm26,.L_spill+0*64(%rsp)		/* spill t0.cross13 */
+	vpsubq %zmm12,%zmm24,%zmm26			/* q[1] - q[7] */
+	vpmuldq %zmm31,%zmm26,%zmm3			/* (q[1] - q[7])*(p[6] - p[0]) */
+	vpaddq %zmm10,%zmm18,%zmm18			/* t0.Q9 += q[8]*p[7] */
+	vpmuldq %zmm13,%zmm26,%zmm10			/* (q[1] - q[7])*(p[7] - p[1]) */
+	vpaddq %zmm21,%zmm15,%zmm15			/* t0.Q6 += q[5]*p[4] */
+	vpmuludq 128(%rdx),%zmm5,%zmm21			/* q[2]*p[1] */
+	vpaddq %zmm23,%zmm15,%zmm15			/* t0.Q6 += q[6]*p[6] */
+	vpmuludq %zmm4,%zmm0,%zmm23			/* q[3]*p[3] */
+	vpaddq %zmm3,%zmm9,%zmm9			/* t0.cross7 += (q[1] - q[7])*(p[6] - p[0]) */
+	vpsubq 128(%rsi),%zmm16,%zmm3			/* p[8] - p[2] */
+	vpmuldq %zmm3,%zmm28,%zmm28			/* t0.cross8 = (q[0] - q[6])*(p[8] - p[2]) */
+	vpmuldq %zmm3,%zmm26,%zmm26			/* (q[1] - q[7])*(p[8] - p[2]) */
+	vmovdqu64 %zmm14,.L_spill+1*64(%rsp)		/* spill t0.cross11 */
+	vmovdqu64 128(%rdx),%zmm14			/* q[2] */
+	vpsubq %zmm20,%zmm14,%zmm12			/* q[2] - q[8] */
+	vpmuldq %zmm31,%zmm12,%zmm31			/* (q[2] - q[8])*(p[6] - p[0]) */
+	vpmuldq %zmm13,%zmm12,%zmm13			/* (q[2] - q[8])*(p[7] - p[1]) */
+	vpmuldq %zmm3,%zmm12,%zmm12			/* (q[2] - q[8])*(p[8] - p[2]) */
+	vpsubq %zmm0,%zmm27,%zmm3			/* q[0] - q[3] */
+	vpaddq %zmm21,%zmm25,%zmm25			/* t0.Q3 += q[2]*p[1] */
+	vpaddq %zmm15,%zmm18,%zmm21			/* t0.Q9 + t0.Q6 */
+	vpaddq %zmm10,%zmm28,%zmm28			/* t0.cross8 += (q[1] - q[7])*(p[7] - p[1]) */
+	vpaddq %zmm26,%zmm6,%zmm10			/* t0.cross9 += (q[1] - q[7])*(p[8] - p[2]) */
+	vpmuludq %zmm30,%zmm27,%zmm6			/* t0.Q0 = q[0]*p[0] */
+	vpsubq %zmm30,%zmm4,%zmm26			/* p[3] - p[0] */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.cross8 += (q[2] - q[8])*(p[6] - p[0]) */
+	vpaddq %zmm13,%zmm10,%zmm31			/* t0.cross9 += (q[2] - q[8])*(p[7] - p[1]) */
+	vpaddq %zmm12,%zmm29,%zmm10			/* t0.cross10 += (q[2] - q[8])*(p[8] - p[2]) */
+	vpaddq %zmm23,%zmm25,%zmm13			/* t0.Q3 += q[3]*p[3] */
+	vpmuldq %zmm26,%zmm3,%zmm29			/* t0.cross3 = (q[0] - q[3])*(p[3] - p[0]) */
+	vpmuludq %zmm16,%zmm20,%zmm12			/* t0.Q10 = q[8]*p[8] */
+	vpsubq %zmm5,%zmm8,%zmm25			/* p[4] - p[1] */
+	vpmuldq %zmm25,%zmm3,%zmm23			/* t0.cross4 = (q[0] - q[3])*(p[4] - p[1]) */
+	vmovdqu64 %zmm28,.L_spill+2*64(%rsp)		/* spill t0.cross8 */
+	vpsubq %zmm11,%zmm24,%zmm28			/* q[1] - q[4] */
+	vmovdqu64 %zmm15,.L_spill+3*64(%rsp)		/* spill t0.Q6 */
+	vpmuldq %zmm26,%zmm28,%zmm15			/* (q[1] - q[4])*(p[3] - p[0]) */
+	vpaddq %zmm15,%zmm23,%zmm23			/* t0.cross4 += (q[1] - q[4])*(p[3] - p[0]) */
+	vpsubq 128(%rsi),%zmm17,%zmm15			/* p[5] - p[2] */
+	vpmuldq %zmm15,%zmm3,%zmm3			/* t0.cross5 = (q[0] - q[3])*(p[5] - p[2]) */
+	vmovdqu64 %zmm18,.L_spill+4*64(%rsp)		/* spill t0.Q9 */
+	vpmuldq %zmm25,%zmm28,%zmm18			/* (q[1] - q[4])*(p[4] - p[1]) */
+	vpmuldq %zmm15,%zmm28,%zmm28			/* (q[1] - q[4])*(p[5] - p[2]) */
+	vpaddq %zmm18,%zmm3,%zmm3			/* t0.cross5 += (q[1] - q[4])*(p[4] - p[1]) */
+	vpsubq %zmm19,%zmm14,%zmm18			/* q[2] - q[5] */
+	vpmuldq %zmm26,%zmm18,%zmm26			/* (q[2] - q[5])*(p[3] - p[0]) */
+	vpmuldq %zmm25,%zmm18,%zmm25			/* (q[2] - q[5])*(p[4] - p[1]) */
+	vpmuldq %zmm15,%zmm18,%zmm18			/* (q[2] - q[5])*(p[5] - p[2]) */
+	vpmuludq %zmm17,%zmm19,%zmm15			/* t0.Q7 = q[5]*p[5] */
+	vpaddq %zmm28,%zmm2,%zmm2			/* t0.cross6 += (q[1] - q[4])*(p[5] - p[2]) */
+	vpaddq %zmm13,%zmm21,%zmm28			/* t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3 */
+	vpaddq %zmm31,%zmm28,%zmm28			/* t0.col9 += t0.cross9 */
+	vpmuludq %zmm7,%zmm1,%zmm31			/* q[6]*p[7] */
+	vpaddq %zmm26,%zmm3,%zmm3			/* t0.cross5 += (q[2] - q[5])*(p[3] - p[0]) */
+	vpaddq %zmm25,%zmm2,%zmm26			/* t0.cross6 += (q[2] - q[5])*(p[4] - p[1]) */
+	vpaddq %zmm18,%zmm9,%zmm2			/* t0.cross7 += (q[2] - q[5])*(p[5] - p[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm25
+	vpandq %zmm25,%zmm28,%zmm9			/* t0.col9' = t0.col9 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm18
+	vpmuludq %zmm18,%zmm9,%zmm9			/* 1216*t0.col9' */
+	vmovdqu64 %zmm2,.L_spill+5*64(%rsp)		/* spill t0.cross7 */
+	vmovdqu64 448(%rdx),%zmm2			/* q[7] */
+	vmovdqu64 %zmm26,.L_spill+6*64(%rsp)		/* spill t0.cross6 */
+	vpmuludq 384(%rsi),%zmm2,%zmm26			/* q[7]*p[6] */
+	vmovdqu64 %zmm3,.L_spill+7*64(%rsp)		/* spill t0.cross5 */
+	vpmuludq 128(%rsi),%zmm14,%zmm3			/* t0.Q4 = q[2]*p[2] */
+	vpsrlq $29,%zmm28,%zmm28			/* carry(t0.col9) = t0.col9 >> 29 */
+	vpaddq %zmm31,%zmm15,%zmm15			/* t0.Q7 += q[6]*p[7] */
+	vpmuludq %zmm8,%zmm0,%zmm31			/* q[3]*p[4] */
+	vmovdqu64 %zmm23,.L_spill+8*64(%rsp)		/* spill t0.cross4 */
+	vpmuludq %zmm4,%zmm11,%zmm23			/* q[4]*p[3] */
+	vpaddq %zmm9,%zmm6,%zmm9			/* t0[0] = t0.Q0 + 1216*t0.col9' */
+	vpaddq %zmm26,%zmm15,%zmm15			/* t0.Q7 += q[7]*p[6] */
+	vpmuludq %zmm5,%zmm27,%zmm26			/* t0.Q1 = q[0]*p[1] */
 	/* t1 = permute(t0; 1 0 3 2) */
-	vpshufd $78,%zmm8,%zmm31			/* t1[0] = t0[0].BADC */
-	vpaddq %zmm28,%zmm5,%zmm11			/* t0.col10 += q[7]*p[3] */
-	vpmuludq %zmm4,%zmm9,%zmm27			/* q[4]*p[7] */
+	vpshufd $78,%zmm9,%zmm14			/* t1[0] = t0[0].BADC */
 	/* t2 = -t1 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip),%zmm20
-	vpsubq %zmm31,%zmm20,%zmm5			/* t2[0] = bias_88000001fffaf2d - t1[0] */
+	vmovdqu64 %zmm29,.L_spill+9*64(%rsp)		/* spill t0.cross3 */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_88000001fffaf2d(%rip),%zmm29
+	vpsubq %zmm14,%zmm29,%zmm29			/* t2[0] = bias_88000001fffaf2d - t1[0] */
 	/* t3 = blend(t1, t2; 0 2) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0246(%rip),%zmm28
-	vpternlogq $228,%zmm28,%zmm31,%zmm5		/* t3[0] = blend(t1[0], t2[0] in AC) */
-	vpaddq %zmm30,%zmm11,%zmm20			/* t0.col10 += q[8]*p[2] */
-	vpmuludq %zmm7,%zmm12,%zmm31			/* q[5]*p[6] */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_0246(%rip),%zmm14,%zmm29	/* t3[0] = blend(t1[0], t2[0] in AC) */
+	vpaddq %zmm31,%zmm3,%zmm14			/* t0.Q4 += q[3]*p[4] */
+	vpmuludq %zmm30,%zmm24,%zmm3			/* q[1]*p[0] */
 	/* r = t0+t3 */
-	vpaddq %zmm5,%zmm8,%zmm11			/* r[0] = t0[0] + t3[0] */
+	vpaddq %zmm29,%zmm9,%zmm31			/* r[0] = t0[0] + t3[0] */
 	/* store r */
-	vpandq %zmm14,%zmm11,%zmm30			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm8				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq %zmm10,%zmm15,%zmm5			/* q[6]*p[5] */
-	vpaddq %zmm17,%zmm20,%zmm11			/* t0.col10 += carry(t0.col9) */
-	vpandq %zmm14,%zmm11,%zmm20			/* t0.col10' = t0.col10 mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm17			/* carry(t0.col10) = t0.col10 >> 29 */
-	vpmuludq %zmm24,%zmm20,%zmm11			/* 1216*t0.col10' */
-	vpmuludq %zmm13,%zmm18,%zmm20			/* q[7]*p[4] */
-	vmovdqu64 %zmm30,.L_spill+0*64(%rsp)		/* spill r[0]' */
-	vpmuludq %zmm16,%zmm21,%zmm30			/* q[8]*p[3] */
-	vpaddq %zmm23,%zmm29,%zmm29			/* t0.col1 += q[1]*p[0] */
-	vpaddq %zmm27,%zmm2,%zmm23			/* t0.col11 += q[4]*p[7] */
-	vpmuludq %zmm19,%zmm25,%zmm2			/* t0.col2 = q[0]*p[2] */
-	vpaddq %zmm31,%zmm23,%zmm27			/* t0.col11 += q[5]*p[6] */
-	vpmuludq %zmm22,%zmm0,%zmm23			/* q[1]*p[1] */
-	vpaddq %zmm5,%zmm27,%zmm31			/* t0.col11 += q[6]*p[5] */
-	vpmuludq %zmm26,%zmm3,%zmm27			/* q[2]*p[0] */
-	vpaddq %zmm11,%zmm29,%zmm5			/* t0[1] = t0.col1 + 1216*t0.col10' */
-	vpshufd $78,%zmm5,%zmm29			/* t1[1] = t0[1].BADC */
-	vpaddq %zmm20,%zmm31,%zmm11			/* t0.col11 += q[7]*p[4] */
-	vpmuludq %zmm1,%zmm9,%zmm31			/* t0.col12 = q[4]*p[8] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip),%zmm20
-	vpsubq %zmm29,%zmm20,%zmm20			/* t2[1] = bias_110000001bffb9ef - t1[1] */
-	vpternlogq $226,%zmm29,%zmm28,%zmm20		/* t3[1] = blend(t1[1], t2[1] in AC) */
-	vpaddq %zmm30,%zmm11,%zmm29			/* t0.col11 += q[8]*p[3] */
-	vpmuludq %zmm4,%zmm12,%zmm11			/* q[5]*p[7] */
-	vpaddq %zmm20,%zmm5,%zmm30			/* r[1] = t0[1] + t3[1] */
-	vpaddq %zmm8,%zmm30,%zmm5			/* r[1] += carry(r[0]) */
-	vpaddq %zmm17,%zmm29,%zmm20			/* t0.col11 += carry(t0.col10) */
-	vpmuludq %zmm7,%zmm15,%zmm30			/* q[6]*p[6] */
-	vpandq %zmm14,%zmm5,%zmm8			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm29				/* carry(r[1]) = r[1] >> 29 */
-	vpandq %zmm14,%zmm20,%zmm17			/* t0.col11' = t0.col11 mod 2^29 */
-	vpmuludq %zmm24,%zmm17,%zmm5			/* 1216*t0.col11' */
-	vpaddq %zmm23,%zmm2,%zmm17			/* t0.col2 += q[1]*p[1] */
-	vpmuludq %zmm10,%zmm18,%zmm2			/* q[7]*p[5] */
-	vpaddq %zmm27,%zmm17,%zmm23			/* t0.col2 += q[2]*p[0] */
-	vpmuludq %zmm13,%zmm21,%zmm17			/* q[8]*p[4] */
-	vpaddq %zmm11,%zmm31,%zmm27			/* t0.col12 += q[5]*p[7] */
-	vpmuludq %zmm16,%zmm25,%zmm31			/* t0.col3 = q[0]*p[3] */
-	vpaddq %zmm30,%zmm27,%zmm11			/* t0.col12 += q[6]*p[6] */
-	vpmuludq %zmm19,%zmm0,%zmm27			/* q[1]*p[2] */
-	vpsrlq $29,%zmm20,%zmm30			/* carry(t0.col11) = t0.col11 >> 29 */
-	vpaddq %zmm5,%zmm23,%zmm20			/* t0[2] = t0.col2 + 1216*t0.col11' */
-	vpmuludq %zmm22,%zmm3,%zmm23			/* q[2]*p[1] */
-	vpshufd $78,%zmm20,%zmm5			/* t1[2] = t0[2].BADC */
-	vmovdqu64 %zmm8,.L_spill+1*64(%rsp)		/* spill r[1]' */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip),%zmm8
-	vpsubq %zmm5,%zmm8,%zmm8			/* t2[2] = bias_1900000017fffffd - t1[2] */
-	vpaddq %zmm2,%zmm11,%zmm11			/* t0.col12 += q[7]*p[5] */
-	vpmuludq %zmm26,%zmm6,%zmm2			/* q[3]*p[0] */
-	vpternlogq $226,%zmm5,%zmm28,%zmm8		/* t3[2] = blend(t1[2], t2[2] in AC) */
-	vpaddq %zmm8,%zmm20,%zmm5			/* r[2] = t0[2] + t3[2] */
-	vpaddq %zmm17,%zmm11,%zmm20			/* t0.col12 += q[8]*p[4] */
-	vpmuludq %zmm1,%zmm12,%zmm8			/* t0.col13 = q[5]*p[8] */
-	vpaddq %zmm29,%zmm5,%zmm11			/* r[2] += carry(r[1]) */
-	vpandq %zmm14,%zmm11,%zmm17			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm11,%zmm5				/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm17,128(%rdi)			/* out[2] = r[2]' */
-	vpaddq %zmm30,%zmm20,%zmm29			/* t0.col12 += carry(t0.col11) */
-	vpaddq %zmm27,%zmm31,%zmm11			/* t0.col3 += q[1]*p[2] */
-	vpmuludq %zmm4,%zmm15,%zmm17			/* q[6]*p[7] */
-	vpmuludq %zmm7,%zmm18,%zmm20			/* q[7]*p[6] */
-	vpandq %zmm14,%zmm29,%zmm30			/* t0.col12' = t0.col12 mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm31			/* carry(t0.col12) = t0.col12 >> 29 */
-	vpmuludq %zmm24,%zmm30,%zmm27			/* 1216*t0.col12' */
-	vpmuludq %zmm10,%zmm21,%zmm29			/* q[8]*p[5] */
-	vpmuludq %zmm13,%zmm25,%zmm30			/* t0.col4 = q[0]*p[4] */
-	vpaddq %zmm23,%zmm11,%zmm11			/* t0.col3 += q[2]*p[1] */
-	vpmuludq %zmm16,%zmm0,%zmm23			/* q[1]*p[3] */
-	vpaddq %zmm2,%zmm11,%zmm11			/* t0.col3 += q[3]*p[0] */
-	vpaddq %zmm17,%zmm8,%zmm2			/* t0.col13 += q[6]*p[7] */
-	vpmuludq %zmm19,%zmm3,%zmm8			/* q[2]*p[2] */
-	vpaddq %zmm20,%zmm2,%zmm17			/* t0.col13 += q[7]*p[6] */
-	vpmuludq %zmm22,%zmm6,%zmm2			/* q[3]*p[1] */
-	vpaddq %zmm27,%zmm11,%zmm20			/* t0[3] = t0.col3 + 1216*t0.col12' */
-	vpshufd $78,%zmm20,%zmm11			/* t1[3] = t0[3].BADC */
-	vpaddq %zmm29,%zmm17,%zmm27			/* t0.col13 += q[8]*p[5] */
-	vpmuludq %zmm26,%zmm9,%zmm17			/* q[4]*p[0] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip),%zmm29
-	vpsubq %zmm11,%zmm29,%zmm29			/* t2[3] = bias_2200000017fffffb - t1[3] */
-	vpternlogq $226,%zmm11,%zmm28,%zmm29		/* t3[3] = blend(t1[3], t2[3] in AC) */
-	vpaddq %zmm31,%zmm27,%zmm11			/* t0.col13 += carry(t0.col12) */
-	vpmuludq %zmm1,%zmm15,%zmm27			/* t0.col14 = q[6]*p[8] */
-	vpaddq %zmm29,%zmm20,%zmm31			/* r[3] = t0[3] + t3[3] */
-	vpaddq %zmm5,%zmm31,%zmm20			/* r[3] += carry(r[2]) */
-	vpaddq %zmm23,%zmm30,%zmm29			/* t0.col4 += q[1]*p[3] */
-	vpmuludq %zmm4,%zmm18,%zmm31			/* q[7]*p[7] */
-	vpandq %zmm14,%zmm20,%zmm5			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm30			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm5,192(%rdi)			/* out[3] = r[3]' */
-	vpandq %zmm14,%zmm11,%zmm23			/* t0.col13' = t0.col13 mod 2^29 */
-	vpmuludq %zmm24,%zmm23,%zmm20			/* 1216*t0.col13' */
-	vpaddq %zmm8,%zmm29,%zmm5			/* t0.col4 += q[2]*p[2] */
-	vpmuludq %zmm7,%zmm21,%zmm23			/* q[8]*p[6] */
-	vpaddq %zmm2,%zmm5,%zmm29			/* t0.col4 += q[3]*p[1] */
-	vpmuludq %zmm10,%zmm25,%zmm8			/* t0.col5 = q[0]*p[5] */
-	vpaddq %zmm17,%zmm29,%zmm5			/* t0.col4 += q[4]*p[0] */
-	vpmuludq %zmm13,%zmm0,%zmm2			/* q[1]*p[4] */
-	vpaddq %zmm31,%zmm27,%zmm29			/* t0.col14 += q[7]*p[7] */
-	vpmuludq %zmm16,%zmm3,%zmm17			/* q[2]*p[3] */
-	vpsrlq $29,%zmm11,%zmm27			/* carry(t0.col13) = t0.col13 >> 29 */
-	vpaddq %zmm20,%zmm5,%zmm31			/* t0[4] = t0.col4 + 1216*t0.col13' */
-	vpmuludq %zmm19,%zmm6,%zmm11			/* q[3]*p[2] */
-	vpshufd $78,%zmm31,%zmm5			/* t1[4] = t0[4].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip),%zmm20
-	vpsubq %zmm5,%zmm20,%zmm20			/* t2[4] = bias_2a0000000ffffff9 - t1[4] */
-	vpaddq %zmm23,%zmm29,%zmm29			/* t0.col14 += q[8]*p[6] */
-	vpmuludq %zmm22,%zmm9,%zmm23			/* q[4]*p[1] */
-	vpternlogq $226,%zmm5,%zmm28,%zmm20		/* t3[4] = blend(t1[4], t2[4] in AC) */
-	vpaddq %zmm20,%zmm31,%zmm5			/* r[4] = t0[4] + t3[4] */
-	vpaddq %zmm27,%zmm29,%zmm31			/* t0.col14 += carry(t0.col13) */
-	vpmuludq %zmm26,%zmm12,%zmm20			/* q[5]*p[0] */
-	vpaddq %zmm30,%zmm5,%zmm29			/* r[4] += carry(r[3]) */
-	vpandq %zmm14,%zmm29,%zmm27			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm5				/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm27,256(%rdi)			/* out[4] = r[4]' */
-	vpandq %zmm14,%zmm31,%zmm30			/* t0.col14' = t0.col14 mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm29			/* carry(t0.col14) = t0.col14 >> 29 */
-	vpmuludq %zmm24,%zmm30,%zmm27			/* 1216*t0.col14' */
-	vpmuludq %zmm1,%zmm18,%zmm31			/* t0.col15 = q[7]*p[8] */
-	vpmuludq %zmm4,%zmm21,%zmm30			/* q[8]*p[7] */
-	vpaddq %zmm2,%zmm8,%zmm8			/* t0.col5 += q[1]*p[4] */
-	vpmuludq %zmm7,%zmm25,%zmm2			/* t0.col6 = q[0]*p[6] */
-	vpaddq %zmm17,%zmm8,%zmm8			/* t0.col5 += q[2]*p[3] */
-	vpmuludq %zmm10,%zmm0,%zmm17			/* q[1]*p[5] */
-	vpaddq %zmm11,%zmm8,%zmm8			/* t0.col5 += q[3]*p[2] */
-	vpmuludq %zmm13,%zmm3,%zmm11			/* q[2]*p[4] */
-	vpaddq %zmm23,%zmm8,%zmm8			/* t0.col5 += q[4]*p[1] */
-	vpmuludq %zmm16,%zmm6,%zmm23			/* q[3]*p[3] */
-	vpaddq %zmm20,%zmm8,%zmm8			/* t0.col5 += q[5]*p[0] */
-	vpaddq %zmm27,%zmm8,%zmm20			/* t0[5] = t0.col5 + 1216*t0.col14' */
-	vpaddq %zmm30,%zmm31,%zmm8			/* t0.col15 += q[8]*p[7] */
-	vpmuludq %zmm19,%zmm9,%zmm27			/* q[4]*p[2] */
-	vpshufd $78,%zmm20,%zmm31			/* t1[5] = t0[5].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip),%zmm30
-	vpsubq %zmm31,%zmm30,%zmm30			/* t2[5] = bias_320000000ffffff7 - t1[5] */
-	vpaddq %zmm29,%zmm8,%zmm8			/* t0.col15 += carry(t0.col14) */
-	vpmuludq %zmm22,%zmm12,%zmm29			/* q[5]*p[1] */
-	vpternlogq $226,%zmm31,%zmm28,%zmm30		/* t3[5] = blend(t1[5], t2[5] in AC) */
-	vpaddq %zmm30,%zmm20,%zmm31			/* r[5] = t0[5] + t3[5] */
-	vpaddq %zmm17,%zmm2,%zmm20			/* t0.col6 += q[1]*p[5] */
-	vpmuludq %zmm26,%zmm15,%zmm30			/* q[6]*p[0] */
-	vpaddq %zmm5,%zmm31,%zmm2			/* r[5] += carry(r[4]) */
-	vpandq %zmm14,%zmm2,%zmm17			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm31				/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm17,320(%rdi)			/* out[5] = r[5]' */
-	vpandq %zmm14,%zmm8,%zmm5			/* t0.col15' = t0.col15 mod 2^29 */
-	vpsrlq $29,%zmm8,%zmm2				/* carry(t0.col15) = t0.col15 >> 29 */
-	vpmuludq %zmm24,%zmm5,%zmm17			/* 1216*t0.col15' */
-	vpmuludq %zmm1,%zmm21,%zmm8			/* t0.col16 = q[8]*p[8] */
-	vpmuludq %zmm4,%zmm25,%zmm5			/* t0.col7 = q[0]*p[7] */
-	vpaddq %zmm11,%zmm20,%zmm20			/* t0.col6 += q[2]*p[4] */
-	vpmuludq %zmm7,%zmm0,%zmm11			/* q[1]*p[6] */
-	vpaddq %zmm23,%zmm20,%zmm20			/* t0.col6 += q[3]*p[3] */
-	vpmuludq %zmm10,%zmm3,%zmm23			/* q[2]*p[5] */
-	vpaddq %zmm27,%zmm20,%zmm20			/* t0.col6 += q[4]*p[2] */
-	vpmuludq %zmm13,%zmm6,%zmm27			/* q[3]*p[4] */
-	vpaddq %zmm29,%zmm20,%zmm20			/* t0.col6 += q[5]*p[1] */
-	vpmuludq %zmm16,%zmm9,%zmm29			/* q[4]*p[3] */
-	vpaddq %zmm30,%zmm20,%zmm20			/* t0.col6 += q[6]*p[0] */
-	vpaddq %zmm17,%zmm20,%zmm30			/* t0[6] = t0.col6 + 1216*t0.col15' */
-	vpaddq %zmm2,%zmm8,%zmm20			/* t0.col16 += carry(t0.col15) */
-	vpmuludq %zmm19,%zmm12,%zmm17			/* q[5]*p[2] */
-	vpshufd $78,%zmm30,%zmm8			/* t1[6] = t0[6].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip),%zmm2
-	vpsubq %zmm8,%zmm2,%zmm2			/* t2[6] = bias_3a0000000ffffff5 - t1[6] */
-	vpaddq %zmm11,%zmm5,%zmm5			/* t0.col7 += q[1]*p[6] */
-	vpmuludq %zmm22,%zmm15,%zmm11			/* q[6]*p[1] */
-	vpternlogq $226,%zmm8,%zmm28,%zmm2		/* t3[6] = blend(t1[6], t2[6] in AC) */
-	vpaddq %zmm2,%zmm30,%zmm8			/* r[6] = t0[6] + t3[6] */
-	vpaddq %zmm23,%zmm5,%zmm30			/* t0.col7 += q[2]*p[5] */
-	vpmuludq %zmm26,%zmm18,%zmm2			/* q[7]*p[0] */
-	vpaddq %zmm31,%zmm8,%zmm5			/* r[6] += carry(r[5]) */
-	vpandq %zmm14,%zmm5,%zmm23			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm8				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm23,384(%rdi)			/* out[6] = r[6]' */
-	vpandq %zmm14,%zmm20,%zmm31			/* t0.col16' = t0.col16 mod 2^29 */
-	vpsrlq $29,%zmm20,%zmm5				/* carry(t0.col16) = t0.col16 >> 29 */
-	vpmuludq %zmm24,%zmm31,%zmm23			/* 1216*t0.col16' */
-	vpmuludq %zmm1,%zmm25,%zmm20			/* t0.col8 = q[0]*p[8] */
-	vpmuludq %zmm4,%zmm0,%zmm31			/* q[1]*p[7] */
-	vpmuludq %zmm24,%zmm5,%zmm25			/* 1216*carry(t0.col16) */
-	vpaddq %zmm27,%zmm30,%zmm1			/* t0.col7 += q[3]*p[4] */
-	vpmuludq %zmm7,%zmm3,%zmm0			/* q[2]*p[6] */
-	vpaddq %zmm29,%zmm1,%zmm4			/* t0.col7 += q[4]*p[3] */
-	vpmuludq %zmm10,%zmm6,%zmm5			/* q[3]*p[5] */
-	vpaddq %zmm17,%zmm4,%zmm24			/* t0.col7 += q[5]*p[2] */
-	vpmuludq %zmm13,%zmm9,%zmm30			/* q[4]*p[4] */
-	vpaddq %zmm11,%zmm24,%zmm27			/* t0.col7 += q[6]*p[1] */
-	vpmuludq %zmm16,%zmm12,%zmm3			/* q[5]*p[3] */
-	vpaddq %zmm2,%zmm27,%zmm7			/* t0.col7 += q[7]*p[0] */
-	vpaddq %zmm23,%zmm7,%zmm1			/* t0[7] = t0.col7 + 1216*t0.col16' */
-	vpaddq %zmm31,%zmm20,%zmm29			/* t0.col8 += q[1]*p[7] */
-	vpmuludq %zmm19,%zmm15,%zmm6			/* q[6]*p[2] */
-	vpshufd $78,%zmm1,%zmm10			/* t1[7] = t0[7].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip),%zmm4
-	vpsubq %zmm10,%zmm4,%zmm17			/* t2[7] = bias_440000000ffffff3 - t1[7] */
-	vpaddq %zmm0,%zmm29,%zmm9			/* t0.col8 += q[2]*p[6] */
-	vpmuludq %zmm22,%zmm18,%zmm13			/* q[7]*p[1] */
-	vpternlogq $226,%zmm10,%zmm28,%zmm17		/* t3[7] = blend(t1[7], t2[7] in AC) */
-	vpaddq %zmm17,%zmm1,%zmm24			/* r[7] = t0[7] + t3[7] */
-	vpaddq %zmm5,%zmm9,%zmm11			/* t0.col8 += q[3]*p[5] */
-	vpmuludq %zmm26,%zmm21,%zmm12			/* q[8]*p[0] */
-	vpaddq %zmm8,%zmm24,%zmm16			/* r[7] += carry(r[6]) */
-	vpandq %zmm14,%zmm16,%zmm27			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm16,%zmm2				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm27,448(%rdi)			/* out[7] = r[7]' */
-	vpaddq %zmm30,%zmm11,%zmm7			/* t0.col8 += q[4]*p[4] */
-	vpaddq %zmm3,%zmm7,%zmm23			/* t0.col8 += q[5]*p[3] */
-	vpaddq %zmm6,%zmm23,%zmm20			/* t0.col8 += q[6]*p[2] */
-	vpaddq %zmm13,%zmm20,%zmm31			/* t0.col8 += q[7]*p[1] */
-	vpaddq %zmm12,%zmm31,%zmm15			/* t0.col8 += q[8]*p[0] */
-	vpaddq %zmm25,%zmm15,%zmm19			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
-	vpshufd $78,%zmm19,%zmm4			/* t1[8] = t0[8].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip),%zmm29
-	vpsubq %zmm4,%zmm29,%zmm0			/* t2[8] = bias_3b000000007ffff1 - t1[8] */
-	vpternlogq $202,%zmm4,%zmm0,%zmm28		/* t3[8] = blend(t1[8], t2[8] in AC) */
-	vpaddq %zmm28,%zmm19,%zmm18			/* r[8] = t0[8] + t3[8] */
-	vpaddq %zmm2,%zmm18,%zmm22			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm22,%zmm10	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm22,%zmm1				/* carry(r[8]) = r[8] >> 23 */
-	vpaddq .L_spill+0*64(%rsp),%zmm1,%zmm17		/* r[0]' += carry(r[8]) */
-	vpaddq %zmm1,%zmm1,%zmm9			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm10,512(%rdi)			/* out[8] = r[8]' */
-	vpaddq %zmm9,%zmm17,%zmm5			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm1,%zmm21				/* carry(r[8]) << 4 */
-	vpaddq %zmm21,%zmm5,%zmm26			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm14,%zmm26,%zmm24			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm26,%zmm8				/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq .L_spill+1*64(%rsp),%zmm8,%zmm16		/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm24,(%rdi)				/* out[0] = r[0]'' */
-	vmovdqu64 %zmm16,64(%rdi)			/* out[1] = r[1]' */
+	vpandq %zmm25,%zmm31,%zmm9			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm29			/* carry(r[0]) = r[0] >> 29 */
+	vpmuludq %zmm16,%zmm1,%zmm31			/* t0.Q8 = q[6]*p[8] */
+	vpmuludq %zmm7,%zmm2,%zmm1			/* q[7]*p[7] */
+	vpmuludq 384(%rsi),%zmm20,%zmm16		/* q[8]*p[6] */
+	vpmuludq %zmm17,%zmm0,%zmm2			/* t0.Q5 = q[3]*p[5] */
+	vpaddq %zmm23,%zmm14,%zmm7			/* t0.Q4 += q[4]*p[3] */
+	vpaddq %zmm15,%zmm12,%zmm20			/* t0.Q10 + t0.Q7 */
+	vpaddq %zmm7,%zmm20,%zmm0			/* t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4 */
+	vpaddq %zmm3,%zmm26,%zmm17			/* t0.Q1 += q[1]*p[0] */
+	vpmuludq %zmm8,%zmm11,%zmm14			/* q[4]*p[4] */
+	vpaddq %zmm10,%zmm0,%zmm23			/* t0.col10 += t0.cross10 */
+	vpaddq %zmm28,%zmm23,%zmm26			/* t0.col10 += carry(t0.col9) */
+	vpaddq %zmm1,%zmm31,%zmm3			/* t0.Q8 += q[7]*p[7] */
+	vpmuludq %zmm4,%zmm19,%zmm11			/* q[5]*p[3] */
+	vpandq %zmm25,%zmm26,%zmm8			/* t0.col10' = t0.col10 mod 2^29 */
+	vpmuludq %zmm18,%zmm8,%zmm0			/* 1216*t0.col10' */
+	vpaddq %zmm16,%zmm3,%zmm10			/* t0.Q8 += q[8]*p[6] */
+	vpmuludq 128(%rsi),%zmm27,%zmm23		/* t0.Q2 = q[0]*p[2] */
+	vpaddq %zmm22,%zmm21,%zmm28			/* t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12 */
+	vpmuludq %zmm5,%zmm24,%zmm31			/* q[1]*p[1] */
+	vpaddq %zmm14,%zmm2,%zmm1			/* t0.Q5 += q[4]*p[4] */
+	vpmuludq 128(%rdx),%zmm30,%zmm19		/* q[2]*p[0] */
+	vpaddq %zmm13,%zmm6,%zmm4			/* t0.Q0 + t0.Q3 */
+	vpsrlq $29,%zmm26,%zmm8				/* carry(t0.col10) = t0.col10 >> 29 */
+	vpaddq %zmm11,%zmm1,%zmm3			/* t0.Q5 += q[5]*p[3] */
+	vpaddq %zmm0,%zmm17,%zmm16			/* t0[1] = t0.Q1 + 1216*t0.col10' */
+	vpaddq %zmm3,%zmm10,%zmm27			/* t0.col11 = t0.Q8 + t0.Q5 */
+	vpshufd $78,%zmm16,%zmm21			/* t1[1] = t0[1].BADC */
+	vpaddq .L_spill+1*64(%rsp),%zmm27,%zmm22	/* t0.col11 += t0.cross11 */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_110000001bffb9ef(%rip),%zmm24
+	vpsubq %zmm21,%zmm24,%zmm5			/* t2[1] = bias_110000001bffb9ef - t1[1] */
+	vpaddq %zmm8,%zmm22,%zmm2			/* t0.col11 += carry(t0.col10) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0246(%rip),%zmm14
+	vpternlogq $228,%zmm14,%zmm21,%zmm5		/* t3[1] = blend(t1[1], t2[1] in AC) */
+	vpandq %zmm25,%zmm2,%zmm30			/* t0.col11' = t0.col11 mod 2^29 */
+	vpmuludq %zmm18,%zmm30,%zmm6			/* 1216*t0.col11' */
+	vpaddq %zmm5,%zmm16,%zmm13			/* r[1] = t0[1] + t3[1] */
+	vpaddq %zmm29,%zmm13,%zmm26			/* r[1] += carry(r[0]) */
+	vpsrlq $29,%zmm2,%zmm1				/* carry(t0.col11) = t0.col11 >> 29 */
+	vpandq %zmm25,%zmm26,%zmm11			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm0				/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %zmm31,%zmm23,%zmm27			/* t0.Q2 += q[1]*p[1] */
+	vpaddq %zmm1,%zmm28,%zmm24			/* t0.col12 += carry(t0.col11) */
+	vpaddq %zmm19,%zmm27,%zmm22			/* t0.Q2 += q[2]*p[0] */
+	vpandq %zmm25,%zmm24,%zmm8			/* t0.col12' = t0.col12 mod 2^29 */
+	vpmuludq %zmm18,%zmm8,%zmm21			/* 1216*t0.col12' */
+	vpaddq %zmm6,%zmm22,%zmm30			/* t0[2] = t0.Q2 + 1216*t0.col11' */
+	vpshufd $78,%zmm30,%zmm16			/* t1[2] = t0[2].BADC */
+	vpsrlq $29,%zmm24,%zmm5				/* carry(t0.col12) = t0.col12 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1900000017fffffd(%rip),%zmm13
+	vpsubq %zmm16,%zmm13,%zmm29			/* t2[2] = bias_1900000017fffffd - t1[2] */
+	vpaddq .L_spill+9*64(%rsp),%zmm4,%zmm2		/* t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3 */
+	vpternlogq $226,%zmm16,%zmm14,%zmm29		/* t3[2] = blend(t1[2], t2[2] in AC) */
+	vpaddq .L_spill+0*64(%rsp),%zmm20,%zmm26	/* t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13 */
+	vpaddq %zmm29,%zmm30,%zmm23			/* r[2] = t0[2] + t3[2] */
+	vpaddq %zmm5,%zmm26,%zmm31			/* t0.col13 += carry(t0.col12) */
+	vpaddq %zmm0,%zmm23,%zmm28			/* r[2] += carry(r[1]) */
+	vpaddq %zmm21,%zmm2,%zmm1			/* t0[3] = t0.col3 + 1216*t0.col12' */
+	vpandq %zmm25,%zmm28,%zmm27			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm28,%zmm19			/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm27,128(%rdi)			/* out[2] = r[2]' */
+	vpshufd $78,%zmm1,%zmm8				/* t1[3] = t0[3].BADC */
+	vpandq %zmm25,%zmm31,%zmm6			/* t0.col13' = t0.col13 mod 2^29 */
+	vpmuludq %zmm18,%zmm6,%zmm24			/* 1216*t0.col13' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_2200000017fffffb(%rip),%zmm13
+	vpsubq %zmm8,%zmm13,%zmm16			/* t2[3] = bias_2200000017fffffb - t1[3] */
+	vpternlogq $226,%zmm8,%zmm14,%zmm16		/* t3[3] = blend(t1[3], t2[3] in AC) */
+	vpsrlq $29,%zmm31,%zmm20			/* carry(t0.col13) = t0.col13 >> 29 */
+	vpaddq %zmm16,%zmm1,%zmm30			/* r[3] = t0[3] + t3[3] */
+	vpaddq %zmm7,%zmm17,%zmm29			/* t0.Q1 + t0.Q4 */
+	vpaddq %zmm19,%zmm30,%zmm26			/* r[3] += carry(r[2]) */
+	vpaddq .L_spill+8*64(%rsp),%zmm29,%zmm5		/* t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4 */
+	vpandq %zmm25,%zmm26,%zmm23			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm0				/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm23,192(%rdi)			/* out[3] = r[3]' */
+	vpaddq %zmm24,%zmm5,%zmm2			/* t0[4] = t0.col4 + 1216*t0.col13' */
+	vpaddq %zmm20,%zmm10,%zmm21			/* t0.col14 = t0.Q8 + carry(t0.col13) */
+	vpshufd $78,%zmm2,%zmm28			/* t1[4] = t0[4].BADC */
+	vpandq %zmm25,%zmm21,%zmm27			/* t0.col14' = t0.col14 mod 2^29 */
+	vpmuludq %zmm18,%zmm27,%zmm6			/* 1216*t0.col14' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_2a0000000ffffff9(%rip),%zmm13
+	vpsubq %zmm28,%zmm13,%zmm8			/* t2[4] = bias_2a0000000ffffff9 - t1[4] */
+	vpternlogq $226,%zmm28,%zmm14,%zmm8		/* t3[4] = blend(t1[4], t2[4] in AC) */
+	vpsrlq $29,%zmm21,%zmm31			/* carry(t0.col14) = t0.col14 >> 29 */
+	vpaddq %zmm8,%zmm2,%zmm1			/* r[4] = t0[4] + t3[4] */
+	vpaddq %zmm3,%zmm22,%zmm16			/* t0.Q2 + t0.Q5 */
+	vpaddq %zmm0,%zmm1,%zmm17			/* r[4] += carry(r[3]) */
+	vpaddq .L_spill+7*64(%rsp),%zmm16,%zmm7		/* t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5 */
+	vpandq %zmm25,%zmm17,%zmm30			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm19			/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm30,256(%rdi)			/* out[4] = r[4]' */
+	vpaddq %zmm6,%zmm7,%zmm26			/* t0[5] = t0.col5 + 1216*t0.col14' */
+	vpaddq .L_spill+4*64(%rsp),%zmm31,%zmm23	/* t0.col15 = t0.Q9 + carry(t0.col14) */
+	vpshufd $78,%zmm26,%zmm5			/* t1[5] = t0[5].BADC */
+	vpandq %zmm25,%zmm23,%zmm24			/* t0.col15' = t0.col15 mod 2^29 */
+	vpmuludq %zmm18,%zmm24,%zmm20			/* 1216*t0.col15' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_320000000ffffff7(%rip),%zmm27
+	vpsubq %zmm5,%zmm27,%zmm13			/* t2[5] = bias_320000000ffffff7 - t1[5] */
+	vpternlogq $226,%zmm5,%zmm14,%zmm13		/* t3[5] = blend(t1[5], t2[5] in AC) */
+	vpsrlq $29,%zmm23,%zmm28			/* carry(t0.col15) = t0.col15 >> 29 */
+	vpaddq %zmm13,%zmm26,%zmm21			/* r[5] = t0[5] + t3[5] */
+	vpaddq .L_spill+3*64(%rsp),%zmm4,%zmm2		/* t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6 */
+	vpaddq %zmm19,%zmm21,%zmm8			/* r[5] += carry(r[4]) */
+	vpaddq .L_spill+6*64(%rsp),%zmm2,%zmm22		/* t0.col6 += t0.cross6 */
+	vpandq %zmm25,%zmm8,%zmm3			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm1				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm3,320(%rdi)			/* out[5] = r[5]' */
+	vpaddq %zmm20,%zmm22,%zmm0			/* t0[6] = t0.col6 + 1216*t0.col15' */
+	vpaddq %zmm28,%zmm12,%zmm17			/* t0.col16 = t0.Q10 + carry(t0.col15) */
+	vpshufd $78,%zmm0,%zmm30			/* t1[6] = t0[6].BADC */
+	vpandq %zmm25,%zmm17,%zmm7			/* t0.col16' = t0.col16 mod 2^29 */
+	vpmuludq %zmm18,%zmm7,%zmm6			/* 1216*t0.col16' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3a0000000ffffff5(%rip),%zmm31
+	vpsubq %zmm30,%zmm31,%zmm24			/* t2[6] = bias_3a0000000ffffff5 - t1[6] */
+	vpternlogq $226,%zmm30,%zmm14,%zmm24		/* t3[6] = blend(t1[6], t2[6] in AC) */
+	vpsrlq $29,%zmm17,%zmm27			/* carry(t0.col16) = t0.col16 >> 29 */
+	vpmuludq %zmm18,%zmm27,%zmm5			/* 1216*carry(t0.col16) */
+	vpaddq %zmm24,%zmm0,%zmm23			/* r[6] = t0[6] + t3[6] */
+	vpaddq %zmm1,%zmm23,%zmm26			/* r[6] += carry(r[5]) */
+	vpaddq %zmm15,%zmm29,%zmm13			/* t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7 */
+	vpandq %zmm25,%zmm26,%zmm4			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm21			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm4,384(%rdi)			/* out[6] = r[6]' */
+	vpaddq .L_spill+5*64(%rsp),%zmm13,%zmm19	/* t0.col7 += t0.cross7 */
+	vpaddq %zmm10,%zmm16,%zmm2			/* t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8 */
+	vpaddq %zmm6,%zmm19,%zmm8			/* t0[7] = t0.col7 + 1216*t0.col16' */
+	vpaddq .L_spill+2*64(%rsp),%zmm2,%zmm3		/* t0.col8 += t0.cross8 */
+	vpshufd $78,%zmm8,%zmm22			/* t1[7] = t0[7].BADC */
+	vpaddq %zmm5,%zmm3,%zmm20			/* t0[8] = t0.col8 + 1216*carry(t0.col16) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_440000000ffffff3(%rip),%zmm12
+	vpsubq %zmm22,%zmm12,%zmm28			/* t2[7] = bias_440000000ffffff3 - t1[7] */
+	vpternlogq $226,%zmm22,%zmm14,%zmm28		/* t3[7] = blend(t1[7], t2[7] in AC) */
+	vpaddq %zmm28,%zmm8,%zmm7			/* r[7] = t0[7] + t3[7] */
+	vpaddq %zmm21,%zmm7,%zmm31			/* r[7] += carry(r[6]) */
+	vpandq %zmm25,%zmm31,%zmm30			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm17			/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm30,448(%rdi)			/* out[7] = r[7]' */
+	vpshufd $78,%zmm20,%zmm27			/* t1[8] = t0[8].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3b000000007ffff1(%rip),%zmm18
+	vpsubq %zmm27,%zmm18,%zmm0			/* t2[8] = bias_3b000000007ffff1 - t1[8] */
+	vpternlogq $202,%zmm27,%zmm0,%zmm14		/* t3[8] = blend(t1[8], t2[8] in AC) */
+	vpaddq %zmm14,%zmm20,%zmm24			/* r[8] = t0[8] + t3[8] */
+	vpaddq %zmm17,%zmm24,%zmm23			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm23,%zmm1	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm23,%zmm29			/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %zmm29,%zmm9,%zmm15			/* r[0]' += carry(r[8]) */
+	vpaddq %zmm29,%zmm29,%zmm26			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm1,512(%rdi)			/* out[8] = r[8]' */
+	vpaddq %zmm26,%zmm15,%zmm4			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm29,%zmm13				/* carry(r[8]) << 4 */
+	vpaddq %zmm13,%zmm4,%zmm16			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm25,%zmm16,%zmm10			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm19			/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm19,%zmm11,%zmm6			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm10,(%rdi)				/* out[0] = r[0]'' */
+	vmovdqu64 %zmm6,64(%rdi)			/* out[1] = r[1]' */
 .Ledlanes_avx512_quad_add.1:
-	add $184,%rsp
-	.cfi_adjust_cfa_offset -184
+	add $696,%rsp
+	.cfi_adjust_cfa_offset -696
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_quad_add, . - edlanes_avx512_quad_add
@@ -20083,7 +19935,7 @@ edlanes_avx512_quad_add:
  * table[j] = j times the point in one lane of each quad.
  *   out   table: 9 x 512 bytes
  *   in    point: affine (x, y); limbs up to 2^29.04
- * Stack: 2112 bytes. Instructions: 100. Predicted on skylake-sp: 4013 cycles.
+ * Stack: 2624 bytes. Instructions: 100. Predicted on skylake-sp: 3594 cycles.
  */
 	.section .text.edlanes_avx512_quad_multiples_0, "ax", @progbits
 	.p2align 6
@@ -20227,7 +20079,7 @@ edlanes_avx512_quad_multiples_0:
  *   inout point: element; limbs up to 2^29.04
  *   in    table: 512 bytes
  *   in    digit: vector
- * Stack: 1408 bytes. Instructions: 17. Predicted on skylake-sp: 359 cycles.
+ * Stack: 1984 bytes. Instructions: 17. Predicted on skylake-sp: 322 cycles.
  */
 	.section .text.edlanes_avx512_quad_add_entry, "ax", @progbits
 	.p2align 6
@@ -20267,7 +20119,7 @@ edlanes_avx512_quad_add_entry:
  *   inout point: element; limbs up to 2^29.04
  *   in    table: 512 bytes
  *   in    digit: vector
- * Stack: 1472 bytes. Instructions: 15.
+ * Stack: 2048 bytes. Instructions: 15.
  */
 	.section .text.edlanes_avx512_quad_add_unless_zero, "ax", @progbits
 	.p2align 6
@@ -20305,7 +20157,7 @@ edlanes_avx512_quad_add_unless_zero:
  * quad_double(point)
  * point = 2*point.
  *   inout point: element; limbs up to 2^29.04
- * Stack: 448 bytes. Instructions: 548. Predicted on skylake-sp: 305 cycles.
+ * Stack: 512 bytes. Instructions: 526. Predicted on skylake-sp: 297 cycles.
  */
 	.section .text.edlanes_avx512_quad_double, "ax", @progbits
 	.p2align 6
@@ -20313,8 +20165,8 @@ edlanes_avx512_quad_add_unless_zero:
 edlanes_avx512_quad_double:
 	.set .L_spill, 0
 	.cfi_startproc
-	sub $440,%rsp
-	.cfi_adjust_cfa_offset 440
+	sub $504,%rsp
+	.cfi_adjust_cfa_offset 504
 
 	/* block: quad_double */
 	/*   in:  E1 is lane 0 of point, F1 is lane 2 of point, G1 is lane 3 of point, H1 is lane 1 of point */
@@ -20323,567 +20175,545 @@ edlanes_avx512_quad_double:
 	/* t0 = permute(p; 2 3 3 1) */
 	vmovdqu64 (%rdi),%zmm0				/* p[0] */
 	vpermq $126,%zmm0,%zmm1				/* t0[0] = p[0].CDDB */
-	vmovdqu64 64(%rdi),%zmm2			/* p[1] */
-	vpermq $126,%zmm2,%zmm3				/* t0[1] = p[1].CDDB */
-	vmovdqu64 128(%rdi),%zmm4			/* p[2] */
-	vpermq $126,%zmm4,%zmm5				/* t0[2] = p[2].CDDB */
 	/* t1 = p*t0 */
-	vpmuludq %zmm1,%zmm0,%zmm6			/* t1.col0 = p[0]*t0[0] */
-	vpmuludq %zmm1,%zmm2,%zmm7			/* p[1]*t0[0] */
-	vmovdqu64 512(%rdi),%zmm8			/* p[8] */
-	vpmuludq %zmm8,%zmm3,%zmm9			/* p[8]*t0[1] */
-	vpmuludq %zmm3,%zmm0,%zmm10			/* t1.col1 = p[0]*t0[1] */
-	vmovdqu64 448(%rdi),%zmm11			/* p[7] */
-	vpmuludq %zmm11,%zmm5,%zmm12			/* p[7]*t0[2] */
-	vpmuludq %zmm5,%zmm8,%zmm13			/* p[8]*t0[2] */
-	vmovdqu64 192(%rdi),%zmm14			/* p[3] */
-	vpermq $126,%zmm14,%zmm15			/* t0[3] = p[3].CDDB */
-	vmovdqu64 256(%rdi),%zmm16			/* p[4] */
-	vpermq $126,%zmm16,%zmm17			/* t0[4] = p[4].CDDB */
-	vmovdqu64 320(%rdi),%zmm18			/* p[5] */
-	vpermq $126,%zmm18,%zmm19			/* t0[5] = p[5].CDDB */
-	vmovdqu64 384(%rdi),%zmm20			/* p[6] */
-	vpermq $126,%zmm20,%zmm21			/* t0[6] = p[6].CDDB */
-	vpaddq %zmm7,%zmm10,%zmm22			/* t1.col1 += p[1]*t0[0] */
-	vpmuludq %zmm17,%zmm18,%zmm23			/* p[5]*t0[4] */
-	vpermq $126,%zmm11,%zmm24			/* t0[7] = p[7].CDDB */
-	vpermq $126,%zmm8,%zmm25			/* t0[8] = p[8].CDDB */
-	vpmuludq %zmm25,%zmm2,%zmm26			/* t1.col9 = p[1]*t0[8] */
-	vpmuludq %zmm24,%zmm4,%zmm27			/* p[2]*t0[7] */
-	vpaddq %zmm27,%zmm26,%zmm28			/* t1.col9 += p[2]*t0[7] */
-	vpmuludq %zmm21,%zmm14,%zmm29			/* p[3]*t0[6] */
-	vpaddq %zmm29,%zmm28,%zmm30			/* t1.col9 += p[3]*t0[6] */
-	vpmuludq %zmm19,%zmm16,%zmm31			/* p[4]*t0[5] */
-	vpaddq %zmm31,%zmm30,%zmm10			/* t1.col9 += p[4]*t0[5] */
-	vpmuludq %zmm15,%zmm20,%zmm7			/* p[6]*t0[3] */
-	vpaddq %zmm23,%zmm10,%zmm26			/* t1.col9 += p[5]*t0[4] */
-	vpmuludq %zmm25,%zmm4,%zmm27			/* t1.col10 = p[2]*t0[8] */
-	vpaddq %zmm7,%zmm26,%zmm28			/* t1.col9 += p[6]*t0[3] */
-	vpmuludq %zmm24,%zmm14,%zmm29			/* p[3]*t0[7] */
-	vpaddq %zmm12,%zmm28,%zmm30			/* t1.col9 += p[7]*t0[2] */
-	vpmuludq %zmm21,%zmm16,%zmm31			/* p[4]*t0[6] */
-	vpaddq %zmm9,%zmm30,%zmm10			/* t1.col9 += p[8]*t0[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm23
-	vpandq %zmm23,%zmm10,%zmm26			/* t1.col9' = t1.col9 mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm7				/* carry(t1.col9) = t1.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm28
-	vpmuludq %zmm28,%zmm26,%zmm12			/* 1216*t1.col9' */
-	vpmuludq %zmm19,%zmm18,%zmm30			/* p[5]*t0[5] */
-	vpaddq %zmm29,%zmm27,%zmm9			/* t1.col10 += p[3]*t0[7] */
-	vpmuludq %zmm17,%zmm20,%zmm10			/* p[6]*t0[4] */
-	vpaddq %zmm31,%zmm9,%zmm26			/* t1.col10 += p[4]*t0[6] */
-	vpmuludq %zmm15,%zmm11,%zmm27			/* p[7]*t0[3] */
-	vpaddq %zmm12,%zmm6,%zmm29			/* t1[0] = t1.col0 + 1216*t1.col9' */
-	vpaddq %zmm30,%zmm26,%zmm9			/* t1.col10 += p[5]*t0[5] */
-	vpmuludq %zmm25,%zmm14,%zmm31			/* t1.col11 = p[3]*t0[8] */
+	vmovdqu64 192(%rdi),%zmm2			/* p[3] */
+	vmovdqu64 384(%rdi),%zmm3			/* p[6] */
+	vpsubq %zmm3,%zmm2,%zmm4			/* p[3] - p[6] */
+	vmovdqu64 64(%rdi),%zmm5			/* p[1] */
+	vpermq $126,%zmm5,%zmm6				/* t0[1] = p[1].CDDB */
+	vmovdqu64 256(%rdi),%zmm7			/* p[4] */
+	vmovdqu64 448(%rdi),%zmm8			/* p[7] */
+	vpsubq %zmm8,%zmm7,%zmm9			/* p[4] - p[7] */
+	vmovdqu64 128(%rdi),%zmm10			/* p[2] */
+	vpermq $126,%zmm10,%zmm11			/* t0[2] = p[2].CDDB */
+	vmovdqu64 320(%rdi),%zmm12			/* p[5] */
+	vmovdqu64 512(%rdi),%zmm13			/* p[8] */
+	vpsubq %zmm13,%zmm12,%zmm14			/* p[5] - p[8] */
+	vpermq $126,%zmm2,%zmm15			/* t0[3] = p[3].CDDB */
+	vpsubq %zmm3,%zmm0,%zmm16			/* p[0] - p[6] */
+	vpermq $126,%zmm7,%zmm17			/* t0[4] = p[4].CDDB */
+	vpsubq %zmm8,%zmm5,%zmm18			/* p[1] - p[7] */
+	vpermq $126,%zmm12,%zmm19			/* t0[5] = p[5].CDDB */
+	vpsubq %zmm13,%zmm10,%zmm20			/* p[2] - p[8] */
+	vpermq $126,%zmm3,%zmm21			/* t0[6] = p[6].CDDB */
+	vpermq $126,%zmm8,%zmm22			/* t0[7] = p[7].CDDB */
+	vpermq $126,%zmm13,%zmm23			/* t0[8] = p[8].CDDB */
+	vpsubq %zmm2,%zmm0,%zmm24			/* p[0] - p[3] */
+	vpsubq %zmm15,%zmm21,%zmm25			/* t0[6] - t0[3] */
+	vpmuldq %zmm25,%zmm4,%zmm26			/* t1.cross9 = (p[3] - p[6])*(t0[6] - t0[3]) */
+	vpsubq %zmm17,%zmm22,%zmm27			/* t0[7] - t0[4] */
+	vpmuldq %zmm27,%zmm4,%zmm28			/* t1.cross10 = (p[3] - p[6])*(t0[7] - t0[4]) */
+	vpmuldq %zmm25,%zmm9,%zmm29			/* (p[4] - p[7])*(t0[6] - t0[3]) */
+	vpmuldq %zmm27,%zmm9,%zmm30			/* (p[4] - p[7])*(t0[7] - t0[4]) */
+	vpmuldq %zmm25,%zmm14,%zmm31			/* (p[5] - p[8])*(t0[6] - t0[3]) */
+	vpmuldq %zmm27,%zmm14,%zmm25			/* (p[5] - p[8])*(t0[7] - t0[4]) */
+	vpaddq %zmm29,%zmm28,%zmm27			/* t1.cross10 += (p[4] - p[7])*(t0[6] - t0[3]) */
+	vpsubq %zmm19,%zmm23,%zmm28			/* t0[8] - t0[5] */
+	vpmuldq %zmm28,%zmm4,%zmm29			/* t1.cross11 = (p[3] - p[6])*(t0[8] - t0[5]) */
+	vpmuldq %zmm28,%zmm9,%zmm4			/* t1.cross12 = (p[4] - p[7])*(t0[8] - t0[5]) */
+	vpmuldq %zmm28,%zmm14,%zmm9			/* t1.cross13 = (p[5] - p[8])*(t0[8] - t0[5]) */
+	vpsubq %zmm1,%zmm21,%zmm14			/* t0[6] - t0[0] */
+	vpmuldq %zmm14,%zmm16,%zmm28			/* t1.cross6 = (p[0] - p[6])*(t0[6] - t0[0]) */
+	vpaddq %zmm30,%zmm29,%zmm29			/* t1.cross11 += (p[4] - p[7])*(t0[7] - t0[4]) */
+	vpaddq %zmm25,%zmm4,%zmm30			/* t1.cross12 += (p[5] - p[8])*(t0[7] - t0[4]) */
+	vpmuldq %zmm14,%zmm18,%zmm4			/* (p[1] - p[7])*(t0[6] - t0[0]) */
+	vpmuldq %zmm14,%zmm20,%zmm25			/* (p[2] - p[8])*(t0[6] - t0[0]) */
+	vpmuludq %zmm23,%zmm8,%zmm14			/* t1.Q9 = p[7]*t0[8] */
+	vpaddq %zmm31,%zmm29,%zmm29			/* t1.cross11 += (p[5] - p[8])*(t0[6] - t0[3]) */
+	vpmuludq %zmm22,%zmm13,%zmm31			/* p[8]*t0[7] */
+	vmovdqu64 %zmm9,.L_spill+0*64(%rsp)		/* spill t1.cross13 */
+	vpsubq %zmm6,%zmm22,%zmm9			/* t0[7] - t0[1] */
+	vpmuldq %zmm9,%zmm16,%zmm8			/* t1.cross7 = (p[0] - p[6])*(t0[7] - t0[1]) */
+	vmovdqu64 %zmm30,.L_spill+1*64(%rsp)		/* spill t1.cross12 */
+	vpmuldq %zmm9,%zmm18,%zmm30			/* (p[1] - p[7])*(t0[7] - t0[1]) */
+	vpmuldq %zmm9,%zmm20,%zmm9			/* (p[2] - p[8])*(t0[7] - t0[1]) */
+	vmovdqu64 %zmm29,.L_spill+2*64(%rsp)		/* spill t1.cross11 */
+	vpmuludq %zmm19,%zmm7,%zmm29			/* t1.Q6 = p[4]*t0[5] */
+	vpaddq %zmm31,%zmm14,%zmm14			/* t1.Q9 += p[8]*t0[7] */
+	vpmuludq %zmm17,%zmm12,%zmm31			/* p[5]*t0[4] */
+	vpaddq %zmm4,%zmm8,%zmm8			/* t1.cross7 += (p[1] - p[7])*(t0[6] - t0[0]) */
+	vpsubq %zmm11,%zmm23,%zmm4			/* t0[8] - t0[2] */
+	vpmuldq %zmm4,%zmm16,%zmm16			/* t1.cross8 = (p[0] - p[6])*(t0[8] - t0[2]) */
+	vpmuldq %zmm4,%zmm18,%zmm18			/* (p[1] - p[7])*(t0[8] - t0[2]) */
+	vpmuldq %zmm4,%zmm20,%zmm20			/* (p[2] - p[8])*(t0[8] - t0[2]) */
+	vpmuludq %zmm21,%zmm3,%zmm4			/* p[6]*t0[6] */
+	vpmuludq %zmm11,%zmm5,%zmm3			/* t1.Q3 = p[1]*t0[2] */
+	vpaddq %zmm31,%zmm29,%zmm29			/* t1.Q6 += p[5]*t0[4] */
+	vpmuludq %zmm6,%zmm10,%zmm31			/* p[2]*t0[1] */
+	vpaddq %zmm30,%zmm16,%zmm16			/* t1.cross8 += (p[1] - p[7])*(t0[7] - t0[1]) */
+	vpaddq %zmm18,%zmm26,%zmm30			/* t1.cross9 += (p[1] - p[7])*(t0[8] - t0[2]) */
+	vpmuludq %zmm15,%zmm2,%zmm26			/* p[3]*t0[3] */
+	vpmuludq %zmm1,%zmm0,%zmm18			/* t1.Q0 = p[0]*t0[0] */
+	vpaddq %zmm25,%zmm16,%zmm16			/* t1.cross8 += (p[2] - p[8])*(t0[6] - t0[0]) */
+	vpaddq %zmm9,%zmm30,%zmm25			/* t1.cross9 += (p[2] - p[8])*(t0[7] - t0[1]) */
+	vpaddq %zmm20,%zmm27,%zmm30			/* t1.cross10 += (p[2] - p[8])*(t0[8] - t0[2]) */
+	vpsubq %zmm1,%zmm15,%zmm9			/* t0[3] - t0[0] */
+	vpmuldq %zmm9,%zmm24,%zmm27			/* t1.cross3 = (p[0] - p[3])*(t0[3] - t0[0]) */
+	vpsubq %zmm6,%zmm17,%zmm20			/* t0[4] - t0[1] */
+	vmovdqu64 %zmm16,.L_spill+3*64(%rsp)		/* spill t1.cross8 */
+	vpmuldq %zmm20,%zmm24,%zmm16			/* t1.cross4 = (p[0] - p[3])*(t0[4] - t0[1]) */
+	vmovdqu64 %zmm27,.L_spill+4*64(%rsp)		/* spill t1.cross3 */
+	vpsubq %zmm7,%zmm5,%zmm27			/* p[1] - p[4] */
+	vpmuldq %zmm9,%zmm27,%zmm5			/* (p[1] - p[4])*(t0[3] - t0[0]) */
+	vpaddq %zmm4,%zmm29,%zmm29			/* t1.Q6 += p[6]*t0[6] */
+	vpaddq %zmm31,%zmm3,%zmm4			/* t1.Q3 += p[2]*t0[1] */
+	vpaddq %zmm29,%zmm14,%zmm3			/* t1.Q9 + t1.Q6 */
+	vpaddq %zmm26,%zmm4,%zmm31			/* t1.Q3 += p[3]*t0[3] */
+	vpmuldq %zmm20,%zmm27,%zmm4			/* (p[1] - p[4])*(t0[4] - t0[1]) */
+	vpaddq %zmm5,%zmm16,%zmm26			/* t1.cross4 += (p[1] - p[4])*(t0[3] - t0[0]) */
+	vpsubq %zmm11,%zmm19,%zmm16			/* t0[5] - t0[2] */
+	vpmuldq %zmm16,%zmm24,%zmm5			/* t1.cross5 = (p[0] - p[3])*(t0[5] - t0[2]) */
+	vpmuldq %zmm16,%zmm27,%zmm24			/* (p[1] - p[4])*(t0[5] - t0[2]) */
+	vpmuludq %zmm23,%zmm13,%zmm27			/* t1.Q10 = p[8]*t0[8] */
+	vpaddq %zmm4,%zmm5,%zmm5			/* t1.cross5 += (p[1] - p[4])*(t0[4] - t0[1]) */
+	vpsubq %zmm12,%zmm10,%zmm4			/* p[2] - p[5] */
+	vpmuldq %zmm9,%zmm4,%zmm9			/* (p[2] - p[5])*(t0[3] - t0[0]) */
+	vpmuldq %zmm20,%zmm4,%zmm20			/* (p[2] - p[5])*(t0[4] - t0[1]) */
+	vpmuldq %zmm16,%zmm4,%zmm4			/* (p[2] - p[5])*(t0[5] - t0[2]) */
+	vpmuludq %zmm19,%zmm12,%zmm16			/* t1.Q7 = p[5]*t0[5] */
+	vpaddq %zmm24,%zmm28,%zmm28			/* t1.cross6 += (p[1] - p[4])*(t0[5] - t0[2]) */
+	vpaddq %zmm31,%zmm3,%zmm24			/* t1.col9 = (t1.Q9 + t1.Q6) + t1.Q3 */
+	vpaddq %zmm25,%zmm24,%zmm24			/* t1.col9 += t1.cross9 */
+	vpmuludq 384(%rdi),%zmm22,%zmm25		/* p[6]*t0[7] */
+	vpaddq %zmm9,%zmm5,%zmm5			/* t1.cross5 += (p[2] - p[5])*(t0[3] - t0[0]) */
+	vpaddq %zmm20,%zmm28,%zmm9			/* t1.cross6 += (p[2] - p[5])*(t0[4] - t0[1]) */
+	vpaddq %zmm4,%zmm8,%zmm28			/* t1.cross7 += (p[2] - p[5])*(t0[5] - t0[2]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm20
+	vpandq %zmm20,%zmm24,%zmm8			/* t1.col9' = t1.col9 mod 2^29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%zmm4
+	vpmuludq %zmm4,%zmm8,%zmm8			/* 1216*t1.col9' */
+	vmovdqu64 %zmm28,.L_spill+5*64(%rsp)		/* spill t1.cross7 */
+	vpmuludq 448(%rdi),%zmm21,%zmm28		/* p[7]*t0[6] */
+	vmovdqu64 %zmm9,.L_spill+6*64(%rsp)		/* spill t1.cross6 */
+	vpmuludq %zmm11,%zmm10,%zmm9			/* t1.Q4 = p[2]*t0[2] */
+	vpmuludq 384(%rdi),%zmm23,%zmm23		/* t1.Q8 = p[6]*t0[8] */
+	vpmuludq 448(%rdi),%zmm22,%zmm22		/* p[7]*t0[7] */
+	vpmuludq %zmm21,%zmm13,%zmm13			/* p[8]*t0[6] */
+	vpmuludq %zmm19,%zmm2,%zmm21			/* t1.Q5 = p[3]*t0[5] */
+	vpaddq %zmm25,%zmm16,%zmm19			/* t1.Q7 += p[6]*t0[7] */
+	vpmuludq %zmm17,%zmm2,%zmm16			/* p[3]*t0[4] */
+	vpmuludq %zmm17,%zmm7,%zmm25			/* p[4]*t0[4] */
+	vpsrlq $29,%zmm24,%zmm2				/* carry(t1.col9) = t1.col9 >> 29 */
+	vpaddq %zmm8,%zmm18,%zmm17			/* t1[0] = t1.Q0 + 1216*t1.col9' */
+	vpmuludq %zmm15,%zmm7,%zmm24			/* p[4]*t0[3] */
+	vpmuludq %zmm15,%zmm12,%zmm8			/* p[5]*t0[3] */
+	vpmuludq %zmm11,%zmm0,%zmm7			/* t1.Q2 = p[0]*t0[2] */
 	/* t2 = permute(t1; 0 0 0 0) */
-	vpermq $0,%zmm29,%zmm6				/* t2[0] = t1[0].AAAA */
-	vpaddq %zmm10,%zmm9,%zmm12			/* t1.col10 += p[6]*t0[4] */
-	vpmuludq %zmm24,%zmm16,%zmm26			/* p[4]*t0[7] */
+	vpermq $0,%zmm17,%zmm12				/* t2[0] = t1[0].AAAA */
+	vpaddq %zmm28,%zmm19,%zmm15			/* t1.Q7 += p[7]*t0[6] */
+	vpaddq %zmm22,%zmm23,%zmm11			/* t1.Q8 += p[7]*t0[7] */
+	vpmuludq %zmm6,%zmm0,%zmm19			/* t1.Q1 = p[0]*t0[1] */
+	vpmuludq 64(%rdi),%zmm1,%zmm28			/* p[1]*t0[0] */
+	vpmuludq 64(%rdi),%zmm6,%zmm23			/* p[1]*t0[1] */
 	/* t3 = blend(0, t2; 3) */
-	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm9
-	vpternlogq $228,%zmm9,%zmm30,%zmm6		/* t3[0] = blend(0, t2[0] in D) */
+	vpxorq %zmm22,%zmm22,%zmm22			/* 0 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%zmm0
+	vpternlogq $228,%zmm0,%zmm22,%zmm12		/* t3[0] = blend(0, t2[0] in D) */
 	/* t4 = t1+t3 */
-	vpaddq %zmm6,%zmm29,%zmm10			/* t4[0] = t1[0] + t3[0] */
-	vpaddq %zmm27,%zmm12,%zmm29			/* t1.col10 += p[7]*t0[3] */
-	vpmuludq %zmm21,%zmm18,%zmm6			/* p[5]*t0[6] */
+	vpaddq %zmm12,%zmm17,%zmm6			/* t4[0] = t1[0] + t3[0] */
+	vpaddq %zmm16,%zmm9,%zmm17			/* t1.Q4 += p[3]*t0[4] */
+	vpmuludq %zmm1,%zmm10,%zmm12			/* p[2]*t0[0] */
 	/* t5 = t4^2 */
-	vpandq %zmm23,%zmm10,%zmm12			/* t4[0]' = t4[0] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm27			/* carry(t4[0]) = t4[0] >> 29 */
-	vpaddq %zmm13,%zmm29,%zmm10			/* t1.col10 += p[8]*t0[2] */
-	vpmuludq %zmm19,%zmm20,%zmm29			/* p[6]*t0[5] */
-	vpmuludq %zmm17,%zmm11,%zmm13			/* p[7]*t0[4] */
-	vpaddq %zmm7,%zmm10,%zmm10			/* t1.col10 += carry(t1.col9) */
-	vpaddq %zmm26,%zmm31,%zmm7			/* t1.col11 += p[4]*t0[7] */
-	vpmuludq %zmm15,%zmm8,%zmm31			/* p[8]*t0[3] */
-	vpandq %zmm23,%zmm10,%zmm26			/* t1.col10' = t1.col10 mod 2^29 */
-	vpmuludq %zmm28,%zmm26,%zmm26			/* 1216*t1.col10' */
-	vpaddq %zmm6,%zmm7,%zmm7			/* t1.col11 += p[5]*t0[6] */
-	vpmuludq %zmm5,%zmm0,%zmm6			/* t1.col2 = p[0]*t0[2] */
-	vpsrlq $29,%zmm10,%zmm10			/* carry(t1.col10) = t1.col10 >> 29 */
-	vpaddq %zmm29,%zmm7,%zmm7			/* t1.col11 += p[6]*t0[5] */
-	vpmuludq %zmm3,%zmm2,%zmm29			/* p[1]*t0[1] */
-	vmovdqu64 %zmm12,.L_spill+0*64(%rsp)		/* spill t4[0]' */
-	vpmuludq %zmm1,%zmm4,%zmm12			/* p[2]*t0[0] */
-	vpaddq %zmm13,%zmm7,%zmm7			/* t1.col11 += p[7]*t0[4] */
-	vpmuludq %zmm25,%zmm16,%zmm13			/* t1.col12 = p[4]*t0[8] */
-	vpaddq %zmm26,%zmm22,%zmm22			/* t1[1] = t1.col1 + 1216*t1.col10' */
-	vpermq $0,%zmm22,%zmm26				/* t2[1] = t1[1].AAAA */
-	vpaddq %zmm31,%zmm7,%zmm7			/* t1.col11 += p[8]*t0[3] */
-	vpmuludq %zmm24,%zmm18,%zmm31			/* p[5]*t0[7] */
-	vpaddq %zmm10,%zmm7,%zmm7			/* t1.col11 += carry(t1.col10) */
-	vpmuludq %zmm21,%zmm20,%zmm10			/* p[6]*t0[6] */
-	vpaddq %zmm29,%zmm6,%zmm6			/* t1.col2 += p[1]*t0[1] */
-	vpmuludq %zmm19,%zmm11,%zmm29			/* p[7]*t0[5] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm26		/* t3[1] = blend(0, t2[1] in D) */
-	vpaddq %zmm26,%zmm22,%zmm22			/* t4[1] = t1[1] + t3[1] */
-	vpaddq %zmm12,%zmm6,%zmm26			/* t1.col2 += p[2]*t0[0] */
-	vpmuludq %zmm17,%zmm8,%zmm6			/* p[8]*t0[4] */
-	vpaddq %zmm27,%zmm22,%zmm12			/* t4[1] += carry(t4[0]) */
-	vpandq %zmm23,%zmm12,%zmm22			/* t4[1]' = t4[1] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm27			/* carry(t4[1]) = t4[1] >> 29 */
-	vpandq %zmm23,%zmm7,%zmm12			/* t1.col11' = t1.col11 mod 2^29 */
-	vpsrlq $29,%zmm7,%zmm7				/* carry(t1.col11) = t1.col11 >> 29 */
-	vpmuludq %zmm28,%zmm12,%zmm12			/* 1216*t1.col11' */
-	vmovdqu64 %zmm22,.L_spill+1*64(%rsp)		/* spill t4[1]' */
-	vpmuludq %zmm15,%zmm0,%zmm22			/* t1.col3 = p[0]*t0[3] */
-	vpaddq %zmm31,%zmm13,%zmm13			/* t1.col12 += p[5]*t0[7] */
-	vpmuludq %zmm5,%zmm2,%zmm31			/* p[1]*t0[2] */
-	vpaddq %zmm10,%zmm13,%zmm13			/* t1.col12 += p[6]*t0[6] */
-	vpmuludq %zmm3,%zmm4,%zmm10			/* p[2]*t0[1] */
-	vpaddq %zmm29,%zmm13,%zmm13			/* t1.col12 += p[7]*t0[5] */
-	vpmuludq %zmm1,%zmm14,%zmm29			/* p[3]*t0[0] */
-	vpaddq %zmm6,%zmm13,%zmm13			/* t1.col12 += p[8]*t0[4] */
-	vpmuludq %zmm25,%zmm18,%zmm6			/* t1.col13 = p[5]*t0[8] */
-	vpaddq %zmm12,%zmm26,%zmm26			/* t1[2] = t1.col2 + 1216*t1.col11' */
-	vpermq $0,%zmm26,%zmm12				/* t2[2] = t1[2].AAAA */
-	vpaddq %zmm7,%zmm13,%zmm13			/* t1.col12 += carry(t1.col11) */
-	vpmuludq %zmm24,%zmm20,%zmm7			/* p[6]*t0[7] */
-	vpaddq %zmm31,%zmm22,%zmm22			/* t1.col3 += p[1]*t0[2] */
-	vpmuludq %zmm21,%zmm11,%zmm31			/* p[7]*t0[6] */
-	vpaddq %zmm10,%zmm22,%zmm22			/* t1.col3 += p[2]*t0[1] */
-	vpmuludq %zmm19,%zmm8,%zmm10			/* p[8]*t0[5] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm12		/* t3[2] = blend(0, t2[2] in D) */
-	vpaddq %zmm12,%zmm26,%zmm26			/* t4[2] = t1[2] + t3[2] */
-	vpaddq %zmm29,%zmm22,%zmm12			/* t1.col3 += p[3]*t0[0] */
-	vpmuludq %zmm17,%zmm0,%zmm22			/* t1.col4 = p[0]*t0[4] */
-	vpaddq %zmm27,%zmm26,%zmm29			/* t4[2] += carry(t4[1]) */
-	vpandq %zmm23,%zmm29,%zmm26			/* t4[2]' = t4[2] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm27			/* carry(t4[2]) = t4[2] >> 29 */
-	vpandq %zmm23,%zmm13,%zmm29			/* t1.col12' = t1.col12 mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm13			/* carry(t1.col12) = t1.col12 >> 29 */
-	vpmuludq %zmm28,%zmm29,%zmm29			/* 1216*t1.col12' */
-	vmovdqu64 %zmm26,.L_spill+2*64(%rsp)		/* spill t4[2]' */
-	vpmuludq %zmm15,%zmm2,%zmm26			/* p[1]*t0[3] */
-	vpaddq %zmm7,%zmm6,%zmm6			/* t1.col13 += p[6]*t0[7] */
-	vpmuludq %zmm5,%zmm4,%zmm7			/* p[2]*t0[2] */
-	vpaddq %zmm31,%zmm6,%zmm6			/* t1.col13 += p[7]*t0[6] */
-	vpmuludq %zmm3,%zmm14,%zmm31			/* p[3]*t0[1] */
-	vpaddq %zmm10,%zmm6,%zmm6			/* t1.col13 += p[8]*t0[5] */
-	vpmuludq %zmm1,%zmm16,%zmm10			/* p[4]*t0[0] */
-	vpaddq %zmm13,%zmm6,%zmm6			/* t1.col13 += carry(t1.col12) */
-	vpmuludq %zmm25,%zmm20,%zmm13			/* t1.col14 = p[6]*t0[8] */
-	vpaddq %zmm29,%zmm12,%zmm12			/* t1[3] = t1.col3 + 1216*t1.col12' */
-	vpermq $0,%zmm12,%zmm29				/* t2[3] = t1[3].AAAA */
-	vpaddq %zmm26,%zmm22,%zmm22			/* t1.col4 += p[1]*t0[3] */
-	vpmuludq %zmm24,%zmm11,%zmm26			/* p[7]*t0[7] */
-	vpaddq %zmm7,%zmm22,%zmm22			/* t1.col4 += p[2]*t0[2] */
-	vpmuludq %zmm21,%zmm8,%zmm7			/* p[8]*t0[6] */
-	vpaddq %zmm31,%zmm22,%zmm22			/* t1.col4 += p[3]*t0[1] */
-	vpmuludq %zmm19,%zmm0,%zmm31			/* t1.col5 = p[0]*t0[5] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm29		/* t3[3] = blend(0, t2[3] in D) */
-	vpaddq %zmm29,%zmm12,%zmm12			/* t4[3] = t1[3] + t3[3] */
-	vpaddq %zmm10,%zmm22,%zmm29			/* t1.col4 += p[4]*t0[0] */
-	vpmuludq %zmm17,%zmm2,%zmm22			/* p[1]*t0[4] */
-	vpaddq %zmm27,%zmm12,%zmm10			/* t4[3] += carry(t4[2]) */
-	vpandq %zmm23,%zmm10,%zmm12			/* t4[3]' = t4[3] mod 2^29 */
-	vpsrlq $29,%zmm10,%zmm27			/* carry(t4[3]) = t4[3] >> 29 */
-	vpandq %zmm23,%zmm6,%zmm10			/* t1.col13' = t1.col13 mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm6				/* carry(t1.col13) = t1.col13 >> 29 */
-	vpmuludq %zmm28,%zmm10,%zmm10			/* 1216*t1.col13' */
-	vmovdqu64 %zmm12,.L_spill+3*64(%rsp)		/* spill t4[3]' */
-	vpmuludq %zmm15,%zmm4,%zmm12			/* p[2]*t0[3] */
-	vpaddq %zmm26,%zmm13,%zmm13			/* t1.col14 += p[7]*t0[7] */
-	vpmuludq %zmm5,%zmm14,%zmm26			/* p[3]*t0[2] */
-	vpaddq %zmm7,%zmm13,%zmm13			/* t1.col14 += p[8]*t0[6] */
-	vpmuludq %zmm3,%zmm16,%zmm7			/* p[4]*t0[1] */
-	vpaddq %zmm6,%zmm13,%zmm13			/* t1.col14 += carry(t1.col13) */
-	vpmuludq %zmm1,%zmm18,%zmm6			/* p[5]*t0[0] */
-	vpaddq %zmm22,%zmm31,%zmm31			/* t1.col5 += p[1]*t0[4] */
-	vpmuludq %zmm25,%zmm11,%zmm22			/* t1.col15 = p[7]*t0[8] */
-	vpaddq %zmm10,%zmm29,%zmm29			/* t1[4] = t1.col4 + 1216*t1.col13' */
-	vpermq $0,%zmm29,%zmm10				/* t2[4] = t1[4].AAAA */
-	vpaddq %zmm12,%zmm31,%zmm31			/* t1.col5 += p[2]*t0[3] */
-	vpmuludq %zmm24,%zmm8,%zmm12			/* p[8]*t0[7] */
-	vpaddq %zmm26,%zmm31,%zmm31			/* t1.col5 += p[3]*t0[2] */
-	vpmuludq %zmm21,%zmm0,%zmm26			/* t1.col6 = p[0]*t0[6] */
-	vpaddq %zmm7,%zmm31,%zmm31			/* t1.col5 += p[4]*t0[1] */
-	vpmuludq %zmm19,%zmm2,%zmm7			/* p[1]*t0[5] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm10		/* t3[4] = blend(0, t2[4] in D) */
-	vpaddq %zmm10,%zmm29,%zmm29			/* t4[4] = t1[4] + t3[4] */
-	vpaddq %zmm6,%zmm31,%zmm10			/* t1.col5 += p[5]*t0[0] */
-	vpmuludq %zmm17,%zmm4,%zmm31			/* p[2]*t0[4] */
-	vpaddq %zmm27,%zmm29,%zmm6			/* t4[4] += carry(t4[3]) */
-	vpandq %zmm23,%zmm6,%zmm29			/* t4[4]' = t4[4] mod 2^29 */
-	vpsrlq $29,%zmm6,%zmm27				/* carry(t4[4]) = t4[4] >> 29 */
-	vpandq %zmm23,%zmm13,%zmm6			/* t1.col14' = t1.col14 mod 2^29 */
-	vpsrlq $29,%zmm13,%zmm13			/* carry(t1.col14) = t1.col14 >> 29 */
-	vpmuludq %zmm28,%zmm6,%zmm6			/* 1216*t1.col14' */
-	vmovdqu64 %zmm29,.L_spill+4*64(%rsp)		/* spill t4[4]' */
-	vpmuludq %zmm15,%zmm14,%zmm29			/* p[3]*t0[3] */
-	vpaddq %zmm12,%zmm22,%zmm22			/* t1.col15 += p[8]*t0[7] */
-	vpaddq %zmm7,%zmm26,%zmm12			/* t1.col6 += p[1]*t0[5] */
-	vpmuludq %zmm5,%zmm16,%zmm26			/* p[4]*t0[2] */
-	vpmuludq %zmm3,%zmm18,%zmm7			/* p[5]*t0[1] */
-	vpaddq %zmm13,%zmm22,%zmm22			/* t1.col15 += carry(t1.col14) */
-	vpaddq %zmm31,%zmm12,%zmm13			/* t1.col6 += p[2]*t0[4] */
-	vpmuludq %zmm1,%zmm20,%zmm12			/* p[6]*t0[0] */
-	vpmuludq %zmm25,%zmm8,%zmm31			/* t1.col16 = p[8]*t0[8] */
-	vpaddq %zmm6,%zmm10,%zmm10			/* t1[5] = t1.col5 + 1216*t1.col14' */
-	vpaddq %zmm29,%zmm13,%zmm6			/* t1.col6 += p[3]*t0[3] */
-	vpmuludq %zmm24,%zmm0,%zmm13			/* t1.col7 = p[0]*t0[7] */
-	vpermq $0,%zmm10,%zmm29				/* t2[5] = t1[5].AAAA */
-	vpaddq %zmm26,%zmm6,%zmm6			/* t1.col6 += p[4]*t0[2] */
-	vpmuludq %zmm21,%zmm2,%zmm26			/* p[1]*t0[6] */
-	vpaddq %zmm7,%zmm6,%zmm6			/* t1.col6 += p[5]*t0[1] */
-	vpmuludq %zmm19,%zmm4,%zmm7			/* p[2]*t0[5] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm29		/* t3[5] = blend(0, t2[5] in D) */
-	vpaddq %zmm29,%zmm10,%zmm10			/* t4[5] = t1[5] + t3[5] */
-	vpaddq %zmm12,%zmm6,%zmm29			/* t1.col6 += p[6]*t0[0] */
-	vpmuludq %zmm17,%zmm14,%zmm6			/* p[3]*t0[4] */
-	vpaddq %zmm27,%zmm10,%zmm12			/* t4[5] += carry(t4[4]) */
-	vpandq %zmm23,%zmm12,%zmm10			/* t4[5]' = t4[5] mod 2^29 */
-	vpsrlq $29,%zmm12,%zmm27			/* carry(t4[5]) = t4[5] >> 29 */
-	vpandq %zmm23,%zmm22,%zmm12			/* t1.col15' = t1.col15 mod 2^29 */
-	vpsrlq $29,%zmm22,%zmm22			/* carry(t1.col15) = t1.col15 >> 29 */
-	vpmuludq %zmm28,%zmm12,%zmm12			/* 1216*t1.col15' */
-	vmovdqu64 %zmm10,.L_spill+5*64(%rsp)		/* spill t4[5]' */
-	vpmuludq %zmm15,%zmm16,%zmm10			/* p[4]*t0[3] */
-	vpmuludq %zmm25,%zmm0,%zmm0			/* t1.col8 = p[0]*t0[8] */
-	vpmuludq %zmm24,%zmm2,%zmm25			/* p[1]*t0[7] */
-	vpmuludq %zmm21,%zmm4,%zmm2			/* p[2]*t0[6] */
-	vpmuludq %zmm19,%zmm14,%zmm24			/* p[3]*t0[5] */
-	vpmuludq %zmm17,%zmm16,%zmm4			/* p[4]*t0[4] */
-	vpmuludq %zmm15,%zmm18,%zmm21			/* p[5]*t0[3] */
-	vpaddq %zmm22,%zmm31,%zmm14			/* t1.col16 += carry(t1.col15) */
-	vpaddq %zmm26,%zmm13,%zmm19			/* t1.col7 += p[1]*t0[6] */
-	vpmuludq %zmm5,%zmm18,%zmm16			/* p[5]*t0[2] */
-	vpmuludq %zmm3,%zmm20,%zmm17			/* p[6]*t0[1] */
-	vpmuludq %zmm5,%zmm20,%zmm15			/* p[6]*t0[2] */
-	vpmuludq %zmm3,%zmm11,%zmm31			/* p[7]*t0[1] */
-	vpaddq %zmm12,%zmm29,%zmm22			/* t1[6] = t1.col6 + 1216*t1.col15' */
-	vpaddq %zmm7,%zmm19,%zmm13			/* t1.col7 += p[2]*t0[5] */
-	vpmuludq %zmm1,%zmm11,%zmm26			/* p[7]*t0[0] */
-	vpmuludq %zmm1,%zmm8,%zmm18			/* p[8]*t0[0] */
-	vpermq $0,%zmm22,%zmm20				/* t2[6] = t1[6].AAAA */
-	vpaddq %zmm6,%zmm13,%zmm5			/* t1.col7 += p[3]*t0[4] */
-	vpandq %zmm23,%zmm14,%zmm3			/* t1.col16' = t1.col16 mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm29			/* carry(t1.col16) = t1.col16 >> 29 */
-	vpmuludq %zmm28,%zmm3,%zmm12			/* 1216*t1.col16' */
-	vpaddq %zmm10,%zmm5,%zmm19			/* t1.col7 += p[4]*t0[3] */
-	vpternlogq $226,%zmm30,%zmm9,%zmm20		/* t3[6] = blend(0, t2[6] in D) */
-	vpaddq %zmm16,%zmm19,%zmm7			/* t1.col7 += p[5]*t0[2] */
-	vpmuludq %zmm28,%zmm29,%zmm11			/* 1216*carry(t1.col16) */
-	vpaddq %zmm20,%zmm22,%zmm8			/* t4[6] = t1[6] + t3[6] */
-	vpaddq %zmm27,%zmm8,%zmm1			/* t4[6] += carry(t4[5]) */
-	vpaddq %zmm17,%zmm7,%zmm13			/* t1.col7 += p[6]*t0[1] */
-	vpandq %zmm23,%zmm1,%zmm6			/* t4[6]' = t4[6] mod 2^29 */
-	vpsrlq $29,%zmm1,%zmm14				/* carry(t4[6]) = t4[6] >> 29 */
-	vpaddq %zmm26,%zmm13,%zmm3			/* t1.col7 += p[7]*t0[0] */
-	vpaddq %zmm25,%zmm0,%zmm5			/* t1.col8 += p[1]*t0[7] */
-	vpaddq %zmm12,%zmm3,%zmm10			/* t1[7] = t1.col7 + 1216*t1.col16' */
-	vpaddq %zmm2,%zmm5,%zmm19			/* t1.col8 += p[2]*t0[6] */
-	vpermq $0,%zmm10,%zmm16				/* t2[7] = t1[7].AAAA */
-	vpaddq %zmm24,%zmm19,%zmm29			/* t1.col8 += p[3]*t0[5] */
-	vpaddq %zmm4,%zmm29,%zmm22			/* t1.col8 += p[4]*t0[4] */
-	vmovdqu64 .L_spill+2*64(%rsp),%zmm20		/* reload t4[2]' */
-	vpaddq %zmm20,%zmm20,%zmm8			/* 2*t4[2]' */
-	vpaddq %zmm21,%zmm22,%zmm27			/* t1.col8 += p[5]*t0[3] */
-	vmovdqu64 .L_spill+3*64(%rsp),%zmm7		/* reload t4[3]' */
-	vpaddq %zmm7,%zmm7,%zmm17			/* 2*t4[3]' */
-	vpmuludq %zmm6,%zmm17,%zmm1			/* (2*t4[3]')*t4[6]' */
-	vpternlogq $226,%zmm30,%zmm9,%zmm16		/* t3[7] = blend(0, t2[7] in D) */
-	vpaddq %zmm16,%zmm10,%zmm13			/* t4[7] = t1[7] + t3[7] */
-	vpaddq %zmm15,%zmm27,%zmm26			/* t1.col8 += p[6]*t0[2] */
-	vpaddq %zmm14,%zmm13,%zmm0			/* t4[7] += carry(t4[6]) */
-	vpaddq %zmm31,%zmm26,%zmm25			/* t1.col8 += p[7]*t0[1] */
-	vpandq %zmm23,%zmm0,%zmm3			/* t4[7]' = t4[7] mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm12				/* carry(t4[7]) = t4[7] >> 29 */
-	vpmuludq %zmm3,%zmm8,%zmm5			/* (2*t4[2]')*t4[7]' */
-	vpmuludq %zmm3,%zmm17,%zmm2			/* (2*t4[3]')*t4[7]' */
-	vpaddq %zmm18,%zmm25,%zmm19			/* t1.col8 += p[8]*t0[0] */
-	vmovdqu64 .L_spill+4*64(%rsp),%zmm24		/* reload t4[4]' */
-	vpaddq %zmm24,%zmm24,%zmm29			/* 2*t4[4]' */
-	vpaddq %zmm11,%zmm19,%zmm4			/* t1[8] = t1.col8 + 1216*carry(t1.col16) */
-	vpermq $0,%zmm4,%zmm22				/* t2[8] = t1[8].AAAA */
-	vpternlogq $226,%zmm30,%zmm9,%zmm22		/* t3[8] = blend(0, t2[8] in D) */
-	vpaddq %zmm22,%zmm4,%zmm21			/* t4[8] = t1[8] + t3[8] */
-	vpaddq %zmm12,%zmm21,%zmm10			/* t4[8] += carry(t4[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm10,%zmm16	/* t4[8]' = t4[8] mod 2^23 */
-	vpsrlq $23,%zmm10,%zmm27			/* carry(t4[8]) = t4[8] >> 23 */
-	vpaddq .L_spill+0*64(%rsp),%zmm27,%zmm15	/* t4[0]' += carry(t4[8]) */
-	vpaddq %zmm27,%zmm27,%zmm13			/* 2*carry(t4[8]) */
-	vpaddq %zmm13,%zmm15,%zmm14			/* t4[0]' += (2*carry(t4[8])) */
-	vpsllq $4,%zmm27,%zmm26				/* carry(t4[8]) << 4 */
-	vpaddq %zmm26,%zmm14,%zmm31			/* t4[0]' += (carry(t4[8]) << 4) */
-	vpandq %zmm23,%zmm31,%zmm0			/* t4[0]'' = t4[0]' mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm25			/* carry(t4[0]') = t4[0]' >> 29 */
-	vpaddq .L_spill+1*64(%rsp),%zmm25,%zmm18	/* t4[1]' += carry(t4[0]') */
-	vpaddq %zmm18,%zmm18,%zmm19			/* 2*t4[1]' */
-	vpmuludq %zmm16,%zmm19,%zmm11			/* t5.col9 = (2*t4[1]')*t4[8]' */
-	vmovdqu64 .L_spill+5*64(%rsp),%zmm4		/* reload t4[5]' */
-	vpmuludq %zmm4,%zmm29,%zmm22			/* (2*t4[4]')*t4[5]' */
-	vpmuludq %zmm0,%zmm0,%zmm21			/* t5.col0 = t4[0]''*t4[0]'' */
-	vpaddq %zmm0,%zmm0,%zmm12			/* 2*t4[0]'' */
-	vpaddq %zmm5,%zmm11,%zmm10			/* t5.col9 += (2*t4[2]')*t4[7]' */
-	vpmuludq %zmm16,%zmm8,%zmm15			/* t5.col10 = (2*t4[2]')*t4[8]' */
-	vpmuludq %zmm6,%zmm29,%zmm13			/* (2*t4[4]')*t4[6]' */
-	vpaddq %zmm1,%zmm10,%zmm27			/* t5.col9 += (2*t4[3]')*t4[6]' */
-	vpmuludq %zmm4,%zmm4,%zmm14			/* t4[5]'*t4[5]' */
-	vpmuludq %zmm18,%zmm12,%zmm26			/* t5.col1 = (2*t4[0]'')*t4[1]' */
-	vpaddq %zmm22,%zmm27,%zmm31			/* t5.col9 += (2*t4[4]')*t4[5]' */
-	vpandq %zmm23,%zmm31,%zmm25			/* t5.col9' = t5.col9 mod 2^29 */
-	vpsrlq $29,%zmm31,%zmm0				/* carry(t5.col9) = t5.col9 >> 29 */
-	vpmuludq %zmm28,%zmm25,%zmm11			/* 1216*t5.col9' */
-	vpmuludq %zmm16,%zmm17,%zmm5			/* t5.col11 = (2*t4[3]')*t4[8]' */
-	vpaddq %zmm2,%zmm15,%zmm10			/* t5.col10 += (2*t4[3]')*t4[7]' */
-	vpaddq %zmm4,%zmm4,%zmm1			/* 2*t4[5]' */
-	vpaddq %zmm13,%zmm10,%zmm27			/* t5.col10 += (2*t4[4]')*t4[6]' */
-	vpmuludq %zmm3,%zmm29,%zmm22			/* (2*t4[4]')*t4[7]' */
-	vpaddq %zmm14,%zmm27,%zmm31			/* t5.col10 += t4[5]'*t4[5]' */
-	vpmuludq %zmm6,%zmm1,%zmm25			/* (2*t4[5]')*t4[6]' */
-	vpaddq %zmm0,%zmm31,%zmm15			/* t5.col10 += carry(t5.col9) */
-	vpaddq %zmm11,%zmm21,%zmm2			/* t5[0] = t5.col0 + 1216*t5.col9' */
-	vpandq %zmm23,%zmm15,%zmm10			/* t5.col10' = t5.col10 mod 2^29 */
-	vpmuludq %zmm28,%zmm10,%zmm13			/* 1216*t5.col10' */
+	vpandq %zmm20,%zmm6,%zmm9			/* t4[0]' = t4[0] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm16				/* carry(t4[0]) = t4[0] >> 29 */
+	vpaddq %zmm24,%zmm17,%zmm10			/* t1.Q4 += p[4]*t0[3] */
+	vpaddq %zmm15,%zmm27,%zmm1			/* t1.Q10 + t1.Q7 */
+	vpaddq %zmm28,%zmm19,%zmm6			/* t1.Q1 += p[1]*t0[0] */
+	vpaddq %zmm10,%zmm1,%zmm17			/* t1.col10 = (t1.Q10 + t1.Q7) + t1.Q4 */
+	vpaddq %zmm13,%zmm11,%zmm24			/* t1.Q8 += p[8]*t0[6] */
+	vpaddq %zmm30,%zmm17,%zmm19			/* t1.col10 += t1.cross10 */
+	vpaddq %zmm25,%zmm21,%zmm28			/* t1.Q5 += p[4]*t0[4] */
+	vpaddq %zmm2,%zmm19,%zmm11			/* t1.col10 += carry(t1.col9) */
+	vpaddq %zmm8,%zmm28,%zmm13			/* t1.Q5 += p[5]*t0[3] */
+	vpandq %zmm20,%zmm11,%zmm17			/* t1.col10' = t1.col10 mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm30			/* carry(t1.col10) = t1.col10 >> 29 */
+	vpmuludq %zmm4,%zmm17,%zmm21			/* 1216*t1.col10' */
+	vpaddq %zmm13,%zmm24,%zmm25			/* t1.col11 = t1.Q8 + t1.Q5 */
+	vpaddq .L_spill+2*64(%rsp),%zmm25,%zmm19	/* t1.col11 += t1.cross11 */
+	vpaddq %zmm23,%zmm7,%zmm2			/* t1.Q2 += p[1]*t0[1] */
+	vpaddq %zmm30,%zmm19,%zmm28			/* t1.col11 += carry(t1.col10) */
+	vpaddq %zmm12,%zmm2,%zmm8			/* t1.Q2 += p[2]*t0[0] */
+	vpandq %zmm20,%zmm28,%zmm11			/* t1.col11' = t1.col11 mod 2^29 */
+	vpsrlq $29,%zmm28,%zmm17			/* carry(t1.col11) = t1.col11 >> 29 */
+	vpmuludq %zmm4,%zmm11,%zmm25			/* 1216*t1.col11' */
+	vpaddq .L_spill+1*64(%rsp),%zmm3,%zmm7		/* t1.col12 = (t1.Q9 + t1.Q6) + t1.cross12 */
+	vpaddq %zmm21,%zmm6,%zmm23			/* t1[1] = t1.Q1 + 1216*t1.col10' */
+	vpaddq %zmm17,%zmm7,%zmm19			/* t1.col12 += carry(t1.col11) */
+	vpermq $0,%zmm23,%zmm30				/* t2[1] = t1[1].AAAA */
+	vpandq %zmm20,%zmm19,%zmm2			/* t1.col12' = t1.col12 mod 2^29 */
+	vpmuludq %zmm4,%zmm2,%zmm12			/* 1216*t1.col12' */
+	vpaddq %zmm31,%zmm18,%zmm28			/* t1.Q0 + t1.Q3 */
+	vpsrlq $29,%zmm19,%zmm11			/* carry(t1.col12) = t1.col12 >> 29 */
+	vpaddq .L_spill+4*64(%rsp),%zmm28,%zmm3		/* t1.col3 = (t1.Q0 + t1.Q3) + t1.cross3 */
+	vpternlogq $226,%zmm22,%zmm0,%zmm30		/* t3[1] = blend(0, t2[1] in D) */
+	vpaddq %zmm25,%zmm8,%zmm21			/* t1[2] = t1.Q2 + 1216*t1.col11' */
+	vpaddq %zmm30,%zmm23,%zmm7			/* t4[1] = t1[1] + t3[1] */
+	vpaddq .L_spill+0*64(%rsp),%zmm1,%zmm17		/* t1.col13 = (t1.Q10 + t1.Q7) + t1.cross13 */
+	vpaddq %zmm16,%zmm7,%zmm2			/* t4[1] += carry(t4[0]) */
+	vpaddq %zmm11,%zmm17,%zmm18			/* t1.col13 += carry(t1.col12) */
+	vpandq %zmm20,%zmm2,%zmm31			/* t4[1]' = t4[1] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm19				/* carry(t4[1]) = t4[1] >> 29 */
+	vpermq $0,%zmm21,%zmm25				/* t2[2] = t1[2].AAAA */
+	vpaddq %zmm12,%zmm3,%zmm23			/* t1[3] = t1.col3 + 1216*t1.col12' */
+	vpermq $0,%zmm23,%zmm30				/* t2[3] = t1[3].AAAA */
+	vpandq %zmm20,%zmm18,%zmm1			/* t1.col13' = t1.col13 mod 2^29 */
+	vpmuludq %zmm4,%zmm1,%zmm7			/* 1216*t1.col13' */
+	vpaddq %zmm10,%zmm6,%zmm16			/* t1.Q1 + t1.Q4 */
+	vpternlogq $226,%zmm22,%zmm0,%zmm25		/* t3[2] = blend(0, t2[2] in D) */
+	vpsrlq $29,%zmm18,%zmm17			/* carry(t1.col13) = t1.col13 >> 29 */
+	vpaddq %zmm25,%zmm21,%zmm11			/* t4[2] = t1[2] + t3[2] */
+	vpternlogq $226,%zmm22,%zmm0,%zmm30		/* t3[3] = blend(0, t2[3] in D) */
+	vpaddq %zmm19,%zmm11,%zmm2			/* t4[2] += carry(t4[1]) */
+	vpaddq %zmm30,%zmm23,%zmm3			/* t4[3] = t1[3] + t3[3] */
+	vpandq %zmm20,%zmm2,%zmm12			/* t4[2]' = t4[2] mod 2^29 */
+	vpsrlq $29,%zmm2,%zmm1				/* carry(t4[2]) = t4[2] >> 29 */
+	vpaddq %zmm1,%zmm3,%zmm6			/* t4[3] += carry(t4[2]) */
+	vpaddq %zmm26,%zmm16,%zmm10			/* t1.col4 = (t1.Q1 + t1.Q4) + t1.cross4 */
+	vpandq %zmm20,%zmm6,%zmm18			/* t4[3]' = t4[3] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm21				/* carry(t4[3]) = t4[3] >> 29 */
+	vpaddq %zmm7,%zmm10,%zmm25			/* t1[4] = t1.col4 + 1216*t1.col13' */
+	vpaddq %zmm17,%zmm24,%zmm11			/* t1.col14 = t1.Q8 + carry(t1.col13) */
+	vpermq $0,%zmm25,%zmm19				/* t2[4] = t1[4].AAAA */
+	vpandq %zmm20,%zmm11,%zmm23			/* t1.col14' = t1.col14 mod 2^29 */
+	vpmuludq %zmm4,%zmm23,%zmm30			/* 1216*t1.col14' */
+	vpaddq %zmm13,%zmm8,%zmm2			/* t1.Q2 + t1.Q5 */
+	vpsrlq $29,%zmm11,%zmm3				/* carry(t1.col14) = t1.col14 >> 29 */
+	vpaddq %zmm5,%zmm2,%zmm1			/* t1.col5 = (t1.Q2 + t1.Q5) + t1.cross5 */
+	vpternlogq $226,%zmm22,%zmm0,%zmm19		/* t3[4] = blend(0, t2[4] in D) */
+	vpaddq %zmm3,%zmm14,%zmm26			/* t1.col15 = t1.Q9 + carry(t1.col14) */
+	vpaddq %zmm19,%zmm25,%zmm6			/* t4[4] = t1[4] + t3[4] */
+	vpandq %zmm20,%zmm26,%zmm10			/* t1.col15' = t1.col15 mod 2^29 */
+	vpmuludq %zmm4,%zmm10,%zmm7			/* 1216*t1.col15' */
+	vpaddq %zmm21,%zmm6,%zmm17			/* t4[4] += carry(t4[3]) */
+	vpandq %zmm20,%zmm17,%zmm23			/* t4[4]' = t4[4] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm8				/* carry(t4[4]) = t4[4] >> 29 */
+	vpaddq %zmm30,%zmm1,%zmm13			/* t1[5] = t1.col5 + 1216*t1.col14' */
+	vpsrlq $29,%zmm26,%zmm11			/* carry(t1.col15) = t1.col15 >> 29 */
+	vpermq $0,%zmm13,%zmm5				/* t2[5] = t1[5].AAAA */
+	vpaddq %zmm29,%zmm28,%zmm14			/* t1.col6 = (t1.Q0 + t1.Q3) + t1.Q6 */
+	vpaddq .L_spill+6*64(%rsp),%zmm14,%zmm3		/* t1.col6 += t1.cross6 */
+	vpaddq %zmm11,%zmm27,%zmm25			/* t1.col16 = t1.Q10 + carry(t1.col15) */
+	vpaddq %zmm7,%zmm3,%zmm19			/* t1[6] = t1.col6 + 1216*t1.col15' */
+	vpandq %zmm20,%zmm25,%zmm10			/* t1.col16' = t1.col16 mod 2^29 */
+	vpmuludq %zmm4,%zmm10,%zmm6			/* 1216*t1.col16' */
+	vpternlogq $226,%zmm22,%zmm0,%zmm5		/* t3[5] = blend(0, t2[5] in D) */
+	vpaddq %zmm5,%zmm13,%zmm21			/* t4[5] = t1[5] + t3[5] */
+	vpsrlq $29,%zmm25,%zmm17			/* carry(t1.col16) = t1.col16 >> 29 */
+	vpmuludq %zmm4,%zmm17,%zmm1			/* 1216*carry(t1.col16) */
+	vpaddq %zmm8,%zmm21,%zmm30			/* t4[5] += carry(t4[4]) */
+	vpandq %zmm20,%zmm30,%zmm26			/* t4[5]' = t4[5] mod 2^29 */
+	vpsrlq $29,%zmm30,%zmm28			/* carry(t4[5]) = t4[5] >> 29 */
+	vpermq $0,%zmm19,%zmm29				/* t2[6] = t1[6].AAAA */
+	vpaddq %zmm15,%zmm16,%zmm14			/* t1.col7 = (t1.Q1 + t1.Q4) + t1.Q7 */
+	vpaddq .L_spill+5*64(%rsp),%zmm14,%zmm27	/* t1.col7 += t1.cross7 */
+	vpaddq %zmm24,%zmm2,%zmm11			/* t1.col8 = (t1.Q2 + t1.Q5) + t1.Q8 */
+	vpaddq %zmm6,%zmm27,%zmm3			/* t1[7] = t1.col7 + 1216*t1.col16' */
+	vpaddq .L_spill+3*64(%rsp),%zmm11,%zmm7		/* t1.col8 += t1.cross8 */
+	vpternlogq $226,%zmm22,%zmm0,%zmm29		/* t3[6] = blend(0, t2[6] in D) */
+	vpaddq %zmm1,%zmm7,%zmm10			/* t1[8] = t1.col8 + 1216*carry(t1.col16) */
+	vpaddq %zmm29,%zmm19,%zmm13			/* t4[6] = t1[6] + t3[6] */
+	vpaddq %zmm12,%zmm12,%zmm5			/* 2*t4[2]' */
+	vpaddq %zmm28,%zmm13,%zmm25			/* t4[6] += carry(t4[5]) */
+	vpaddq %zmm18,%zmm18,%zmm17			/* 2*t4[3]' */
+	vpandq %zmm20,%zmm25,%zmm21			/* t4[6]' = t4[6] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm8				/* carry(t4[6]) = t4[6] >> 29 */
+	vpmuludq %zmm21,%zmm17,%zmm30			/* (2*t4[3]')*t4[6]' */
+	vpermq $0,%zmm3,%zmm16				/* t2[7] = t1[7].AAAA */
+	vpermq $0,%zmm10,%zmm15				/* t2[8] = t1[8].AAAA */
+	vpaddq %zmm23,%zmm23,%zmm14			/* 2*t4[4]' */
+	vpmuludq %zmm26,%zmm14,%zmm2			/* (2*t4[4]')*t4[5]' */
+	vpternlogq $226,%zmm22,%zmm0,%zmm16		/* t3[7] = blend(0, t2[7] in D) */
+	vpaddq %zmm16,%zmm3,%zmm24			/* t4[7] = t1[7] + t3[7] */
+	vpternlogq $226,%zmm22,%zmm0,%zmm15		/* t3[8] = blend(0, t2[8] in D) */
+	vpaddq %zmm8,%zmm24,%zmm27			/* t4[7] += carry(t4[6]) */
+	vpaddq %zmm15,%zmm10,%zmm6			/* t4[8] = t1[8] + t3[8] */
+	vpandq %zmm20,%zmm27,%zmm11			/* t4[7]' = t4[7] mod 2^29 */
+	vpsrlq $29,%zmm27,%zmm7				/* carry(t4[7]) = t4[7] >> 29 */
+	vpmuludq %zmm11,%zmm5,%zmm1			/* (2*t4[2]')*t4[7]' */
+	vpaddq %zmm7,%zmm6,%zmm19			/* t4[8] += carry(t4[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm19,%zmm29	/* t4[8]' = t4[8] mod 2^23 */
+	vpsrlq $23,%zmm19,%zmm13			/* carry(t4[8]) = t4[8] >> 23 */
+	vpaddq %zmm13,%zmm9,%zmm28			/* t4[0]' += carry(t4[8]) */
+	vpaddq %zmm13,%zmm13,%zmm25			/* 2*carry(t4[8]) */
+	vpaddq %zmm25,%zmm28,%zmm3			/* t4[0]' += (2*carry(t4[8])) */
+	vpsllq $4,%zmm13,%zmm16				/* carry(t4[8]) << 4 */
+	vpaddq %zmm16,%zmm3,%zmm24			/* t4[0]' += (carry(t4[8]) << 4) */
+	vpandq %zmm20,%zmm24,%zmm8			/* t4[0]'' = t4[0]' mod 2^29 */
+	vpsrlq $29,%zmm24,%zmm10			/* carry(t4[0]') = t4[0]' >> 29 */
+	vpaddq %zmm10,%zmm31,%zmm15			/* t4[1]' += carry(t4[0]') */
+	vpaddq %zmm15,%zmm15,%zmm27			/* 2*t4[1]' */
+	vpmuludq %zmm29,%zmm27,%zmm6			/* t5.col9 = (2*t4[1]')*t4[8]' */
+	vpmuludq %zmm8,%zmm8,%zmm7			/* t5.col0 = t4[0]''*t4[0]'' */
+	vpmuludq %zmm29,%zmm5,%zmm19			/* t5.col10 = (2*t4[2]')*t4[8]' */
+	vpaddq %zmm8,%zmm8,%zmm9			/* 2*t4[0]'' */
+	vpaddq %zmm1,%zmm6,%zmm28			/* t5.col9 += (2*t4[2]')*t4[7]' */
+	vpmuludq %zmm11,%zmm17,%zmm25			/* (2*t4[3]')*t4[7]' */
+	vpmuludq %zmm21,%zmm14,%zmm13			/* (2*t4[4]')*t4[6]' */
+	vpaddq %zmm30,%zmm28,%zmm3			/* t5.col9 += (2*t4[3]')*t4[6]' */
+	vpmuludq %zmm26,%zmm26,%zmm16			/* t4[5]'*t4[5]' */
+	vpmuludq %zmm15,%zmm9,%zmm24			/* t5.col1 = (2*t4[0]'')*t4[1]' */
+	vpaddq %zmm2,%zmm3,%zmm31			/* t5.col9 += (2*t4[4]')*t4[5]' */
+	vpandq %zmm20,%zmm31,%zmm10			/* t5.col9' = t5.col9 mod 2^29 */
+	vpsrlq $29,%zmm31,%zmm8				/* carry(t5.col9) = t5.col9 >> 29 */
+	vpmuludq %zmm4,%zmm10,%zmm6			/* 1216*t5.col9' */
+	vpmuludq %zmm29,%zmm17,%zmm1			/* t5.col11 = (2*t4[3]')*t4[8]' */
+	vpaddq %zmm25,%zmm19,%zmm28			/* t5.col10 += (2*t4[3]')*t4[7]' */
+	vpaddq %zmm26,%zmm26,%zmm30			/* 2*t4[5]' */
+	vpaddq %zmm13,%zmm28,%zmm3			/* t5.col10 += (2*t4[4]')*t4[6]' */
+	vpmuludq %zmm11,%zmm14,%zmm2			/* (2*t4[4]')*t4[7]' */
+	vpaddq %zmm16,%zmm3,%zmm31			/* t5.col10 += t4[5]'*t4[5]' */
+	vpmuludq %zmm21,%zmm30,%zmm10			/* (2*t4[5]')*t4[6]' */
+	vpaddq %zmm8,%zmm31,%zmm19			/* t5.col10 += carry(t5.col9) */
+	vpaddq %zmm6,%zmm7,%zmm25			/* t5[0] = t5.col0 + 1216*t5.col9' */
+	vpandq %zmm20,%zmm19,%zmm28			/* t5.col10' = t5.col10 mod 2^29 */
+	vpmuludq %zmm4,%zmm28,%zmm13			/* 1216*t5.col10' */
 	/* t6 = permute(t5; 1 0 2 2) */
-	vpermq $161,%zmm2,%zmm27			/* t6[0] = t5[0].BACC */
-	vpmuludq %zmm18,%zmm18,%zmm14			/* t4[1]'*t4[1]' */
-	vpsrlq $29,%zmm15,%zmm31			/* carry(t5.col10) = t5.col10 >> 29 */
-	vpaddq %zmm22,%zmm5,%zmm0			/* t5.col11 += (2*t4[4]')*t4[7]' */
-	vpmuludq %zmm20,%zmm12,%zmm21			/* t5.col2 = (2*t4[0]'')*t4[2]' */
+	vpermq $161,%zmm25,%zmm3			/* t6[0] = t5[0].BACC */
+	vpmuludq %zmm15,%zmm15,%zmm16			/* t4[1]'*t4[1]' */
+	vpsrlq $29,%zmm19,%zmm31			/* carry(t5.col10) = t5.col10 >> 29 */
+	vpaddq %zmm2,%zmm1,%zmm8			/* t5.col11 += (2*t4[4]')*t4[7]' */
+	vpmuludq %zmm12,%zmm9,%zmm7			/* t5.col2 = (2*t4[0]'')*t4[2]' */
 	/* t7 = -t6 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_42000001fffd8bd(%rip),%zmm11
-	vpsubq %zmm27,%zmm11,%zmm10			/* t7[0] = bias_42000001fffd8bd - t6[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_42000001fffd8bd(%rip),%zmm6
+	vpsubq %zmm3,%zmm6,%zmm28			/* t7[0] = bias_42000001fffd8bd - t6[0] */
 	/* t8 = blend(t6, t7; 1) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm18
-	vpternlogq $228,%zmm18,%zmm27,%zmm10		/* t8[0] = blend(t6[0], t7[0] in B) */
-	vpaddq %zmm25,%zmm0,%zmm15			/* t5.col11 += (2*t4[5]')*t4[6]' */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%zmm15
+	vpternlogq $228,%zmm15,%zmm3,%zmm28		/* t8[0] = blend(t6[0], t7[0] in B) */
+	vpaddq %zmm10,%zmm8,%zmm19			/* t5.col11 += (2*t4[5]')*t4[6]' */
 	/* t9 = blend(t8, 0; 3) */
-	vpternlogq $184,%zmm30,%zmm9,%zmm10		/* t9[0] = blend(t8[0], 0 in D) */
-	vpaddq %zmm13,%zmm26,%zmm5			/* t5[1] = t5.col1 + 1216*t5.col10' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm28		/* t9[0] = blend(t8[0], 0 in D) */
+	vpaddq %zmm13,%zmm24,%zmm1			/* t5[1] = t5.col1 + 1216*t5.col10' */
 	/* t10 = t5+t9 */
-	vpaddq %zmm10,%zmm2,%zmm22			/* t10[0] = t5[0] + t9[0] */
-	vpaddq %zmm31,%zmm15,%zmm11			/* t5.col11 += carry(t5.col10) */
+	vpaddq %zmm28,%zmm25,%zmm2			/* t10[0] = t5[0] + t9[0] */
+	vpaddq %zmm31,%zmm19,%zmm6			/* t5.col11 += carry(t5.col10) */
 	/* t11 = permute(t10; 3 0 2 1) */
-	vpermq $99,%zmm22,%zmm27			/* t11[0] = t10[0].DACB */
-	vpandq %zmm23,%zmm11,%zmm0			/* t5.col11' = t5.col11 mod 2^29 */
-	vpmuludq %zmm28,%zmm0,%zmm25			/* 1216*t5.col11' */
+	vpermq $99,%zmm2,%zmm3				/* t11[0] = t10[0].DACB */
+	vpandq %zmm20,%zmm6,%zmm8			/* t5.col11' = t5.col11 mod 2^29 */
+	vpmuludq %zmm4,%zmm8,%zmm10			/* 1216*t5.col11' */
 	/* t12 = permute(t10; 0 0 1 1) */
-	vpermq $80,%zmm22,%zmm26			/* t12[0] = t10[0].AABB */
-	vpermq $161,%zmm5,%zmm13			/* t6[1] = t5[1].BACC */
-	vpsrlq $29,%zmm11,%zmm2				/* carry(t5.col11) = t5.col11 >> 29 */
+	vpermq $80,%zmm2,%zmm24				/* t12[0] = t10[0].AABB */
+	vpermq $161,%zmm1,%zmm13			/* t6[1] = t5[1].BACC */
+	vpsrlq $29,%zmm6,%zmm25				/* carry(t5.col11) = t5.col11 >> 29 */
 	/* r = t11-t13 */
-	vpaddq .Ledlanes_avx512_pool.bias_84000001fffb18d(%rip){1to8},%zmm27,%zmm10	/* r[0] = t11[0] + bias_84000001fffb18d */
-	vpaddq %zmm14,%zmm21,%zmm15			/* t5.col2 += t4[1]'*t4[1]' */
+	vpaddq .Ledlanes_avx512_pool.bias_84000001fffb18d(%rip){1to8},%zmm3,%zmm28	/* r[0] = t11[0] + bias_84000001fffb18d */
+	vpaddq %zmm16,%zmm7,%zmm19			/* t5.col2 += t4[1]'*t4[1]' */
 	/* t13 = blend(t12, 0; 1 3) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%zmm31
-	vpternlogq $216,%zmm31,%zmm30,%zmm26		/* t13[0] = blend(t12[0], 0 in BD) */
-	vpsubq %zmm26,%zmm10,%zmm0			/* r[0] -= t13[0] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_84000001effde27(%rip),%zmm22
-	vpsubq %zmm13,%zmm22,%zmm11			/* t7[1] = bias_84000001effde27 - t6[1] */
+	vpternlogq $216,%zmm31,%zmm22,%zmm24		/* t13[0] = blend(t12[0], 0 in BD) */
+	vpsubq %zmm24,%zmm28,%zmm8			/* r[0] -= t13[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_84000001effde27(%rip),%zmm2
+	vpsubq %zmm13,%zmm2,%zmm6			/* t7[1] = bias_84000001effde27 - t6[1] */
 	/* store r */
-	vpandq %zmm23,%zmm0,%zmm27			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%zmm0,%zmm21				/* carry(r[0]) = r[0] >> 29 */
-	vpmuludq %zmm16,%zmm29,%zmm14			/* t5.col12 = (2*t4[4]')*t4[8]' */
-	vpmuludq %zmm3,%zmm1,%zmm10			/* (2*t4[5]')*t4[7]' */
-	vpmuludq %zmm6,%zmm6,%zmm26			/* t4[6]'*t4[6]' */
-	vpmuludq %zmm7,%zmm12,%zmm22			/* t5.col3 = (2*t4[0]'')*t4[3]' */
-	vpmuludq %zmm20,%zmm19,%zmm0			/* (2*t4[1]')*t4[2]' */
-	vpternlogq $226,%zmm13,%zmm18,%zmm11		/* t8[1] = blend(t6[1], t7[1] in B) */
-	vpternlogq $184,%zmm30,%zmm9,%zmm11		/* t9[1] = blend(t8[1], 0 in D) */
-	vpaddq %zmm25,%zmm15,%zmm29			/* t5[2] = t5.col2 + 1216*t5.col11' */
-	vpaddq %zmm11,%zmm5,%zmm13			/* t10[1] = t5[1] + t9[1] */
-	vpermq $99,%zmm13,%zmm15			/* t11[1] = t10[1].DACB */
-	vpaddq %zmm10,%zmm14,%zmm25			/* t5.col12 += (2*t4[5]')*t4[7]' */
-	vpermq $80,%zmm13,%zmm5				/* t12[1] = t10[1].AABB */
-	vpaddq %zmm26,%zmm25,%zmm11			/* t5.col12 += t4[6]'*t4[6]' */
-	vpermq $161,%zmm29,%zmm14			/* t6[2] = t5[2].BACC */
-	vpaddq %zmm2,%zmm11,%zmm10			/* t5.col12 += carry(t5.col11) */
-	vpaddq .Ledlanes_avx512_pool.bias_108000001dffbc4f(%rip){1to8},%zmm15,%zmm13	/* r[1] = t11[1] + bias_108000001dffbc4f */
-	vpandq %zmm23,%zmm10,%zmm25			/* t5.col12' = t5.col12 mod 2^29 */
-	vpmuludq %zmm28,%zmm25,%zmm26			/* 1216*t5.col12' */
-	vpternlogq $184,%zmm30,%zmm31,%zmm5		/* t13[1] = blend(t12[1], 0 in BD) */
-	vpsubq %zmm5,%zmm13,%zmm11			/* r[1] -= t13[1] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001dfffffe(%rip),%zmm2
-	vpsubq %zmm14,%zmm2,%zmm15			/* t7[2] = bias_c4000001dfffffe - t6[2] */
-	vpaddq %zmm21,%zmm11,%zmm25			/* r[1] += carry(r[0]) */
-	vpternlogq $226,%zmm14,%zmm18,%zmm15		/* t8[2] = blend(t6[2], t7[2] in B) */
-	vpandq %zmm23,%zmm25,%zmm13			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm5				/* carry(r[1]) = r[1] >> 29 */
-	vpmuludq %zmm16,%zmm1,%zmm2			/* t5.col13 = (2*t4[5]')*t4[8]' */
-	vpmuludq %zmm24,%zmm12,%zmm11			/* t5.col4 = (2*t4[0]'')*t4[4]' */
-	vpmuludq %zmm7,%zmm19,%zmm21			/* (2*t4[1]')*t4[3]' */
-	vpmuludq %zmm20,%zmm20,%zmm14			/* t4[2]'*t4[2]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm15		/* t9[2] = blend(t8[2], 0 in D) */
-	vpsrlq $29,%zmm10,%zmm25			/* carry(t5.col12) = t5.col12 >> 29 */
-	vpaddq %zmm15,%zmm29,%zmm1			/* t10[2] = t5[2] + t9[2] */
-	vpaddq %zmm0,%zmm22,%zmm20			/* t5.col3 += (2*t4[1]')*t4[2]' */
-	vpermq $99,%zmm1,%zmm10				/* t11[2] = t10[2].DACB */
-	vpaddq %zmm26,%zmm20,%zmm29			/* t5[3] = t5.col3 + 1216*t5.col12' */
-	vpermq $80,%zmm1,%zmm15				/* t12[2] = t10[2].AABB */
-	vpaddq %zmm6,%zmm6,%zmm22			/* 2*t4[6]' */
-	vpmuludq %zmm3,%zmm22,%zmm0			/* (2*t4[6]')*t4[7]' */
-	vpermq $161,%zmm29,%zmm20			/* t6[3] = t5[3].BACC */
-	vpaddq .Ledlanes_avx512_pool.bias_188000001bfffffd(%rip){1to8},%zmm10,%zmm26	/* r[2] = t11[2] + bias_188000001bfffffd */
-	vpaddq %zmm21,%zmm11,%zmm1			/* t5.col4 += (2*t4[1]')*t4[3]' */
-	vpternlogq $184,%zmm30,%zmm31,%zmm15		/* t13[2] = blend(t12[2], 0 in BD) */
-	vpaddq %zmm14,%zmm1,%zmm10			/* t5.col4 += t4[2]'*t4[2]' */
-	vpsubq %zmm15,%zmm26,%zmm11			/* r[2] -= t13[2] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001dfffffd(%rip),%zmm21
-	vpsubq %zmm20,%zmm21,%zmm1			/* t7[3] = bias_108000001dfffffd - t6[3] */
-	vpaddq %zmm5,%zmm11,%zmm14			/* r[2] += carry(r[1]) */
-	vpternlogq $226,%zmm20,%zmm18,%zmm1		/* t8[3] = blend(t6[3], t7[3] in B) */
-	vpandq %zmm23,%zmm14,%zmm26			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%zmm14,%zmm15			/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm26,128(%rdi)			/* point[2] = r[2]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm1		/* t9[3] = blend(t8[3], 0 in D) */
-	vpaddq %zmm0,%zmm2,%zmm21			/* t5.col13 += (2*t4[6]')*t4[7]' */
-	vpmuludq %zmm16,%zmm22,%zmm11			/* t5.col14 = (2*t4[6]')*t4[8]' */
-	vpmuludq %zmm3,%zmm3,%zmm5			/* t4[7]'*t4[7]' */
-	vpmuludq %zmm4,%zmm12,%zmm20			/* t5.col5 = (2*t4[0]'')*t4[5]' */
-	vpmuludq %zmm24,%zmm19,%zmm14			/* (2*t4[1]')*t4[4]' */
-	vpmuludq %zmm7,%zmm8,%zmm26			/* (2*t4[2]')*t4[3]' */
-	vpaddq %zmm1,%zmm29,%zmm2			/* t10[3] = t5[3] + t9[3] */
-	vpermq $99,%zmm2,%zmm0				/* t11[3] = t10[3].DACB */
-	vpaddq %zmm25,%zmm21,%zmm22			/* t5.col13 += carry(t5.col12) */
-	vpermq $80,%zmm2,%zmm29				/* t12[3] = t10[3].AABB */
-	vpandq %zmm23,%zmm22,%zmm1			/* t5.col13' = t5.col13 mod 2^29 */
-	vpmuludq %zmm28,%zmm1,%zmm21			/* 1216*t5.col13' */
-	vpaddq %zmm5,%zmm11,%zmm25			/* t5.col14 += t4[7]'*t4[7]' */
-	vpaddq .Ledlanes_avx512_pool.bias_210000001bfffffb(%rip){1to8},%zmm0,%zmm2	/* r[3] = t11[3] + bias_210000001bfffffb */
-	vpsrlq $29,%zmm22,%zmm1				/* carry(t5.col13) = t5.col13 >> 29 */
-	vpternlogq $184,%zmm30,%zmm31,%zmm29		/* t13[3] = blend(t12[3], 0 in BD) */
-	vpaddq %zmm1,%zmm25,%zmm11			/* t5.col14 += carry(t5.col13) */
-	vpsubq %zmm29,%zmm2,%zmm5			/* r[3] -= t13[3] */
-	vpandq %zmm23,%zmm11,%zmm0			/* t5.col14' = t5.col14 mod 2^29 */
-	vpmuludq %zmm28,%zmm0,%zmm22			/* 1216*t5.col14' */
-	vpaddq %zmm15,%zmm5,%zmm25			/* r[3] += carry(r[2]) */
-	vpandq %zmm23,%zmm25,%zmm1			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm2				/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm1,192(%rdi)			/* point[3] = r[3]' */
-	vpaddq %zmm21,%zmm10,%zmm29			/* t5[4] = t5.col4 + 1216*t5.col13' */
-	vpsrlq $29,%zmm11,%zmm0				/* carry(t5.col14) = t5.col14 >> 29 */
-	vpmuludq %zmm6,%zmm12,%zmm5			/* t5.col6 = (2*t4[0]'')*t4[6]' */
-	vpmuludq %zmm4,%zmm19,%zmm15			/* (2*t4[1]')*t4[5]' */
-	vpermq $161,%zmm29,%zmm25			/* t6[4] = t5[4].BACC */
-	vpaddq %zmm14,%zmm20,%zmm1			/* t5.col5 += (2*t4[1]')*t4[4]' */
-	vpmuludq %zmm24,%zmm8,%zmm10			/* (2*t4[2]')*t4[4]' */
-	vpaddq %zmm26,%zmm1,%zmm21			/* t5.col5 += (2*t4[2]')*t4[3]' */
-	vpaddq %zmm22,%zmm21,%zmm11			/* t5[5] = t5.col5 + 1216*t5.col14' */
-	vpaddq %zmm3,%zmm3,%zmm20			/* 2*t4[7]' */
-	vpmuludq %zmm16,%zmm20,%zmm14			/* t5.col15 = (2*t4[7]')*t4[8]' */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_148000001bfffffc(%rip),%zmm1
-	vpsubq %zmm25,%zmm1,%zmm26			/* t7[4] = bias_148000001bfffffc - t6[4] */
-	vpternlogq $226,%zmm25,%zmm18,%zmm26		/* t8[4] = blend(t6[4], t7[4] in B) */
-	vpaddq %zmm15,%zmm5,%zmm21			/* t5.col6 += (2*t4[1]')*t4[5]' */
-	vpmuludq %zmm7,%zmm7,%zmm22			/* t4[3]'*t4[3]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm26		/* t9[4] = blend(t8[4], 0 in D) */
-	vpaddq %zmm26,%zmm29,%zmm20			/* t10[4] = t5[4] + t9[4] */
-	vpaddq %zmm10,%zmm21,%zmm1			/* t5.col6 += (2*t4[2]')*t4[4]' */
-	vpermq $99,%zmm20,%zmm25			/* t11[4] = t10[4].DACB */
-	vpermq $80,%zmm20,%zmm5				/* t12[4] = t10[4].AABB */
-	vpaddq %zmm0,%zmm14,%zmm15			/* t5.col15 += carry(t5.col14) */
-	vpermq $161,%zmm11,%zmm7			/* t6[5] = t5[5].BACC */
-	vpandq %zmm23,%zmm15,%zmm29			/* t5.col15' = t5.col15 mod 2^29 */
-	vpmuludq %zmm28,%zmm29,%zmm26			/* 1216*t5.col15' */
-	vpaddq .Ledlanes_avx512_pool.bias_2900000017fffff9(%rip){1to8},%zmm25,%zmm21	/* r[4] = t11[4] + bias_2900000017fffff9 */
-	vpternlogq $184,%zmm30,%zmm31,%zmm5		/* t13[4] = blend(t12[4], 0 in BD) */
-	vpsrlq $29,%zmm15,%zmm10			/* carry(t5.col15) = t5.col15 >> 29 */
-	vpsubq %zmm5,%zmm21,%zmm20			/* r[4] -= t13[4] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001bfffffb(%rip),%zmm14
-	vpsubq %zmm7,%zmm14,%zmm0			/* t7[5] = bias_188000001bfffffb - t6[5] */
-	vpaddq %zmm2,%zmm20,%zmm29			/* r[4] += carry(r[3]) */
-	vpternlogq $226,%zmm7,%zmm18,%zmm0		/* t8[5] = blend(t6[5], t7[5] in B) */
-	vpandq %zmm23,%zmm29,%zmm25			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%zmm29,%zmm15			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm25,256(%rdi)			/* point[4] = r[4]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm0		/* t9[5] = blend(t8[5], 0 in D) */
-	vpaddq %zmm22,%zmm1,%zmm21			/* t5.col6 += t4[3]'*t4[3]' */
-	vpmuludq %zmm16,%zmm16,%zmm5			/* t5.col16 = t4[8]'*t4[8]' */
-	vpmuludq %zmm3,%zmm12,%zmm14			/* t5.col7 = (2*t4[0]'')*t4[7]' */
-	vpmuludq %zmm6,%zmm19,%zmm20			/* (2*t4[1]')*t4[6]' */
-	vpmuludq %zmm4,%zmm8,%zmm2			/* (2*t4[2]')*t4[5]' */
-	vpmuludq %zmm24,%zmm17,%zmm7			/* (2*t4[3]')*t4[4]' */
-	vpaddq %zmm0,%zmm11,%zmm29			/* t10[5] = t5[5] + t9[5] */
-	vpermq $99,%zmm29,%zmm25			/* t11[5] = t10[5].DACB */
-	vpaddq %zmm26,%zmm21,%zmm1			/* t5[6] = t5.col6 + 1216*t5.col15' */
-	vpermq $80,%zmm29,%zmm22			/* t12[5] = t10[5].AABB */
-	vpermq $161,%zmm1,%zmm11			/* t6[6] = t5[6].BACC */
-	vpaddq %zmm10,%zmm5,%zmm0			/* t5.col16 += carry(t5.col15) */
-	vpaddq .Ledlanes_avx512_pool.bias_3100000017fffff7(%rip){1to8},%zmm25,%zmm21	/* r[5] = t11[5] + bias_3100000017fffff7 */
-	vpandq %zmm23,%zmm0,%zmm26			/* t5.col16' = t5.col16 mod 2^29 */
-	vpmuludq %zmm28,%zmm26,%zmm29			/* 1216*t5.col16' */
-	vpternlogq $184,%zmm30,%zmm31,%zmm22		/* t13[5] = blend(t12[5], 0 in BD) */
-	vpsubq %zmm22,%zmm21,%zmm5			/* r[5] -= t13[5] */
-	vpsrlq $29,%zmm0,%zmm10				/* carry(t5.col16) = t5.col16 >> 29 */
-	vpaddq %zmm15,%zmm5,%zmm25			/* r[5] += carry(r[4]) */
-	vpaddq %zmm20,%zmm14,%zmm26			/* t5.col7 += (2*t4[1]')*t4[6]' */
-	vpandq %zmm23,%zmm25,%zmm21			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%zmm25,%zmm22			/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm21,320(%rdi)			/* point[5] = r[5]' */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1c8000001bfffffa(%rip),%zmm0
-	vpsubq %zmm11,%zmm0,%zmm5			/* t7[6] = bias_1c8000001bfffffa - t6[6] */
-	vpaddq %zmm2,%zmm26,%zmm15			/* t5.col7 += (2*t4[2]')*t4[5]' */
-	vpmuludq %zmm16,%zmm12,%zmm14			/* t5.col8 = (2*t4[0]'')*t4[8]' */
-	vpmuludq %zmm3,%zmm19,%zmm20			/* (2*t4[1]')*t4[7]' */
-	vpmuludq %zmm6,%zmm8,%zmm25			/* (2*t4[2]')*t4[6]' */
-	vpmuludq %zmm4,%zmm17,%zmm21			/* (2*t4[3]')*t4[5]' */
-	vpmuludq %zmm24,%zmm24,%zmm0			/* t4[4]'*t4[4]' */
-	vpmuludq %zmm28,%zmm10,%zmm26			/* 1216*carry(t5.col16) */
-	vpternlogq $226,%zmm11,%zmm18,%zmm5		/* t8[6] = blend(t6[6], t7[6] in B) */
-	vpaddq %zmm7,%zmm15,%zmm2			/* t5.col7 += (2*t4[3]')*t4[4]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm5		/* t9[6] = blend(t8[6], 0 in D) */
-	vpaddq %zmm29,%zmm2,%zmm12			/* t5[7] = t5.col7 + 1216*t5.col16' */
-	vpaddq %zmm5,%zmm1,%zmm16			/* t10[6] = t5[6] + t9[6] */
-	vpaddq %zmm20,%zmm14,%zmm19			/* t5.col8 += (2*t4[1]')*t4[7]' */
-	vpermq $99,%zmm16,%zmm3				/* t11[6] = t10[6].DACB */
-	vpaddq %zmm25,%zmm19,%zmm8			/* t5.col8 += (2*t4[2]')*t4[6]' */
-	vpermq $80,%zmm16,%zmm6				/* t12[6] = t10[6].AABB */
-	vpaddq %zmm21,%zmm8,%zmm17			/* t5.col8 += (2*t4[3]')*t4[5]' */
-	vpermq $161,%zmm12,%zmm4			/* t6[7] = t5[7].BACC */
-	vpaddq %zmm0,%zmm17,%zmm24			/* t5.col8 += t4[4]'*t4[4]' */
-	vpaddq .Ledlanes_avx512_pool.bias_3900000017fffff5(%rip){1to8},%zmm3,%zmm10	/* r[6] = t11[6] + bias_3900000017fffff5 */
-	vpaddq %zmm26,%zmm24,%zmm28			/* t5[8] = t5.col8 + 1216*carry(t5.col16) */
-	vpternlogq $184,%zmm30,%zmm31,%zmm6		/* t13[6] = blend(t12[6], 0 in BD) */
-	vpsubq %zmm6,%zmm10,%zmm11			/* r[6] -= t13[6] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_210000001bfffff9(%rip),%zmm15
-	vpsubq %zmm4,%zmm15,%zmm7			/* t7[7] = bias_210000001bfffff9 - t6[7] */
-	vpaddq %zmm22,%zmm11,%zmm2			/* r[6] += carry(r[5]) */
-	vpternlogq $226,%zmm4,%zmm18,%zmm7		/* t8[7] = blend(t6[7], t7[7] in B) */
-	vpandq %zmm23,%zmm2,%zmm29			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%zmm2,%zmm1				/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm29,384(%rdi)			/* point[6] = r[6]' */
-	vpternlogq $184,%zmm30,%zmm9,%zmm7		/* t9[7] = blend(t8[7], 0 in D) */
-	vpaddq %zmm7,%zmm12,%zmm5			/* t10[7] = t5[7] + t9[7] */
-	vpermq $99,%zmm5,%zmm14				/* t11[7] = t10[7].DACB */
-	vpermq $80,%zmm5,%zmm20				/* t12[7] = t10[7].AABB */
-	vpermq $161,%zmm28,%zmm19			/* t6[8] = t5[8].BACC */
-	vpaddq .Ledlanes_avx512_pool.bias_4200000017fffff3(%rip){1to8},%zmm14,%zmm25	/* r[7] = t11[7] + bias_4200000017fffff3 */
-	vpternlogq $184,%zmm30,%zmm31,%zmm20		/* t13[7] = blend(t12[7], 0 in BD) */
-	vpsubq %zmm20,%zmm25,%zmm16			/* r[7] -= t13[7] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_1c800000007ffff8(%rip),%zmm8
-	vpsubq %zmm19,%zmm8,%zmm21			/* t7[8] = bias_1c800000007ffff8 - t6[8] */
-	vpaddq %zmm1,%zmm16,%zmm17			/* r[7] += carry(r[6]) */
-	vpternlogq $202,%zmm19,%zmm21,%zmm18		/* t8[8] = blend(t6[8], t7[8] in B) */
-	vpandq %zmm23,%zmm17,%zmm0			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%zmm17,%zmm3				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm0,448(%rdi)			/* point[7] = r[7]' */
-	vpternlogq $202,%zmm18,%zmm30,%zmm9		/* t9[8] = blend(t8[8], 0 in D) */
-	vpaddq %zmm9,%zmm28,%zmm24			/* t10[8] = t5[8] + t9[8] */
-	vpermq $99,%zmm24,%zmm26			/* t11[8] = t10[8].DACB */
-	vpermq $80,%zmm24,%zmm10			/* t12[8] = t10[8].AABB */
-	vpaddq .Ledlanes_avx512_pool.bias_39000000007ffff1(%rip){1to8},%zmm26,%zmm6	/* r[8] = t11[8] + bias_39000000007ffff1 */
-	vpternlogq $202,%zmm10,%zmm30,%zmm31		/* t13[8] = blend(t12[8], 0 in BD) */
-	vpsubq %zmm31,%zmm6,%zmm15			/* r[8] -= t13[8] */
-	vpaddq %zmm3,%zmm15,%zmm11			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm11,%zmm22	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%zmm11,%zmm4				/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %zmm4,%zmm27,%zmm2			/* r[0]' += carry(r[8]) */
-	vpaddq %zmm4,%zmm4,%zmm29			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm22,512(%rdi)			/* point[8] = r[8]' */
-	vpaddq %zmm29,%zmm2,%zmm12			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%zmm4,%zmm7				/* carry(r[8]) << 4 */
-	vpaddq %zmm7,%zmm12,%zmm5			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %zmm23,%zmm5,%zmm14			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%zmm5,%zmm25				/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq %zmm25,%zmm13,%zmm20			/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm14,(%rdi)				/* point[0] = r[0]'' */
-	vmovdqu64 %zmm20,64(%rdi)			/* point[1] = r[1]' */
+	vpandq %zmm20,%zmm8,%zmm3			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm7				/* carry(r[0]) = r[0] >> 29 */
+	vpmuludq %zmm29,%zmm14,%zmm16			/* t5.col12 = (2*t4[4]')*t4[8]' */
+	vpmuludq %zmm11,%zmm30,%zmm28			/* (2*t4[5]')*t4[7]' */
+	vpmuludq %zmm21,%zmm21,%zmm24			/* t4[6]'*t4[6]' */
+	vpmuludq %zmm18,%zmm9,%zmm2			/* t5.col3 = (2*t4[0]'')*t4[3]' */
+	vpmuludq %zmm12,%zmm27,%zmm8			/* (2*t4[1]')*t4[2]' */
+	vpternlogq $226,%zmm13,%zmm15,%zmm6		/* t8[1] = blend(t6[1], t7[1] in B) */
+	vpternlogq $184,%zmm22,%zmm0,%zmm6		/* t9[1] = blend(t8[1], 0 in D) */
+	vpaddq %zmm10,%zmm19,%zmm14			/* t5[2] = t5.col2 + 1216*t5.col11' */
+	vpaddq %zmm6,%zmm1,%zmm13			/* t10[1] = t5[1] + t9[1] */
+	vpermq $99,%zmm13,%zmm19			/* t11[1] = t10[1].DACB */
+	vpaddq %zmm28,%zmm16,%zmm10			/* t5.col12 += (2*t4[5]')*t4[7]' */
+	vpermq $80,%zmm13,%zmm1				/* t12[1] = t10[1].AABB */
+	vpaddq %zmm24,%zmm10,%zmm6			/* t5.col12 += t4[6]'*t4[6]' */
+	vpermq $161,%zmm14,%zmm16			/* t6[2] = t5[2].BACC */
+	vpaddq %zmm25,%zmm6,%zmm28			/* t5.col12 += carry(t5.col11) */
+	vpaddq .Ledlanes_avx512_pool.bias_108000001dffbc4f(%rip){1to8},%zmm19,%zmm13	/* r[1] = t11[1] + bias_108000001dffbc4f */
+	vpandq %zmm20,%zmm28,%zmm10			/* t5.col12' = t5.col12 mod 2^29 */
+	vpmuludq %zmm4,%zmm10,%zmm24			/* 1216*t5.col12' */
+	vpternlogq $184,%zmm22,%zmm31,%zmm1		/* t13[1] = blend(t12[1], 0 in BD) */
+	vpsubq %zmm1,%zmm13,%zmm6			/* r[1] -= t13[1] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001dfffffe(%rip),%zmm25
+	vpsubq %zmm16,%zmm25,%zmm19			/* t7[2] = bias_c4000001dfffffe - t6[2] */
+	vpaddq %zmm7,%zmm6,%zmm10			/* r[1] += carry(r[0]) */
+	vpternlogq $226,%zmm16,%zmm15,%zmm19		/* t8[2] = blend(t6[2], t7[2] in B) */
+	vpandq %zmm20,%zmm10,%zmm13			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm1				/* carry(r[1]) = r[1] >> 29 */
+	vpmuludq %zmm29,%zmm30,%zmm25			/* t5.col13 = (2*t4[5]')*t4[8]' */
+	vpmuludq %zmm23,%zmm9,%zmm6			/* t5.col4 = (2*t4[0]'')*t4[4]' */
+	vpmuludq %zmm18,%zmm27,%zmm7			/* (2*t4[1]')*t4[3]' */
+	vpmuludq %zmm12,%zmm12,%zmm16			/* t4[2]'*t4[2]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm19		/* t9[2] = blend(t8[2], 0 in D) */
+	vpsrlq $29,%zmm28,%zmm10			/* carry(t5.col12) = t5.col12 >> 29 */
+	vpaddq %zmm19,%zmm14,%zmm30			/* t10[2] = t5[2] + t9[2] */
+	vpaddq %zmm8,%zmm2,%zmm12			/* t5.col3 += (2*t4[1]')*t4[2]' */
+	vpermq $99,%zmm30,%zmm28			/* t11[2] = t10[2].DACB */
+	vpaddq %zmm24,%zmm12,%zmm14			/* t5[3] = t5.col3 + 1216*t5.col12' */
+	vpermq $80,%zmm30,%zmm19			/* t12[2] = t10[2].AABB */
+	vpaddq %zmm21,%zmm21,%zmm2			/* 2*t4[6]' */
+	vpmuludq %zmm11,%zmm2,%zmm8			/* (2*t4[6]')*t4[7]' */
+	vpermq $161,%zmm14,%zmm12			/* t6[3] = t5[3].BACC */
+	vpaddq .Ledlanes_avx512_pool.bias_188000001bfffffd(%rip){1to8},%zmm28,%zmm24	/* r[2] = t11[2] + bias_188000001bfffffd */
+	vpaddq %zmm7,%zmm6,%zmm30			/* t5.col4 += (2*t4[1]')*t4[3]' */
+	vpternlogq $184,%zmm22,%zmm31,%zmm19		/* t13[2] = blend(t12[2], 0 in BD) */
+	vpaddq %zmm16,%zmm30,%zmm28			/* t5.col4 += t4[2]'*t4[2]' */
+	vpsubq %zmm19,%zmm24,%zmm6			/* r[2] -= t13[2] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_108000001dfffffd(%rip),%zmm7
+	vpsubq %zmm12,%zmm7,%zmm30			/* t7[3] = bias_108000001dfffffd - t6[3] */
+	vpaddq %zmm1,%zmm6,%zmm16			/* r[2] += carry(r[1]) */
+	vpternlogq $226,%zmm12,%zmm15,%zmm30		/* t8[3] = blend(t6[3], t7[3] in B) */
+	vpandq %zmm20,%zmm16,%zmm24			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%zmm16,%zmm19			/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm24,128(%rdi)			/* point[2] = r[2]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm30		/* t9[3] = blend(t8[3], 0 in D) */
+	vpaddq %zmm8,%zmm25,%zmm7			/* t5.col13 += (2*t4[6]')*t4[7]' */
+	vpmuludq %zmm29,%zmm2,%zmm6			/* t5.col14 = (2*t4[6]')*t4[8]' */
+	vpmuludq %zmm11,%zmm11,%zmm1			/* t4[7]'*t4[7]' */
+	vpmuludq %zmm26,%zmm9,%zmm12			/* t5.col5 = (2*t4[0]'')*t4[5]' */
+	vpmuludq %zmm23,%zmm27,%zmm16			/* (2*t4[1]')*t4[4]' */
+	vpmuludq %zmm18,%zmm5,%zmm24			/* (2*t4[2]')*t4[3]' */
+	vpaddq %zmm30,%zmm14,%zmm25			/* t10[3] = t5[3] + t9[3] */
+	vpermq $99,%zmm25,%zmm8				/* t11[3] = t10[3].DACB */
+	vpaddq %zmm10,%zmm7,%zmm2			/* t5.col13 += carry(t5.col12) */
+	vpermq $80,%zmm25,%zmm14			/* t12[3] = t10[3].AABB */
+	vpandq %zmm20,%zmm2,%zmm30			/* t5.col13' = t5.col13 mod 2^29 */
+	vpmuludq %zmm4,%zmm30,%zmm7			/* 1216*t5.col13' */
+	vpaddq %zmm1,%zmm6,%zmm10			/* t5.col14 += t4[7]'*t4[7]' */
+	vpaddq .Ledlanes_avx512_pool.bias_210000001bfffffb(%rip){1to8},%zmm8,%zmm25	/* r[3] = t11[3] + bias_210000001bfffffb */
+	vpsrlq $29,%zmm2,%zmm30				/* carry(t5.col13) = t5.col13 >> 29 */
+	vpternlogq $184,%zmm22,%zmm31,%zmm14		/* t13[3] = blend(t12[3], 0 in BD) */
+	vpaddq %zmm30,%zmm10,%zmm6			/* t5.col14 += carry(t5.col13) */
+	vpsubq %zmm14,%zmm25,%zmm1			/* r[3] -= t13[3] */
+	vpandq %zmm20,%zmm6,%zmm8			/* t5.col14' = t5.col14 mod 2^29 */
+	vpmuludq %zmm4,%zmm8,%zmm2			/* 1216*t5.col14' */
+	vpaddq %zmm19,%zmm1,%zmm10			/* r[3] += carry(r[2]) */
+	vpandq %zmm20,%zmm10,%zmm30			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm25			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm30,192(%rdi)			/* point[3] = r[3]' */
+	vpaddq %zmm7,%zmm28,%zmm14			/* t5[4] = t5.col4 + 1216*t5.col13' */
+	vpsrlq $29,%zmm6,%zmm8				/* carry(t5.col14) = t5.col14 >> 29 */
+	vpmuludq %zmm21,%zmm9,%zmm1			/* t5.col6 = (2*t4[0]'')*t4[6]' */
+	vpmuludq %zmm26,%zmm27,%zmm19			/* (2*t4[1]')*t4[5]' */
+	vpermq $161,%zmm14,%zmm10			/* t6[4] = t5[4].BACC */
+	vpaddq %zmm16,%zmm12,%zmm30			/* t5.col5 += (2*t4[1]')*t4[4]' */
+	vpmuludq %zmm23,%zmm5,%zmm28			/* (2*t4[2]')*t4[4]' */
+	vpaddq %zmm24,%zmm30,%zmm7			/* t5.col5 += (2*t4[2]')*t4[3]' */
+	vpaddq %zmm2,%zmm7,%zmm6			/* t5[5] = t5.col5 + 1216*t5.col14' */
+	vpaddq %zmm11,%zmm11,%zmm12			/* 2*t4[7]' */
+	vpmuludq %zmm29,%zmm12,%zmm16			/* t5.col15 = (2*t4[7]')*t4[8]' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_148000001bfffffc(%rip),%zmm30
+	vpsubq %zmm10,%zmm30,%zmm24			/* t7[4] = bias_148000001bfffffc - t6[4] */
+	vpternlogq $226,%zmm10,%zmm15,%zmm24		/* t8[4] = blend(t6[4], t7[4] in B) */
+	vpaddq %zmm19,%zmm1,%zmm7			/* t5.col6 += (2*t4[1]')*t4[5]' */
+	vpmuludq %zmm18,%zmm18,%zmm2			/* t4[3]'*t4[3]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm24		/* t9[4] = blend(t8[4], 0 in D) */
+	vpaddq %zmm24,%zmm14,%zmm12			/* t10[4] = t5[4] + t9[4] */
+	vpaddq %zmm28,%zmm7,%zmm30			/* t5.col6 += (2*t4[2]')*t4[4]' */
+	vpermq $99,%zmm12,%zmm10			/* t11[4] = t10[4].DACB */
+	vpermq $80,%zmm12,%zmm1				/* t12[4] = t10[4].AABB */
+	vpaddq %zmm8,%zmm16,%zmm19			/* t5.col15 += carry(t5.col14) */
+	vpermq $161,%zmm6,%zmm18			/* t6[5] = t5[5].BACC */
+	vpandq %zmm20,%zmm19,%zmm14			/* t5.col15' = t5.col15 mod 2^29 */
+	vpmuludq %zmm4,%zmm14,%zmm24			/* 1216*t5.col15' */
+	vpaddq .Ledlanes_avx512_pool.bias_2900000017fffff9(%rip){1to8},%zmm10,%zmm7	/* r[4] = t11[4] + bias_2900000017fffff9 */
+	vpternlogq $184,%zmm22,%zmm31,%zmm1		/* t13[4] = blend(t12[4], 0 in BD) */
+	vpsrlq $29,%zmm19,%zmm28			/* carry(t5.col15) = t5.col15 >> 29 */
+	vpsubq %zmm1,%zmm7,%zmm12			/* r[4] -= t13[4] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001bfffffb(%rip),%zmm16
+	vpsubq %zmm18,%zmm16,%zmm8			/* t7[5] = bias_188000001bfffffb - t6[5] */
+	vpaddq %zmm25,%zmm12,%zmm14			/* r[4] += carry(r[3]) */
+	vpternlogq $226,%zmm18,%zmm15,%zmm8		/* t8[5] = blend(t6[5], t7[5] in B) */
+	vpandq %zmm20,%zmm14,%zmm10			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%zmm14,%zmm19			/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm10,256(%rdi)			/* point[4] = r[4]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm8		/* t9[5] = blend(t8[5], 0 in D) */
+	vpaddq %zmm2,%zmm30,%zmm7			/* t5.col6 += t4[3]'*t4[3]' */
+	vpmuludq %zmm29,%zmm29,%zmm1			/* t5.col16 = t4[8]'*t4[8]' */
+	vpmuludq %zmm11,%zmm9,%zmm16			/* t5.col7 = (2*t4[0]'')*t4[7]' */
+	vpmuludq %zmm21,%zmm27,%zmm12			/* (2*t4[1]')*t4[6]' */
+	vpmuludq %zmm26,%zmm5,%zmm25			/* (2*t4[2]')*t4[5]' */
+	vpmuludq %zmm23,%zmm17,%zmm18			/* (2*t4[3]')*t4[4]' */
+	vpaddq %zmm8,%zmm6,%zmm14			/* t10[5] = t5[5] + t9[5] */
+	vpermq $99,%zmm14,%zmm10			/* t11[5] = t10[5].DACB */
+	vpaddq %zmm24,%zmm7,%zmm30			/* t5[6] = t5.col6 + 1216*t5.col15' */
+	vpermq $80,%zmm14,%zmm2				/* t12[5] = t10[5].AABB */
+	vpermq $161,%zmm30,%zmm6			/* t6[6] = t5[6].BACC */
+	vpaddq %zmm28,%zmm1,%zmm8			/* t5.col16 += carry(t5.col15) */
+	vpaddq .Ledlanes_avx512_pool.bias_3100000017fffff7(%rip){1to8},%zmm10,%zmm7	/* r[5] = t11[5] + bias_3100000017fffff7 */
+	vpandq %zmm20,%zmm8,%zmm24			/* t5.col16' = t5.col16 mod 2^29 */
+	vpmuludq %zmm4,%zmm24,%zmm14			/* 1216*t5.col16' */
+	vpternlogq $184,%zmm22,%zmm31,%zmm2		/* t13[5] = blend(t12[5], 0 in BD) */
+	vpsubq %zmm2,%zmm7,%zmm1			/* r[5] -= t13[5] */
+	vpsrlq $29,%zmm8,%zmm28				/* carry(t5.col16) = t5.col16 >> 29 */
+	vpaddq %zmm19,%zmm1,%zmm10			/* r[5] += carry(r[4]) */
+	vpaddq %zmm12,%zmm16,%zmm24			/* t5.col7 += (2*t4[1]')*t4[6]' */
+	vpandq %zmm20,%zmm10,%zmm7			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm2				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm7,320(%rdi)			/* point[5] = r[5]' */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1c8000001bfffffa(%rip),%zmm8
+	vpsubq %zmm6,%zmm8,%zmm1			/* t7[6] = bias_1c8000001bfffffa - t6[6] */
+	vpaddq %zmm25,%zmm24,%zmm19			/* t5.col7 += (2*t4[2]')*t4[5]' */
+	vpmuludq %zmm29,%zmm9,%zmm16			/* t5.col8 = (2*t4[0]'')*t4[8]' */
+	vpmuludq %zmm11,%zmm27,%zmm12			/* (2*t4[1]')*t4[7]' */
+	vpmuludq %zmm21,%zmm5,%zmm10			/* (2*t4[2]')*t4[6]' */
+	vpmuludq %zmm26,%zmm17,%zmm7			/* (2*t4[3]')*t4[5]' */
+	vpmuludq %zmm23,%zmm23,%zmm8			/* t4[4]'*t4[4]' */
+	vpmuludq %zmm4,%zmm28,%zmm24			/* 1216*carry(t5.col16) */
+	vpternlogq $226,%zmm6,%zmm15,%zmm1		/* t8[6] = blend(t6[6], t7[6] in B) */
+	vpaddq %zmm18,%zmm19,%zmm25			/* t5.col7 += (2*t4[3]')*t4[4]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm1		/* t9[6] = blend(t8[6], 0 in D) */
+	vpaddq %zmm14,%zmm25,%zmm9			/* t5[7] = t5.col7 + 1216*t5.col16' */
+	vpaddq %zmm1,%zmm30,%zmm29			/* t10[6] = t5[6] + t9[6] */
+	vpaddq %zmm12,%zmm16,%zmm27			/* t5.col8 += (2*t4[1]')*t4[7]' */
+	vpermq $99,%zmm29,%zmm11			/* t11[6] = t10[6].DACB */
+	vpaddq %zmm10,%zmm27,%zmm5			/* t5.col8 += (2*t4[2]')*t4[6]' */
+	vpermq $80,%zmm29,%zmm21			/* t12[6] = t10[6].AABB */
+	vpaddq %zmm7,%zmm5,%zmm17			/* t5.col8 += (2*t4[3]')*t4[5]' */
+	vpermq $161,%zmm9,%zmm26			/* t6[7] = t5[7].BACC */
+	vpaddq %zmm8,%zmm17,%zmm23			/* t5.col8 += t4[4]'*t4[4]' */
+	vpaddq .Ledlanes_avx512_pool.bias_3900000017fffff5(%rip){1to8},%zmm11,%zmm28	/* r[6] = t11[6] + bias_3900000017fffff5 */
+	vpaddq %zmm24,%zmm23,%zmm4			/* t5[8] = t5.col8 + 1216*carry(t5.col16) */
+	vpternlogq $184,%zmm22,%zmm31,%zmm21		/* t13[6] = blend(t12[6], 0 in BD) */
+	vpsubq %zmm21,%zmm28,%zmm6			/* r[6] -= t13[6] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_210000001bfffff9(%rip),%zmm19
+	vpsubq %zmm26,%zmm19,%zmm18			/* t7[7] = bias_210000001bfffff9 - t6[7] */
+	vpaddq %zmm2,%zmm6,%zmm25			/* r[6] += carry(r[5]) */
+	vpternlogq $226,%zmm26,%zmm15,%zmm18		/* t8[7] = blend(t6[7], t7[7] in B) */
+	vpandq %zmm20,%zmm25,%zmm14			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%zmm25,%zmm30			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm14,384(%rdi)			/* point[6] = r[6]' */
+	vpternlogq $184,%zmm22,%zmm0,%zmm18		/* t9[7] = blend(t8[7], 0 in D) */
+	vpaddq %zmm18,%zmm9,%zmm1			/* t10[7] = t5[7] + t9[7] */
+	vpermq $99,%zmm1,%zmm16				/* t11[7] = t10[7].DACB */
+	vpermq $80,%zmm1,%zmm12				/* t12[7] = t10[7].AABB */
+	vpermq $161,%zmm4,%zmm27			/* t6[8] = t5[8].BACC */
+	vpaddq .Ledlanes_avx512_pool.bias_4200000017fffff3(%rip){1to8},%zmm16,%zmm10	/* r[7] = t11[7] + bias_4200000017fffff3 */
+	vpternlogq $184,%zmm22,%zmm31,%zmm12		/* t13[7] = blend(t12[7], 0 in BD) */
+	vpsubq %zmm12,%zmm10,%zmm29			/* r[7] -= t13[7] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_1c800000007ffff8(%rip),%zmm5
+	vpsubq %zmm27,%zmm5,%zmm7			/* t7[8] = bias_1c800000007ffff8 - t6[8] */
+	vpaddq %zmm30,%zmm29,%zmm17			/* r[7] += carry(r[6]) */
+	vpternlogq $202,%zmm27,%zmm7,%zmm15		/* t8[8] = blend(t6[8], t7[8] in B) */
+	vpandq %zmm20,%zmm17,%zmm8			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%zmm17,%zmm11			/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm8,448(%rdi)			/* point[7] = r[7]' */
+	vpternlogq $202,%zmm15,%zmm22,%zmm0		/* t9[8] = blend(t8[8], 0 in D) */
+	vpaddq %zmm0,%zmm4,%zmm23			/* t10[8] = t5[8] + t9[8] */
+	vpermq $99,%zmm23,%zmm24			/* t11[8] = t10[8].DACB */
+	vpermq $80,%zmm23,%zmm28			/* t12[8] = t10[8].AABB */
+	vpaddq .Ledlanes_avx512_pool.bias_39000000007ffff1(%rip){1to8},%zmm24,%zmm21	/* r[8] = t11[8] + bias_39000000007ffff1 */
+	vpternlogq $202,%zmm28,%zmm22,%zmm31		/* t13[8] = blend(t12[8], 0 in BD) */
+	vpsubq %zmm31,%zmm21,%zmm19			/* r[8] -= t13[8] */
+	vpaddq %zmm11,%zmm19,%zmm6			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm6,%zmm2	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%zmm6,%zmm26				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %zmm26,%zmm3,%zmm25			/* r[0]' += carry(r[8]) */
+	vpaddq %zmm26,%zmm26,%zmm14			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm2,512(%rdi)			/* point[8] = r[8]' */
+	vpaddq %zmm14,%zmm25,%zmm9			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%zmm26,%zmm18				/* carry(r[8]) << 4 */
+	vpaddq %zmm18,%zmm9,%zmm1			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %zmm20,%zmm1,%zmm16			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%zmm1,%zmm10				/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %zmm10,%zmm13,%zmm12			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm16,(%rdi)				/* point[0] = r[0]'' */
+	vmovdqu64 %zmm12,64(%rdi)			/* point[1] = r[1]' */
 .Ledlanes_avx512_quad_double.1:
-	add $440,%rsp
-	.cfi_adjust_cfa_offset -440
+	add $504,%rsp
+	.cfi_adjust_cfa_offset -504
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_quad_double, . - edlanes_avx512_quad_double
@@ -20894,7 +20724,7 @@ edlanes_avx512_quad_double:
  *   inout point: element; limbs up to 2^29.04
  *   in    table: 96 bytes
  *   in    digit: vector
- * Stack: 1408 bytes. Instructions: 141. Predicted on skylake-sp: 369 cycles.
+ * Stack: 1984 bytes. Instructions: 141. Predicted on skylake-sp: 332 cycles.
  */
 	.section .text.edlanes_avx512_quad_add_base_entry, "ax", @progbits
 	.p2align 6
@@ -21072,7 +20902,7 @@ edlanes_avx512_quad_add_base_entry:
  *   out   total: element; limbs up to 2^29.04
  *   in    digits: digits (own, base)
  *   in    point: affine (x, y); limbs up to 2^29.04
- * Stack: 6912 bytes. Instructions: 76.
+ * Stack: 7424 bytes. Instructions: 76.
  */
 	.section .text.edlanes_avx512_quad_half_sum, "ax", @progbits
 	.p2align 6
@@ -21211,7 +21041,7 @@ edlanes_avx512_quad_half_sum:
  * out = the sum of the quads' running sums, in the first lane. A row takes the second quad's across.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   inout total: element; limbs up to 2^29.04
- * Stack: 3776 bytes. Instructions: 117. Predicted on skylake-sp: 1266 cycles.
+ * Stack: 4352 bytes. Instructions: 117. Predicted on skylake-sp: 1118 cycles.
  */
 	.section .text.edlanes_avx512_join_quads, "ax", @progbits
 	.p2align 6
@@ -21382,7 +21212,7 @@ edlanes_avx512_join_quads:
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
  *   in    splits: 512 bytes
- * Stack: 15488 bytes. Instructions: 30.
+ * Stack: 16064 bytes. Instructions: 30.
  */
 	.section .text.edlanes_avx512_verify_one, "ax", @progbits
 	.p2align 6
@@ -21464,7 +21294,7 @@ edlanes_avx512_gather_findings:
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    item: 160 bytes
  *   in    split: 64 bytes
- * Stack: 17664 bytes. Instructions: 24.
+ * Stack: 18240 bytes. Instructions: 24.
  */
 	.section .text.edlanes_avx512_verdicts_half_alone, "ax", @progbits
 	.p2align 6
@@ -21510,9 +21340,9 @@ edlanes_avx512_verdicts_half_alone:
 /*
  * store_key_entry(entry, point)
  * Writes one entry for the key in each lane.
- *   out   entry: 266240 bytes
+ *   out   entry: 332736 bytes
  *   in    point: niels (p, m, t); limbs up to 2^30.00
- * Stack: 8 bytes. Instructions: 139. Predicted on skylake-sp: 61 cycles.
+ * Stack: 8 bytes. Instructions: 234. Predicted on skylake-sp: 128 cycles.
  */
 	.section .text.edlanes_avx512_store_key_entry, "ax", @progbits
 	.p2align 6
@@ -21522,147 +21352,244 @@ edlanes_avx512_store_key_entry:
 
 	/* block: copy_niels */
 	/*   in:  P1 is point.p, M1 is point.m, T1 is point.t */
-	/*   out: P3 is entry from bit 0, M3 is entry from bit 288, T3 is entry from bit 576 */
+	/*   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
 .Ledlanes_avx512_store_key_entry.0:
+	/* store P3 */
+	vmovdqu64 512(%rsi),%zmm0			/* P1[8] */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm0,%zmm1	/* P1[8]' = P1[8] mod 2^23 */
+	vpsrlq $23,%zmm0,%zmm2				/* carry(P1[8]) = P1[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm2,%zmm3	/* 19*carry(P1[8]) */
+	vpaddq (%rsi),%zmm3,%zmm4			/* P1[0] += 19*carry(P1[8]) */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm5
+	vpandq %zmm5,%zmm4,%zmm6			/* P1[0] mod 2^29 */
+	vpsrlq $29,%zmm4,%zmm7				/* carry(P1[0]) = P1[0] >> 29 */
+	vpaddq 64(%rsi),%zmm7,%zmm8			/* P1[1] = carry(P1[0]) + P1[1] */
+	vpandq %zmm5,%zmm8,%zmm9			/* P1[1] mod 2^29 */
+	vpsrlq $29,%zmm8,%zmm10				/* carry(P1[1]) = P1[1] >> 29 */
 	/* store T3 */
-	vmovdqu64 1152(%rsi),%zmm0			/* T1[0] */
-	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm1
-	vpandq %zmm1,%zmm0,%zmm2			/* T1[0]' = T1[0] mod 2^29 */
-	vpandq 1216(%rsi),%zmm1,%zmm3			/* T1[1]' = T1[1] mod 2^29 */
-	vpandq 1280(%rsi),%zmm1,%zmm4			/* T1[2]' = T1[2] mod 2^29 */
-	vpandq 1344(%rsi),%zmm1,%zmm5			/* T1[3]' = T1[3] mod 2^29 */
-	vpandq 1408(%rsi),%zmm1,%zmm6			/* T1[4]' = T1[4] mod 2^29 */
-	vpandq 1472(%rsi),%zmm1,%zmm7			/* T1[5]' = T1[5] mod 2^29 */
-	vpandq 1536(%rsi),%zmm1,%zmm8			/* T1[6]' = T1[6] mod 2^29 */
-	vpandq 1600(%rsi),%zmm1,%zmm9			/* T1[7]' = T1[7] mod 2^29 */
-	vmovdqu64 1664(%rsi),%zmm10			/* T1[8] */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm10,%zmm11	/* T1[8]' = T1[8] mod 2^23 */
-	vpsrlq $29,%zmm0,%zmm12				/* carry(T1[0]) = T1[0] >> 29 */
-	vpaddq %zmm12,%zmm3,%zmm13			/* T1[1]' += carry(T1[0]) */
-	vpsrlq $29,1216(%rsi),%zmm14			/* carry(T1[1]) = T1[1] >> 29 */
-	vpsllq $32,%zmm13,%zmm15			/* T1[1]' << 32 */
-	vpaddq %zmm14,%zmm4,%zmm16			/* T1[2]' += carry(T1[1]) */
-	vpsrlq $29,1280(%rsi),%zmm17			/* carry(T1[2]) = T1[2] >> 29 */
-	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
-	vpunpcklqdq %zmm18,%zmm18,%zmm19
-	vpaddq %zmm17,%zmm5,%zmm20			/* T1[3]' += carry(T1[2]) */
-	vpsrlq $29,1344(%rsi),%zmm21			/* carry(T1[3]) = T1[3] >> 29 */
-	vpsllq $32,%zmm20,%zmm22			/* T1[3]' << 32 */
-	vpaddq %zmm21,%zmm6,%zmm23			/* T1[4]' += carry(T1[3]) */
-	vporq %zmm22,%zmm16,%zmm24			/* T1[2]' | (T1[3]' << 32) */
-	vpsrlq $29,1408(%rsi),%zmm25			/* carry(T1[4]) = T1[4] >> 29 */
-	vpaddq %zmm25,%zmm7,%zmm26			/* T1[5]' += carry(T1[4]) */
-	vpsrlq $29,1472(%rsi),%zmm27			/* carry(T1[5]) = T1[5] >> 29 */
-	vpsllq $32,%zmm26,%zmm28			/* T1[5]' << 32 */
-	vpaddq %zmm27,%zmm8,%zmm29			/* T1[6]' += carry(T1[5]) */
-	vporq %zmm28,%zmm23,%zmm30			/* T1[4]' | (T1[5]' << 32) */
-	vpsrlq $29,1536(%rsi),%zmm31			/* carry(T1[6]) = T1[6] >> 29 */
-	vpaddq %zmm31,%zmm9,%zmm1			/* T1[7]' += carry(T1[6]) */
-	vpsrlq $29,1600(%rsi),%zmm0			/* carry(T1[7]) = T1[7] >> 29 */
-	vpsllq $32,%zmm1,%zmm3				/* T1[7]' << 32 */
-	vpaddq %zmm0,%zmm11,%zmm12			/* T1[8]' += carry(T1[7]) */
-	vporq %zmm3,%zmm29,%zmm13			/* T1[6]' | (T1[7]' << 32) */
-	vpsrlq $23,%zmm10,%zmm4				/* carry(T1[8]) = T1[8] >> 23 */
-	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm4,%zmm14	/* 19*carry(T1[8]) */
-	vpunpcklqdq %zmm12,%zmm13,%zmm5
-	vshufi64x2 $68,%zmm19,%zmm5,%zmm17
-	vpsllq $32,64(%rsi),%zmm20			/* P1[1] << 32 */
-	vshufi64x2 $238,%zmm19,%zmm5,%zmm6
-	vporq (%rsi),%zmm20,%zmm21			/* P1[0] | (P1[1] << 32) */
-	vpunpckhqdq %zmm12,%zmm13,%zmm16
-	vpsllq $32,192(%rsi),%zmm22			/* P1[3] << 32 */
-	vshufi64x2 $216,%zmm17,%zmm17,%zmm7
-	vporq 128(%rsi),%zmm22,%zmm25			/* P1[2] | (P1[3] << 32) */
-	vshufi64x2 $216,%zmm6,%zmm6,%zmm26
-	vpaddq %zmm14,%zmm2,%zmm8			/* T1[0]' += 19*carry(T1[8]) */
-	vpunpckhqdq %zmm18,%zmm18,%zmm27
-	vporq %zmm15,%zmm8,%zmm23			/* T1[0]' | (T1[1]' << 32) */
-	vmovdqu64 %ymm7,96(%rdi)
-	vshufi64x2 $68,%zmm27,%zmm16,%zmm28
-	vpsllq $32,320(%rsi),%zmm9			/* P1[5] << 32 */
-	vextracti64x4 $1,%zmm7,76128(%rdi)
-	vshufi64x2 $238,%zmm27,%zmm16,%zmm31
-	vporq 256(%rsi),%zmm9,%zmm1			/* P1[4] | (P1[5] << 32) */
-	vmovdqu64 %ymm26,152160(%rdi)
-	vpsllq $32,448(%rsi),%zmm11			/* P1[7] << 32 */
-	vpunpcklqdq %zmm25,%zmm21,%zmm0
-	vextracti64x4 $1,%zmm26,228192(%rdi)
-	vshufi64x2 $216,%zmm28,%zmm28,%zmm29
-	vporq 384(%rsi),%zmm11,%zmm3			/* P1[6] | (P1[7] << 32) */
-	vshufi64x2 $216,%zmm31,%zmm31,%zmm10
-	vpsllq $32,576(%rsi),%zmm4			/* M1[0] << 32 */
-	vpunpcklqdq %zmm3,%zmm1,%zmm5
-	vporq 512(%rsi),%zmm4,%zmm19			/* P1[8] | (M1[0] << 32) */
-	vmovdqu64 %ymm29,38112(%rdi)
-	vshufi64x2 $68,%zmm5,%zmm0,%zmm20
-	vextracti64x4 $1,%zmm29,114144(%rdi)
-	vshufi64x2 $238,%zmm5,%zmm0,%zmm13
-	vmovdqu64 %ymm10,190176(%rdi)
-	vpunpckhqdq %zmm25,%zmm21,%zmm12
-	vpsllq $32,704(%rsi),%zmm17			/* M1[2] << 32 */
-	vextracti64x4 $1,%zmm10,266208(%rdi)
-	vshufi64x2 $216,%zmm20,%zmm20,%zmm22
-	vporq 640(%rsi),%zmm17,%zmm6			/* M1[1] | (M1[2] << 32) */
-	vshufi64x2 $216,%zmm13,%zmm13,%zmm2
-	vpsllq $32,832(%rsi),%zmm14			/* M1[4] << 32 */
-	vpunpckhqdq %zmm3,%zmm1,%zmm18
-	vporq 768(%rsi),%zmm14,%zmm8			/* M1[3] | (M1[4] << 32) */
-	vmovdqu64 %ymm22,(%rdi)
-	vshufi64x2 $68,%zmm18,%zmm12,%zmm15
-	vpsllq $32,960(%rsi),%zmm7			/* M1[6] << 32 */
-	vextracti64x4 $1,%zmm22,76032(%rdi)
-	vshufi64x2 $238,%zmm18,%zmm12,%zmm16
-	vporq 896(%rsi),%zmm7,%zmm27			/* M1[5] | (M1[6] << 32) */
-	vmovdqu64 %ymm2,152064(%rdi)
-	vpunpcklqdq %zmm6,%zmm19,%zmm9
-	vpsllq $32,1088(%rsi),%zmm26			/* M1[8] << 32 */
-	vextracti64x4 $1,%zmm2,228096(%rdi)
-	vshufi64x2 $216,%zmm15,%zmm15,%zmm28
-	vporq 1024(%rsi),%zmm26,%zmm11			/* M1[7] | (M1[8] << 32) */
-	vshufi64x2 $216,%zmm16,%zmm16,%zmm31
-	vpunpcklqdq %zmm27,%zmm8,%zmm4
-	vmovdqu64 %ymm28,38016(%rdi)
-	vpunpckhqdq %zmm6,%zmm19,%zmm29
-	vextracti64x4 $1,%zmm28,114048(%rdi)
-	vpunpckhqdq %zmm27,%zmm8,%zmm0
-	vmovdqu64 %ymm31,190080(%rdi)
-	vshufi64x2 $68,%zmm4,%zmm9,%zmm5
-	vextracti64x4 $1,%zmm31,266112(%rdi)
-	vshufi64x2 $238,%zmm4,%zmm9,%zmm21
-	vshufi64x2 $68,%zmm0,%zmm29,%zmm25
-	vshufi64x2 $216,%zmm5,%zmm5,%zmm10
-	vshufi64x2 $216,%zmm21,%zmm21,%zmm20
-	vshufi64x2 $216,%zmm25,%zmm25,%zmm17
-	vmovdqu64 %ymm10,32(%rdi)
-	vshufi64x2 $238,%zmm0,%zmm29,%zmm13
-	vextracti64x4 $1,%zmm10,76064(%rdi)
-	vpunpcklqdq %zmm23,%zmm11,%zmm1
-	vmovdqu64 %ymm20,152096(%rdi)
-	vpunpcklqdq %zmm30,%zmm24,%zmm3
-	vextracti64x4 $1,%zmm20,228128(%rdi)
-	vshufi64x2 $216,%zmm13,%zmm13,%zmm14
-	vmovdqu64 %ymm17,38048(%rdi)
-	vshufi64x2 $68,%zmm3,%zmm1,%zmm22
-	vextracti64x4 $1,%zmm17,114080(%rdi)
-	vshufi64x2 $238,%zmm3,%zmm1,%zmm12
-	vmovdqu64 %ymm14,190112(%rdi)
-	vpunpckhqdq %zmm23,%zmm11,%zmm18
-	vextracti64x4 $1,%zmm14,266144(%rdi)
-	vshufi64x2 $216,%zmm22,%zmm22,%zmm7
-	vshufi64x2 $216,%zmm12,%zmm12,%zmm2
-	vpunpckhqdq %zmm30,%zmm24,%zmm15
-	vmovdqu64 %ymm7,64(%rdi)
-	vshufi64x2 $68,%zmm15,%zmm18,%zmm26
-	vextracti64x4 $1,%zmm7,76096(%rdi)
-	vshufi64x2 $238,%zmm15,%zmm18,%zmm16
-	vmovdqu64 %ymm2,152128(%rdi)
-	vextracti64x4 $1,%zmm2,228160(%rdi)
-	vshufi64x2 $216,%zmm26,%zmm26,%zmm19
-	vshufi64x2 $216,%zmm16,%zmm16,%zmm6
-	vmovdqu64 %ymm19,38080(%rdi)
-	vextracti64x4 $1,%zmm19,114112(%rdi)
-	vmovdqu64 %ymm6,190144(%rdi)
-	vextracti64x4 $1,%zmm6,266176(%rdi)
+	vpsllq $29,%zmm9,%zmm11				/* (P1[1] mod 2^29) << 29 */
+	vpaddq 128(%rsi),%zmm10,%zmm12			/* P1[2] = carry(P1[1]) + P1[2] */
+	vporq %zmm11,%zmm6,%zmm13			/* v1 = (P1[0] mod 2^29) | ((P1[1] mod 2^29) << 29) */
+	vpandq %zmm5,%zmm12,%zmm14			/* P1[2] mod 2^29 */
+	vpsllq $58,%zmm14,%zmm15			/* (P1[2] mod 2^29) << 58 */
+	vporq %zmm15,%zmm13,%zmm16			/* v1 | ((P1[2] mod 2^29) << 58) */
+	vpsrlq $6,%zmm14,%zmm17				/* (P1[2] mod 2^29) >> 6 */
+	vpsrlq $29,%zmm12,%zmm18			/* carry(P1[2]) = P1[2] >> 29 */
+	vpaddq 192(%rsi),%zmm18,%zmm19			/* P1[3] = carry(P1[2]) + P1[3] */
+	vpandq %zmm5,%zmm19,%zmm20			/* P1[3] mod 2^29 */
+	vpsrlq $29,%zmm19,%zmm21			/* carry(P1[3]) = P1[3] >> 29 */
+	vpsllq $23,%zmm20,%zmm22			/* (P1[3] mod 2^29) << 23 */
+	vpaddq 256(%rsi),%zmm21,%zmm23			/* P1[4] = carry(P1[3]) + P1[4] */
+	vporq %zmm22,%zmm17,%zmm24			/* v2 = ((P1[2] mod 2^29) >> 6) | ((P1[3] mod 2^29) << 23) */
+	vpandq %zmm5,%zmm23,%zmm25			/* P1[4] mod 2^29 */
+	vpsllq $52,%zmm25,%zmm26			/* (P1[4] mod 2^29) << 52 */
+	/* store M3 */
+	vmovdqu64 1088(%rsi),%zmm27			/* M1[8] */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm27,%zmm28	/* M1[8]' = M1[8] mod 2^23 */
+	vporq %zmm26,%zmm24,%zmm29			/* v2 | ((P1[4] mod 2^29) << 52) */
+	vpsrlq $12,%zmm25,%zmm30			/* (P1[4] mod 2^29) >> 12 */
+	vpsrlq $29,%zmm23,%zmm31			/* carry(P1[4]) = P1[4] >> 29 */
+	vpunpcklqdq %zmm29,%zmm16,%zmm0
+	vpaddq 320(%rsi),%zmm31,%zmm2			/* P1[5] = carry(P1[4]) + P1[5] */
+	vpsrlq $23,%zmm27,%zmm3				/* carry(M1[8]) = M1[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm3,%zmm4	/* 19*carry(M1[8]) */
+	vpandq %zmm5,%zmm2,%zmm7			/* P1[5] mod 2^29 */
+	vpsllq $17,%zmm7,%zmm8				/* (P1[5] mod 2^29) << 17 */
+	vpunpckhqdq %zmm29,%zmm16,%zmm9
+	vporq %zmm8,%zmm30,%zmm10			/* v3 = ((P1[4] mod 2^29) >> 12) | ((P1[5] mod 2^29) << 17) */
+	vpsrlq $29,%zmm2,%zmm6				/* carry(P1[5]) = P1[5] >> 29 */
+	vpaddq 384(%rsi),%zmm6,%zmm11			/* P1[6] = carry(P1[5]) + P1[6] */
+	vpandq %zmm5,%zmm11,%zmm13			/* P1[6] mod 2^29 */
+	vpsrlq $29,%zmm11,%zmm15			/* carry(P1[6]) = P1[6] >> 29 */
+	vpsllq $46,%zmm13,%zmm14			/* (P1[6] mod 2^29) << 46 */
+	vpaddq 448(%rsi),%zmm15,%zmm12			/* P1[7] = carry(P1[6]) + P1[7] */
+	vporq %zmm14,%zmm10,%zmm18			/* v3 | ((P1[6] mod 2^29) << 46) */
+	vpsrlq $18,%zmm13,%zmm19			/* (P1[6] mod 2^29) >> 18 */
+	vpandq %zmm5,%zmm12,%zmm20			/* P1[7] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm21			/* carry(P1[7]) = P1[7] >> 29 */
+	vpsllq $11,%zmm20,%zmm17			/* (P1[7] mod 2^29) << 11 */
+	vpaddq %zmm1,%zmm21,%zmm22			/* P1[8]' = carry(P1[7]) + P1[8]' */
+	vporq %zmm17,%zmm19,%zmm24			/* v4 = ((P1[6] mod 2^29) >> 18) | ((P1[7] mod 2^29) << 11) */
+	vpsllq $40,%zmm22,%zmm26			/* P1[8]' << 40 */
+	vporq %zmm26,%zmm24,%zmm25			/* v4 | (P1[8]' << 40) */
+	vpaddq 576(%rsi),%zmm4,%zmm23			/* M1[0] += 19*carry(M1[8]) */
+	vpunpcklqdq %zmm25,%zmm18,%zmm31
+	vpandq %zmm5,%zmm23,%zmm27			/* M1[0] mod 2^29 */
+	vshufi64x2 $68,%zmm31,%zmm0,%zmm3
+	vpsrlq $29,%zmm23,%zmm7				/* carry(M1[0]) = M1[0] >> 29 */
+	vshufi64x2 $238,%zmm31,%zmm0,%zmm16
+	vpaddq 640(%rsi),%zmm7,%zmm29			/* M1[1] = carry(M1[0]) + M1[1] */
+	vpunpckhqdq %zmm25,%zmm18,%zmm30
+	vpandq %zmm5,%zmm29,%zmm8			/* M1[1] mod 2^29 */
+	vshufi64x2 $216,%zmm3,%zmm3,%zmm2
+	vpsllq $29,%zmm8,%zmm6				/* (M1[1] mod 2^29) << 29 */
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm11
+	vporq %zmm6,%zmm27,%zmm15			/* v5 = (M1[0] mod 2^29) | ((M1[1] mod 2^29) << 29) */
+	vshufi64x2 $68,%zmm30,%zmm9,%zmm10
+	vpsrlq $29,%zmm29,%zmm14			/* carry(M1[1]) = M1[1] >> 29 */
+	vmovdqu64 %ymm2,(%rdi)
+	vshufi64x2 $238,%zmm30,%zmm9,%zmm13
+	vpaddq 704(%rsi),%zmm14,%zmm12			/* M1[2] = carry(M1[1]) + M1[2] */
+	vextracti64x4 $1,%zmm2,95040(%rdi)
+	vpandq %zmm5,%zmm12,%zmm20			/* M1[2] mod 2^29 */
+	vpsrlq $29,%zmm12,%zmm21			/* carry(M1[2]) = M1[2] >> 29 */
+	vmovdqu64 %ymm11,190080(%rdi)
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm1
+	vpsllq $58,%zmm20,%zmm19			/* (M1[2] mod 2^29) << 58 */
+	vextracti64x4 $1,%zmm11,285120(%rdi)
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm17
+	vporq %zmm19,%zmm15,%zmm22			/* v5 | ((M1[2] mod 2^29) << 58) */
+	vpsrlq $6,%zmm20,%zmm24				/* (M1[2] mod 2^29) >> 6 */
+	vpaddq 768(%rsi),%zmm21,%zmm26			/* M1[3] = carry(M1[2]) + M1[3] */
+	vmovdqu64 %ymm1,47520(%rdi)
+	vpandq %zmm5,%zmm26,%zmm4			/* M1[3] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm23			/* carry(M1[3]) = M1[3] >> 29 */
+	vextracti64x4 $1,%zmm1,142560(%rdi)
+	vpsllq $23,%zmm4,%zmm0				/* (M1[3] mod 2^29) << 23 */
+	vpaddq 832(%rsi),%zmm23,%zmm31			/* M1[4] = carry(M1[3]) + M1[4] */
+	vmovdqu64 %ymm17,237600(%rdi)
+	vporq %zmm0,%zmm24,%zmm7			/* v6 = ((M1[2] mod 2^29) >> 6) | ((M1[3] mod 2^29) << 23) */
+	vpandq %zmm5,%zmm31,%zmm18			/* M1[4] mod 2^29 */
+	vextracti64x4 $1,%zmm17,332640(%rdi)
+	vpsllq $52,%zmm18,%zmm25			/* (M1[4] mod 2^29) << 52 */
+	vporq %zmm25,%zmm7,%zmm3			/* v6 | ((M1[4] mod 2^29) << 52) */
+	vpsrlq $12,%zmm18,%zmm8				/* (M1[4] mod 2^29) >> 12 */
+	vpsrlq $29,%zmm31,%zmm16			/* carry(M1[4]) = M1[4] >> 29 */
+	vpunpcklqdq %zmm3,%zmm22,%zmm27
+	vpaddq 896(%rsi),%zmm16,%zmm6			/* M1[5] = carry(M1[4]) + M1[5] */
+	vpandq 1152(%rsi),%zmm5,%zmm29			/* T1[0]' = T1[0] mod 2^29 */
+	vpandq %zmm5,%zmm6,%zmm9			/* M1[5] mod 2^29 */
+	vpsrlq $29,%zmm6,%zmm30				/* carry(M1[5]) = M1[5] >> 29 */
+	vpsllq $17,%zmm9,%zmm14				/* (M1[5] mod 2^29) << 17 */
+	vpaddq 960(%rsi),%zmm30,%zmm2			/* M1[6] = carry(M1[5]) + M1[6] */
+	vporq %zmm14,%zmm8,%zmm12			/* v7 = ((M1[4] mod 2^29) >> 12) | ((M1[5] mod 2^29) << 17) */
+	vpandq %zmm5,%zmm2,%zmm10			/* M1[6] mod 2^29 */
+	vpsllq $46,%zmm10,%zmm11			/* (M1[6] mod 2^29) << 46 */
+	vpunpckhqdq %zmm3,%zmm22,%zmm13
+	vporq %zmm11,%zmm12,%zmm15			/* v7 | ((M1[6] mod 2^29) << 46) */
+	vpsrlq $18,%zmm10,%zmm19			/* (M1[6] mod 2^29) >> 18 */
+	vpsrlq $29,%zmm2,%zmm20				/* carry(M1[6]) = M1[6] >> 29 */
+	vpandq 1216(%rsi),%zmm5,%zmm21			/* T1[1]' = T1[1] mod 2^29 */
+	vpaddq 1024(%rsi),%zmm20,%zmm26			/* M1[7] = carry(M1[6]) + M1[7] */
+	vpandq 1280(%rsi),%zmm5,%zmm1			/* T1[2]' = T1[2] mod 2^29 */
+	vpandq %zmm5,%zmm26,%zmm4			/* M1[7] mod 2^29 */
+	vpsrlq $29,%zmm26,%zmm23			/* carry(M1[7]) = M1[7] >> 29 */
+	vpsllq $11,%zmm4,%zmm24				/* (M1[7] mod 2^29) << 11 */
+	vpaddq %zmm28,%zmm23,%zmm0			/* M1[8]' = carry(M1[7]) + M1[8]' */
+	vporq %zmm24,%zmm19,%zmm17			/* v8 = ((M1[6] mod 2^29) >> 18) | ((M1[7] mod 2^29) << 11) */
+	vpsllq $40,%zmm0,%zmm7				/* M1[8]' << 40 */
+	vporq %zmm7,%zmm17,%zmm25			/* v8 | (M1[8]' << 40) */
+	vpandq 1344(%rsi),%zmm5,%zmm18			/* T1[3]' = T1[3] mod 2^29 */
+	vpunpcklqdq %zmm25,%zmm15,%zmm31
+	vpandq 1408(%rsi),%zmm5,%zmm16			/* T1[4]' = T1[4] mod 2^29 */
+	vshufi64x2 $68,%zmm31,%zmm27,%zmm6
+	vpandq 1472(%rsi),%zmm5,%zmm9			/* T1[5]' = T1[5] mod 2^29 */
+	vshufi64x2 $238,%zmm31,%zmm27,%zmm30
+	vpandq 1536(%rsi),%zmm5,%zmm8			/* T1[6]' = T1[6] mod 2^29 */
+	vpunpckhqdq %zmm25,%zmm15,%zmm14
+	vpandq 1600(%rsi),%zmm5,%zmm22			/* T1[7]' = T1[7] mod 2^29 */
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm3
+	vmovdqu64 1664(%rsi),%zmm12			/* T1[8] */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm12,%zmm11	/* T1[8]' = T1[8] mod 2^23 */
+	vshufi64x2 $216,%zmm30,%zmm30,%zmm10
+	vmovdqu64 %ymm3,32(%rdi)
+	vextracti64x4 $1,%zmm3,95072(%rdi)
+	vmovdqu64 %ymm10,190112(%rdi)
+	vextracti64x4 $1,%zmm10,285152(%rdi)
+	vshufi64x2 $68,%zmm14,%zmm13,%zmm2
+	vshufi64x2 $238,%zmm14,%zmm13,%zmm20
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm26
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm4
+	vmovdqu64 %ymm26,47552(%rdi)
+	vextracti64x4 $1,%zmm26,142592(%rdi)
+	vmovdqu64 %ymm4,237632(%rdi)
+	vextracti64x4 $1,%zmm4,332672(%rdi)
+	vpsrlq $29,1152(%rsi),%zmm23			/* carry(T1[0]) = T1[0] >> 29 */
+	vpaddq %zmm23,%zmm21,%zmm28			/* T1[1]' += carry(T1[0]) */
+	vpsrlq $29,1216(%rsi),%zmm19			/* carry(T1[1]) = T1[1] >> 29 */
+	vpaddq %zmm19,%zmm1,%zmm24			/* T1[2]' += carry(T1[1]) */
+	vpsrlq $29,1280(%rsi),%zmm0			/* carry(T1[2]) = T1[2] >> 29 */
+	vpaddq %zmm0,%zmm18,%zmm17			/* T1[3]' += carry(T1[2]) */
+	vpsrlq $29,1344(%rsi),%zmm7			/* carry(T1[3]) = T1[3] >> 29 */
+	vpaddq %zmm7,%zmm16,%zmm27			/* T1[4]' += carry(T1[3]) */
+	vpsrlq $29,1408(%rsi),%zmm31			/* carry(T1[4]) = T1[4] >> 29 */
+	vpaddq %zmm31,%zmm9,%zmm15			/* T1[5]' += carry(T1[4]) */
+	vpsrlq $29,1472(%rsi),%zmm25			/* carry(T1[5]) = T1[5] >> 29 */
+	vpaddq %zmm25,%zmm8,%zmm6			/* T1[6]' += carry(T1[5]) */
+	vpsrlq $29,1536(%rsi),%zmm30			/* carry(T1[6]) = T1[6] >> 29 */
+	vpaddq %zmm30,%zmm22,%zmm3			/* T1[7]' += carry(T1[6]) */
+	vpsrlq $29,1600(%rsi),%zmm10			/* carry(T1[7]) = T1[7] >> 29 */
+	vpaddq %zmm10,%zmm11,%zmm13			/* T1[8]' += carry(T1[7]) */
+	vpsrlq $23,%zmm12,%zmm14			/* carry(T1[8]) = T1[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm14,%zmm2	/* 19*carry(T1[8]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm13,%zmm20	/* T1[8]'' = T1[8]' mod 2^23 */
+	vpsrlq $23,%zmm13,%zmm26			/* carry(T1[8]') = T1[8]' >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to8},%zmm26,%zmm4	/* 19*carry(T1[8]') */
+	vpaddq %zmm2,%zmm29,%zmm21			/* T1[0]' += 19*carry(T1[8]) */
+	vpaddq %zmm4,%zmm21,%zmm23			/* T1[0]' += 19*carry(T1[8]') */
+	vpandq %zmm5,%zmm23,%zmm1			/* T1[0]' mod 2^29 */
+	vpsrlq $29,%zmm23,%zmm19			/* carry(T1[0]') = T1[0]' >> 29 */
+	vpaddq %zmm28,%zmm19,%zmm18			/* T1[1]' = carry(T1[0]') + T1[1]' */
+	vpandq %zmm5,%zmm18,%zmm0			/* T1[1]' mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm16			/* carry(T1[1]') = T1[1]' >> 29 */
+	vpsllq $29,%zmm0,%zmm7				/* (T1[1]' mod 2^29) << 29 */
+	vpaddq %zmm24,%zmm16,%zmm9			/* T1[2]' = carry(T1[1]') + T1[2]' */
+	vporq %zmm7,%zmm1,%zmm31			/* v9 = (T1[0]' mod 2^29) | ((T1[1]' mod 2^29) << 29) */
+	vpandq %zmm5,%zmm9,%zmm8			/* T1[2]' mod 2^29 */
+	vpsllq $58,%zmm8,%zmm25				/* (T1[2]' mod 2^29) << 58 */
+	vporq %zmm25,%zmm31,%zmm22			/* v9 | ((T1[2]' mod 2^29) << 58) */
+	vpsrlq $6,%zmm8,%zmm30				/* (T1[2]' mod 2^29) >> 6 */
+	vpsrlq $29,%zmm9,%zmm11				/* carry(T1[2]') = T1[2]' >> 29 */
+	vpaddq %zmm17,%zmm11,%zmm10			/* T1[3]' = carry(T1[2]') + T1[3]' */
+	vpandq %zmm5,%zmm10,%zmm12			/* T1[3]' mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm14			/* carry(T1[3]') = T1[3]' >> 29 */
+	vpsllq $23,%zmm12,%zmm13			/* (T1[3]' mod 2^29) << 23 */
+	vpaddq %zmm27,%zmm14,%zmm26			/* T1[4]' = carry(T1[3]') + T1[4]' */
+	vporq %zmm13,%zmm30,%zmm29			/* v10 = ((T1[2]' mod 2^29) >> 6) | ((T1[3]' mod 2^29) << 23) */
+	vpandq %zmm5,%zmm26,%zmm2			/* T1[4]' mod 2^29 */
+	vpsllq $52,%zmm2,%zmm21				/* (T1[4]' mod 2^29) << 52 */
+	vporq %zmm21,%zmm29,%zmm4			/* v10 | ((T1[4]' mod 2^29) << 52) */
+	vpsrlq $12,%zmm2,%zmm23				/* (T1[4]' mod 2^29) >> 12 */
+	vpsrlq $29,%zmm26,%zmm19			/* carry(T1[4]') = T1[4]' >> 29 */
+	vpunpcklqdq %zmm4,%zmm22,%zmm28
+	vpaddq %zmm15,%zmm19,%zmm18			/* T1[5]' = carry(T1[4]') + T1[5]' */
+	vpandq %zmm5,%zmm18,%zmm0			/* T1[5]' mod 2^29 */
+	vpsrlq $29,%zmm18,%zmm16			/* carry(T1[5]') = T1[5]' >> 29 */
+	vpsllq $17,%zmm0,%zmm24				/* (T1[5]' mod 2^29) << 17 */
+	vpaddq %zmm6,%zmm16,%zmm1			/* T1[6]' = carry(T1[5]') + T1[6]' */
+	vporq %zmm24,%zmm23,%zmm7			/* v11 = ((T1[4]' mod 2^29) >> 12) | ((T1[5]' mod 2^29) << 17) */
+	vpandq %zmm5,%zmm1,%zmm31			/* T1[6]' mod 2^29 */
+	vpsllq $46,%zmm31,%zmm25			/* (T1[6]' mod 2^29) << 46 */
+	vpunpckhqdq %zmm4,%zmm22,%zmm8
+	vporq %zmm25,%zmm7,%zmm9			/* v11 | ((T1[6]' mod 2^29) << 46) */
+	vpsrlq $18,%zmm31,%zmm11			/* (T1[6]' mod 2^29) >> 18 */
+	vpsrlq $29,%zmm1,%zmm17				/* carry(T1[6]') = T1[6]' >> 29 */
+	vpaddq %zmm3,%zmm17,%zmm10			/* T1[7]' = carry(T1[6]') + T1[7]' */
+	vpandq %zmm5,%zmm10,%zmm12			/* T1[7]' mod 2^29 */
+	vpsrlq $29,%zmm10,%zmm14			/* carry(T1[7]') = T1[7]' >> 29 */
+	vpsllq $11,%zmm12,%zmm27			/* (T1[7]' mod 2^29) << 11 */
+	vpaddq %zmm20,%zmm14,%zmm30			/* T1[8]'' = carry(T1[7]') + T1[8]'' */
+	vporq %zmm27,%zmm11,%zmm13			/* v12 = ((T1[6]' mod 2^29) >> 18) | ((T1[7]' mod 2^29) << 11) */
+	vpsllq $40,%zmm30,%zmm29			/* T1[8]'' << 40 */
+	vporq %zmm29,%zmm13,%zmm21			/* v12 | (T1[8]'' << 40) */
+	vpunpcklqdq %zmm21,%zmm9,%zmm2
+	vshufi64x2 $68,%zmm2,%zmm28,%zmm26
+	vshufi64x2 $238,%zmm2,%zmm28,%zmm19
+	vpunpckhqdq %zmm21,%zmm9,%zmm15
+	vshufi64x2 $216,%zmm26,%zmm26,%zmm18
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm0
+	vshufi64x2 $68,%zmm15,%zmm8,%zmm16
+	vmovdqu64 %ymm18,64(%rdi)
+	vshufi64x2 $238,%zmm15,%zmm8,%zmm6
+	vextracti64x4 $1,%zmm18,95104(%rdi)
+	vmovdqu64 %ymm0,190144(%rdi)
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm23
+	vextracti64x4 $1,%zmm0,285184(%rdi)
+	vshufi64x2 $216,%zmm6,%zmm6,%zmm24
+	vmovdqu64 %ymm23,47584(%rdi)
+	vextracti64x4 $1,%zmm23,142624(%rdi)
+	vmovdqu64 %ymm24,237664(%rdi)
+	vextracti64x4 $1,%zmm24,332704(%rdi)
 .Ledlanes_avx512_store_key_entry.1:
 	ret
 	.cfi_endproc
@@ -21671,11 +21598,11 @@ edlanes_avx512_store_key_entry:
 /*
  * build_keys(tables, flags, scratch, keys)
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 8 x 9 x 33 x 128 bytes
+ *   out   tables: 8 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^29.04
  *   in    keys: 256 bytes
- * Stack: 18304 bytes. Instructions: 134. Predicted on skylake-sp: 1032537 cycles.
+ * Stack: 18880 bytes. Instructions: 134. Predicted on skylake-sp: 1456902 cycles.
  */
 	.section .text.edlanes_avx512_build_keys, "ax", @progbits
 	.p2align 6
@@ -21780,8 +21707,8 @@ edlanes_avx512_build_keys:
 	mov .L_tables(%rsp),%rax
 	mov %rax,.L_table0(%rsp)			/* table0 points to tables[0][0] */
 
-	/* loop, 9 times */
-	movq $9,.L_rounds_left6(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left6(%rsp)
 .Ledlanes_avx512_build_keys.6:
 	mov .L_scratch(%rsp),%rdi
 	lea .L_point(%rsp),%rsi
@@ -21836,7 +21763,7 @@ edlanes_avx512_build_keys:
 	lea .L_product(%rsp),%rsi
 	call edlanes_avx512_invert			/* product = 1/product */
 	mov .L_table0(%rsp),%rax
-	add $4096,%rax					/* table0[32] */
+	add $3072,%rax					/* table0[32] */
 	mov %rax,.L_entry3(%rsp)			/* entry3 points to table0[32] */
 
 	/* loop, 33 times */
@@ -21885,20 +21812,20 @@ edlanes_avx512_build_keys:
 	subq $1,.L_rounds_left4(%rsp)
 	jz .Ledlanes_avx512_build_keys.14		/* the last round ends here */
 	addq $-2880,.L_multiple1(%rsp)			/* on to multiple1[-1] */
-	addq $-128,.L_entry3(%rsp)			/* on to entry3[-1] */
+	addq $-96,.L_entry3(%rsp)			/* on to entry3[-1] */
 	jmp .Ledlanes_avx512_build_keys.11		/* end of the loop */
 .Ledlanes_avx512_build_keys.14:
 	subq $1,.L_rounds_left6(%rsp)
 	jz .Ledlanes_avx512_build_keys.15		/* the last round ends here */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left5(%rsp)
 .Ledlanes_avx512_build_keys.16:
 	lea .L_point(%rsp),%rdi
 	call edlanes_avx512_double			/* point = 2*point */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_avx512_build_keys.16		/* end of the loop */
-	addq $4224,.L_table0(%rsp)			/* on to table0[1] */
+	addq $3168,.L_table0(%rsp)			/* on to table0[1] */
 	jmp .Ledlanes_avx512_build_keys.6		/* end of the loop */
 .Ledlanes_avx512_build_keys.15:
 	add $10680,%rsp
@@ -21985,8 +21912,8 @@ edlanes_avx512_recode_key:
 	vpsrlq $6,%zmm5,%zmm23				/* raised >> 6 */
 	vpsubq %zmm21,%zmm22,%zmm24			/* v1 - sign(((raised mod 2^6) - 32)) */
 	vpandq %zmm8,%zmm23,%zmm25			/* (raised >> 6) mod 2^6 */
-	vpbroadcastq .Ledlanes_avx512_pool.entry_of_128_bytes(%rip),%zmm26
-	vpmuludq %zmm26,%zmm24,%zmm27			/* 128*(v1 - sign(((raised mod 2^6) - 32))) */
+	vpbroadcastq .Ledlanes_avx512_pool.entry_of_96_bytes(%rip),%zmm26
+	vpmuludq %zmm26,%zmm24,%zmm27			/* 96*(v1 - sign(((raised mod 2^6) - 32))) */
 	vpsubq %zmm11,%zmm25,%zmm28			/* ((raised >> 6) mod 2^6) - 32 */
 	vpsraq $63,%zmm28,%zmm29			/* sign((((raised >> 6) mod 2^6) - 32)) */
 	vpandq %zmm14,%zmm28,%zmm30			/* (((raised >> 6) mod 2^6) - 32) & top_bit */
@@ -21994,18 +21921,18 @@ edlanes_avx512_recode_key:
 	vpsrlq $12,%zmm5,%zmm0				/* raised >> 12 */
 	vpsubq %zmm29,%zmm31,%zmm1			/* v4 = v3 - sign((((raised >> 6) mod 2^6) - 32)) */
 	vpandq %zmm8,%zmm0,%zmm3			/* (raised >> 12) mod 2^6 */
-	vpmuludq %zmm26,%zmm1,%zmm2			/* 128*v4 */
+	vpmuludq %zmm26,%zmm1,%zmm2			/* 96*v4 */
 	vpsubq %zmm11,%zmm3,%zmm4			/* ((raised >> 12) mod 2^6) - 32 */
-	vporq %zmm15,%zmm27,%zmm6			/* v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
+	vporq %zmm15,%zmm27,%zmm6			/* v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
 	vpsraq $63,%zmm4,%zmm7				/* sign((((raised >> 12) mod 2^6) - 32)) */
 	vmovdqu64 %zmm6,(%rdi)				/* chunk0[0] = v2 */
 	vpxorq %zmm7,%zmm4,%zmm9			/* v6 = (((raised >> 12) mod 2^6) - 32) ^ sign((((raised >> 12) mod 2^6) - 32)) */
 	vpandq %zmm14,%zmm4,%zmm10			/* v8 = (((raised >> 12) mod 2^6) - 32) & top_bit */
 	vpsubq %zmm7,%zmm9,%zmm13			/* v7 = v6 - sign((((raised >> 12) mod 2^6) - 32)) */
 	vpsrlq $18,%zmm5,%zmm16				/* raised >> 18 */
-	vpmuludq %zmm26,%zmm13,%zmm17			/* 128*v7 */
+	vpmuludq %zmm26,%zmm13,%zmm17			/* 96*v7 */
 	vpandq %zmm8,%zmm16,%zmm18			/* (raised >> 18) mod 2^6 */
-	vporq %zmm30,%zmm2,%zmm19			/* v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
+	vporq %zmm30,%zmm2,%zmm19			/* v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
 	vpsubq %zmm11,%zmm18,%zmm20			/* ((raised >> 18) mod 2^6) - 32 */
 	vmovdqu64 %zmm19,64(%rdi)			/* chunk0[1] = v5 */
 	vpsraq $63,%zmm20,%zmm12			/* sign((((raised >> 18) mod 2^6) - 32)) */
@@ -22014,9 +21941,9 @@ edlanes_avx512_recode_key:
 	vpsrlq $24,%zmm5,%zmm23				/* raised >> 24 */
 	vpsubq %zmm12,%zmm21,%zmm24			/* v10 = v9 - sign((((raised >> 18) mod 2^6) - 32)) */
 	vpandq %zmm8,%zmm23,%zmm25			/* (raised >> 24) mod 2^6 */
-	vpmuludq %zmm26,%zmm24,%zmm28			/* 128*v10 */
-	vporq %zmm10,%zmm17,%zmm31			/* (128*v7) | v8 */
-	vmovdqu64 %zmm31,128(%rdi)			/* chunk0[2] = (128*v7) | v8 */
+	vpmuludq %zmm26,%zmm24,%zmm28			/* 96*v10 */
+	vporq %zmm10,%zmm17,%zmm31			/* (96*v7) | v8 */
+	vmovdqu64 %zmm31,128(%rdi)			/* chunk0[2] = (96*v7) | v8 */
 	vpsubq %zmm11,%zmm25,%zmm29			/* ((raised >> 24) mod 2^6) - 32 */
 	vpsrlq $30,%zmm5,%zmm0				/* raised >> 30 */
 	vpsraq $63,%zmm29,%zmm1				/* sign((((raised >> 24) mod 2^6) - 32)) */
@@ -22025,38 +21952,38 @@ edlanes_avx512_recode_key:
 	vpandq %zmm8,%zmm0,%zmm15			/* (raised >> 30) mod 2^6 */
 	vpsubq %zmm1,%zmm27,%zmm6			/* v13 = v12 - sign((((raised >> 24) mod 2^6) - 32)) */
 	vpsubq %zmm11,%zmm15,%zmm4			/* ((raised >> 30) mod 2^6) - 32 */
-	vpmuludq %zmm26,%zmm6,%zmm9			/* 128*v13 */
-	vporq %zmm22,%zmm28,%zmm7			/* (128*v10) | v11 */
-	vmovdqu64 %zmm7,192(%rdi)			/* chunk0[3] = (128*v10) | v11 */
+	vpmuludq %zmm26,%zmm6,%zmm9			/* 96*v13 */
+	vporq %zmm22,%zmm28,%zmm7			/* (96*v10) | v11 */
+	vmovdqu64 %zmm7,192(%rdi)			/* chunk0[3] = (96*v10) | v11 */
 	vpsraq $63,%zmm4,%zmm13				/* sign((((raised >> 30) mod 2^6) - 32)) */
 	vpandq %zmm14,%zmm4,%zmm16			/* v17 = (((raised >> 30) mod 2^6) - 32) & top_bit */
 	vpxorq %zmm13,%zmm4,%zmm2			/* v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32)) */
 	vpsrlq $36,%zmm5,%zmm30				/* raised >> 36 */
 	vpsubq %zmm13,%zmm2,%zmm18			/* v16 = v15 - sign((((raised >> 30) mod 2^6) - 32)) */
 	vpandq %zmm8,%zmm30,%zmm19			/* (raised >> 36) mod 2^6 */
-	vpmuludq %zmm26,%zmm18,%zmm20			/* 128*v16 */
+	vpmuludq %zmm26,%zmm18,%zmm20			/* 96*v16 */
 	vpsubq %zmm11,%zmm19,%zmm21			/* ((raised >> 36) mod 2^6) - 32 */
-	vporq %zmm3,%zmm9,%zmm12			/* (128*v13) | v14 */
+	vporq %zmm3,%zmm9,%zmm12			/* (96*v13) | v14 */
 	vpsraq $63,%zmm21,%zmm23			/* sign((((raised >> 36) mod 2^6) - 32)) */
-	vmovdqu64 %zmm12,256(%rdi)			/* chunk0[4] = (128*v13) | v14 */
+	vmovdqu64 %zmm12,256(%rdi)			/* chunk0[4] = (96*v13) | v14 */
 	vpxorq %zmm23,%zmm21,%zmm24			/* v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32)) */
 	vpandq %zmm14,%zmm21,%zmm17			/* v20 = (((raised >> 36) mod 2^6) - 32) & top_bit */
 	vpsubq %zmm23,%zmm24,%zmm10			/* v19 = v18 - sign((((raised >> 36) mod 2^6) - 32)) */
 	vpsrlq $42,%zmm5,%zmm31				/* raised >> 42 */
-	vpmuludq %zmm26,%zmm10,%zmm25			/* 128*v19 */
+	vpmuludq %zmm26,%zmm10,%zmm25			/* 96*v19 */
 	vpandq %zmm8,%zmm31,%zmm29			/* (raised >> 42) mod 2^6 */
-	vporq %zmm16,%zmm20,%zmm0			/* (128*v16) | v17 */
+	vporq %zmm16,%zmm20,%zmm0			/* (96*v16) | v17 */
 	vpsubq %zmm11,%zmm29,%zmm27			/* ((raised >> 42) mod 2^6) - 32 */
-	vmovdqu64 %zmm0,320(%rdi)			/* chunk0[5] = (128*v16) | v17 */
+	vmovdqu64 %zmm0,320(%rdi)			/* chunk0[5] = (96*v16) | v17 */
 	vpsraq $63,%zmm27,%zmm1				/* sign((((raised >> 42) mod 2^6) - 32)) */
 	vpandq %zmm14,%zmm27,%zmm15			/* v23 = (((raised >> 42) mod 2^6) - 32) & top_bit */
 	vpxorq %zmm1,%zmm27,%zmm6			/* v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32)) */
 	vpsubq %zmm1,%zmm6,%zmm28			/* v22 = v21 - sign((((raised >> 42) mod 2^6) - 32)) */
-	vpmuludq %zmm26,%zmm28,%zmm22			/* 128*v22 */
-	vporq %zmm17,%zmm25,%zmm7			/* (128*v19) | v20 */
-	vmovdqu64 %zmm7,384(%rdi)			/* chunk0[6] = (128*v19) | v20 */
-	vporq %zmm15,%zmm22,%zmm4			/* (128*v22) | v23 */
-	vmovdqu64 %zmm4,448(%rdi)			/* chunk0[7] = (128*v22) | v23 */
+	vpmuludq %zmm26,%zmm28,%zmm22			/* 96*v22 */
+	vporq %zmm17,%zmm25,%zmm7			/* (96*v19) | v20 */
+	vmovdqu64 %zmm7,384(%rdi)			/* chunk0[6] = (96*v19) | v20 */
+	vporq %zmm15,%zmm22,%zmm4			/* (96*v22) | v23 */
+	vmovdqu64 %zmm4,448(%rdi)			/* chunk0[7] = (96*v22) | v23 */
 .Ledlanes_avx512_recode_key.4:
 	addq $512,.L_chunk0(%rsp)			/* on to chunk0[1] */
 	subq $1,.L_rounds_left1(%rsp)
@@ -22070,7 +21997,7 @@ edlanes_avx512_recode_key:
 /*
  * prefetch_key_entry(tables, digit)
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  * Stack: 8 bytes. Instructions: 25. Predicted on skylake-sp: 8 cycles.
  */
@@ -22144,45 +22071,49 @@ edlanes_avx512_constant_2:
 	.size edlanes_avx512_constant_2, . - edlanes_avx512_constant_2
 
 /*
- * take_base_entry(point, table, digit)
- * Starts a sum with the entry that `add_base_entry` would add.
+ * take_key_entry(point, tables, digits)
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^29.04
- *   in    table: 96 bytes
- *   in    digit: vector
- * Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 138 cycles.
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
+ * Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 141 cycles.
  */
-	.section .text.edlanes_avx512_take_base_entry, "ax", @progbits
+	.section .text.edlanes_avx512_take_key_entry, "ax", @progbits
 	.p2align 6
-	.type edlanes_avx512_take_base_entry, @function
-edlanes_avx512_take_base_entry:
+	.type edlanes_avx512_take_key_entry, @function
+edlanes_avx512_take_key_entry:
 	.set .L_right_p, 0
 	.set .L_right_m, 576
 	.set .L_right_t, 1152
 	.set .L_point, 1728
-	.set .L_table, 1736
-	.set .L_digit, 1744
+	.set .L_tables, 1736
+	.set .L_digits, 1744
 	.cfi_startproc
 	sub $1784,%rsp
 	.cfi_adjust_cfa_offset 1784
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_table(%rsp)
-	mov %rdx,.L_digit(%rsp)
+	mov %rsi,.L_tables(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov .L_tables(%rsp),%rdi
+	mov .L_digits(%rsp),%rsi
+	add $128,%rsi					/* digits[2] */
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit */
-	/*        512, negative is digit */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
-.Ledlanes_avx512_take_base_entry.0:
-	mov .L_digit(%rsp),%rdi
-	mov .L_table(%rsp),%rsi
-	mov (%rdi),%edx					/* lane 0 of digit */
-	mov 16(%rdi),%ecx				/* lane 2 of digit */
-	mov 8(%rdi),%r8d				/* lane 1 of digit */
-	mov 24(%rdi),%r9d				/* lane 3 of digit */
-	mov 32(%rdi),%eax				/* lane 4 of digit */
-	mov 48(%rdi),%r10d				/* lane 6 of digit */
-	mov 40(%rdi),%r11d				/* lane 5 of digit */
-	mov 56(%rdi),%ebx				/* lane 7 of digit */
+.Ledlanes_avx512_take_key_entry.0:
+	mov .L_digits(%rsp),%rdi
+	mov .L_tables(%rsp),%rsi
+	mov (%rdi),%edx					/* lane 0 of digits[0] */
+	mov 16(%rdi),%ecx				/* lane 2 of digits[0] */
+	mov 8(%rdi),%r8d				/* lane 1 of digits[0] */
+	mov 24(%rdi),%r9d				/* lane 3 of digits[0] */
+	mov 32(%rdi),%eax				/* lane 4 of digits[0] */
+	mov 48(%rdi),%r10d				/* lane 6 of digits[0] */
+	mov 40(%rdi),%r11d				/* lane 5 of digits[0] */
+	mov 56(%rdi),%ebx				/* lane 7 of digits[0] */
 	vmovdqu64 (%rsi,%rdx),%ymm0
 	vmovdqu64 (%rsi,%r8),%ymm1
 	vmovdqu64 (%rsi,%rax),%ymm2
@@ -22226,155 +22157,151 @@ edlanes_avx512_take_base_entry:
 	vpsrlq $17,%zmm23,%zmm8
 	vpandq %zmm21,%zmm7,%zmm11			/* P1[4] */
 	vpandq %zmm21,%zmm8,%zmm12			/* P1[5] */
-	vpsrlq $46,%zmm23,%zmm10
-	vshufi64x2 $136,%zmm4,%zmm28,%zmm14
-	vpsllq $18,%zmm25,%zmm18
-	vpunpckhqdq %zmm30,%zmm17,%zmm19
-	vmovdqu64 64(%rsi,%rdx),%ymm24
-	vporq %zmm18,%zmm10,%zmm16
+	vmovdqu64 64(%rsi,%rdx),%ymm10
+	vpsrlq $46,%zmm23,%zmm14
+	vpunpckhqdq %zmm30,%zmm17,%zmm18
+	vmovdqu64 64(%rsi,%r8),%ymm19
+	vpsllq $18,%zmm25,%zmm24
+	vporq %zmm24,%zmm14,%zmm16
 	vpandq %zmm21,%zmm16,%zmm9			/* P1[6] */
 	vpsrlq $11,%zmm25,%zmm27
 	vpandq %zmm21,%zmm27,%zmm29			/* P1[7] */
-	vpsrlq $40,%zmm25,%zmm31
-	vpbroadcastq .Ledlanes_avx512_pool.mask_23_bits(%rip),%zmm0
-	vpandq %zmm0,%zmm31,%zmm20			/* P1[8] */
-	vpandq %zmm21,%zmm14,%zmm13			/* M1[0] */
-	vmovdqu64 64(%rsi,%r8),%ymm15
-	vmovdqu64 64(%rsi,%rax),%ymm3
-	vshufi64x2 $136,%zmm19,%zmm6,%zmm5
-	vpsrlq $29,%zmm14,%zmm7
-	vmovdqu64 64(%rsi,%r11),%ymm8
-	vshufi64x2 $221,%zmm4,%zmm28,%zmm23
-	vpandq %zmm21,%zmm7,%zmm17			/* M1[1] */
-	vshufi64x2 $221,%zmm19,%zmm6,%zmm30
-	vpsrlq $58,%zmm14,%zmm10
-	vpsllq $6,%zmm5,%zmm18
-	vinserti64x4 $1,64(%rsi,%rcx),%zmm24,%zmm16
-	vporq %zmm18,%zmm10,%zmm27
-	vpsrlq $23,%zmm5,%zmm25
-	vpandq %zmm21,%zmm27,%zmm31			/* M1[2] */
-	vpandq %zmm21,%zmm25,%zmm28			/* M1[3] */
-	vpsrlq $52,%zmm5,%zmm4
-	vpsllq $12,%zmm23,%zmm7
-	vinserti64x4 $1,64(%rsi,%r9),%zmm15,%zmm6
-	vporq %zmm7,%zmm4,%zmm19
-	vpsrlq $17,%zmm23,%zmm14
-	vpandq %zmm21,%zmm19,%zmm24			/* M1[4] */
-	vpandq %zmm21,%zmm14,%zmm10			/* M1[5] */
-	vpsrlq $46,%zmm23,%zmm18
-	vpunpcklqdq %zmm6,%zmm16,%zmm27
-	vpsllq $18,%zmm30,%zmm25
-	vinserti64x4 $1,64(%rsi,%r10),%zmm3,%zmm5
-	vporq %zmm25,%zmm18,%zmm15
-	vpsrlq $11,%zmm30,%zmm4
-	vpandq %zmm21,%zmm15,%zmm7			/* M1[6] */
-	vpandq %zmm21,%zmm4,%zmm19			/* M1[7] */
-	vpsrlq $40,%zmm30,%zmm14
-	vinserti64x4 $1,64(%rsi,%rbx),%zmm8,%zmm23
-	vpandq %zmm0,%zmm14,%zmm3			/* M1[8] */
-	vpunpcklqdq %zmm23,%zmm5,%zmm18
-	vpsraq $63,(%rdi),%zmm25			/* negative = sign(digit) */
-	vshufi64x2 $136,%zmm18,%zmm27,%zmm15
-	vpunpckhqdq %zmm6,%zmm16,%zmm4
-	vpunpckhqdq %zmm23,%zmm5,%zmm30
-	vshufi64x2 $136,%zmm30,%zmm4,%zmm8
-	vpandq %zmm21,%zmm15,%zmm14			/* T1[0] */
-	vshufi64x2 $221,%zmm18,%zmm27,%zmm16
+	vpsrlq $40,%zmm25,%zmm31			/* P1[8] */
+	vmovdqu64 64(%rsi,%rax),%ymm0
+	vmovdqu64 64(%rsi,%r11),%ymm20
+	vshufi64x2 $136,%zmm4,%zmm28,%zmm13
+	vshufi64x2 $136,%zmm18,%zmm6,%zmm15
+	vshufi64x2 $221,%zmm4,%zmm28,%zmm3
+	vinserti64x4 $1,64(%rsi,%rcx),%zmm10,%zmm5
+	vshufi64x2 $221,%zmm18,%zmm6,%zmm7
+	vpandq %zmm21,%zmm13,%zmm8			/* M1[0] */
+	vpsrlq $29,%zmm13,%zmm23
+	vinserti64x4 $1,64(%rsi,%r9),%zmm19,%zmm17
+	vpandq %zmm21,%zmm23,%zmm30			/* M1[1] */
+	vpsrlq $58,%zmm13,%zmm14
+	vpsllq $6,%zmm15,%zmm24
+	vpunpcklqdq %zmm17,%zmm5,%zmm16
+	vporq %zmm24,%zmm14,%zmm27
+	vpsrlq $23,%zmm15,%zmm25
+	vpandq %zmm21,%zmm27,%zmm28			/* M1[2] */
+	vpandq %zmm21,%zmm25,%zmm4			/* M1[3] */
+	vpsrlq $52,%zmm15,%zmm10
+	vinserti64x4 $1,64(%rsi,%r10),%zmm0,%zmm6
+	vpsllq $12,%zmm3,%zmm18
+	vinserti64x4 $1,64(%rsi,%rbx),%zmm20,%zmm19
+	vporq %zmm18,%zmm10,%zmm23
+	vpsrlq $17,%zmm3,%zmm13
+	vpandq %zmm21,%zmm23,%zmm14			/* M1[4] */
+	vpandq %zmm21,%zmm13,%zmm24			/* M1[5] */
+	vpsrlq $46,%zmm3,%zmm27
+	vpunpcklqdq %zmm19,%zmm6,%zmm25
+	vpsllq $18,%zmm7,%zmm15
+	vpunpckhqdq %zmm17,%zmm5,%zmm0
+	vporq %zmm15,%zmm27,%zmm20
+	vpsrlq $11,%zmm7,%zmm10
+	vpandq %zmm21,%zmm20,%zmm18			/* M1[6] */
+	vpandq %zmm21,%zmm10,%zmm23			/* M1[7] */
+	vpsrlq $40,%zmm7,%zmm13				/* M1[8] */
+	vshufi64x2 $136,%zmm25,%zmm16,%zmm3
+	vpunpckhqdq %zmm19,%zmm6,%zmm5
+	vpsraq $63,(%rdi),%zmm17			/* negative = sign(digits[0]) */
+	vshufi64x2 $136,%zmm5,%zmm0,%zmm27
+	vshufi64x2 $221,%zmm25,%zmm16,%zmm15
+	vpandq %zmm21,%zmm3,%zmm20			/* T1[0] */
+	vshufi64x2 $221,%zmm5,%zmm0,%zmm10
 	/* t0 = -T1 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm6
-	vpsubq %zmm14,%zmm6,%zmm5			/* t0[0] = bias_3fffffda - T1[0] */
-	vshufi64x2 $221,%zmm30,%zmm4,%zmm23
-	vpsrlq $29,%zmm15,%zmm27
-	vpandq %zmm21,%zmm27,%zmm18			/* T1[1] */
-	vpsrlq $58,%zmm15,%zmm6
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm4
-	vpsubq %zmm18,%zmm4,%zmm30			/* t0[1] = bias_3ffffffe - T1[1] */
-	vpsllq $6,%zmm8,%zmm27
-	vporq %zmm27,%zmm6,%zmm15
-	vpsrlq $23,%zmm8,%zmm6
-	vpandq %zmm21,%zmm15,%zmm27			/* T1[2] */
-	vpandq %zmm21,%zmm6,%zmm15			/* T1[3] */
-	vpsubq %zmm27,%zmm4,%zmm6			/* t0[2] = bias_3ffffffe - T1[2] */
-	vpsubq %zmm15,%zmm4,%zmm0			/* t0[3] = bias_3ffffffe - T1[3] */
-	vpsrlq $52,%zmm8,%zmm8
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm7
+	vpsubq %zmm20,%zmm7,%zmm6			/* t0[0] = bias_3fffffda - T1[0] */
+	vpsrlq $29,%zmm3,%zmm19
 	/* T3 = select(negative, t0, T1) */
-	vpternlogq $226,%zmm14,%zmm25,%zmm5		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpsllq $12,%zmm16,%zmm14
+	vpternlogq $226,%zmm20,%zmm17,%zmm6		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpandq %zmm21,%zmm19,%zmm16			/* T1[1] */
+	vpsrlq $58,%zmm3,%zmm25
 	/* store T3 */
-	vmovdqu64 %zmm5,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
-	vpternlogq $226,%zmm18,%zmm25,%zmm30		/* T3[1] = negative ? t0[1] : T1[1] */
-	vporq %zmm14,%zmm8,%zmm5
-	vpsrlq $17,%zmm16,%zmm18
-	vmovdqu64 %zmm30,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vpandq %zmm21,%zmm5,%zmm8			/* T1[4] */
-	vpandq %zmm21,%zmm18,%zmm14			/* T1[5] */
-	vpsubq %zmm8,%zmm4,%zmm30			/* t0[4] = bias_3ffffffe - T1[4] */
-	vpsubq %zmm14,%zmm4,%zmm5			/* t0[5] = bias_3ffffffe - T1[5] */
-	vpsrlq $46,%zmm16,%zmm18
-	vpternlogq $226,%zmm27,%zmm25,%zmm6		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpsllq $18,%zmm23,%zmm16
-	vmovdqu64 %zmm6,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vpternlogq $226,%zmm15,%zmm25,%zmm0		/* T3[3] = negative ? t0[3] : T1[3] */
-	vporq %zmm16,%zmm18,%zmm27
-	vpsrlq $11,%zmm23,%zmm6
-	vmovdqu64 %zmm0,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vpandq %zmm21,%zmm27,%zmm15			/* T1[6] */
-	vpandq %zmm21,%zmm6,%zmm18			/* T1[7] */
-	vpsubq %zmm15,%zmm4,%zmm16			/* t0[6] = bias_3ffffffe - T1[6] */
-	vpsubq %zmm18,%zmm4,%zmm0			/* t0[7] = bias_3ffffffe - T1[7] */
-	vpsrlq $40,%zmm23,%zmm27
-	vpternlogq $226,%zmm8,%zmm25,%zmm30		/* T3[4] = negative ? t0[4] : T1[4] */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to8},%zmm27,%zmm6	/* T1[8] */
-	vmovdqu64 %zmm30,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
-	vpternlogq $226,%zmm14,%zmm25,%zmm5		/* T3[5] = negative ? t0[5] : T1[5] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm21
-	vpsubq %zmm6,%zmm21,%zmm4			/* t0[8] = bias_fffffe - T1[8] */
-	vmovdqu64 %zmm5,.L_right_t+5*64(%rsp)		/* right.t[5] = T3[5] */
-	vpternlogq $226,%zmm15,%zmm25,%zmm16		/* T3[6] = negative ? t0[6] : T1[6] */
-	vmovdqu64 %zmm16,.L_right_t+6*64(%rsp)		/* right.t[6] = T3[6] */
-	vpternlogq $226,%zmm18,%zmm25,%zmm0		/* T3[7] = negative ? t0[7] : T1[7] */
-	vpternlogq $226,%zmm6,%zmm25,%zmm4		/* T3[8] = negative ? t0[8] : T1[8] */
-	vmovdqu64 %zmm0,.L_right_t+7*64(%rsp)		/* right.t[7] = T3[7] */
+	vmovdqu64 %zmm6,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm0
+	vpsubq %zmm16,%zmm0,%zmm5			/* t0[1] = bias_3ffffffe - T1[1] */
+	vpsllq $6,%zmm27,%zmm7
+	vporq %zmm7,%zmm25,%zmm20
+	vpsrlq $23,%zmm27,%zmm19
+	vpandq %zmm21,%zmm20,%zmm3			/* T1[2] */
+	vpandq %zmm21,%zmm19,%zmm6			/* T1[3] */
+	vpsubq %zmm3,%zmm0,%zmm25			/* t0[2] = bias_3ffffffe - T1[2] */
+	vpsubq %zmm6,%zmm0,%zmm7			/* t0[3] = bias_3ffffffe - T1[3] */
+	vpsrlq $52,%zmm27,%zmm20
+	vpternlogq $226,%zmm16,%zmm17,%zmm5		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpsllq $12,%zmm15,%zmm19
+	vmovdqu64 %zmm5,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vpternlogq $226,%zmm3,%zmm17,%zmm25		/* T3[2] = negative ? t0[2] : T1[2] */
+	vporq %zmm19,%zmm20,%zmm27
+	vpsrlq $17,%zmm15,%zmm16
+	vmovdqu64 %zmm25,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
+	vpandq %zmm21,%zmm27,%zmm5			/* T1[4] */
+	vpandq %zmm21,%zmm16,%zmm3			/* T1[5] */
+	vpsubq %zmm5,%zmm0,%zmm20			/* t0[4] = bias_3ffffffe - T1[4] */
+	vpsubq %zmm3,%zmm0,%zmm19			/* t0[5] = bias_3ffffffe - T1[5] */
+	vpsrlq $46,%zmm15,%zmm25
+	vpternlogq $226,%zmm6,%zmm17,%zmm7		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpsllq $18,%zmm10,%zmm27
+	vmovdqu64 %zmm7,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vpternlogq $226,%zmm5,%zmm17,%zmm20		/* T3[4] = negative ? t0[4] : T1[4] */
+	vporq %zmm27,%zmm25,%zmm16
+	vpsrlq $11,%zmm10,%zmm15
+	vmovdqu64 %zmm20,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vpandq %zmm21,%zmm16,%zmm6			/* T1[6] */
+	vpandq %zmm21,%zmm15,%zmm7			/* T1[7] */
+	vpsubq %zmm6,%zmm0,%zmm5			/* t0[6] = bias_3ffffffe - T1[6] */
+	vpsubq %zmm7,%zmm0,%zmm25			/* t0[7] = bias_3ffffffe - T1[7] */
+	vpsrlq $40,%zmm10,%zmm27			/* T1[8] */
+	vpternlogq $226,%zmm3,%zmm17,%zmm19		/* T3[5] = negative ? t0[5] : T1[5] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm20
+	vpsubq %zmm27,%zmm20,%zmm16			/* t0[8] = bias_fffffe - T1[8] */
+	vmovdqu64 %zmm19,.L_right_t+5*64(%rsp)		/* right.t[5] = T3[5] */
+	vpternlogq $226,%zmm6,%zmm17,%zmm5		/* T3[6] = negative ? t0[6] : T1[6] */
+	vmovdqu64 %zmm5,.L_right_t+6*64(%rsp)		/* right.t[6] = T3[6] */
+	vpternlogq $226,%zmm7,%zmm17,%zmm25		/* T3[7] = negative ? t0[7] : T1[7] */
+	vpternlogq $226,%zmm27,%zmm17,%zmm16		/* T3[8] = negative ? t0[8] : T1[8] */
+	vmovdqu64 %zmm25,.L_right_t+7*64(%rsp)		/* right.t[7] = T3[7] */
 	/* P3 = select(negative, M1, P1) */
-	vmovdqa64 %zmm25,%zmm23				/* negative */
-	vpternlogq $202,%zmm22,%zmm13,%zmm23		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqa64 %zmm25,%zmm8				/* negative */
-	vpternlogq $202,%zmm26,%zmm17,%zmm8		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqu64 %zmm4,.L_right_t+8*64(%rsp)		/* right.t[8] = T3[8] */
-	vmovdqa64 %zmm25,%zmm27				/* negative */
-	vpternlogq $202,%zmm1,%zmm31,%zmm27		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqa64 %zmm25,%zmm30				/* negative */
-	vpternlogq $202,%zmm2,%zmm28,%zmm30		/* P3[3] = negative ? M1[3] : P1[3] */
+	vmovdqa64 %zmm17,%zmm15				/* negative */
+	vpternlogq $202,%zmm22,%zmm8,%zmm15		/* P3[0] = negative ? M1[0] : P1[0] */
+	vmovdqa64 %zmm17,%zmm21				/* negative */
+	vpternlogq $202,%zmm26,%zmm30,%zmm21		/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu64 %zmm16,.L_right_t+8*64(%rsp)		/* right.t[8] = T3[8] */
+	vmovdqa64 %zmm17,%zmm0				/* negative */
+	vpternlogq $202,%zmm1,%zmm28,%zmm0		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqa64 %zmm17,%zmm10				/* negative */
+	vpternlogq $202,%zmm2,%zmm4,%zmm10		/* P3[3] = negative ? M1[3] : P1[3] */
 	/* store P3 */
-	vmovdqu64 %zmm23,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqa64 %zmm25,%zmm14				/* negative */
-	vpternlogq $202,%zmm11,%zmm24,%zmm14		/* P3[4] = negative ? M1[4] : P1[4] */
-	vmovdqa64 %zmm25,%zmm21				/* negative */
-	vpternlogq $202,%zmm12,%zmm10,%zmm21		/* P3[5] = negative ? M1[5] : P1[5] */
-	vmovdqu64 %zmm8,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vmovdqa64 %zmm25,%zmm5				/* negative */
-	vpternlogq $202,%zmm9,%zmm7,%zmm5		/* P3[6] = negative ? M1[6] : P1[6] */
-	vmovdqa64 %zmm25,%zmm15				/* negative */
-	vpternlogq $202,%zmm29,%zmm19,%zmm15		/* P3[7] = negative ? M1[7] : P1[7] */
-	vmovdqu64 %zmm27,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqa64 %zmm25,%zmm16				/* negative */
-	vpternlogq $202,%zmm20,%zmm3,%zmm16		/* P3[8] = negative ? M1[8] : P1[8] */
+	vmovdqu64 %zmm15,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vmovdqa64 %zmm17,%zmm3				/* negative */
+	vpternlogq $202,%zmm11,%zmm14,%zmm3		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqa64 %zmm17,%zmm20				/* negative */
+	vpternlogq $202,%zmm12,%zmm24,%zmm20		/* P3[5] = negative ? M1[5] : P1[5] */
+	vmovdqu64 %zmm21,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqa64 %zmm17,%zmm19				/* negative */
+	vpternlogq $202,%zmm9,%zmm18,%zmm19		/* P3[6] = negative ? M1[6] : P1[6] */
+	vmovdqa64 %zmm17,%zmm6				/* negative */
+	vpternlogq $202,%zmm29,%zmm23,%zmm6		/* P3[7] = negative ? M1[7] : P1[7] */
+	vmovdqu64 %zmm0,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vmovdqa64 %zmm17,%zmm5				/* negative */
+	vpternlogq $202,%zmm31,%zmm13,%zmm5		/* P3[8] = negative ? M1[8] : P1[8] */
 	/* M3 = select(negative, P1, M1) */
-	vpternlogq $226,%zmm13,%zmm25,%zmm22		/* M3[0] = negative ? P1[0] : M1[0] */
-	vmovdqu64 %zmm30,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vpternlogq $226,%zmm17,%zmm25,%zmm26		/* M3[1] = negative ? P1[1] : M1[1] */
-	vpternlogq $226,%zmm31,%zmm25,%zmm1		/* M3[2] = negative ? P1[2] : M1[2] */
-	vmovdqu64 %zmm14,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
-	vpternlogq $226,%zmm28,%zmm25,%zmm2		/* M3[3] = negative ? P1[3] : M1[3] */
-	vpternlogq $226,%zmm24,%zmm25,%zmm11		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu64 %zmm21,.L_right_p+5*64(%rsp)		/* right.p[5] = P3[5] */
-	vpternlogq $226,%zmm10,%zmm25,%zmm12		/* M3[5] = negative ? P1[5] : M1[5] */
-	vpternlogq $226,%zmm7,%zmm25,%zmm9		/* M3[6] = negative ? P1[6] : M1[6] */
-	vmovdqu64 %zmm5,.L_right_p+6*64(%rsp)		/* right.p[6] = P3[6] */
-	vpternlogq $226,%zmm19,%zmm25,%zmm29		/* M3[7] = negative ? P1[7] : M1[7] */
-	vpternlogq $202,%zmm3,%zmm20,%zmm25		/* M3[8] = negative ? P1[8] : M1[8] */
-	vmovdqu64 %zmm15,.L_right_p+7*64(%rsp)		/* right.p[7] = P3[7] */
-	vmovdqu64 %zmm16,.L_right_p+8*64(%rsp)		/* right.p[8] = P3[8] */
+	vpternlogq $226,%zmm8,%zmm17,%zmm22		/* M3[0] = negative ? P1[0] : M1[0] */
+	vmovdqu64 %zmm10,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vpternlogq $226,%zmm30,%zmm17,%zmm26		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpternlogq $226,%zmm28,%zmm17,%zmm1		/* M3[2] = negative ? P1[2] : M1[2] */
+	vmovdqu64 %zmm3,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vpternlogq $226,%zmm4,%zmm17,%zmm2		/* M3[3] = negative ? P1[3] : M1[3] */
+	vpternlogq $226,%zmm14,%zmm17,%zmm11		/* M3[4] = negative ? P1[4] : M1[4] */
+	vmovdqu64 %zmm20,.L_right_p+5*64(%rsp)		/* right.p[5] = P3[5] */
+	vpternlogq $226,%zmm24,%zmm17,%zmm12		/* M3[5] = negative ? P1[5] : M1[5] */
+	vpternlogq $226,%zmm18,%zmm17,%zmm9		/* M3[6] = negative ? P1[6] : M1[6] */
+	vmovdqu64 %zmm19,.L_right_p+6*64(%rsp)		/* right.p[6] = P3[6] */
+	vpternlogq $226,%zmm23,%zmm17,%zmm29		/* M3[7] = negative ? P1[7] : M1[7] */
+	vpternlogq $202,%zmm13,%zmm31,%zmm17		/* M3[8] = negative ? P1[8] : M1[8] */
+	vmovdqu64 %zmm6,.L_right_p+7*64(%rsp)		/* right.p[7] = P3[7] */
+	vmovdqu64 %zmm5,.L_right_p+8*64(%rsp)		/* right.p[8] = P3[8] */
 	/* store M3 */
 	vmovdqu64 %zmm22,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
 	vmovdqu64 %zmm26,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
@@ -22384,13 +22311,13 @@ edlanes_avx512_take_base_entry:
 	vmovdqu64 %zmm12,.L_right_m+5*64(%rsp)		/* right.m[5] = M3[5] */
 	vmovdqu64 %zmm9,.L_right_m+6*64(%rsp)		/* right.m[6] = M3[6] */
 	vmovdqu64 %zmm29,.L_right_m+7*64(%rsp)		/* right.m[7] = M3[7] */
-	vmovdqu64 %zmm25,.L_right_m+8*64(%rsp)		/* right.m[8] = M3[8] */
-.Ledlanes_avx512_take_base_entry.1:
+	vmovdqu64 %zmm17,.L_right_m+8*64(%rsp)		/* right.m[8] = M3[8] */
+.Ledlanes_avx512_take_key_entry.1:
 
 	/* formula: lift_niels */
 	/*   in:  P1 is right.p, M1 is right.m, T1 is right.t */
 	/*   out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-.Ledlanes_avx512_take_base_entry.2:
+.Ledlanes_avx512_take_key_entry.2:
 	mov .L_point(%rsp),%rdi				/* E3 */
 	lea .L_right_p(%rsp),%rsi			/* P1 */
 	lea .L_right_m(%rsp),%rdx			/* M1 */
@@ -22406,41 +22333,37 @@ edlanes_avx512_take_base_entry:
 	mov .L_point(%rsp),%rdi
 	add $1152,%rdi					/* G3, in point.g */
 	call edlanes_avx512_constant_2			/* G3 = 2 */
-.Ledlanes_avx512_take_base_entry.3:
+.Ledlanes_avx512_take_key_entry.3:
 	/* end of lift_niels */
 	add $1784,%rsp
 	.cfi_adjust_cfa_offset -1784
 	ret
 	.cfi_endproc
-	.size edlanes_avx512_take_base_entry, . - edlanes_avx512_take_base_entry
+	.size edlanes_avx512_take_key_entry, . - edlanes_avx512_take_key_entry
 
 /*
  * add_key_entry(point, tables, digits)
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
- * Stack: 5184 bytes. Instructions: 203. Predicted on skylake-sp: 1048 cycles.
+ * Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 942 cycles.
  */
 	.section .text.edlanes_avx512_add_key_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_add_key_entry, @function
 edlanes_avx512_add_key_entry:
-	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right, 320
-	.set .L_right_m, 896
-	.set .L_right_t, 1472
-	.set .L_left, 2048
-	.set .L_point, 4352
-	.set .L_tables, 4360
-	.set .L_digits, 4368
+	.set .L_right_p, 0
+	.set .L_right, 0
+	.set .L_right_m, 576
+	.set .L_right_t, 1152
+	.set .L_left, 1728
+	.set .L_point, 4032
+	.set .L_tables, 4040
+	.set .L_digits, 4048
 	.cfi_startproc
-	sub $4096,%rsp
-	.cfi_adjust_cfa_offset 4096
-	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $312,%rsp
-	.cfi_adjust_cfa_offset 312
+	sub $4088,%rsp
+	.cfi_adjust_cfa_offset 4088
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
 	mov %rsi,.L_tables(%rsp)
@@ -22451,8 +22374,8 @@ edlanes_avx512_add_key_entry:
 	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 288, T1 is tables at */
-	/*        digits[0] from bit 576, negative is digits[0] */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_avx512_add_key_entry.0:
 	mov .L_digits(%rsp),%rdi
@@ -22477,173 +22400,191 @@ edlanes_avx512_add_key_entry:
 	vmovdqu64 32(%rsi,%r11),%ymm9
 	vpunpcklqdq %zmm8,%zmm7,%zmm10
 	vinserti64x4 $1,(%rsi,%r10),%zmm2,%zmm11
-	vmovdqu64 64(%rsi,%rdx),%ymm12
-	vmovdqu64 64(%rsi,%r8),%ymm13
-	vinserti64x4 $1,(%rsi,%rbx),%zmm3,%zmm14
-	vinserti64x4 $1,32(%rsi,%rcx),%zmm4,%zmm15
-	vpunpcklqdq %zmm14,%zmm11,%zmm16
-	vinserti64x4 $1,32(%rsi,%r9),%zmm5,%zmm17
-	vshufi64x2 $136,%zmm16,%zmm10,%zmm18
-	vinserti64x4 $1,32(%rsi,%r10),%zmm6,%zmm19
-	vpunpckhqdq %zmm8,%zmm7,%zmm20
-	vpunpckhqdq %zmm14,%zmm11,%zmm21
-	vshufi64x2 $136,%zmm21,%zmm20,%zmm22
-	vshufi64x2 $221,%zmm16,%zmm10,%zmm23
-	vinserti64x4 $1,32(%rsi,%rbx),%zmm9,%zmm24
-	vshufi64x2 $221,%zmm21,%zmm20,%zmm25
-	vpbroadcastq .Ledlanes_avx512_pool.mask_32_bits(%rip),%zmm26
-	vpandq %zmm26,%zmm18,%zmm27			/* P1[0] */
-	vmovdqu64 64(%rsi,%rax),%ymm28
-	vpunpcklqdq %zmm17,%zmm15,%zmm29
-	vpsrlq $32,%zmm18,%zmm30			/* P1[1] */
-	vmovdqu64 64(%rsi,%r11),%ymm31
-	vmovdqu64 96(%rsi,%rdx),%ymm0
-	vpunpcklqdq %zmm24,%zmm19,%zmm1
-	vinserti64x4 $1,64(%rsi,%rcx),%zmm12,%zmm2
-	vshufi64x2 $136,%zmm1,%zmm29,%zmm3
-	vpandq %zmm26,%zmm22,%zmm4			/* P1[2] */
-	vmovdqu64 96(%rsi,%r8),%ymm5
-	vpsrlq $32,%zmm22,%zmm6				/* P1[3] */
-	vpandq %zmm26,%zmm23,%zmm7			/* P1[4] */
-	vpsrlq $32,%zmm23,%zmm8				/* P1[5] */
-	vpandq %zmm26,%zmm25,%zmm11			/* P1[6] */
-	vpsrlq $32,%zmm25,%zmm14			/* P1[7] */
-	vpandq %zmm26,%zmm3,%zmm10			/* P1[8] */
-	vpunpckhqdq %zmm17,%zmm15,%zmm16
-	vinserti64x4 $1,64(%rsi,%r9),%zmm13,%zmm9
-	vpunpckhqdq %zmm24,%zmm19,%zmm20
-	vinserti64x4 $1,64(%rsi,%r10),%zmm28,%zmm21
-	vshufi64x2 $136,%zmm20,%zmm16,%zmm18
-	vinserti64x4 $1,64(%rsi,%rbx),%zmm31,%zmm12
-	vshufi64x2 $221,%zmm1,%zmm29,%zmm22
-	vpsrlq $32,%zmm3,%zmm23				/* M1[0] */
-	vshufi64x2 $221,%zmm20,%zmm16,%zmm25
-	vinserti64x4 $1,96(%rsi,%rcx),%zmm0,%zmm15
-	vmovdqu64 96(%rsi,%rax),%ymm17
-	vmovdqu64 96(%rsi,%r11),%ymm13
-	vpunpcklqdq %zmm9,%zmm2,%zmm19
-	vpandq %zmm26,%zmm18,%zmm24			/* M1[1] */
-	vpunpcklqdq %zmm12,%zmm21,%zmm28
-	vpsrlq $32,%zmm18,%zmm31			/* M1[2] */
-	vshufi64x2 $136,%zmm28,%zmm19,%zmm29
-	vpandq %zmm26,%zmm22,%zmm1			/* M1[3] */
-	vpsrlq $32,%zmm22,%zmm3				/* M1[4] */
-	vpandq %zmm26,%zmm25,%zmm16			/* M1[5] */
-	vpsrlq $32,%zmm25,%zmm20			/* M1[6] */
-	vpunpckhqdq %zmm9,%zmm2,%zmm0
-	vpandq %zmm26,%zmm29,%zmm18			/* M1[7] */
-	vpsrlq $32,%zmm29,%zmm22			/* M1[8] */
-	vpunpckhqdq %zmm12,%zmm21,%zmm25
-	vinserti64x4 $1,96(%rsi,%r9),%zmm5,%zmm2
-	vshufi64x2 $136,%zmm25,%zmm0,%zmm9
-	vinserti64x4 $1,96(%rsi,%r10),%zmm17,%zmm29
-	vshufi64x2 $221,%zmm28,%zmm19,%zmm21
-	vinserti64x4 $1,96(%rsi,%rbx),%zmm13,%zmm12
-	vshufi64x2 $221,%zmm25,%zmm0,%zmm5
+	vinserti64x4 $1,(%rsi,%rbx),%zmm3,%zmm12
+	vinserti64x4 $1,32(%rsi,%rcx),%zmm4,%zmm13
+	vpunpcklqdq %zmm12,%zmm11,%zmm14
+	vinserti64x4 $1,32(%rsi,%r9),%zmm5,%zmm15
+	vshufi64x2 $136,%zmm14,%zmm10,%zmm16
+	vinserti64x4 $1,32(%rsi,%r10),%zmm6,%zmm17
+	vpunpckhqdq %zmm8,%zmm7,%zmm18
+	vpunpckhqdq %zmm12,%zmm11,%zmm19
+	vshufi64x2 $136,%zmm19,%zmm18,%zmm20
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%zmm21
+	vpandq %zmm21,%zmm16,%zmm22			/* P1[0] */
+	vshufi64x2 $221,%zmm14,%zmm10,%zmm23
+	vpsrlq $29,%zmm16,%zmm24
+	vshufi64x2 $221,%zmm19,%zmm18,%zmm25
+	vpandq %zmm21,%zmm24,%zmm26			/* P1[1] */
+	vpsrlq $58,%zmm16,%zmm27
+	vpunpcklqdq %zmm15,%zmm13,%zmm28
+	vpsllq $6,%zmm20,%zmm29
+	vinserti64x4 $1,32(%rsi,%rbx),%zmm9,%zmm30
+	vporq %zmm29,%zmm27,%zmm31
+	vpsrlq $23,%zmm20,%zmm0
+	vpandq %zmm21,%zmm31,%zmm1			/* P1[2] */
+	vpandq %zmm21,%zmm0,%zmm2			/* P1[3] */
+	vpsrlq $52,%zmm20,%zmm3
+	vpunpcklqdq %zmm30,%zmm17,%zmm4
+	vpsllq $12,%zmm23,%zmm5
+	vpunpckhqdq %zmm15,%zmm13,%zmm6
+	vporq %zmm5,%zmm3,%zmm7
+	vpsrlq $17,%zmm23,%zmm8
+	vpandq %zmm21,%zmm7,%zmm11			/* P1[4] */
+	vpandq %zmm21,%zmm8,%zmm12			/* P1[5] */
+	vmovdqu64 64(%rsi,%rdx),%ymm10
+	vpsrlq $46,%zmm23,%zmm14
+	vpunpckhqdq %zmm30,%zmm17,%zmm18
+	vmovdqu64 64(%rsi,%r8),%ymm19
+	vpsllq $18,%zmm25,%zmm24
+	vporq %zmm24,%zmm14,%zmm16
+	vpandq %zmm21,%zmm16,%zmm9			/* P1[6] */
+	vpsrlq $11,%zmm25,%zmm27
+	vpandq %zmm21,%zmm27,%zmm29			/* P1[7] */
+	vpsrlq $40,%zmm25,%zmm31			/* P1[8] */
+	vmovdqu64 64(%rsi,%rax),%ymm0
+	vmovdqu64 64(%rsi,%r11),%ymm20
+	vshufi64x2 $136,%zmm4,%zmm28,%zmm13
+	vshufi64x2 $136,%zmm18,%zmm6,%zmm15
+	vshufi64x2 $221,%zmm4,%zmm28,%zmm3
+	vinserti64x4 $1,64(%rsi,%rcx),%zmm10,%zmm5
+	vshufi64x2 $221,%zmm18,%zmm6,%zmm7
+	vpandq %zmm21,%zmm13,%zmm8			/* M1[0] */
+	vpsrlq $29,%zmm13,%zmm23
+	vinserti64x4 $1,64(%rsi,%r9),%zmm19,%zmm17
+	vpandq %zmm21,%zmm23,%zmm30			/* M1[1] */
+	vpsrlq $58,%zmm13,%zmm14
+	vpsllq $6,%zmm15,%zmm24
+	vpunpcklqdq %zmm17,%zmm5,%zmm16
+	vporq %zmm24,%zmm14,%zmm27
+	vpsrlq $23,%zmm15,%zmm25
+	vpandq %zmm21,%zmm27,%zmm28			/* M1[2] */
+	vpandq %zmm21,%zmm25,%zmm4			/* M1[3] */
+	vpsrlq $52,%zmm15,%zmm10
+	vinserti64x4 $1,64(%rsi,%r10),%zmm0,%zmm6
+	vpsllq $12,%zmm3,%zmm18
+	vinserti64x4 $1,64(%rsi,%rbx),%zmm20,%zmm19
+	vporq %zmm18,%zmm10,%zmm23
+	vpsrlq $17,%zmm3,%zmm13
+	vpandq %zmm21,%zmm23,%zmm14			/* M1[4] */
+	vpandq %zmm21,%zmm13,%zmm24			/* M1[5] */
+	vpsrlq $46,%zmm3,%zmm27
+	vpunpcklqdq %zmm19,%zmm6,%zmm25
+	vpsllq $18,%zmm7,%zmm15
+	vpunpckhqdq %zmm17,%zmm5,%zmm0
+	vporq %zmm15,%zmm27,%zmm20
+	vpsrlq $11,%zmm7,%zmm10
+	vpandq %zmm21,%zmm20,%zmm18			/* M1[6] */
+	vpandq %zmm21,%zmm10,%zmm23			/* M1[7] */
+	vpsrlq $40,%zmm7,%zmm13				/* M1[8] */
+	vshufi64x2 $136,%zmm25,%zmm16,%zmm3
+	vpunpckhqdq %zmm19,%zmm6,%zmm5
 	vpsraq $63,(%rdi),%zmm17			/* negative = sign(digits[0]) */
-	vpunpcklqdq %zmm2,%zmm15,%zmm19
-	vpandq %zmm26,%zmm9,%zmm28			/* T1[0] */
-	vpunpcklqdq %zmm12,%zmm29,%zmm13
+	vshufi64x2 $136,%zmm5,%zmm0,%zmm27
+	vshufi64x2 $221,%zmm25,%zmm16,%zmm15
+	vpandq %zmm21,%zmm3,%zmm20			/* T1[0] */
+	vshufi64x2 $221,%zmm5,%zmm0,%zmm10
 	/* t0 = -T1 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm0
-	vpsubq %zmm28,%zmm0,%zmm25			/* t0[0] = bias_3fffffda - T1[0] */
-	vshufi64x2 $136,%zmm13,%zmm19,%zmm0
-	vpsrlq $32,%zmm9,%zmm19				/* T1[1] */
-	vpunpckhqdq %zmm2,%zmm15,%zmm13
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm9
-	vpsubq %zmm19,%zmm9,%zmm15			/* t0[1] = bias_3ffffffe - T1[1] */
-	vpunpckhqdq %zmm12,%zmm29,%zmm2
-	vpandq %zmm26,%zmm21,%zmm29			/* T1[2] */
-	vshufi64x2 $136,%zmm2,%zmm13,%zmm12
-	vpsubq %zmm29,%zmm9,%zmm13			/* t0[2] = bias_3ffffffe - T1[2] */
-	vpsrlq $32,%zmm21,%zmm2				/* T1[3] */
-	vpandq %zmm26,%zmm5,%zmm21			/* T1[4] */
-	vmovdqu64 %zmm10,.L_spill+0*64(%rsp)		/* spill P1[8] */
-	vpsubq %zmm2,%zmm9,%zmm10			/* t0[3] = bias_3ffffffe - T1[3] */
-	vmovdqu64 %zmm22,.L_spill+1*64(%rsp)		/* spill M1[8] */
-	vpsubq %zmm21,%zmm9,%zmm22			/* t0[4] = bias_3ffffffe - T1[4] */
-	vpsrlq $32,%zmm5,%zmm5				/* T1[5] */
-	vmovdqu64 %zmm14,.L_spill+2*64(%rsp)		/* spill P1[7] */
-	vpandq %zmm26,%zmm0,%zmm14			/* T1[6] */
-	vmovdqu64 %zmm18,.L_spill+3*64(%rsp)		/* spill M1[7] */
-	vpsubq %zmm5,%zmm9,%zmm18			/* t0[5] = bias_3ffffffe - T1[5] */
-	vmovdqu64 %zmm11,.L_spill+4*64(%rsp)		/* spill P1[6] */
-	vpsubq %zmm14,%zmm9,%zmm11			/* t0[6] = bias_3ffffffe - T1[6] */
-	vpsrlq $32,%zmm0,%zmm0				/* T1[7] */
-	vpandq %zmm26,%zmm12,%zmm12			/* T1[8] */
-	vpsubq %zmm0,%zmm9,%zmm26			/* t0[7] = bias_3ffffffe - T1[7] */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm9
-	vpsubq %zmm12,%zmm9,%zmm9			/* t0[8] = bias_fffffe - T1[8] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3fffffda(%rip),%zmm7
+	vpsubq %zmm20,%zmm7,%zmm6			/* t0[0] = bias_3fffffda - T1[0] */
+	vpsrlq $29,%zmm3,%zmm19
 	/* T3 = select(negative, t0, T1) */
-	vpternlogq $226,%zmm28,%zmm17,%zmm25		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpternlogq $226,%zmm19,%zmm17,%zmm15		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpternlogq $226,%zmm20,%zmm17,%zmm6		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpandq %zmm21,%zmm19,%zmm16			/* T1[1] */
+	vpsrlq $58,%zmm3,%zmm25
 	/* store T3 */
-	vmovdqu64 %zmm25,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
-	vpternlogq $226,%zmm29,%zmm17,%zmm13		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpternlogq $226,%zmm2,%zmm17,%zmm10		/* T3[3] = negative ? t0[3] : T1[3] */
-	vmovdqu64 %zmm15,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vpternlogq $226,%zmm21,%zmm17,%zmm22		/* T3[4] = negative ? t0[4] : T1[4] */
-	vpternlogq $226,%zmm5,%zmm17,%zmm18		/* T3[5] = negative ? t0[5] : T1[5] */
-	vmovdqu64 %zmm13,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vpternlogq $226,%zmm14,%zmm17,%zmm11		/* T3[6] = negative ? t0[6] : T1[6] */
-	vpternlogq $226,%zmm0,%zmm17,%zmm26		/* T3[7] = negative ? t0[7] : T1[7] */
-	vmovdqu64 %zmm10,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vpternlogq $226,%zmm12,%zmm17,%zmm9		/* T3[8] = negative ? t0[8] : T1[8] */
+	vmovdqu64 %zmm6,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3ffffffe(%rip),%zmm0
+	vpsubq %zmm16,%zmm0,%zmm5			/* t0[1] = bias_3ffffffe - T1[1] */
+	vpsllq $6,%zmm27,%zmm7
+	vporq %zmm7,%zmm25,%zmm20
+	vpsrlq $23,%zmm27,%zmm19
+	vpandq %zmm21,%zmm20,%zmm3			/* T1[2] */
+	vpandq %zmm21,%zmm19,%zmm6			/* T1[3] */
+	vpsubq %zmm3,%zmm0,%zmm25			/* t0[2] = bias_3ffffffe - T1[2] */
+	vpsubq %zmm6,%zmm0,%zmm7			/* t0[3] = bias_3ffffffe - T1[3] */
+	vpsrlq $52,%zmm27,%zmm20
+	vpternlogq $226,%zmm16,%zmm17,%zmm5		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpsllq $12,%zmm15,%zmm19
+	vmovdqu64 %zmm5,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vpternlogq $226,%zmm3,%zmm17,%zmm25		/* T3[2] = negative ? t0[2] : T1[2] */
+	vporq %zmm19,%zmm20,%zmm27
+	vpsrlq $17,%zmm15,%zmm16
+	vmovdqu64 %zmm25,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
+	vpandq %zmm21,%zmm27,%zmm5			/* T1[4] */
+	vpandq %zmm21,%zmm16,%zmm3			/* T1[5] */
+	vpsubq %zmm5,%zmm0,%zmm20			/* t0[4] = bias_3ffffffe - T1[4] */
+	vpsubq %zmm3,%zmm0,%zmm19			/* t0[5] = bias_3ffffffe - T1[5] */
+	vpsrlq $46,%zmm15,%zmm25
+	vpternlogq $226,%zmm6,%zmm17,%zmm7		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpsllq $18,%zmm10,%zmm27
+	vmovdqu64 %zmm7,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vpternlogq $226,%zmm5,%zmm17,%zmm20		/* T3[4] = negative ? t0[4] : T1[4] */
+	vporq %zmm27,%zmm25,%zmm16
+	vpsrlq $11,%zmm10,%zmm15
+	vmovdqu64 %zmm20,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vpandq %zmm21,%zmm16,%zmm6			/* T1[6] */
+	vpandq %zmm21,%zmm15,%zmm7			/* T1[7] */
+	vpsubq %zmm6,%zmm0,%zmm5			/* t0[6] = bias_3ffffffe - T1[6] */
+	vpsubq %zmm7,%zmm0,%zmm25			/* t0[7] = bias_3ffffffe - T1[7] */
+	vpsrlq $40,%zmm10,%zmm27			/* T1[8] */
+	vpternlogq $226,%zmm3,%zmm17,%zmm19		/* T3[5] = negative ? t0[5] : T1[5] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%zmm20
+	vpsubq %zmm27,%zmm20,%zmm16			/* t0[8] = bias_fffffe - T1[8] */
+	vmovdqu64 %zmm19,.L_right_t+5*64(%rsp)		/* right.t[5] = T3[5] */
+	vpternlogq $226,%zmm6,%zmm17,%zmm5		/* T3[6] = negative ? t0[6] : T1[6] */
+	vmovdqu64 %zmm5,.L_right_t+6*64(%rsp)		/* right.t[6] = T3[6] */
+	vpternlogq $226,%zmm7,%zmm17,%zmm25		/* T3[7] = negative ? t0[7] : T1[7] */
+	vpternlogq $226,%zmm27,%zmm17,%zmm16		/* T3[8] = negative ? t0[8] : T1[8] */
+	vmovdqu64 %zmm25,.L_right_t+7*64(%rsp)		/* right.t[7] = T3[7] */
 	/* P3 = select(negative, M1, P1) */
-	vmovdqa64 %zmm17,%zmm28				/* negative */
-	vpternlogq $202,%zmm27,%zmm23,%zmm28		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqu64 %zmm22,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
-	vmovdqa64 %zmm17,%zmm19				/* negative */
-	vpternlogq $202,%zmm30,%zmm24,%zmm19		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqa64 %zmm17,%zmm25				/* negative */
-	vpternlogq $202,%zmm4,%zmm31,%zmm25		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqu64 %zmm18,.L_right_t+5*64(%rsp)		/* right.t[5] = T3[5] */
-	vmovdqa64 %zmm17,%zmm29				/* negative */
-	vpternlogq $202,%zmm6,%zmm1,%zmm29		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqa64 %zmm17,%zmm2				/* negative */
-	vpternlogq $202,%zmm7,%zmm3,%zmm2		/* P3[4] = negative ? M1[4] : P1[4] */
-	vmovdqu64 %zmm11,.L_right_t+6*64(%rsp)		/* right.t[6] = T3[6] */
 	vmovdqa64 %zmm17,%zmm15				/* negative */
-	vpternlogq $202,%zmm8,%zmm16,%zmm15		/* P3[5] = negative ? M1[5] : P1[5] */
+	vpternlogq $202,%zmm22,%zmm8,%zmm15		/* P3[0] = negative ? M1[0] : P1[0] */
 	vmovdqa64 %zmm17,%zmm21				/* negative */
-	vpternlogq $202,.L_spill+4*64(%rsp),%zmm20,%zmm21	/* P3[6] = negative ? M1[6] : P1[6] */
-	vmovdqu64 %zmm26,.L_right_t+7*64(%rsp)		/* right.t[7] = T3[7] */
-	/* M3 = select(negative, P1, M1) */
-	vpternlogq $226,%zmm23,%zmm17,%zmm27		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpternlogq $226,%zmm24,%zmm17,%zmm30		/* M3[1] = negative ? P1[1] : M1[1] */
-	vmovdqu64 %zmm9,.L_right_t+8*64(%rsp)		/* right.t[8] = T3[8] */
-	vmovdqu64 .L_spill+3*64(%rsp),%zmm5		/* reload M1[7] */
-	vpternlogq $226,.L_spill+2*64(%rsp),%zmm17,%zmm5	/* P3[7] = negative ? M1[7] : P1[7] */
-	vmovdqu64 .L_spill+1*64(%rsp),%zmm13		/* reload M1[8] */
-	vpternlogq $226,.L_spill+0*64(%rsp),%zmm17,%zmm13	/* P3[8] = negative ? M1[8] : P1[8] */
+	vpternlogq $202,%zmm26,%zmm30,%zmm21		/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu64 %zmm16,.L_right_t+8*64(%rsp)		/* right.t[8] = T3[8] */
+	vmovdqa64 %zmm17,%zmm0				/* negative */
+	vpternlogq $202,%zmm1,%zmm28,%zmm0		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqa64 %zmm17,%zmm10				/* negative */
+	vpternlogq $202,%zmm2,%zmm4,%zmm10		/* P3[3] = negative ? M1[3] : P1[3] */
 	/* store P3 */
-	vmovdqu64 %zmm28,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vpternlogq $226,%zmm31,%zmm17,%zmm4		/* M3[2] = negative ? P1[2] : M1[2] */
-	vpternlogq $226,%zmm1,%zmm17,%zmm6		/* M3[3] = negative ? P1[3] : M1[3] */
-	vmovdqu64 %zmm19,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vpternlogq $226,%zmm3,%zmm17,%zmm7		/* M3[4] = negative ? P1[4] : M1[4] */
-	vpternlogq $226,%zmm16,%zmm17,%zmm8		/* M3[5] = negative ? P1[5] : M1[5] */
-	vmovdqu64 %zmm25,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
-	vpternlogq $184,.L_spill+4*64(%rsp),%zmm17,%zmm20	/* M3[6] = negative ? P1[6] : M1[6] */
-	vmovdqu64 .L_spill+2*64(%rsp),%zmm14		/* reload P1[7] */
-	vpternlogq $226,.L_spill+3*64(%rsp),%zmm17,%zmm14	/* M3[7] = negative ? P1[7] : M1[7] */
-	vmovdqu64 %zmm29,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vmovdqu64 .L_spill+0*64(%rsp),%zmm0		/* reload P1[8] */
-	vpternlogq $202,.L_spill+1*64(%rsp),%zmm0,%zmm17	/* M3[8] = negative ? P1[8] : M1[8] */
-	vmovdqu64 %zmm2,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
-	vmovdqu64 %zmm15,.L_right_p+5*64(%rsp)		/* right.p[5] = P3[5] */
-	vmovdqu64 %zmm21,.L_right_p+6*64(%rsp)		/* right.p[6] = P3[6] */
-	vmovdqu64 %zmm5,.L_right_p+7*64(%rsp)		/* right.p[7] = P3[7] */
-	vmovdqu64 %zmm13,.L_right_p+8*64(%rsp)		/* right.p[8] = P3[8] */
+	vmovdqu64 %zmm15,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vmovdqa64 %zmm17,%zmm3				/* negative */
+	vpternlogq $202,%zmm11,%zmm14,%zmm3		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqa64 %zmm17,%zmm20				/* negative */
+	vpternlogq $202,%zmm12,%zmm24,%zmm20		/* P3[5] = negative ? M1[5] : P1[5] */
+	vmovdqu64 %zmm21,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqa64 %zmm17,%zmm19				/* negative */
+	vpternlogq $202,%zmm9,%zmm18,%zmm19		/* P3[6] = negative ? M1[6] : P1[6] */
+	vmovdqa64 %zmm17,%zmm6				/* negative */
+	vpternlogq $202,%zmm29,%zmm23,%zmm6		/* P3[7] = negative ? M1[7] : P1[7] */
+	vmovdqu64 %zmm0,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vmovdqa64 %zmm17,%zmm5				/* negative */
+	vpternlogq $202,%zmm31,%zmm13,%zmm5		/* P3[8] = negative ? M1[8] : P1[8] */
+	/* M3 = select(negative, P1, M1) */
+	vpternlogq $226,%zmm8,%zmm17,%zmm22		/* M3[0] = negative ? P1[0] : M1[0] */
+	vmovdqu64 %zmm10,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vpternlogq $226,%zmm30,%zmm17,%zmm26		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpternlogq $226,%zmm28,%zmm17,%zmm1		/* M3[2] = negative ? P1[2] : M1[2] */
+	vmovdqu64 %zmm3,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vpternlogq $226,%zmm4,%zmm17,%zmm2		/* M3[3] = negative ? P1[3] : M1[3] */
+	vpternlogq $226,%zmm14,%zmm17,%zmm11		/* M3[4] = negative ? P1[4] : M1[4] */
+	vmovdqu64 %zmm20,.L_right_p+5*64(%rsp)		/* right.p[5] = P3[5] */
+	vpternlogq $226,%zmm24,%zmm17,%zmm12		/* M3[5] = negative ? P1[5] : M1[5] */
+	vpternlogq $226,%zmm18,%zmm17,%zmm9		/* M3[6] = negative ? P1[6] : M1[6] */
+	vmovdqu64 %zmm19,.L_right_p+6*64(%rsp)		/* right.p[6] = P3[6] */
+	vpternlogq $226,%zmm23,%zmm17,%zmm29		/* M3[7] = negative ? P1[7] : M1[7] */
+	vpternlogq $202,%zmm13,%zmm31,%zmm17		/* M3[8] = negative ? P1[8] : M1[8] */
+	vmovdqu64 %zmm6,.L_right_p+7*64(%rsp)		/* right.p[7] = P3[7] */
+	vmovdqu64 %zmm5,.L_right_p+8*64(%rsp)		/* right.p[8] = P3[8] */
 	/* store M3 */
-	vmovdqu64 %zmm27,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
-	vmovdqu64 %zmm30,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
-	vmovdqu64 %zmm4,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu64 %zmm6,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
-	vmovdqu64 %zmm7,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
-	vmovdqu64 %zmm8,.L_right_m+5*64(%rsp)		/* right.m[5] = M3[5] */
-	vmovdqu64 %zmm20,.L_right_m+6*64(%rsp)		/* right.m[6] = M3[6] */
-	vmovdqu64 %zmm14,.L_right_m+7*64(%rsp)		/* right.m[7] = M3[7] */
+	vmovdqu64 %zmm22,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
+	vmovdqu64 %zmm26,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
+	vmovdqu64 %zmm1,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
+	vmovdqu64 %zmm2,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
+	vmovdqu64 %zmm11,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vmovdqu64 %zmm12,.L_right_m+5*64(%rsp)		/* right.m[5] = M3[5] */
+	vmovdqu64 %zmm9,.L_right_m+6*64(%rsp)		/* right.m[6] = M3[6] */
+	vmovdqu64 %zmm29,.L_right_m+7*64(%rsp)		/* right.m[7] = M3[7] */
 	vmovdqu64 %zmm17,.L_right_m+8*64(%rsp)		/* right.m[8] = M3[8] */
 .Ledlanes_avx512_add_key_entry.1:
 	lea .L_left(%rsp),%rdi
@@ -22653,8 +22594,8 @@ edlanes_avx512_add_key_entry:
 	lea .L_left(%rsp),%rsi
 	lea .L_right(%rsp),%rdx
 	call edlanes_avx512_add_niels			/* point = left + right */
-	add $4408,%rsp
-	.cfi_adjust_cfa_offset -4408
+	add $4088,%rsp
+	.cfi_adjust_cfa_offset -4088
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_add_key_entry, . - edlanes_avx512_add_key_entry
@@ -22665,8 +22606,8 @@ edlanes_avx512_add_key_entry:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 16960 bytes. Instructions: 280. Predicted on skylake-sp: 98541 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 17088 bytes. Instructions: 212. Predicted on skylake-sp: 79929 cycles.
  */
 	.section .text.edlanes_avx512_start_known, "ax", @progbits
 	.p2align 6
@@ -22690,34 +22631,21 @@ edlanes_avx512_start_known:
 	.set .L_source0, 11488
 	.set .L_target1, 11496
 	.set .L_rounds_left2, 11504
-	.set .L_table3, 11512
-	.set .L_digit4, 11520
+	.set .L_digit3, 11512
+	.set .L_rounds_left4, 11520
 	.set .L_rounds_left5, 11528
-	.set .L_digit6, 11536
-	.set .L_rounds_left7, 11544
+	.set .L_table6, 11536
+	.set .L_digit7, 11544
 	.set .L_rounds_left8, 11552
-	.set .L_digit9, 11560
-	.set .L_rounds_left10, 11568
+	.set .L_rounds_left9, 11560
+	.set .L_digit10, 11568
 	.set .L_rounds_left11, 11576
-	.set .L_table12, 11584
+	.set .L_rounds_left12, 11584
 	.set .L_digit13, 11592
 	.set .L_rounds_left14, 11600
-	.set .L_rounds_left15, 11608
+	.set .L_table15, 11608
 	.set .L_digit16, 11616
 	.set .L_rounds_left17, 11624
-	.set .L_rounds_left18, 11632
-	.set .L_table19, 11640
-	.set .L_digit20, 11648
-	.set .L_rounds_left21, 11656
-	.set .L_rounds_left22, 11664
-	.set .L_digit23, 11672
-	.set .L_rounds_left24, 11680
-	.set .L_rounds_left25, 11688
-	.set .L_table26, 11696
-	.set .L_digit27, 11704
-	.set .L_rounds_left28, 11712
-	.set .L_digit29, 11720
-	.set .L_rounds_left30, 11728
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -22725,8 +22653,8 @@ edlanes_avx512_start_known:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $3576,%rsp
-	.cfi_adjust_cfa_offset 3576
+	sub $3448,%rsp
+	.cfi_adjust_cfa_offset 3448
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -22746,52 +22674,70 @@ edlanes_avx512_start_known:
 	lea .L_plain(%rsp),%rdi
 	lea .L_h(%rsp),%rsi
 	call edlanes_avx512_recode_key			/* plain = the signed digits of h */
-	lea .L_plain+4*64(%rsp),%rax
-	mov %rax,.L_source0(%rsp)			/* source0 points to plain[4] */
+	lea .L_plain+2*64(%rsp),%rax
+	mov %rax,.L_source0(%rsp)			/* source0 points to plain[2] */
 	lea .L_aimed+0*64(%rsp),%rax
 	mov %rax,.L_target1(%rsp)			/* target1 points to aimed[0] */
 
-	/* loop, 5 times */
-	movq $5,.L_rounds_left2(%rsp)
+	/* loop, 3 times */
+	movq $3,.L_rounds_left2(%rsp)
 .Ledlanes_avx512_start_known.0:
 
 	/* block: aim each digit at its key and table */
 .Ledlanes_avx512_start_known.1:
 	mov .L_source0(%rsp),%rdi
 	mov .L_target1(%rsp),%rsi
-	vmovdqu64 2560(%rdi),%zmm0			/* source0[40] */
+	vmovdqu64 2688(%rdi),%zmm0			/* source0[42] */
 	vmovdqu64 .L_offset+0*64(%rsp),%zmm1		/* offset[0] */
-	vpaddq %zmm1,%zmm0,%zmm2			/* source0[40] + offset[0] */
-	vpaddq 2240(%rdi),%zmm1,%zmm3			/* source0[35] + offset[0] */
-	vpaddq 1920(%rdi),%zmm1,%zmm4			/* source0[30] + offset[0] */
-	vpaddq 1600(%rdi),%zmm1,%zmm5			/* source0[25] + offset[0] */
-	vpaddq 1280(%rdi),%zmm1,%zmm6			/* source0[20] + offset[0] */
-	vpaddq 960(%rdi),%zmm1,%zmm7			/* source0[15] + offset[0] */
-	vpaddq 640(%rdi),%zmm1,%zmm8			/* source0[10] + offset[0] */
-	vpaddq .Ledlanes_avx512_pool.number_33792(%rip){1to8},%zmm2,%zmm9	/* (source0[40] + offset[0]) + 33792 */
-	vpaddq .Ledlanes_avx512_pool.number_29568(%rip){1to8},%zmm3,%zmm10	/* (source0[35] + offset[0]) + 29568 */
-	vpaddq .Ledlanes_avx512_pool.number_25344(%rip){1to8},%zmm4,%zmm11	/* (source0[30] + offset[0]) + 25344 */
-	vmovdqu64 %zmm9,(%rsi)				/* target1[0] = (source0[40] + offset[0]) + 33792 */
-	vpaddq 320(%rdi),%zmm1,%zmm12			/* source0[5] + offset[0] */
-	vpaddq .Ledlanes_avx512_pool.number_21120(%rip){1to8},%zmm5,%zmm13	/* (source0[25] + offset[0]) + 21120 */
-	vmovdqu64 %zmm10,64(%rsi)			/* target1[1] = (source0[35] + offset[0]) + 29568 */
-	vpaddq .Ledlanes_avx512_pool.number_16896(%rip){1to8},%zmm6,%zmm14	/* (source0[20] + offset[0]) + 16896 */
-	vpaddq .Ledlanes_avx512_pool.number_12672(%rip){1to8},%zmm7,%zmm15	/* (source0[15] + offset[0]) + 12672 */
-	vmovdqu64 %zmm11,128(%rsi)			/* target1[2] = (source0[30] + offset[0]) + 25344 */
-	vpaddq .Ledlanes_avx512_pool.number_8448(%rip){1to8},%zmm8,%zmm16	/* (source0[10] + offset[0]) + 8448 */
-	vpaddq .Ledlanes_avx512_pool.number_4224(%rip){1to8},%zmm12,%zmm17	/* (source0[5] + offset[0]) + 4224 */
-	vmovdqu64 %zmm13,192(%rsi)			/* target1[3] = (source0[25] + offset[0]) + 21120 */
-	vpaddq (%rdi),%zmm1,%zmm18			/* source0 + offset[0] */
-	vmovdqu64 %zmm14,256(%rsi)			/* target1[4] = (source0[20] + offset[0]) + 16896 */
-	vmovdqu64 %zmm15,320(%rsi)			/* target1[5] = (source0[15] + offset[0]) + 12672 */
-	vmovdqu64 %zmm16,384(%rsi)			/* target1[6] = (source0[10] + offset[0]) + 8448 */
-	vmovdqu64 %zmm17,448(%rsi)			/* target1[7] = (source0[5] + offset[0]) + 4224 */
-	vmovdqu64 %zmm18,512(%rsi)			/* target1[8] = source0 + offset[0] */
+	vpaddq %zmm1,%zmm0,%zmm2			/* source0[42] + offset[0] */
+	vpaddq 2496(%rdi),%zmm1,%zmm3			/* source0[39] + offset[0] */
+	vpaddq 2304(%rdi),%zmm1,%zmm4			/* source0[36] + offset[0] */
+	vpaddq 2112(%rdi),%zmm1,%zmm5			/* source0[33] + offset[0] */
+	vpaddq 1920(%rdi),%zmm1,%zmm6			/* source0[30] + offset[0] */
+	vpaddq 1728(%rdi),%zmm1,%zmm7			/* source0[27] + offset[0] */
+	vpaddq 1536(%rdi),%zmm1,%zmm8			/* source0[24] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_44352(%rip){1to8},%zmm2,%zmm9	/* (source0[42] + offset[0]) + 44352 */
+	vpaddq .Ledlanes_avx512_pool.number_41184(%rip){1to8},%zmm3,%zmm10	/* (source0[39] + offset[0]) + 41184 */
+	vpaddq .Ledlanes_avx512_pool.number_38016(%rip){1to8},%zmm4,%zmm11	/* (source0[36] + offset[0]) + 38016 */
+	vmovdqu64 %zmm9,(%rsi)				/* target1[0] = (source0[42] + offset[0]) + 44352 */
+	vpaddq 1344(%rdi),%zmm1,%zmm12			/* source0[21] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_34848(%rip){1to8},%zmm5,%zmm13	/* (source0[33] + offset[0]) + 34848 */
+	vmovdqu64 %zmm10,64(%rsi)			/* target1[1] = (source0[39] + offset[0]) + 41184 */
+	vpaddq 1152(%rdi),%zmm1,%zmm14			/* source0[18] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_31680(%rip){1to8},%zmm6,%zmm15	/* (source0[30] + offset[0]) + 31680 */
+	vmovdqu64 %zmm11,128(%rsi)			/* target1[2] = (source0[36] + offset[0]) + 38016 */
+	vpaddq 960(%rdi),%zmm1,%zmm16			/* source0[15] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_28512(%rip){1to8},%zmm7,%zmm17	/* (source0[27] + offset[0]) + 28512 */
+	vmovdqu64 %zmm13,192(%rsi)			/* target1[3] = (source0[33] + offset[0]) + 34848 */
+	vpaddq 768(%rdi),%zmm1,%zmm18			/* source0[12] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_25344(%rip){1to8},%zmm8,%zmm19	/* (source0[24] + offset[0]) + 25344 */
+	vmovdqu64 %zmm15,256(%rsi)			/* target1[4] = (source0[30] + offset[0]) + 31680 */
+	vpaddq 576(%rdi),%zmm1,%zmm20			/* source0[9] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_22176(%rip){1to8},%zmm12,%zmm21	/* (source0[21] + offset[0]) + 22176 */
+	vmovdqu64 %zmm17,320(%rsi)			/* target1[5] = (source0[27] + offset[0]) + 28512 */
+	vpaddq 384(%rdi),%zmm1,%zmm22			/* source0[6] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_19008(%rip){1to8},%zmm14,%zmm23	/* (source0[18] + offset[0]) + 19008 */
+	vmovdqu64 %zmm19,384(%rsi)			/* target1[6] = (source0[24] + offset[0]) + 25344 */
+	vpaddq 192(%rdi),%zmm1,%zmm24			/* source0[3] + offset[0] */
+	vpaddq .Ledlanes_avx512_pool.number_15840(%rip){1to8},%zmm16,%zmm25	/* (source0[15] + offset[0]) + 15840 */
+	vmovdqu64 %zmm21,448(%rsi)			/* target1[7] = (source0[21] + offset[0]) + 22176 */
+	vpaddq .Ledlanes_avx512_pool.number_12672(%rip){1to8},%zmm18,%zmm26	/* (source0[12] + offset[0]) + 12672 */
+	vpaddq .Ledlanes_avx512_pool.number_9504(%rip){1to8},%zmm20,%zmm27	/* (source0[9] + offset[0]) + 9504 */
+	vmovdqu64 %zmm23,512(%rsi)			/* target1[8] = (source0[18] + offset[0]) + 19008 */
+	vpaddq .Ledlanes_avx512_pool.number_6336(%rip){1to8},%zmm22,%zmm28	/* (source0[6] + offset[0]) + 6336 */
+	vpaddq .Ledlanes_avx512_pool.number_3168(%rip){1to8},%zmm24,%zmm29	/* (source0[3] + offset[0]) + 3168 */
+	vmovdqu64 %zmm25,576(%rsi)			/* target1[9] = (source0[15] + offset[0]) + 15840 */
+	vpaddq (%rdi),%zmm1,%zmm30			/* source0 + offset[0] */
+	vmovdqu64 %zmm26,640(%rsi)			/* target1[10] = (source0[12] + offset[0]) + 12672 */
+	vmovdqu64 %zmm27,704(%rsi)			/* target1[11] = (source0[9] + offset[0]) + 9504 */
+	vmovdqu64 %zmm28,768(%rsi)			/* target1[12] = (source0[6] + offset[0]) + 6336 */
+	vmovdqu64 %zmm29,832(%rsi)			/* target1[13] = (source0[3] + offset[0]) + 3168 */
+	vmovdqu64 %zmm30,896(%rsi)			/* target1[14] = source0 + offset[0] */
 .Ledlanes_avx512_start_known.2:
 	subq $1,.L_rounds_left2(%rsp)
 	jz .Ledlanes_avx512_start_known.3		/* the last round ends here */
 	addq $-64,.L_source0(%rsp)			/* on to source0[-1] */
-	addq $576,.L_target1(%rsp)			/* on to target1[1] */
+	addq $960,.L_target1(%rsp)			/* on to target1[1] */
 	jmp .Ledlanes_avx512_start_known.0		/* end of the loop */
 .Ledlanes_avx512_start_known.3:
 
@@ -22810,235 +22756,128 @@ edlanes_avx512_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[aimed[2]] */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table3(%rsp)			/* table3 points to base_comb[0] */
-	lea .L_base_digits+3*64(%rsp),%rax
-	mov %rax,.L_digit4(%rsp)			/* digit4 points to base_digits[3] */
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $256,%rsi					/* digit4[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avx512_take_base_entry		/* total = +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $256,.L_digit4(%rsp)			/* on to digit4[4] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_aimed+1*64(%rsp),%rdx
+	call edlanes_avx512_take_key_entry		/* total = +-tables[aimed[1][0]] */
+	lea .L_aimed+2*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to aimed[2] */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left4(%rsp)
 .Ledlanes_avx512_start_known.6:
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $256,%rsi					/* digit4[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $256,.L_digit4(%rsp)			/* on to digit4[4] */
-	subq $1,.L_rounds_left5(%rsp)
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit3(%rsp),%rdx
+	call edlanes_avx512_add_key_entry		/* total += +-tables[digit3[0]] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
+	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avx512_start_known.6		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table3[digit4] */
-	lea .L_aimed+1*64(%rsp),%rax
-	mov %rax,.L_digit6(%rsp)			/* digit6 points to aimed[1] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left7(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left5(%rsp)
 .Ledlanes_avx512_start_known.7:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit6(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* total += +-tables[digit6[0]] */
-	addq $64,.L_digit6(%rsp)			/* on to digit6[1] */
-	subq $1,.L_rounds_left7(%rsp)
-	jnz .Ledlanes_avx512_start_known.7		/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left8(%rsp)
-.Ledlanes_avx512_start_known.8:
-	lea .L_total(%rsp),%rdi
 	call edlanes_avx512_double			/* total = 2*total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avx512_start_known.7		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table6(%rsp)			/* table6 points to base_comb[0] */
+	lea .L_base_digits+1*64(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to base_digits[1] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left8(%rsp)
+.Ledlanes_avx512_start_known.8:
+	mov .L_table6(%rsp),%rdi
+	add $12384,%rdi					/* table6[1][0] */
+	mov .L_digit7(%rsp),%rsi
+	add $128,%rsi					/* digit7[2] */
+	call edlanes_avx512_prefetch_base_entry		/* prefetch table6[1][digit7[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* total += +-table6[digit7] */
+	addq $12384,.L_table6(%rsp)			/* on to table6[1] */
+	addq $128,.L_digit7(%rsp)			/* on to digit7[2] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_avx512_start_known.8		/* end of the loop */
-	lea .L_aimed+10*64(%rsp),%rax
-	mov %rax,.L_digit9(%rsp)			/* digit9 points to aimed[10] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* total += +-table6[digit7] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left10(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
 .Ledlanes_avx512_start_known.9:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit9(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* total += +-tables[digit9[0]] */
-	addq $64,.L_digit9(%rsp)			/* on to digit9[1] */
-	subq $1,.L_rounds_left10(%rsp)
+	call edlanes_avx512_double			/* total = 2*total */
+	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_avx512_start_known.9		/* end of the loop */
+	lea .L_aimed+16*64(%rsp),%rax
+	mov %rax,.L_digit10(%rsp)			/* digit10 points to aimed[16] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left11(%rsp)
+	/* loop, 14 times */
+	movq $14,.L_rounds_left11(%rsp)
 .Ledlanes_avx512_start_known.10:
 	lea .L_total(%rsp),%rdi
-	call edlanes_avx512_double			/* total = 2*total */
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit10(%rsp),%rdx
+	call edlanes_avx512_add_key_entry		/* total += +-tables[digit10[0]] */
+	addq $64,.L_digit10(%rsp)			/* on to digit10[1] */
 	subq $1,.L_rounds_left11(%rsp)
 	jnz .Ledlanes_avx512_start_known.10		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table12(%rsp)			/* table12 points to base_comb[0] */
-	lea .L_base_digits+2*64(%rsp),%rax
-	mov %rax,.L_digit13(%rsp)			/* digit13 points to base_digits[2] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left14(%rsp)
-.Ledlanes_avx512_start_known.11:
-	mov .L_table12(%rsp),%rdi
-	add $12384,%rdi					/* table12[1][0] */
-	mov .L_digit13(%rsp),%rsi
-	add $256,%rsi					/* digit13[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table12[1][digit13[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table12[digit13] */
-	addq $12384,.L_table12(%rsp)			/* on to table12[1] */
-	addq $256,.L_digit13(%rsp)			/* on to digit13[4] */
-	subq $1,.L_rounds_left14(%rsp)
-	jnz .Ledlanes_avx512_start_known.11		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table12[digit13] */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left15(%rsp)
-.Ledlanes_avx512_start_known.12:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avx512_double			/* total = 2*total */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_avx512_start_known.12		/* end of the loop */
-	lea .L_aimed+18*64(%rsp),%rax
-	mov %rax,.L_digit16(%rsp)			/* digit16 points to aimed[18] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left17(%rsp)
-.Ledlanes_avx512_start_known.13:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit16(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* total += +-tables[digit16[0]] */
-	addq $64,.L_digit16(%rsp)			/* on to digit16[1] */
-	subq $1,.L_rounds_left17(%rsp)
-	jnz .Ledlanes_avx512_start_known.13		/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left18(%rsp)
-.Ledlanes_avx512_start_known.14:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avx512_double			/* total = 2*total */
-	subq $1,.L_rounds_left18(%rsp)
-	jnz .Ledlanes_avx512_start_known.14		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table19(%rsp)			/* table19 points to base_comb[0] */
-	lea .L_base_digits+1*64(%rsp),%rax
-	mov %rax,.L_digit20(%rsp)			/* digit20 points to base_digits[1] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left21(%rsp)
-.Ledlanes_avx512_start_known.15:
-	mov .L_table19(%rsp),%rdi
-	add $12384,%rdi					/* table19[1][0] */
-	mov .L_digit20(%rsp),%rsi
-	add $256,%rsi					/* digit20[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table19[1][digit20[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table19[digit20] */
-	addq $12384,.L_table19(%rsp)			/* on to table19[1] */
-	addq $256,.L_digit20(%rsp)			/* on to digit20[4] */
-	subq $1,.L_rounds_left21(%rsp)
-	jnz .Ledlanes_avx512_start_known.15		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table19[digit20] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left22(%rsp)
-.Ledlanes_avx512_start_known.16:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avx512_double			/* total = 2*total */
-	subq $1,.L_rounds_left22(%rsp)
-	jnz .Ledlanes_avx512_start_known.16		/* end of the loop */
-	lea .L_aimed+27*64(%rsp),%rax
-	mov %rax,.L_digit23(%rsp)			/* digit23 points to aimed[27] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left24(%rsp)
-.Ledlanes_avx512_start_known.17:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit23(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* total += +-tables[digit23[0]] */
-	addq $64,.L_digit23(%rsp)			/* on to digit23[1] */
-	subq $1,.L_rounds_left24(%rsp)
-	jnz .Ledlanes_avx512_start_known.17		/* end of the loop */
 
 	/* loop, 6 times */
-	movq $6,.L_rounds_left25(%rsp)
-.Ledlanes_avx512_start_known.18:
+	movq $6,.L_rounds_left12(%rsp)
+.Ledlanes_avx512_start_known.11:
 	lea .L_total(%rsp),%rdi
 	call edlanes_avx512_double			/* total = 2*total */
-	subq $1,.L_rounds_left25(%rsp)
-	jnz .Ledlanes_avx512_start_known.18		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table26(%rsp)			/* table26 points to base_comb[0] */
-	lea .L_base_digits+0*64(%rsp),%rax
-	mov %rax,.L_digit27(%rsp)			/* digit27 points to base_digits[0] */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avx512_start_known.11		/* end of the loop */
+	lea .L_aimed+30*64(%rsp),%rax
+	mov %rax,.L_digit13(%rsp)			/* digit13 points to aimed[30] */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left28(%rsp)
-.Ledlanes_avx512_start_known.19:
-	mov .L_table26(%rsp),%rdi
-	add $12384,%rdi					/* table26[1][0] */
-	mov .L_digit27(%rsp),%rsi
-	add $256,%rsi					/* digit27[4] */
-	call edlanes_avx512_prefetch_base_entry		/* prefetch table26[1][digit27[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table26[digit27] */
-	addq $12384,.L_table26(%rsp)			/* on to table26[1] */
-	addq $256,.L_digit27(%rsp)			/* on to digit27[4] */
-	subq $1,.L_rounds_left28(%rsp)
-	jnz .Ledlanes_avx512_start_known.19		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* total += +-table26[digit27] */
-	lea .L_aimed+36*64(%rsp),%rax
-	mov %rax,.L_digit29(%rsp)			/* digit29 points to aimed[36] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left30(%rsp)
-.Ledlanes_avx512_start_known.20:
+	/* loop, 15 times */
+	movq $15,.L_rounds_left14(%rsp)
+.Ledlanes_avx512_start_known.12:
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
-	mov .L_digit29(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* total += +-tables[digit29[0]] */
-	addq $64,.L_digit29(%rsp)			/* on to digit29[1] */
-	subq $1,.L_rounds_left30(%rsp)
-	jnz .Ledlanes_avx512_start_known.20		/* end of the loop */
+	mov .L_digit13(%rsp),%rdx
+	call edlanes_avx512_add_key_entry		/* total += +-tables[digit13[0]] */
+	addq $64,.L_digit13(%rsp)			/* on to digit13[1] */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avx512_start_known.12		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table15(%rsp)			/* table15 points to base_comb[0] */
+	lea .L_base_digits+0*64(%rsp),%rax
+	mov %rax,.L_digit16(%rsp)			/* digit16 points to base_digits[0] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left17(%rsp)
+.Ledlanes_avx512_start_known.13:
+	mov .L_table15(%rsp),%rdi
+	add $12384,%rdi					/* table15[1][0] */
+	mov .L_digit16(%rsp),%rsi
+	add $128,%rsi					/* digit16[2] */
+	call edlanes_avx512_prefetch_base_entry		/* prefetch table15[1][digit16[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* total += +-table15[digit16] */
+	addq $12384,.L_table15(%rsp)			/* on to table15[1] */
+	addq $128,.L_digit16(%rsp)			/* on to digit16[2] */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avx512_start_known.13		/* end of the loop */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* total += +-table15[digit16] */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
-.Ledlanes_avx512_start_known.21:
+.Ledlanes_avx512_start_known.14:
 	mov .L_pending(%rsp),%rdi
 	add $576,%rdi					/* Y3, in pending.point.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -23053,7 +22892,7 @@ edlanes_avx512_start_known:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_avx512_mul				/* Z3 = F1*G1 */
-.Ledlanes_avx512_start_known.22:
+.Ledlanes_avx512_start_known.15:
 	/* end of project */
 	mov .L_pending(%rsp),%rdi
 	add $1728,%rdi					/* pending.earlier */
@@ -23064,8 +22903,8 @@ edlanes_avx512_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $1152,%rdx					/* pending.point.z */
 	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	add $11768,%rsp
-	.cfi_adjust_cfa_offset -11768
+	add $11640,%rsp
+	.cfi_adjust_cfa_offset -11640
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_known, . - edlanes_avx512_start_known
@@ -23075,7 +22914,7 @@ edlanes_avx512_start_known:
  * small = whether 8*point is neutral.
  *   out   small: vector
  *   in    point: projective (x, y, z); limbs up to 2^29.04
- * Stack: 3072 bytes. Instructions: 41. Predicted on skylake-sp: 560 cycles.
+ * Stack: 3648 bytes. Instructions: 41. Predicted on skylake-sp: 516 cycles.
  */
 	.section .text.edlanes_avx512_is_small, "ax", @progbits
 	.p2align 6
@@ -23154,7 +22993,7 @@ edlanes_avx512_is_small:
  * small = whether 8 times the pending point is neutral.
  *   out   small: vector
  *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 3136 bytes. Instructions: 8. Predicted on skylake-sp: 560 cycles.
+ * Stack: 3712 bytes. Instructions: 8. Predicted on skylake-sp: 516 cycles.
  */
 	.section .text.edlanes_avx512_pending_is_small, "ax", @progbits
 	.p2align 6
@@ -23272,9 +23111,9 @@ edlanes_avx512_match_commitments:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 1280 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 19456 bytes. Instructions: 56.
+ * Stack: 19584 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -23569,7 +23408,7 @@ edlanes_avx512_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 4288 bytes. Instructions: 353. Predicted on skylake-sp: 701 cycles.
+ * Stack: 4288 bytes. Instructions: 348. Predicted on skylake-sp: 704 cycles.
  */
 	.section .text.edlanes_avx512_deal_digits, "ax", @progbits
 	.p2align 6
@@ -23609,36 +23448,69 @@ edlanes_avx512_deal_digits:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
 	vpternlogq $172,.L_base_digits+0*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[0] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm2
+	vpternlogq $172,.L_base_digits+16*64(%rsp),%zmm0,%zmm2	/* blend(0, base_digits[16] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+4*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+8*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[8] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+12*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+16*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[16] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+20*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[16] in ), base_digits[20] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+24*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[24] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+28*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[24] in ), base_digits[28] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,(%rdi)				/* hands.base[0] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.L_base_digits+2*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm4	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm5
+	vpternlogq $172,.L_base_digits+18*64(%rsp),%zmm2,%zmm5	/* v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.table_at_111456(%rip),%zmm6
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm7
+	vpternlogq $202,.Ledlanes_avx512_pool.table_at_99072(%rip){1to8},%zmm6,%zmm7	/* v11 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm8
+	vpternlogq $172,.L_base_digits+4*64(%rsp),%zmm3,%zmm8	/* blend(v1, base_digits[4] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm4,%zmm9	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_base_digits+20*64(%rsp),%zmm5,%zmm10	/* blend(v7, base_digits[20] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_123840(%rip){1to8},%zmm7,%zmm11	/* blend(v11, table_at_123840 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm12
+	vpternlogq $172,.L_base_digits+6*64(%rsp),%zmm8,%zmm12	/* v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm9,%zmm13	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_base_digits+22*64(%rsp),%zmm10,%zmm14	/* v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_136224(%rip){1to8},%zmm11,%zmm15	/* v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm16
+	vpternlogq $172,.L_base_digits+8*64(%rsp),%zmm12,%zmm16	/* blend(v2, base_digits[8] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm13,%zmm17	/* blend(v5, 49536 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_base_digits+24*64(%rsp),%zmm14,%zmm18	/* blend(v8, base_digits[24] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_148608(%rip){1to8},%zmm15,%zmm19	/* blend(v12, table_at_148608 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm20
+	vpternlogq $172,.L_base_digits+10*64(%rsp),%zmm16,%zmm20	/* v3 = blend(blend(v2, base_digits[8] in ), base_digits[10] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm17,%zmm21	/* blend(blend(v5, 49536 in ), 61920 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_base_digits+26*64(%rsp),%zmm18,%zmm22	/* v9 = blend(blend(v8, base_digits[24] in ), base_digits[26] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_160992(%rip){1to8},%zmm19,%zmm23	/* v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm24
+	vpternlogq $172,.L_base_digits+12*64(%rsp),%zmm20,%zmm24	/* blend(v3, base_digits[12] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm21,%zmm25	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm26
+	vpternlogq $172,.L_base_digits+28*64(%rsp),%zmm22,%zmm26	/* blend(v9, base_digits[28] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_173376(%rip){1to8},%zmm23,%zmm27	/* blend(v13, table_at_173376 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.L_base_digits+14*64(%rsp),%zmm24,%zmm28	/* v4 = blend(blend(v3, base_digits[12] in ), base_digits[14] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm29
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm25,%zmm29	/* blend(v6, table_at_86688 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm30
+	vpternlogq $172,.L_base_digits+30*64(%rsp),%zmm26,%zmm30	/* v10 = blend(blend(v9, base_digits[28] in ), base_digits[30] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm31
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_185760(%rip){1to8},%zmm27,%zmm31	/* v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in ) */
+	vpaddq %zmm29,%zmm28,%zmm1			/* v4 + blend(v6, table_at_86688 in ) */
+	vpaddq %zmm31,%zmm30,%zmm0			/* v10 + v14 */
+	vmovdqu64 %zmm1,(%rdi)				/* hands.base[0][0] = v4 + blend(v6, table_at_86688 in ) */
+	vmovdqu64 %zmm0,64(%rdi)			/* hands.base[0][1] = v10 + v14 */
 .Ledlanes_avx512_deal_digits.1:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
@@ -23647,74 +23519,141 @@ edlanes_avx512_deal_digits:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
 	vpternlogq $172,.L_base_digits+1*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[1] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm2
+	vpternlogq $172,.L_base_digits+17*64(%rsp),%zmm0,%zmm2	/* blend(0, base_digits[17] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+5*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+9*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[9] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+13*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+17*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[17] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+21*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[17] in ), base_digits[21] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+25*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[25] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+29*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[25] in ), base_digits[29] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,64(%rdi)			/* hands.base[1] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.L_base_digits+3*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm4
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm4	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm5
+	vpternlogq $172,.L_base_digits+19*64(%rsp),%zmm2,%zmm5	/* v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.table_at_111456(%rip),%zmm6
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm7
+	vpternlogq $202,.Ledlanes_avx512_pool.table_at_99072(%rip){1to8},%zmm6,%zmm7	/* v11 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm8
+	vpternlogq $172,.L_base_digits+5*64(%rsp),%zmm3,%zmm8	/* blend(v1, base_digits[5] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm4,%zmm9	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_base_digits+21*64(%rsp),%zmm5,%zmm10	/* blend(v7, base_digits[21] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_123840(%rip){1to8},%zmm7,%zmm11	/* blend(v11, table_at_123840 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm12
+	vpternlogq $172,.L_base_digits+7*64(%rsp),%zmm8,%zmm12	/* v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm9,%zmm13	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_base_digits+23*64(%rsp),%zmm10,%zmm14	/* v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_136224(%rip){1to8},%zmm11,%zmm15	/* v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm16
+	vpternlogq $172,.L_base_digits+9*64(%rsp),%zmm12,%zmm16	/* blend(v2, base_digits[9] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm13,%zmm17	/* blend(v5, 49536 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_base_digits+25*64(%rsp),%zmm14,%zmm18	/* blend(v8, base_digits[25] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_148608(%rip){1to8},%zmm15,%zmm19	/* blend(v12, table_at_148608 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm20
+	vpternlogq $172,.L_base_digits+11*64(%rsp),%zmm16,%zmm20	/* v3 = blend(blend(v2, base_digits[9] in ), base_digits[11] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm17,%zmm21	/* blend(blend(v5, 49536 in ), 61920 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_base_digits+27*64(%rsp),%zmm18,%zmm22	/* v9 = blend(blend(v8, base_digits[25] in ), base_digits[27] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_160992(%rip){1to8},%zmm19,%zmm23	/* v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm24
+	vpternlogq $172,.L_base_digits+13*64(%rsp),%zmm20,%zmm24	/* blend(v3, base_digits[13] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm21,%zmm25	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm26
+	vpternlogq $172,.L_base_digits+29*64(%rsp),%zmm22,%zmm26	/* blend(v9, base_digits[29] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_173376(%rip){1to8},%zmm23,%zmm27	/* blend(v13, table_at_173376 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.L_base_digits+15*64(%rsp),%zmm24,%zmm28	/* v4 = blend(blend(v3, base_digits[13] in ), base_digits[15] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm29
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm25,%zmm29	/* blend(v6, table_at_86688 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm30
+	vpternlogq $172,.L_base_digits+31*64(%rsp),%zmm26,%zmm30	/* v10 = blend(blend(v9, base_digits[29] in ), base_digits[31] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm31
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_185760(%rip){1to8},%zmm27,%zmm31	/* v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in ) */
+	vpaddq %zmm29,%zmm28,%zmm1			/* v4 + blend(v6, table_at_86688 in ) */
+	vpaddq %zmm31,%zmm30,%zmm0			/* v10 + v14 */
+	vmovdqu64 %zmm1,128(%rdi)			/* hands.base[1][0] = v4 + blend(v6, table_at_86688 in ) */
+	vmovdqu64 %zmm0,192(%rdi)			/* hands.base[1][1] = v10 + v14 */
 .Ledlanes_avx512_deal_digits.3:
+	lea .L_plain(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	call edlanes_avx512_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_avx512_deal_digits.4:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_base_digits+2*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[2] in A) */
+	vpternlogq $172,.L_plain+0*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[0] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+6*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vpternlogq $172,.L_plain+3*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[0] in A), plain[3] in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm4
+	vpternlogq $172,.L_plain+24*64(%rsp),%zmm0,%zmm4	/* blend(0, plain[24] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+10*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[10] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+14*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+18*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[18] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+22*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[18] in ), base_digits[22] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+26*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[26] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+30*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[26] in ), base_digits[30] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,128(%rdi)			/* hands.base[2] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.L_plain+6*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[6] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm6
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_6336(%rip){1to8},%zmm2,%zmm6	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm7
+	vpternlogq $172,.L_plain+27*64(%rsp),%zmm4,%zmm7	/* v7 = blend(blend(0, plain[24] in A), plain[27] in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.table_at_28512(%rip),%zmm8
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm9
+	vpternlogq $202,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm8,%zmm9	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm10
+	vpternlogq $172,.L_plain+9*64(%rsp),%zmm5,%zmm10	/* v2 = blend(blend(v1, plain[6] in C), plain[9] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_9504(%rip){1to8},%zmm6,%zmm11	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm12
+	vpternlogq $172,.L_plain+30*64(%rsp),%zmm7,%zmm12	/* blend(v7, plain[30] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_31680(%rip){1to8},%zmm9,%zmm13	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm14
+	vpternlogq $172,.L_plain+12*64(%rsp),%zmm10,%zmm14	/* blend(v2, plain[12] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm11,%zmm15	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm16
+	vpternlogq $172,.L_plain+33*64(%rsp),%zmm12,%zmm16	/* v8 = blend(blend(v7, plain[30] in C), plain[33] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_34848(%rip){1to8},%zmm13,%zmm17	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm18
+	vpternlogq $172,.L_plain+15*64(%rsp),%zmm14,%zmm18	/* v3 = blend(blend(v2, plain[12] in ), plain[15] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_15840(%rip){1to8},%zmm15,%zmm19	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm20
+	vpternlogq $172,.L_plain+36*64(%rsp),%zmm16,%zmm20	/* blend(v8, plain[36] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_38016(%rip){1to8},%zmm17,%zmm21	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm22
+	vpternlogq $172,.L_plain+18*64(%rsp),%zmm18,%zmm22	/* blend(v3, plain[18] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_19008(%rip){1to8},%zmm19,%zmm23	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm24
+	vpternlogq $172,.L_plain+39*64(%rsp),%zmm20,%zmm24	/* v9 = blend(blend(v8, plain[36] in ), plain[39] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_41184(%rip){1to8},%zmm21,%zmm25	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm26
+	vpternlogq $172,.L_plain+21*64(%rsp),%zmm22,%zmm26	/* v4 = blend(blend(v3, plain[18] in ), plain[21] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_22176(%rip){1to8},%zmm23,%zmm27	/* blend(v6, 22176 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm28
+	vpternlogq $172,.L_plain+42*64(%rsp),%zmm24,%zmm28	/* blend(v9, plain[42] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm29
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_44352(%rip){1to8},%zmm25,%zmm29	/* blend(v11, 44352 in ) */
+	vpaddq %zmm27,%zmm26,%zmm30			/* v4 + blend(v6, 22176 in ) */
+	vpaddq %zmm29,%zmm28,%zmm31			/* v12 = blend(v9, plain[42] in ) + blend(v11, 44352 in ) */
+	vpaddq .L_offset+0*64(%rsp),%zmm30,%zmm1	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm31,%zmm0	/* v12 + offset[0] */
+	vmovdqu64 %zmm1,512(%rdi)			/* hands.key[4] = (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm0,576(%rdi)			/* hands.key[5] = v12 + offset[0] */
 .Ledlanes_avx512_deal_digits.5:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
@@ -23722,259 +23661,138 @@ edlanes_avx512_deal_digits:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_base_digits+3*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[3] in A) */
+	vpternlogq $172,.L_plain+1*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[1] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+7*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B) */
+	vpternlogq $172,.L_plain+4*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[1] in A), plain[4] in B) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_6336(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 3168 in B), 6336 in C) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+11*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[11] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vpternlogq $172,.L_plain+7*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[7] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm6
+	vpternlogq $172,.L_plain+25*64(%rsp),%zmm0,%zmm6	/* blend(0, plain[25] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+15*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+19*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[19] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+23*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[19] in ), base_digits[23] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+27*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[27] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+31*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[27] in ), base_digits[31] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,192(%rdi)			/* hands.base[3] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.L_plain+10*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[7] in C), plain[10] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm8
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_9504(%rip){1to8},%zmm4,%zmm8	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm9
+	vpternlogq $172,.L_plain+28*64(%rsp),%zmm6,%zmm9	/* v7 = blend(blend(0, plain[25] in A), plain[28] in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.table_at_28512(%rip),%zmm10
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm11
+	vpternlogq $202,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm11	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm12
+	vpternlogq $172,.L_plain+13*64(%rsp),%zmm7,%zmm12	/* blend(v2, plain[13] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm8,%zmm13	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm14
+	vpternlogq $172,.L_plain+31*64(%rsp),%zmm9,%zmm14	/* blend(v7, plain[31] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_31680(%rip){1to8},%zmm11,%zmm15	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm16
+	vpternlogq $172,.L_plain+16*64(%rsp),%zmm12,%zmm16	/* v3 = blend(blend(v2, plain[13] in ), plain[16] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_15840(%rip){1to8},%zmm13,%zmm17	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm18
+	vpternlogq $172,.L_plain+34*64(%rsp),%zmm14,%zmm18	/* v8 = blend(blend(v7, plain[31] in C), plain[34] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_34848(%rip){1to8},%zmm15,%zmm19	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm20
+	vpternlogq $172,.L_plain+19*64(%rsp),%zmm16,%zmm20	/* blend(v3, plain[19] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_19008(%rip){1to8},%zmm17,%zmm21	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm22
+	vpternlogq $172,.L_plain+37*64(%rsp),%zmm18,%zmm22	/* blend(v8, plain[37] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_38016(%rip){1to8},%zmm19,%zmm23	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm24
+	vpternlogq $172,.L_plain+22*64(%rsp),%zmm20,%zmm24	/* v4 = blend(blend(v3, plain[19] in ), plain[22] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_22176(%rip){1to8},%zmm21,%zmm25	/* blend(v6, 22176 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm26
+	vpternlogq $172,.L_plain+40*64(%rsp),%zmm22,%zmm26	/* v9 = blend(blend(v8, plain[37] in ), plain[40] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_41184(%rip){1to8},%zmm23,%zmm27	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vpaddq %zmm25,%zmm24,%zmm28			/* v4 + blend(v6, 22176 in ) */
+	vpaddq %zmm27,%zmm26,%zmm29			/* v9 + v11 */
+	vpaddq .L_offset+0*64(%rsp),%zmm28,%zmm30	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm29,%zmm31	/* (v9 + v11) + offset[0] */
+	vmovdqu64 %zmm30,384(%rdi)			/* hands.key[2] = (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm31,448(%rdi)			/* hands.key[3] = (v9 + v11) + offset[0] */
 .Ledlanes_avx512_deal_digits.7:
-	lea .L_plain(%rsp),%rdi
-	lea .L_h(%rsp),%rsi
-	call edlanes_avx512_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_avx512_deal_digits.8:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+0*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[0] in A) */
+	vpternlogq $172,.L_plain+2*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[2] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+5*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[0] in A), plain[5] in B) */
+	vpternlogq $172,.L_plain+5*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[2] in A), plain[5] in B) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_6336(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 3168 in B), 6336 in C) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+10*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[10] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
+	vpternlogq $172,.L_plain+8*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[8] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm6
+	vpternlogq $172,.L_plain+26*64(%rsp),%zmm0,%zmm6	/* blend(0, plain[26] in A) */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+15*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[10] in C), plain[15] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+20*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[20] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+25*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[20] in ), plain[25] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+30*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[30] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+35*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[30] in ), plain[35] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm16
-	vpternlogq $172,.L_plain+40*64(%rsp),%zmm0,%zmm16	/* blend(0, plain[40] in A) */
-	vpaddq %zmm14,%zmm15,%zmm17			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .Ledlanes_avx512_pool.table_at_33792(%rip){1to8},%zmm16,%zmm18	/* blend(0, plain[40] in A) + 33792 */
-	vpaddq .L_offset+0*64(%rsp),%zmm17,%zmm19	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vpaddq .L_offset+0*64(%rsp),%zmm18,%zmm20	/* v7 = (blend(0, plain[40] in A) + 33792) + offset[0] */
-	vmovdqu64 %zmm19,640(%rdi)			/* hands.key[6] = (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,704(%rdi)			/* hands.key[7] = v7 */
+	vpternlogq $172,.L_plain+11*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[8] in C), plain[11] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm8
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_9504(%rip){1to8},%zmm4,%zmm8	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm9
+	vpternlogq $172,.L_plain+29*64(%rsp),%zmm6,%zmm9	/* v7 = blend(blend(0, plain[26] in A), plain[29] in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.table_at_28512(%rip),%zmm10
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm11
+	vpternlogq $202,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm11	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm12
+	vpternlogq $172,.L_plain+14*64(%rsp),%zmm7,%zmm12	/* blend(v2, plain[14] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm8,%zmm13	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm14
+	vpternlogq $172,.L_plain+32*64(%rsp),%zmm9,%zmm14	/* blend(v7, plain[32] in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_31680(%rip){1to8},%zmm11,%zmm15	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm16
+	vpternlogq $172,.L_plain+17*64(%rsp),%zmm12,%zmm16	/* v3 = blend(blend(v2, plain[14] in ), plain[17] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_15840(%rip){1to8},%zmm13,%zmm17	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm18
+	vpternlogq $172,.L_plain+35*64(%rsp),%zmm14,%zmm18	/* v8 = blend(blend(v7, plain[32] in C), plain[35] in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_34848(%rip){1to8},%zmm15,%zmm19	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm20
+	vpternlogq $172,.L_plain+20*64(%rsp),%zmm16,%zmm20	/* blend(v3, plain[20] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_19008(%rip){1to8},%zmm17,%zmm21	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm22
+	vpternlogq $172,.L_plain+38*64(%rsp),%zmm18,%zmm22	/* blend(v8, plain[38] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_38016(%rip){1to8},%zmm19,%zmm23	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm24
+	vpternlogq $172,.L_plain+23*64(%rsp),%zmm20,%zmm24	/* v4 = blend(blend(v3, plain[20] in ), plain[23] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_22176(%rip){1to8},%zmm21,%zmm25	/* blend(v6, 22176 in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm26
+	vpternlogq $172,.L_plain+41*64(%rsp),%zmm22,%zmm26	/* v9 = blend(blend(v8, plain[38] in ), plain[41] in ) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_avx512_pool.table_at_41184(%rip){1to8},%zmm23,%zmm27	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vpaddq %zmm25,%zmm24,%zmm28			/* v4 + blend(v6, 22176 in ) */
+	vpaddq %zmm27,%zmm26,%zmm29			/* v9 + v11 */
+	vpaddq .L_offset+0*64(%rsp),%zmm28,%zmm30	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm29,%zmm31	/* (v9 + v11) + offset[0] */
+	vmovdqu64 %zmm30,256(%rdi)			/* hands.key[0] = (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm31,320(%rdi)			/* hands.key[1] = (v9 + v11) + offset[0] */
 .Ledlanes_avx512_deal_digits.9:
 
-	/* block: deal a round's digits to the lanes, and aim each at its table */
+	/* block: nothing follows the last digit */
 .Ledlanes_avx512_deal_digits.10:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+1*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[1] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+6*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[1] in A), plain[6] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+11*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[11] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+16*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[11] in C), plain[16] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+21*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[21] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+26*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[21] in ), plain[26] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+31*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[31] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+36*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[31] in ), plain[36] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm16
-	vpternlogq $172,.L_plain+41*64(%rsp),%zmm0,%zmm16	/* blend(0, plain[41] in A) */
-	vpaddq %zmm14,%zmm15,%zmm17			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .Ledlanes_avx512_pool.table_at_33792(%rip){1to8},%zmm16,%zmm18	/* blend(0, plain[41] in A) + 33792 */
-	vpaddq .L_offset+0*64(%rsp),%zmm17,%zmm19	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vpaddq .L_offset+0*64(%rsp),%zmm18,%zmm20	/* v7 = (blend(0, plain[41] in A) + 33792) + offset[0] */
-	vmovdqu64 %zmm19,512(%rdi)			/* hands.key[4] = (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,576(%rdi)			/* hands.key[5] = v7 */
+	vmovdqu64 %zmm0,640(%rdi)			/* hands.key[6] = 0 */
+	vmovdqu64 %zmm0,704(%rdi)			/* hands.key[7] = 0 */
 .Ledlanes_avx512_deal_digits.11:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avx512_deal_digits.12:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+2*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[2] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+7*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[2] in A), plain[7] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+12*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[12] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+17*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[12] in C), plain[17] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+22*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[22] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+27*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[22] in ), plain[27] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+32*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[32] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+37*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[32] in ), plain[37] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm16
-	vpternlogq $172,.L_plain+42*64(%rsp),%zmm0,%zmm16	/* blend(0, plain[42] in A) */
-	vpaddq %zmm14,%zmm15,%zmm17			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .Ledlanes_avx512_pool.table_at_33792(%rip){1to8},%zmm16,%zmm18	/* blend(0, plain[42] in A) + 33792 */
-	vpaddq .L_offset+0*64(%rsp),%zmm17,%zmm19	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vpaddq .L_offset+0*64(%rsp),%zmm18,%zmm20	/* v7 = (blend(0, plain[42] in A) + 33792) + offset[0] */
-	vmovdqu64 %zmm19,384(%rdi)			/* hands.key[2] = (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,448(%rdi)			/* hands.key[3] = v7 */
-.Ledlanes_avx512_deal_digits.13:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avx512_deal_digits.14:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+3*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[3] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+8*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[3] in A), plain[8] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+13*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[13] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+18*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[13] in C), plain[18] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+23*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[23] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+28*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[23] in ), plain[28] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+33*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[33] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+38*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[33] in ), plain[38] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm16,%zmm17	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm17,320(%rdi)			/* hands.key[1] = (v4 + blend(v6, 29568 in )) + offset[0] */
-.Ledlanes_avx512_deal_digits.15:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avx512_deal_digits.16:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+4*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[4] in A) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+9*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[4] in A), plain[9] in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+14*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[14] in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+19*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[14] in C), plain[19] in D) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+24*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[24] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+29*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[24] in ), plain[29] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+34*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[34] in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_avx512_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+39*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[34] in ), plain[39] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm16,%zmm17	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm17,256(%rdi)			/* hands.key[0] = (v4 + blend(v6, 29568 in )) + offset[0] */
-.Ledlanes_avx512_deal_digits.17:
-
-	/* block: nothing follows the last digit */
-.Ledlanes_avx512_deal_digits.18:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 %zmm0,768(%rdi)			/* hands.key[8] = 0 */
-	vmovdqu64 %zmm0,832(%rdi)			/* hands.key[9] = 0 */
-.Ledlanes_avx512_deal_digits.19:
 	add $3896,%rsp
 	.cfi_adjust_cfa_offset -3896
 	ret
@@ -23986,7 +23804,7 @@ edlanes_avx512_deal_digits:
  * out = the sum of the running sums of all the lanes, in the first lane.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    sums: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 10176 bytes. Instructions: 335. Predicted on skylake-sp: 3071 cycles.
+ * Stack: 10752 bytes. Instructions: 335. Predicted on skylake-sp: 2716 cycles.
  */
 	.section .text.edlanes_avx512_sum_lanes, "ax", @progbits
 	.p2align 6
@@ -24404,8 +24222,8 @@ edlanes_avx512_sum_lanes:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 13568 bytes. Instructions: 155. Predicted on skylake-sp: 34798 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 13952 bytes. Instructions: 118. Predicted on skylake-sp: 20990 cycles.
  */
 	.section .text.edlanes_avx512_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -24414,30 +24232,23 @@ edlanes_avx512_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 896
-	.set .L_pending, 3200
-	.set .L_product, 3208
-	.set .L_pack, 3216
-	.set .L_tables, 3224
-	.set .L_digit0, 3232
-	.set .L_rounds_left1, 3240
-	.set .L_rounds_left2, 3248
-	.set .L_digit3, 3256
-	.set .L_rounds_left4, 3264
-	.set .L_rounds_left5, 3272
-	.set .L_rounds_left6, 3280
-	.set .L_digit7, 3288
-	.set .L_rounds_left8, 3296
-	.set .L_rounds_left9, 3304
-	.set .L_rounds_left10, 3312
-	.set .L_digit11, 3320
-	.set .L_rounds_left12, 3328
-	.set .L_rounds_left13, 3336
-	.set .L_digit14, 3344
-	.set .L_rounds_left15, 3352
+	.set .L_sums, 768
+	.set .L_pending, 3072
+	.set .L_product, 3080
+	.set .L_pack, 3088
+	.set .L_tables, 3096
+	.set .L_digit0, 3104
+	.set .L_rounds_left1, 3112
+	.set .L_rounds_left2, 3120
+	.set .L_rounds_left3, 3128
+	.set .L_digit4, 3136
+	.set .L_rounds_left5, 3144
+	.set .L_rounds_left6, 3152
+	.set .L_digit7, 3160
+	.set .L_rounds_left8, 3168
 	.cfi_startproc
-	sub $3384,%rsp
-	.cfi_adjust_cfa_offset 3384
+	sub $3192,%rsp
+	.cfi_adjust_cfa_offset 3192
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -24464,30 +24275,24 @@ edlanes_avx512_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+5*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[5]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+6*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[6]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+7*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[7]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[3]] */
+	lea .L_hands_base+1*128+1*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[2]] */
+	lea .L_hands_base+1*128+0*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][0]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1]] */
+	lea .L_hands_base+0*128+1*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0]] */
+	lea .L_hands_base+0*128+0*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64(%rsp),%rdx
-	call edlanes_avx512_take_base_entry		/* sums = +-base_comb[0][hands.base[3]] */
-	lea .L_hands_key+0*64(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[0] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_hands_key+0*64(%rsp),%rdx
+	call edlanes_avx512_take_key_entry		/* sums = +-tables[hands.key[0][0]] */
+	lea .L_hands_key+1*64(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[1] */
 
 	/* loop, once */
 	movq $1,.L_rounds_left1(%rsp)
@@ -24500,48 +24305,52 @@ edlanes_avx512_start_known_alone:
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.0	/* end of the loop */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left2(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left2(%rsp)
 .Ledlanes_avx512_start_known_alone.1:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_avx512_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left2(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.1	/* end of the loop */
-	lea .L_hands_key+1*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to hands.key[1] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+0*64(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[1][0]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+1*64(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[1][1]] */
 
-	/* loop, once */
-	movq $1,.L_rounds_left4(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left3(%rsp)
 .Ledlanes_avx512_start_known_alone.2:
 	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit3(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* sums += +-tables[digit3[0]] */
-	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
-	subq $1,.L_rounds_left4(%rsp)
+	call edlanes_avx512_double			/* sums = 2*sums */
+	subq $1,.L_rounds_left3(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.2	/* end of the loop */
+	lea .L_hands_key+2*64(%rsp),%rax
+	mov %rax,.L_digit4(%rsp)			/* digit4 points to hands.key[2] */
 
 	/* loop, 2 times */
 	movq $2,.L_rounds_left5(%rsp)
 .Ledlanes_avx512_start_known_alone.3:
 	lea .L_sums(%rsp),%rdi
-	call edlanes_avx512_double			/* sums = 2*sums */
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit4(%rsp),%rdx
+	call edlanes_avx512_add_key_entry		/* sums += +-tables[digit4[0]] */
+	addq $64,.L_digit4(%rsp)			/* on to digit4[1] */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.3	/* end of the loop */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[2]] */
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left6(%rsp)
+	/* loop, 6 times */
+	movq $6,.L_rounds_left6(%rsp)
 .Ledlanes_avx512_start_known_alone.4:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_avx512_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left6(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.4	/* end of the loop */
-	lea .L_hands_key+2*64(%rsp),%rax
-	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[2] */
+	lea .L_hands_key+4*64(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[4] */
 
 	/* loop, 2 times */
 	movq $2,.L_rounds_left8(%rsp)
@@ -24553,64 +24362,14 @@ edlanes_avx512_start_known_alone:
 	addq $64,.L_digit7(%rsp)			/* on to digit7[1] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_avx512_start_known_alone.5	/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left9(%rsp)
-.Ledlanes_avx512_start_known_alone.6:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avx512_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_avx512_start_known_alone.6	/* end of the loop */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[1]] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
-.Ledlanes_avx512_start_known_alone.7:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avx512_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_avx512_start_known_alone.7	/* end of the loop */
-	lea .L_hands_key+4*64(%rsp),%rax
-	mov %rax,.L_digit11(%rsp)			/* digit11 points to hands.key[4] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left12(%rsp)
-.Ledlanes_avx512_start_known_alone.8:
-	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit11(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* sums += +-tables[digit11[0]] */
-	addq $64,.L_digit11(%rsp)			/* on to digit11[1] */
-	subq $1,.L_rounds_left12(%rsp)
-	jnz .Ledlanes_avx512_start_known_alone.8	/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left13(%rsp)
-.Ledlanes_avx512_start_known_alone.9:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avx512_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left13(%rsp)
-	jnz .Ledlanes_avx512_start_known_alone.9	/* end of the loop */
+	lea .L_hands_base+0*128+0*64(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64(%rsp),%rdx
-	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[0]] */
-	lea .L_hands_key+6*64(%rsp),%rax
-	mov %rax,.L_digit14(%rsp)			/* digit14 points to hands.key[6] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left15(%rsp)
-.Ledlanes_avx512_start_known_alone.10:
-	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit14(%rsp),%rdx
-	call edlanes_avx512_add_key_entry		/* sums += +-tables[digit14[0]] */
-	addq $64,.L_digit14(%rsp)			/* on to digit14[1] */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_avx512_start_known_alone.10	/* end of the loop */
+	lea .L_hands_base+0*128+1*64(%rsp),%rdx
+	call edlanes_avx512_add_base_entry		/* sums += +-base_comb[0][hands.base[0][1]] */
 	mov .L_pending(%rsp),%rdi
 	lea .L_sums(%rsp),%rsi
 	call edlanes_avx512_sum_lanes			/* pending.point = the sum of every lane's point sums, in the first lane */
@@ -24623,8 +24382,8 @@ edlanes_avx512_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $1152,%rdx					/* pending.point.z */
 	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	add $3384,%rsp
-	.cfi_adjust_cfa_offset -3384
+	add $3192,%rsp
+	.cfi_adjust_cfa_offset -3192
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_known_alone, . - edlanes_avx512_start_known_alone
@@ -25715,7 +25474,7 @@ edlanes_avx512_propose_inverse:
  *   out   right: vector
  *   inout product: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 1536 bytes. Instructions: 32. Predicted on skylake-sp: 237 cycles.
+ * Stack: 2112 bytes. Instructions: 32. Predicted on skylake-sp: 215 cycles.
  */
 	.section .text.edlanes_avx512_accept_inverse, "ax", @progbits
 	.p2align 6
@@ -25777,8 +25536,8 @@ edlanes_avx512_accept_inverse:
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 1280 bytes
- *   in    tables: 128 bytes
- * Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 44020 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 19328 bytes. Instructions: 47. Predicted on skylake-sp: 30058 cycles.
  */
 	.section .text.edlanes_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -25857,7 +25616,7 @@ edlanes_avx512_verdicts_known_alone:
  *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes, for each of pairs: 2 x 256 bytes
  *   in    pairs: a count, at least 1
- * Stack: 11712 bytes. Instructions: 16.
+ * Stack: 12288 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_decode_pairs, "ax", @progbits
 	.p2align 6
@@ -25899,7 +25658,7 @@ edlanes_avx512_decode_pairs:
  *   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes, for each of fours: 2 x 2 x 256 bytes
  *   in    fours: a count, at least 1
- * Stack: 11712 bytes. Instructions: 21.
+ * Stack: 12288 bytes. Instructions: 21.
  */
 	.section .text.edlanes_avx512_decode_fours, "ax", @progbits
 	.p2align 6
@@ -26345,7 +26104,7 @@ edlanes_avx512_add_scalars:
  * table[j] = j*point.
  *   out   table: 9 x 1280 bytes
  *   in    point: affine (x, y); limbs up to 2^29.04
- * Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
+ * Stack: 7744 bytes. Instructions: 66. Predicted on skylake-sp: 8267 cycles.
  */
 	.section .text.edlanes_avx512_build_multiples, "ax", @progbits
 	.p2align 6
@@ -26466,7 +26225,7 @@ edlanes_avx512_build_multiples:
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- * Stack: 8512 bytes. Instructions: 123. Predicted on skylake-sp: 10048 cycles.
+ * Stack: 9088 bytes. Instructions: 123. Predicted on skylake-sp: 9156 cycles.
  */
 	.section .text.edlanes_avx512_straus_items, "ax", @progbits
 	.p2align 6
@@ -26632,7 +26391,7 @@ edlanes_avx512_straus_items:
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 9664 bytes. Instructions: 28.
+ * Stack: 10240 bytes. Instructions: 28.
  */
 	.section .text.edlanes_avx512_weigh_for_straus, "ax", @progbits
 	.p2align 6
@@ -26691,7 +26450,7 @@ edlanes_avx512_weigh_for_straus:
  *   out   term: term (table, digit, rest)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    coefficient: 256 bytes
- * Stack: 7488 bytes. Instructions: 82. Predicted on skylake-sp: 9201 cycles.
+ * Stack: 8064 bytes. Instructions: 82. Predicted on skylake-sp: 8309 cycles.
  */
 	.section .text.edlanes_avx512_straus_keys, "ax", @progbits
 	.p2align 6
@@ -26800,7 +26559,7 @@ edlanes_avx512_straus_keys:
  *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 7552 bytes. Instructions: 19.
+ * Stack: 8128 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_make_straus_terms, "ax", @progbits
 	.p2align 6
@@ -26845,7 +26604,7 @@ edlanes_avx512_make_straus_terms:
  * Adds the multiple that the term's digit picks, and moves on to its next digit.
  *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   inout term: term (table, digit, rest)
- * Stack: 5824 bytes. Instructions: 34. Predicted on skylake-sp: 1186 cycles.
+ * Stack: 6400 bytes. Instructions: 34. Predicted on skylake-sp: 1052 cycles.
  */
 	.section .text.edlanes_avx512_straus_add, "ax", @progbits
 	.p2align 6
@@ -26901,7 +26660,7 @@ edlanes_avx512_straus_add:
  * double_sum(sum)
  * Multiplies the sum of the points by 16.
  *   inout sum: sum (total, s); limbs up to 2^29.04
- * Stack: 2752 bytes. Instructions: 9. Predicted on skylake-sp: 3180 cycles.
+ * Stack: 3328 bytes. Instructions: 9. Predicted on skylake-sp: 2916 cycles.
  */
 	.section .text.edlanes_avx512_double_sum, "ax", @progbits
 	.p2align 6
@@ -26931,7 +26690,7 @@ edlanes_avx512_double_sum:
  * subtract_base(sum)
  * Takes each lane's multiple of B from its sum.
  *   inout sum: sum (total, s); limbs up to 2^29.04
- * Stack: 12992 bytes. Instructions: 28. Predicted on skylake-sp: 55788 cycles.
+ * Stack: 13568 bytes. Instructions: 28. Predicted on skylake-sp: 38492 cycles.
  */
 	.section .text.edlanes_avx512_subtract_base, "ax", @progbits
 	.p2align 6
@@ -26992,7 +26751,7 @@ edlanes_avx512_subtract_base:
  *   inout terms, for each of packs: term (table, digit, rest)
  *   in    key_packs: a count, at least 1
  *   in    packs: a count, at least 1
- * Stack: 13120 bytes. Instructions: 57.
+ * Stack: 13696 bytes. Instructions: 57.
  */
 	.section .text.edlanes_avx512_combine_by_straus, "ax", @progbits
 	.p2align 6
@@ -27099,7 +26858,7 @@ edlanes_avx512_combine_by_straus:
  * small = whether the lanes' sums add up to a small point. Every lane gets the answer.
  *   out   small: vector
  *   in    sum: sum (total, s); limbs up to 2^29.04
- * Stack: 14784 bytes. Instructions: 66. Predicted on skylake-sp: 11103 cycles.
+ * Stack: 15360 bytes. Instructions: 66. Predicted on skylake-sp: 9847 cycles.
  */
 	.section .text.edlanes_avx512_straus_finish, "ax", @progbits
 	.p2align 6
@@ -27221,7 +26980,7 @@ edlanes_avx512_straus_finish:
  * Writes each lane's point as a row, ready to be added.
  *   out   out: 8 x 128 bytes
  *   in    point: affine (x, y); limbs up to 2^29.04
- * Stack: 3072 bytes. Instructions: 166. Predicted on skylake-sp: 377 cycles.
+ * Stack: 3648 bytes. Instructions: 166. Predicted on skylake-sp: 333 cycles.
  */
 	.section .text.edlanes_avx512_store_points, "ax", @progbits
 	.p2align 6
@@ -27428,7 +27187,7 @@ edlanes_avx512_store_points:
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- * Stack: 4416 bytes. Instructions: 128. Predicted on skylake-sp: 1273 cycles.
+ * Stack: 4992 bytes. Instructions: 128. Predicted on skylake-sp: 1229 cycles.
  */
 	.section .text.edlanes_avx512_bucket_items, "ax", @progbits
 	.p2align 6
@@ -27599,7 +27358,7 @@ edlanes_avx512_bucket_items:
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 5568 bytes. Instructions: 28.
+ * Stack: 6144 bytes. Instructions: 28.
  */
 	.section .text.edlanes_avx512_weigh_for_buckets, "ax", @progbits
 	.p2align 6
@@ -27658,7 +27417,7 @@ edlanes_avx512_weigh_for_buckets:
  *   out   term: bucket_term (digits, points)
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    coefficient: 256 bytes
- * Stack: 3392 bytes. Instructions: 80. Predicted on skylake-sp: 420 cycles.
+ * Stack: 3968 bytes. Instructions: 80. Predicted on skylake-sp: 376 cycles.
  */
 	.section .text.edlanes_avx512_bucket_keys, "ax", @progbits
 	.p2align 6
@@ -27765,7 +27524,7 @@ edlanes_avx512_bucket_keys:
  *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 3456 bytes. Instructions: 19.
+ * Stack: 4032 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_make_bucket_terms, "ax", @progbits
 	.p2align 6
@@ -27810,7 +27569,7 @@ edlanes_avx512_make_bucket_terms:
  * The term in B, for each lane's sum of z*s.
  *   out   term: bucket_term (digits, points)
  *   in    sum: sum (total, s); limbs up to 2^29.04
- * Stack: 4864 bytes. Instructions: 87. Predicted on skylake-sp: 461 cycles.
+ * Stack: 5440 bytes. Instructions: 87. Predicted on skylake-sp: 417 cycles.
  */
 	.section .text.edlanes_avx512_base_term, "ax", @progbits
 	.p2align 6
@@ -28106,7 +27865,7 @@ edlanes_avx512_store_bucket:
  * clear_buckets(buckets)
  * Makes every bucket neutral.
  *   out   buckets: 129 x 1280 bytes
- * Stack: 5504 bytes. Instructions: 30. Predicted on skylake-sp: 10253 cycles.
+ * Stack: 6080 bytes. Instructions: 30. Predicted on skylake-sp: 10179 cycles.
  */
 	.section .text.edlanes_avx512_clear_buckets, "ax", @progbits
 	.p2align 6
@@ -28365,7 +28124,7 @@ edlanes_avx512_load_bucket:
  *   inout buckets: 129 x 1280 bytes
  *   in    points: 8 x 128 bytes
  *   in    digits: 512 bytes
- * Stack: 8064 bytes. Instructions: 178. Predicted on skylake-sp: 9192 cycles.
+ * Stack: 8640 bytes. Instructions: 178. Predicted on skylake-sp: 8248 cycles.
  */
 	.section .text.edlanes_avx512_fill_buckets, "ax", @progbits
 	.p2align 6
@@ -28601,7 +28360,7 @@ edlanes_avx512_fill_buckets:
  * Adds j times bucket j to the sum, for each j, by way of a running sum from the top.
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    buckets: 129 x 1280 bytes
- * Stack: 7808 bytes. Instructions: 46. Predicted on skylake-sp: 310053 cycles.
+ * Stack: 8384 bytes. Instructions: 46. Predicted on skylake-sp: 272933 cycles.
  */
 	.section .text.edlanes_avx512_drain_buckets, "ax", @progbits
 	.p2align 6
@@ -28694,7 +28453,7 @@ edlanes_avx512_drain_buckets:
  *   in    terms, for each of packs: bucket_term (digits, points)
  *   in    key_packs: a count, at least 1
  *   in    packs: a count, at least 1
- * Stack: 9536 bytes. Instructions: 145.
+ * Stack: 10112 bytes. Instructions: 145.
  */
 	.section .text.edlanes_avx512_combine_by_buckets, "ax", @progbits
 	.p2align 6
@@ -28913,7 +28672,7 @@ edlanes_avx512_combine_by_buckets:
  * small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
  *   out   small: vector
  *   in    sum: sum (total, s); limbs up to 2^29.04
- * Stack: 14784 bytes. Instructions: 71. Predicted on skylake-sp: 55623 cycles.
+ * Stack: 15360 bytes. Instructions: 71. Predicted on skylake-sp: 50671 cycles.
  */
 	.section .text.edlanes_avx512_bucket_finish, "ax", @progbits
 	.p2align 6
@@ -29046,7 +28805,7 @@ edlanes_avx512_bucket_finish:
  *   in    terms, for each of packs: bucket_term (digits, points)
  *   in    digits, for each of packs: bucket_term (digits, points)
  *   in    packs: a count, at least 1
- * Stack: 8128 bytes. Instructions: 19.
+ * Stack: 8704 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_fill_some_buckets, "ax", @progbits
 	.p2align 6
@@ -29091,7 +28850,7 @@ edlanes_avx512_fill_some_buckets:
  * Follows the calls of fill_some_buckets for one pass.
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   inout buckets: 129 x 1280 bytes
- * Stack: 7872 bytes. Instructions: 15. Predicted on skylake-sp: 371186 cycles.
+ * Stack: 8448 bytes. Instructions: 15. Predicted on skylake-sp: 329768 cycles.
  */
 	.section .text.edlanes_avx512_end_bucket_pass, "ax", @progbits
 	.p2align 6
@@ -29132,7 +28891,7 @@ edlanes_avx512_end_bucket_pass:
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- * Stack: 4416 bytes. Instructions: 170. Predicted on skylake-sp: 1297 cycles.
+ * Stack: 4992 bytes. Instructions: 170. Predicted on skylake-sp: 1253 cycles.
  */
 	.section .text.edlanes_avx512_placed_items, "ax", @progbits
 	.p2align 6
@@ -29345,7 +29104,7 @@ edlanes_avx512_placed_items:
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    items, for each of packs: 1280 bytes
  *   in    packs: a count, at least 1
- * Stack: 5568 bytes. Instructions: 28.
+ * Stack: 6144 bytes. Instructions: 28.
  */
 	.section .text.edlanes_avx512_weigh_by_place, "ax", @progbits
 	.p2align 6
@@ -29407,7 +29166,7 @@ edlanes_avx512_weigh_by_place:
  *   in    terms, for each of packs: bucket_term (digits, points)
  *   in    key_packs: a count, at least 1
  *   in    packs: a count, at least 1
- * Stack: 9536 bytes. Instructions: 159.
+ * Stack: 10112 bytes. Instructions: 159.
  */
 	.section .text.edlanes_avx512_combine_by_place, "ax", @progbits
 	.p2align 6
@@ -29646,7 +29405,7 @@ edlanes_avx512_combine_by_place:
  * total += part.
  *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+ * Stack: 6016 bytes. Instructions: 21. Predicted on skylake-sp: 1584 cycles.
  */
 	.section .text.edlanes_avx512_add_part, "ax", @progbits
 	.p2align 6
@@ -29689,7 +29448,7 @@ edlanes_avx512_add_part:
  * total -= part.
  *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   in    part: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
+ * Stack: 7168 bytes. Instructions: 40. Predicted on skylake-sp: 1617 cycles.
  */
 	.section .text.edlanes_avx512_subtract_part, "ax", @progbits
 	.p2align 6
@@ -29769,7 +29528,7 @@ edlanes_avx512_subtract_part:
  *   out   search: search (rest, stride); limbs up to 2^29.04
  *   in    first: completed (e, f, g, h); limbs up to 2^29.04
  *   in    second: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 26560 bytes. Instructions: 170. Predicted on skylake-sp: 133251 cycles.
+ * Stack: 27136 bytes. Instructions: 170. Predicted on skylake-sp: 120771 cycles.
  */
 	.section .text.edlanes_avx512_open_search, "ax", @progbits
 	.p2align 6
@@ -30035,7 +29794,7 @@ edlanes_avx512_open_search:
  * point = total, ready to be encoded.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+ * Stack: 768 bytes. Instructions: 24. Predicted on skylake-sp: 330 cycles.
  */
 	.section .text.edlanes_avx512_project_total, "ax", @progbits
 	.p2align 6
@@ -30087,7 +29846,7 @@ edlanes_avx512_project_total:
  *   in    first: completed (e, f, g, h); limbs up to 2^29.04
  *   in    second: completed (e, f, g, h); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 32960 bytes. Instructions: 29.
+ * Stack: 33536 bytes. Instructions: 29.
  */
 	.section .text.edlanes_avx512_find_place, "ax", @progbits
 	.p2align 6
@@ -30149,7 +29908,7 @@ edlanes_avx512_find_place:
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- * Stack: 21184 bytes. Instructions: 115. Predicted on skylake-sp: 5978 cycles.
+ * Stack: 21760 bytes. Instructions: 115. Predicted on skylake-sp: 5358 cycles.
  */
 	.section .text.edlanes_avx512_torsion_point, "ax", @progbits
 	.p2align 6
@@ -30346,7 +30105,7 @@ edlanes_avx512_torsion_point:
  * For two points a lane: whether each is in the subgroup that B generates. `formulas.subgroup` has the method.
  *   out   odd: 2 x vector
  *   in    points: 2 x projective (x, y, z); limbs up to 2^29.04
- * Stack: 14208 bytes. Instructions: 733. Predicted on skylake-sp: 102823 cycles.
+ * Stack: 14784 bytes. Instructions: 733. Predicted on skylake-sp: 101107 cycles.
  */
 	.section .text.edlanes_avx512_in_subgroup, "ax", @progbits
 	.p2align 6
@@ -31284,7 +31043,7 @@ edlanes_avx512_in_subgroup:
  *   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pairs: a count, at least 1
- * Stack: 25792 bytes. Instructions: 44.
+ * Stack: 26368 bytes. Instructions: 44.
  */
 	.section .text.edlanes_avx512_test_torsion, "ax", @progbits
 	.p2align 6
@@ -31362,7 +31121,7 @@ edlanes_avx512_test_torsion:
  *   in    splits: 512 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 54720 bytes. Instructions: 20.
+ * Stack: 55296 bytes. Instructions: 20.
  */
 	.section .text.edlanes_avx512_verify_decoded, "ax", @progbits
 	.p2align 6
@@ -31409,7 +31168,7 @@ edlanes_avx512_verify_decoded:
  *   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 56384 bytes. Instructions: 33.
+ * Stack: 56960 bytes. Instructions: 33.
  */
 	.section .text.edlanes_avx512_verdicts_decoded, "ax", @progbits
 	.p2align 6
@@ -31641,10 +31400,10 @@ edlanes_avx512_reduce_entries:
 	.type edlanes_avx512_take_scanned_entry, @function
 edlanes_avx512_take_scanned_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right_m, 896
-	.set .L_right_t, 1472
-	.set .L_chosen, 2048
+	.set .L_chosen, 320
+	.set .L_right_p, 1088
+	.set .L_right_m, 1664
+	.set .L_right_t, 2240
 	.set .L_point, 2816
 	.set .L_table, 2824
 	.set .L_digit, 2832
@@ -31902,18 +31661,18 @@ edlanes_avx512_take_scanned_entry:
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    table: 3 x 4 x 16 x 8 bytes
  *   in    digit: vector
- * Stack: 5952 bytes. Instructions: 206. Predicted on skylake-sp: 1046 cycles.
+ * Stack: 6528 bytes. Instructions: 206. Predicted on skylake-sp: 928 cycles.
  */
 	.section .text.edlanes_avx512_add_scanned_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_add_scanned_entry, @function
 edlanes_avx512_add_scanned_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right, 320
-	.set .L_right_m, 896
-	.set .L_right_t, 1472
-	.set .L_chosen, 2048
+	.set .L_chosen, 320
+	.set .L_right_p, 1088
+	.set .L_right, 1088
+	.set .L_right_m, 1664
+	.set .L_right_t, 2240
 	.set .L_left, 2816
 	.set .L_point, 5120
 	.set .L_table, 5128
@@ -32159,38 +31918,32 @@ edlanes_avx512_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 12032 bytes. Instructions: 167. Predicted on skylake-sp: 58763 cycles.
+ * Stack: 12416 bytes. Instructions: 135. Predicted on skylake-sp: 47756 cycles.
  */
 	.section .text.edlanes_avx512_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_secret_comb, @function
 edlanes_avx512_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 3328
-	.set .L_total_e, 3328
-	.set .L_total_f, 3904
-	.set .L_total_g, 4480
-	.set .L_total_h, 5056
-	.set .L_rest, 5632
-	.set .L_out, 5952
-	.set .L_s, 5960
-	.set .L_digit0, 5968
-	.set .L_rounds_left1, 5976
-	.set .L_table2, 5984
-	.set .L_digit3, 5992
-	.set .L_rounds_left4, 6000
-	.set .L_turn5, 6008
-	.set .L_rounds_left6, 6016
-	.set .L_table7, 6024
-	.set .L_digit8, 6032
-	.set .L_rounds_left9, 6040
-	.set .L_rounds_left10, 6048
+	.set .L_total, 3264
+	.set .L_total_e, 3264
+	.set .L_total_f, 3840
+	.set .L_total_g, 4416
+	.set .L_total_h, 4992
+	.set .L_rest, 5568
+	.set .L_out, 5824
+	.set .L_s, 5832
+	.set .L_digit0, 5840
+	.set .L_rounds_left1, 5848
+	.set .L_table2, 5856
+	.set .L_digit3, 5864
+	.set .L_rounds_left4, 5872
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1976,%rsp
-	.cfi_adjust_cfa_offset 1976
+	sub $1784,%rsp
+	.cfi_adjust_cfa_offset 1784
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -32220,59 +31973,55 @@ edlanes_avx512_secret_comb:
 	vpsrlq $28,128(%rdi),%zmm19			/* s[2] >> 28 */
 	vpaddq %zmm17,%zmm18,%zmm20			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
 	vpsllq $36,192(%rdi),%zmm21			/* s[3] << 36 */
-	vpbroadcastq .Ledlanes_avx512_pool.number_8(%rip),%zmm22
-	vmovdqu64 %zmm22,.L_rest+4*64(%rsp)		/* rest[4] = 8 */
-	vporq %zmm21,%zmm19,%zmm23			/* (s[2] >> 28) | (s[3] << 36) */
-	vpsrlq $16,192(%rdi),%zmm24			/* s[3] >> 16 */
-	vpandq %zmm2,%zmm23,%zmm25			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpandq .Ledlanes_avx512_pool.l_from_bit_208(%rip){1to8},%zmm5,%zmm26	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
-	vpaddq %zmm26,%zmm24,%zmm27			/* (s[3] >> 16) + v6 */
-	vpandq %zmm2,%zmm8,%zmm28			/* sum0 mod 2^52 */
-	vpsrlq $52,%zmm8,%zmm29				/* carry(sum0) = sum0 >> 52 */
-	vpaddq %zmm14,%zmm29,%zmm30			/* sum1 = carry(sum0) + v3 */
-	vpandq %zmm2,%zmm30,%zmm31			/* sum1 mod 2^52 */
-	vpsrlq $52,%zmm30,%zmm1				/* carry(sum1) = sum1 >> 52 */
-	vpaddq %zmm20,%zmm1,%zmm4			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%zmm31,%zmm0				/* (sum1 mod 2^52) << 52 */
-	vpandq %zmm2,%zmm4,%zmm3			/* sum2 mod 2^52 */
-	vpsrlq $52,%zmm4,%zmm6				/* carry(sum2) = sum2 >> 52 */
-	vpaddq %zmm25,%zmm6,%zmm7			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
-	vporq %zmm0,%zmm28,%zmm9			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpandq %zmm2,%zmm7,%zmm10			/* sum3 mod 2^52 */
-	vpsrlq $52,%zmm7,%zmm12				/* carry(sum3) = sum3 >> 52 */
-	vpaddq %zmm27,%zmm12,%zmm11			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsrlq $12,%zmm31,%zmm13			/* (sum1 mod 2^52) >> 12 */
-	vpsllq $40,%zmm3,%zmm15				/* (sum2 mod 2^52) << 40 */
-	vporq %zmm15,%zmm13,%zmm16			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpsrlq $24,%zmm3,%zmm18				/* (sum2 mod 2^52) >> 24 */
-	vpsllq $28,%zmm10,%zmm17			/* (sum3 mod 2^52) << 28 */
-	vporq %zmm17,%zmm18,%zmm22			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	vpsrlq $36,%zmm10,%zmm19			/* (sum3 mod 2^52) >> 36 */
-	vpsllq $16,%zmm11,%zmm21			/* sum4 << 16 */
-	vporq %zmm21,%zmm19,%zmm23			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsrlq $48,%zmm11,%zmm5				/* sum4 >> 48 */
-	vpsrlq $1,%zmm9,%zmm24				/* v7 >> 1 */
-	vpsllq $63,%zmm16,%zmm26			/* v8 << 63 */
-	vporq %zmm26,%zmm24,%zmm8			/* (v7 >> 1) | (v8 << 63) */
-	vpsrlq $1,%zmm16,%zmm29				/* v8 >> 1 */
-	vmovdqu64 %zmm8,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%zmm22,%zmm14			/* v9 << 63 */
-	vporq %zmm14,%zmm29,%zmm30			/* (v8 >> 1) | (v9 << 63) */
-	vpsrlq $1,%zmm22,%zmm1				/* v9 >> 1 */
-	vmovdqu64 %zmm30,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vpsllq $63,%zmm23,%zmm20			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vporq %zmm20,%zmm1,%zmm4			/* (v9 >> 1) | v10 */
-	vpsrlq $1,%zmm23,%zmm6				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vmovdqu64 %zmm4,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vpsllq $63,%zmm5,%zmm25				/* (sum4 >> 48) << 63 */
-	vporq %zmm25,%zmm6,%zmm28			/* v11 | ((sum4 >> 48) << 63) */
-	vmovdqu64 %zmm28,.L_rest+3*64(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
+	vporq %zmm21,%zmm19,%zmm22			/* (s[2] >> 28) | (s[3] << 36) */
+	vpsrlq $16,192(%rdi),%zmm23			/* s[3] >> 16 */
+	vpandq %zmm2,%zmm22,%zmm24			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpandq .Ledlanes_avx512_pool.l_from_bit_208(%rip){1to8},%zmm5,%zmm25	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
+	vpaddq %zmm25,%zmm23,%zmm26			/* (s[3] >> 16) + v6 */
+	vpandq %zmm2,%zmm8,%zmm27			/* sum0 mod 2^52 */
+	vpsrlq $52,%zmm8,%zmm28				/* carry(sum0) = sum0 >> 52 */
+	vpaddq %zmm14,%zmm28,%zmm29			/* sum1 = carry(sum0) + v3 */
+	vpandq %zmm2,%zmm29,%zmm30			/* sum1 mod 2^52 */
+	vpsrlq $52,%zmm29,%zmm31			/* carry(sum1) = sum1 >> 52 */
+	vpaddq %zmm20,%zmm31,%zmm1			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%zmm30,%zmm4				/* (sum1 mod 2^52) << 52 */
+	vpandq %zmm2,%zmm1,%zmm0			/* sum2 mod 2^52 */
+	vpsrlq $52,%zmm1,%zmm3				/* carry(sum2) = sum2 >> 52 */
+	vpaddq %zmm24,%zmm3,%zmm6			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vporq %zmm4,%zmm27,%zmm7			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpandq %zmm2,%zmm6,%zmm9			/* sum3 mod 2^52 */
+	vpsrlq $52,%zmm6,%zmm10				/* carry(sum3) = sum3 >> 52 */
+	vpaddq %zmm26,%zmm10,%zmm12			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsrlq $12,%zmm30,%zmm11			/* (sum1 mod 2^52) >> 12 */
+	vpsllq $40,%zmm0,%zmm13				/* (sum2 mod 2^52) << 40 */
+	vporq %zmm13,%zmm11,%zmm15			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpsrlq $24,%zmm0,%zmm16				/* (sum2 mod 2^52) >> 24 */
+	vpsllq $28,%zmm9,%zmm18				/* (sum3 mod 2^52) << 28 */
+	vporq %zmm18,%zmm16,%zmm17			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $36,%zmm9,%zmm19				/* (sum3 mod 2^52) >> 36 */
+	vpsllq $16,%zmm12,%zmm21			/* sum4 << 16 */
+	vporq %zmm21,%zmm19,%zmm22			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsrlq $1,%zmm7,%zmm5				/* v7 >> 1 */
+	vpsllq $63,%zmm15,%zmm23			/* v8 << 63 */
+	vporq %zmm23,%zmm5,%zmm25			/* (v7 >> 1) | (v8 << 63) */
+	vpsrlq $1,%zmm15,%zmm8				/* v8 >> 1 */
+	vmovdqu64 %zmm25,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpsllq $63,%zmm17,%zmm28			/* v9 << 63 */
+	vporq %zmm28,%zmm8,%zmm14			/* (v8 >> 1) | (v9 << 63) */
+	vpsrlq $1,%zmm17,%zmm29				/* v9 >> 1 */
+	vmovdqu64 %zmm14,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vpsllq $63,%zmm22,%zmm31			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vporq %zmm31,%zmm29,%zmm20			/* (v9 >> 1) | v10 */
+	vpsrlq $1,%zmm22,%zmm1				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vmovdqu64 %zmm20,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vporq .Ledlanes_avx512_pool.bit_62(%rip){1to8},%zmm1,%zmm3	/* v11 | bit_62 */
+	vmovdqu64 %zmm3,.L_rest+3*64(%rsp)		/* rest[3] = v11 | bit_62 */
 .Ledlanes_avx512_secret_comb.1:
-	lea .L_digits+0*128+0*64(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
+	lea .L_digits+0*64(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0] */
 
-	/* loop, 52 times */
-	movq $52,.L_rounds_left1(%rsp)
+	/* loop, 51 times */
+	movq $51,.L_rounds_left1(%rsp)
 .Ledlanes_avx512_secret_comb.2:
 
 	/* block: odd digit */
@@ -32297,76 +32046,39 @@ edlanes_avx512_secret_comb:
 	vmovdqu64 %zmm12,.L_rest+0*64(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
 	vpsllq $59,.L_rest+3*64(%rsp),%zmm15		/* rest[3] << 59 */
 	vmovdqu64 %zmm14,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vpsrlq $5,.L_rest+3*64(%rsp),%zmm16		/* rest[3] >> 5 */
-	vporq %zmm15,%zmm13,%zmm17			/* (rest[2] >> 5) | (rest[3] << 59) */
-	vpsllq $59,.L_rest+4*64(%rsp),%zmm18		/* rest[4] << 59 */
-	vmovdqu64 %zmm17,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vporq %zmm18,%zmm16,%zmm19			/* (rest[3] >> 5) | (rest[4] << 59) */
-	vpsrlq $5,.L_rest+4*64(%rsp),%zmm20		/* rest[4] >> 5 */
-	vmovdqu64 %zmm19,.L_rest+3*64(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
-	vmovdqu64 %zmm20,.L_rest+4*64(%rsp)		/* rest[4] = rest[4] >> 5 */
+	vporq %zmm15,%zmm13,%zmm16			/* (rest[2] >> 5) | (rest[3] << 59) */
+	vpsrlq $5,.L_rest+3*64(%rsp),%zmm17		/* rest[3] >> 5 */
+	vmovdqu64 %zmm16,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vmovdqu64 %zmm17,.L_rest+3*64(%rsp)		/* rest[3] = rest[3] >> 5 */
 .Ledlanes_avx512_secret_comb.4:
 	addq $64,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avx512_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*128+1*64(%rsp),%rdx
-	call edlanes_avx512_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
+	lea .L_digits+0*64(%rsp),%rdx
+	call edlanes_avx512_take_scanned_entry		/* total = +-odd_multiples[digits[0]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*128+1*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
+	lea .L_digits+1*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1] */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left4(%rsp)
+	/* loop, 50 times */
+	movq $50,.L_rounds_left4(%rsp)
 .Ledlanes_avx512_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_avx512_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $128,.L_digit3(%rsp)			/* on to digit3[2] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avx512_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*128+1*64(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
-
-	/* loop, once */
-	movq $1,.L_rounds_left10(%rsp)
-.Ledlanes_avx512_secret_comb.6:
-	addq $-64,.L_turn5(%rsp)			/* on to turn5[-1] */
-
-	/* loop, 5 times */
-	movq $5,.L_rounds_left6(%rsp)
-.Ledlanes_avx512_secret_comb.7:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avx512_double			/* total = 2*total */
-	subq $1,.L_rounds_left6(%rsp)
-	jnz .Ledlanes_avx512_secret_comb.7		/* end of the loop */
-	lea edlanes_odd_multiples(%rip),%rax		/* odd_multiples */
-	mov %rax,.L_table7(%rsp)			/* table7 points to odd_multiples */
-	mov .L_turn5(%rsp),%rax
-	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
-
-	/* loop, 26 times */
-	movq $26,.L_rounds_left9(%rsp)
-.Ledlanes_avx512_secret_comb.8:
-	lea .L_total(%rsp),%rdi
-	mov .L_table7(%rsp),%rsi
-	mov .L_digit8(%rsp),%rdx
-	call edlanes_avx512_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
-	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $128,.L_digit8(%rsp)			/* on to digit8[2] */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_avx512_secret_comb.8		/* end of the loop */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_avx512_secret_comb.6		/* end of the loop */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-.Ledlanes_avx512_secret_comb.9:
+.Ledlanes_avx512_secret_comb.6:
 	mov .L_out(%rsp),%rdi
 	add $576,%rdi					/* Y3, in out.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -32381,10 +32093,10 @@ edlanes_avx512_secret_comb:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_avx512_mul				/* Z3 = F1*G1 */
-.Ledlanes_avx512_secret_comb.10:
+.Ledlanes_avx512_secret_comb.7:
 	/* end of project */
-	add $6072,%rsp
-	.cfi_adjust_cfa_offset -6072
+	add $5880,%rsp
+	.cfi_adjust_cfa_offset -5880
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_secret_comb, . - edlanes_avx512_secret_comb
@@ -32395,7 +32107,7 @@ edlanes_avx512_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12352 bytes. Instructions: 21. Predicted on skylake-sp: 58914 cycles.
+ * Stack: 12736 bytes. Instructions: 21. Predicted on skylake-sp: 47885 cycles.
  */
 	.section .text.edlanes_avx512_start_point, "ax", @progbits
 	.p2align 6
@@ -32494,7 +32206,7 @@ edlanes_avx512_write_results:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 13504 bytes. Instructions: 38.
+ * Stack: 13888 bytes. Instructions: 38.
  */
 	.section .text.edlanes_avx512_base_multiples, "ax", @progbits
 	.p2align 6
@@ -32573,10 +32285,10 @@ edlanes_avx512_base_multiples:
 	.type edlanes_avx512_take_dealt_entry, @function
 edlanes_avx512_take_dealt_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right_m, 896
-	.set .L_right_t, 1472
-	.set .L_chosen, 2048
+	.set .L_chosen, 320
+	.set .L_right_p, 1088
+	.set .L_right_m, 1664
+	.set .L_right_t, 2240
 	.set .L_point, 2816
 	.set .L_table, 2824
 	.set .L_digit, 2832
@@ -32926,18 +32638,18 @@ edlanes_avx512_take_dealt_entry:
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    table: 3 x 4 x 16 x vector
  *   in    digit: vector
- * Stack: 5952 bytes. Instructions: 298. Predicted on skylake-sp: 1136 cycles.
+ * Stack: 6528 bytes. Instructions: 298. Predicted on skylake-sp: 1018 cycles.
  */
 	.section .text.edlanes_avx512_add_dealt_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_add_dealt_entry, @function
 edlanes_avx512_add_dealt_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right, 320
-	.set .L_right_m, 896
-	.set .L_right_t, 1472
-	.set .L_chosen, 2048
+	.set .L_chosen, 320
+	.set .L_right_p, 1088
+	.set .L_right, 1088
+	.set .L_right_m, 1664
+	.set .L_right_t, 2240
 	.set .L_left, 2816
 	.set .L_point, 5120
 	.set .L_table, 5128
@@ -33275,7 +32987,7 @@ edlanes_avx512_add_dealt_entry:
  * out = s*B in the first lane, for one s below twice the group order l, which every lane holds. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 13312 bytes. Instructions: 273. Predicted on skylake-sp: 10326 cycles.
+ * Stack: 13888 bytes. Instructions: 273. Predicted on skylake-sp: 9263 cycles.
  */
 	.section .text.edlanes_avx512_dealt_comb, "ax", @progbits
 	.p2align 6
@@ -33594,7 +33306,7 @@ edlanes_avx512_dealt_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 13632 bytes. Instructions: 21. Predicted on skylake-sp: 10477 cycles.
+ * Stack: 14208 bytes. Instructions: 21. Predicted on skylake-sp: 9392 cycles.
  */
 	.section .text.edlanes_avx512_start_point_alone, "ax", @progbits
 	.p2align 6
@@ -33637,7 +33349,7 @@ edlanes_avx512_start_point_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 19117 cycles.
+ * Stack: 18176 bytes. Instructions: 36. Predicted on skylake-sp: 17922 cycles.
  */
 	.section .text.edlanes_avx512_base_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -34087,7 +33799,7 @@ edlanes_avx512_read_entries:
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
  *   in    u: 256 bytes
- * Stack: 11008 bytes. Instructions: 112. Predicted on skylake-sp: 285779 cycles.
+ * Stack: 11776 bytes. Instructions: 112. Predicted on skylake-sp: 268162 cycles.
  */
 	.section .text.edlanes_avx512_start_ladder, "ax", @progbits
 	.p2align 6
@@ -34264,7 +33976,7 @@ edlanes_avx512_start_ladder:
  *   out   bytes: 256 bytes
  *   inout product: element; limbs up to 2^29.04
  *   in    pending: pending (point, earlier); limbs up to 2^29.04
- * Stack: 768 bytes. Instructions: 24. Predicted on skylake-sp: 458 cycles.
+ * Stack: 1344 bytes. Instructions: 24. Predicted on skylake-sp: 392 cycles.
  */
 	.section .text.edlanes_avx512_finish_ratio, "ax", @progbits
 	.p2align 6
@@ -34310,7 +34022,7 @@ edlanes_avx512_finish_ratio:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 12416 bytes. Instructions: 40.
+ * Stack: 13184 bytes. Instructions: 40.
  */
 	.section .text.edlanes_avx512_ladder_multiples, "ax", @progbits
 	.p2align 6
@@ -34386,21 +34098,21 @@ edlanes_avx512_ladder_multiples:
  *   inout swaps: vector
  *   in    x: element; limbs up to 2^29.04
  *   in    steps: a count, at least 1
- * Stack: 1280 bytes. Instructions: 982.
+ * Stack: 1536 bytes. Instructions: 953.
  */
 	.section .text.edlanes_avx512_quad_ladder_steps, "ax", @progbits
 	.p2align 6
 	.type edlanes_avx512_quad_ladder_steps, @function
 edlanes_avx512_quad_ladder_steps:
 	.set .L_spill, 0
-	.set .L_state, 1216
-	.set .L_swaps, 1224
-	.set .L_x, 1232
-	.set .L_steps, 1240
-	.set .L_rounds_left0, 1248
+	.set .L_state, 1472
+	.set .L_swaps, 1480
+	.set .L_x, 1488
+	.set .L_steps, 1496
+	.set .L_rounds_left0, 1504
 	.cfi_startproc
-	sub $1272,%rsp
-	.cfi_adjust_cfa_offset 1272
+	sub $1528,%rsp
+	.cfi_adjust_cfa_offset 1528
 	mov %rdi,.L_state(%rsp)
 	mov %rsi,.L_swaps(%rsp)
 	mov %rdx,.L_x(%rsp)
@@ -34495,917 +34207,888 @@ edlanes_avx512_quad_ladder_steps:
 	vpandq %ymm19,%ymm7,%ymm22			/* t5[5]' = t5[5] mod 2^29 */
 	vpaddq %ymm29,%ymm22,%ymm15			/* t5[5]' += carry(t5[4]) */
 	vpsrlq $29,%ymm7,%ymm16				/* carry(t5[5]) = t5[5] >> 29 */
-	vpmuludq %ymm17,%ymm15,%ymm5			/* t5[5]'*t6[4] */
-	vpshufd $78,%ymm10,%ymm21			/* t2[6] = t1[6].BADC */
-	vpmuludq %ymm30,%ymm27,%ymm23			/* t5[4]'*t6[5] */
-	vpsubq %ymm10,%ymm12,%ymm6			/* t3[6] = bias_3ffffffe - t1[6] */
-	vpternlogq $226,%ymm10,%ymm9,%ymm6		/* t4[6] = blend(t1[6], t3[6] in BD) */
+	vpshufd $78,%ymm10,%ymm5			/* t2[6] = t1[6].BADC */
+	vpsubq %ymm10,%ymm12,%ymm21			/* t3[6] = bias_3ffffffe - t1[6] */
+	vpternlogq $226,%ymm10,%ymm9,%ymm21		/* t4[6] = blend(t1[6], t3[6] in BD) */
 	vpternlogq $226,448(%rsi),%ymm0,%ymm11		/* t1[7] = swap ? t0[7] : p[7] */
-	vpaddq %ymm6,%ymm21,%ymm25			/* t5[6] = t2[6] + t4[6] */
-	vpsubq %ymm11,%ymm12,%ymm3			/* t3[7] = bias_3ffffffe - t1[7] */
-	vpermq $20,%ymm25,%ymm8				/* t6[6] = t5[6].ABBA */
-	vpandq %ymm19,%ymm25,%ymm4			/* t5[6]' = t5[6] mod 2^29 */
-	vpaddq %ymm16,%ymm4,%ymm28			/* t5[6]' += carry(t5[5]) */
-	vpsrlq $29,%ymm25,%ymm22			/* carry(t5[6]) = t5[6] >> 29 */
-	vpmuludq %ymm2,%ymm28,%ymm29			/* t5[6]'*t6[3] */
-	vpshufd $78,%ymm11,%ymm7			/* t2[7] = t1[7].BADC */
-	vpmuludq %ymm8,%ymm13,%ymm10			/* t5[3]'*t6[6] */
-	vpternlogq $226,%ymm11,%ymm9,%ymm3		/* t4[7] = blend(t1[7], t3[7] in BD) */
-	vpaddq %ymm3,%ymm7,%ymm21			/* t5[7] = t2[7] + t4[7] */
+	vpaddq %ymm21,%ymm5,%ymm23			/* t5[6] = t2[6] + t4[6] */
+	vpsubq %ymm11,%ymm12,%ymm6			/* t3[7] = bias_3ffffffe - t1[7] */
+	vpermq $20,%ymm23,%ymm25			/* t6[6] = t5[6].ABBA */
+	vpandq %ymm19,%ymm23,%ymm3			/* t5[6]' = t5[6] mod 2^29 */
+	vpaddq %ymm16,%ymm3,%ymm8			/* t5[6]' += carry(t5[5]) */
+	vpsrlq $29,%ymm23,%ymm4				/* carry(t5[6]) = t5[6] >> 29 */
+	vpshufd $78,%ymm11,%ymm28			/* t2[7] = t1[7].BADC */
+	vpternlogq $226,%ymm11,%ymm9,%ymm6		/* t4[7] = blend(t1[7], t3[7] in BD) */
+	vpaddq %ymm6,%ymm28,%ymm22			/* t5[7] = t2[7] + t4[7] */
 	vpternlogq $202,512(%rsi),%ymm14,%ymm0		/* t1[8] = swap ? t0[8] : p[8] */
-	vpermq $20,%ymm21,%ymm6				/* t6[7] = t5[7].ABBA */
-	vpandq %ymm19,%ymm21,%ymm12			/* t5[7]' = t5[7] mod 2^29 */
-	vpmuludq %ymm8,%ymm27,%ymm4			/* t5[4]'*t6[6] */
-	vpaddq %ymm22,%ymm12,%ymm16			/* t5[7]' += carry(t5[6]) */
-	vpmuludq %ymm31,%ymm16,%ymm25			/* t5[7]'*t6[2] */
-	vpmuludq %ymm30,%ymm15,%ymm11			/* t5[5]'*t6[5] */
-	vpsrlq $29,%ymm21,%ymm7				/* carry(t5[7]) = t5[7] >> 29 */
-	vpshufd $78,%ymm0,%ymm3				/* t2[8] = t1[8].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%ymm14
-	vpsubq %ymm0,%ymm14,%ymm12			/* t3[8] = bias_fffffe - t1[8] */
-	vpternlogq $226,%ymm0,%ymm9,%ymm12		/* t4[8] = blend(t1[8], t3[8] in BD) */
-	vpaddq %ymm12,%ymm3,%ymm22			/* t5[8] = t2[8] + t4[8] */
-	vpermq $20,%ymm22,%ymm21			/* t6[8] = t5[8].ABBA */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm22,%ymm14	/* t5[8]' = t5[8] mod 2^23 */
-	vpaddq %ymm7,%ymm14,%ymm0			/* t5[8]' += carry(t5[7]) */
-	vpsrlq $23,%ymm22,%ymm3				/* carry(t5[8]) = t5[8] >> 23 */
-	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to4},%ymm3,%ymm12	/* 19*carry(t5[8]) */
-	vpaddq %ymm12,%ymm20,%ymm14			/* t5[0]' += 19*carry(t5[8]) */
-	vpmuludq %ymm21,%ymm26,%ymm7			/* t7.col9 = t5[1]'*t6[8] */
-	vpmuludq %ymm6,%ymm1,%ymm22			/* t5[2]'*t6[7] */
-	vpaddq %ymm22,%ymm7,%ymm3			/* t7.col9 += t5[2]'*t6[7] */
-	vpaddq %ymm10,%ymm3,%ymm20			/* t7.col9 += t5[3]'*t6[6] */
-	vpmuludq %ymm24,%ymm0,%ymm12			/* t5[8]'*t6[1] */
-	vpaddq %ymm23,%ymm20,%ymm7			/* t7.col9 += t5[4]'*t6[5] */
-	vpmuludq %ymm18,%ymm14,%ymm22			/* t7.col0 = t5[0]'*t6[0] */
-	vpaddq %ymm5,%ymm7,%ymm3			/* t7.col9 += t5[5]'*t6[4] */
-	vpmuludq %ymm21,%ymm1,%ymm10			/* t7.col10 = t5[2]'*t6[8] */
-	vpaddq %ymm29,%ymm3,%ymm20			/* t7.col9 += t5[6]'*t6[3] */
-	vpmuludq %ymm6,%ymm13,%ymm23			/* t5[3]'*t6[7] */
-	vpaddq %ymm25,%ymm20,%ymm7			/* t7.col9 += t5[7]'*t6[2] */
-	vpmuludq %ymm17,%ymm28,%ymm5			/* t5[6]'*t6[4] */
-	vpaddq %ymm12,%ymm7,%ymm3			/* t7.col9 += t5[8]'*t6[1] */
-	vpandq %ymm19,%ymm3,%ymm29			/* t7.col9' = t7.col9 mod 2^29 */
-	vpsrlq $29,%ymm3,%ymm20				/* carry(t7.col9) = t7.col9 >> 29 */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm25
-	vpmuludq %ymm25,%ymm29,%ymm7			/* 1216*t7.col9' */
-	vpmuludq %ymm2,%ymm16,%ymm12			/* t5[7]'*t6[3] */
-	vpaddq %ymm23,%ymm10,%ymm3			/* t7.col10 += t5[3]'*t6[7] */
-	vpmuludq %ymm31,%ymm0,%ymm29			/* t5[8]'*t6[2] */
-	vpaddq %ymm4,%ymm3,%ymm10			/* t7.col10 += t5[4]'*t6[6] */
-	vpmuludq %ymm24,%ymm14,%ymm23			/* t7.col1 = t5[0]'*t6[1] */
-	vpaddq %ymm11,%ymm10,%ymm3			/* t7.col10 += t5[5]'*t6[5] */
-	vpmuludq %ymm18,%ymm26,%ymm4			/* t5[1]'*t6[0] */
-	vpaddq %ymm5,%ymm3,%ymm10			/* t7.col10 += t5[6]'*t6[4] */
-	vpmuludq %ymm21,%ymm13,%ymm11			/* t7.col11 = t5[3]'*t6[8] */
-	vpaddq %ymm7,%ymm22,%ymm3			/* t7[0] = t7.col0 + 1216*t7.col9' */
+	vpermq $20,%ymm22,%ymm29			/* t6[7] = t5[7].ABBA */
+	vpandq %ymm19,%ymm22,%ymm7			/* t5[7]' = t5[7] mod 2^29 */
+	vpaddq %ymm4,%ymm7,%ymm10			/* t5[7]' += carry(t5[6]) */
+	vpsrlq $29,%ymm22,%ymm5				/* carry(t5[7]) = t5[7] >> 29 */
+	vpshufd $78,%ymm0,%ymm21			/* t2[8] = t1[8].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_fffffe(%rip),%ymm12
+	vpsubq %ymm0,%ymm12,%ymm3			/* t3[8] = bias_fffffe - t1[8] */
+	vpternlogq $226,%ymm0,%ymm9,%ymm3		/* t4[8] = blend(t1[8], t3[8] in BD) */
+	vpsubq %ymm2,%ymm25,%ymm16			/* t6[6] - t6[3] */
+	vpaddq %ymm3,%ymm21,%ymm23			/* t5[8] = t2[8] + t4[8] */
+	vpsubq %ymm17,%ymm29,%ymm11			/* t6[7] - t6[4] */
+	vpermq $20,%ymm23,%ymm28			/* t6[8] = t5[8].ABBA */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm23,%ymm6	/* t5[8]' = t5[8] mod 2^23 */
+	vpaddq %ymm5,%ymm6,%ymm14			/* t5[8]' += carry(t5[7]) */
+	vpsrlq $23,%ymm23,%ymm7				/* carry(t5[8]) = t5[8] >> 23 */
+	vpmuludq .Ledlanes_avx512_pool.fold_19(%rip){1to4},%ymm7,%ymm4	/* 19*carry(t5[8]) */
+	vpsubq %ymm18,%ymm25,%ymm22			/* t6[6] - t6[0] */
+	vpsubq %ymm30,%ymm28,%ymm12			/* t6[8] - t6[5] */
+	vpsubq %ymm24,%ymm29,%ymm0			/* t6[7] - t6[1] */
+	vpsubq %ymm31,%ymm28,%ymm21			/* t6[8] - t6[2] */
+	vpaddq %ymm4,%ymm20,%ymm3			/* t5[0]' += 19*carry(t5[8]) */
+	vpsubq %ymm18,%ymm2,%ymm6			/* t6[3] - t6[0] */
+	vpsubq %ymm24,%ymm17,%ymm5			/* t6[4] - t6[1] */
+	vpsubq %ymm31,%ymm30,%ymm23			/* t6[5] - t6[2] */
+	vpsubq %ymm8,%ymm13,%ymm7			/* t5[3]' - t5[6]' */
+	vpsubq %ymm10,%ymm27,%ymm20			/* t5[4]' - t5[7]' */
+	vpmuldq %ymm16,%ymm7,%ymm4			/* t7.cross9 = (t5[3]' - t5[6]')*(t6[6] - t6[3]) */
+	vpmuldq %ymm11,%ymm7,%ymm9			/* t7.cross10 = (t5[3]' - t5[6]')*(t6[7] - t6[4]) */
+	vpmuldq %ymm16,%ymm20,%ymm19			/* (t5[4]' - t5[7]')*(t6[6] - t6[3]) */
+	vpmuldq %ymm12,%ymm7,%ymm7			/* t7.cross11 = (t5[3]' - t5[6]')*(t6[8] - t6[5]) */
+	vmovdqu64 %ymm23,.L_spill+0*64(%rsp)		/* spill t6[5] - t6[2] */
+	vpmuldq %ymm11,%ymm20,%ymm23			/* (t5[4]' - t5[7]')*(t6[7] - t6[4]) */
+	vpmuldq %ymm12,%ymm20,%ymm20			/* t7.cross12 = (t5[4]' - t5[7]')*(t6[8] - t6[5]) */
+	vmovdqu64 %ymm5,.L_spill+1*64(%rsp)		/* spill t6[4] - t6[1] */
+	vpmuludq %ymm28,%ymm10,%ymm5			/* t7.Q9 = t5[7]'*t6[8] */
+	vmovdqu64 %ymm28,.L_spill+2*64(%rsp)		/* spill t6[8] */
+	vpmuludq %ymm29,%ymm14,%ymm28			/* t5[8]'*t6[7] */
+	vmovdqu64 %ymm29,.L_spill+3*64(%rsp)		/* spill t6[7] */
+	vpsubq %ymm14,%ymm15,%ymm29			/* t5[5]' - t5[8]' */
+	vmovdqu64 %ymm6,.L_spill+4*64(%rsp)		/* spill t6[3] - t6[0] */
+	vpsubq %ymm8,%ymm3,%ymm6			/* t5[0]' - t5[6]' */
+	vpmuldq %ymm16,%ymm29,%ymm16			/* (t5[5]' - t5[8]')*(t6[6] - t6[3]) */
+	vpmuldq %ymm11,%ymm29,%ymm11			/* (t5[5]' - t5[8]')*(t6[7] - t6[4]) */
+	vpmuldq %ymm12,%ymm29,%ymm29			/* t7.cross13 = (t5[5]' - t5[8]')*(t6[8] - t6[5]) */
+	vpmuldq %ymm22,%ymm6,%ymm12			/* t7.cross6 = (t5[0]' - t5[6]')*(t6[6] - t6[0]) */
+	vmovdqu64 %ymm29,.L_spill+5*64(%rsp)		/* spill t7.cross13 */
+	vpmuldq %ymm0,%ymm6,%ymm29			/* t7.cross7 = (t5[0]' - t5[6]')*(t6[7] - t6[1]) */
+	vpmuldq %ymm21,%ymm6,%ymm6			/* t7.cross8 = (t5[0]' - t5[6]')*(t6[8] - t6[2]) */
+	vpaddq %ymm19,%ymm9,%ymm9			/* t7.cross10 += (t5[4]' - t5[7]')*(t6[6] - t6[3]) */
+	vpaddq %ymm23,%ymm7,%ymm19			/* t7.cross11 += (t5[4]' - t5[7]')*(t6[7] - t6[4]) */
+	vpmuludq %ymm30,%ymm27,%ymm7			/* t7.Q6 = t5[4]'*t6[5] */
+	vpmuludq %ymm17,%ymm15,%ymm23			/* t5[5]'*t6[4] */
+	vpaddq %ymm16,%ymm19,%ymm19			/* t7.cross11 += (t5[5]' - t5[8]')*(t6[6] - t6[3]) */
+	vpaddq %ymm11,%ymm20,%ymm16			/* t7.cross12 += (t5[5]' - t5[8]')*(t6[7] - t6[4]) */
+	vpmuludq %ymm25,%ymm8,%ymm20			/* t5[6]'*t6[6] */
+	vpmuludq %ymm31,%ymm26,%ymm11			/* t7.Q3 = t5[1]'*t6[2] */
+	vmovdqu64 %ymm16,.L_spill+6*64(%rsp)		/* spill t7.cross12 */
+	vpsubq %ymm10,%ymm26,%ymm16			/* t5[1]' - t5[7]' */
+	vpaddq %ymm28,%ymm5,%ymm5			/* t7.Q9 += t5[8]'*t6[7] */
+	vpmuldq %ymm22,%ymm16,%ymm28			/* (t5[1]' - t5[7]')*(t6[6] - t6[0]) */
+	vmovdqu64 %ymm19,.L_spill+7*64(%rsp)		/* spill t7.cross11 */
+	vpmuldq %ymm0,%ymm16,%ymm19			/* (t5[1]' - t5[7]')*(t6[7] - t6[1]) */
+	vpmuldq %ymm21,%ymm16,%ymm16			/* (t5[1]' - t5[7]')*(t6[8] - t6[2]) */
+	vpaddq %ymm23,%ymm7,%ymm7			/* t7.Q6 += t5[5]'*t6[4] */
+	vpmuludq %ymm24,%ymm1,%ymm23			/* t5[2]'*t6[1] */
+	vpaddq %ymm20,%ymm7,%ymm7			/* t7.Q6 += t5[6]'*t6[6] */
+	vpmuludq %ymm2,%ymm13,%ymm20			/* t5[3]'*t6[3] */
+	vpaddq %ymm28,%ymm29,%ymm29			/* t7.cross7 += (t5[1]' - t5[7]')*(t6[6] - t6[0]) */
+	vpaddq %ymm19,%ymm6,%ymm28			/* t7.cross8 += (t5[1]' - t5[7]')*(t6[7] - t6[1]) */
+	vpmuludq %ymm18,%ymm3,%ymm6			/* t7.Q0 = t5[0]'*t6[0] */
+	vpsubq %ymm14,%ymm1,%ymm19			/* t5[2]' - t5[8]' */
+	vpmuldq %ymm22,%ymm19,%ymm22			/* (t5[2]' - t5[8]')*(t6[6] - t6[0]) */
+	vpmuldq %ymm0,%ymm19,%ymm0			/* (t5[2]' - t5[8]')*(t6[7] - t6[1]) */
+	vpmuldq %ymm21,%ymm19,%ymm19			/* (t5[2]' - t5[8]')*(t6[8] - t6[2]) */
+	vpaddq %ymm16,%ymm4,%ymm21			/* t7.cross9 += (t5[1]' - t5[7]')*(t6[8] - t6[2]) */
+	vpsubq %ymm13,%ymm3,%ymm4			/* t5[0]' - t5[3]' */
+	vpsubq %ymm27,%ymm26,%ymm16			/* t5[1]' - t5[4]' */
+	vpaddq %ymm23,%ymm11,%ymm11			/* t7.Q3 += t5[2]'*t6[1] */
+	vpaddq %ymm7,%ymm5,%ymm23			/* t7.Q9 + t7.Q6 */
+	vpaddq %ymm20,%ymm11,%ymm11			/* t7.Q3 += t5[3]'*t6[3] */
+	vpmuldq .L_spill+4*64(%rsp),%ymm4,%ymm20	/* t7.cross3 = (t5[0]' - t5[3]')*(t6[3] - t6[0]) */
+	vpaddq %ymm22,%ymm28,%ymm28			/* t7.cross8 += (t5[2]' - t5[8]')*(t6[6] - t6[0]) */
+	vpaddq %ymm0,%ymm21,%ymm22			/* t7.cross9 += (t5[2]' - t5[8]')*(t6[7] - t6[1]) */
+	vpaddq %ymm19,%ymm9,%ymm21			/* t7.cross10 += (t5[2]' - t5[8]')*(t6[8] - t6[2]) */
+	vmovdqu64 .L_spill+1*64(%rsp),%ymm0		/* reload t6[4] - t6[1] */
+	vpmuldq %ymm0,%ymm4,%ymm9			/* t7.cross4 = (t5[0]' - t5[3]')*(t6[4] - t6[1]) */
+	vpmuldq .L_spill+4*64(%rsp),%ymm16,%ymm19	/* (t5[1]' - t5[4]')*(t6[3] - t6[0]) */
+	vmovdqu64 %ymm28,.L_spill+8*64(%rsp)		/* spill t7.cross8 */
+	vmovdqu64 .L_spill+0*64(%rsp),%ymm28		/* reload t6[5] - t6[2] */
+	vpmuldq %ymm28,%ymm4,%ymm4			/* t7.cross5 = (t5[0]' - t5[3]')*(t6[5] - t6[2]) */
+	vmovdqu64 %ymm7,.L_spill+9*64(%rsp)		/* spill t7.Q6 */
+	vpmuldq %ymm0,%ymm16,%ymm7			/* (t5[1]' - t5[4]')*(t6[4] - t6[1]) */
+	vpmuldq %ymm28,%ymm16,%ymm16			/* (t5[1]' - t5[4]')*(t6[5] - t6[2]) */
+	vpaddq %ymm19,%ymm9,%ymm9			/* t7.cross4 += (t5[1]' - t5[4]')*(t6[3] - t6[0]) */
+	vpsubq %ymm15,%ymm1,%ymm19			/* t5[2]' - t5[5]' */
+	vmovdqu64 %ymm5,.L_spill+10*64(%rsp)		/* spill t7.Q9 */
+	vpmuldq .L_spill+4*64(%rsp),%ymm19,%ymm5	/* (t5[2]' - t5[5]')*(t6[3] - t6[0]) */
+	vpmuldq %ymm0,%ymm19,%ymm0			/* (t5[2]' - t5[5]')*(t6[4] - t6[1]) */
+	vpmuldq %ymm28,%ymm19,%ymm19			/* (t5[2]' - t5[5]')*(t6[5] - t6[2]) */
+	vpmuludq .L_spill+2*64(%rsp),%ymm14,%ymm28	/* t7.Q10 = t5[8]'*t6[8] */
+	vpaddq %ymm7,%ymm4,%ymm4			/* t7.cross5 += (t5[1]' - t5[4]')*(t6[4] - t6[1]) */
+	vpaddq %ymm16,%ymm12,%ymm7			/* t7.cross6 += (t5[1]' - t5[4]')*(t6[5] - t6[2]) */
+	vpmuludq %ymm30,%ymm15,%ymm12			/* t7.Q7 = t5[5]'*t6[5] */
+	vpmuludq .L_spill+3*64(%rsp),%ymm8,%ymm16	/* t5[6]'*t6[7] */
+	vpaddq %ymm5,%ymm4,%ymm4			/* t7.cross5 += (t5[2]' - t5[5]')*(t6[3] - t6[0]) */
+	vpaddq %ymm0,%ymm7,%ymm5			/* t7.cross6 += (t5[2]' - t5[5]')*(t6[4] - t6[1]) */
+	vpaddq %ymm19,%ymm29,%ymm7			/* t7.cross7 += (t5[2]' - t5[5]')*(t6[5] - t6[2]) */
+	vpaddq %ymm11,%ymm23,%ymm0			/* t7.col9 = (t7.Q9 + t7.Q6) + t7.Q3 */
+	vpmuludq %ymm25,%ymm10,%ymm29			/* t5[7]'*t6[6] */
+	vpmuludq %ymm31,%ymm1,%ymm19			/* t7.Q4 = t5[2]'*t6[2] */
+	vpaddq %ymm22,%ymm0,%ymm0			/* t7.col9 += t7.cross9 */
+	vpaddq %ymm16,%ymm12,%ymm22			/* t7.Q7 += t5[6]'*t6[7] */
+	vpmuludq %ymm17,%ymm13,%ymm12			/* t5[3]'*t6[4] */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%ymm16
+	vmovdqu64 %ymm7,.L_spill+0*64(%rsp)		/* spill t7.cross7 */
+	vpandq %ymm16,%ymm0,%ymm7			/* t7.col9' = t7.col9 mod 2^29 */
+	vmovdqu64 %ymm5,.L_spill+1*64(%rsp)		/* spill t7.cross6 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm5
+	vpmuludq %ymm5,%ymm7,%ymm7			/* 1216*t7.col9' */
+	vpsrlq $29,%ymm0,%ymm0				/* carry(t7.col9) = t7.col9 >> 29 */
+	vmovdqu64 %ymm4,.L_spill+4*64(%rsp)		/* spill t7.cross5 */
+	vpmuludq %ymm2,%ymm27,%ymm4			/* t5[4]'*t6[3] */
+	vpmuludq .L_spill+2*64(%rsp),%ymm8,%ymm8	/* t7.Q8 = t5[6]'*t6[8] */
+	vmovdqu64 %ymm9,.L_spill+2*64(%rsp)		/* spill t7.cross4 */
+	vpmuludq %ymm24,%ymm3,%ymm9			/* t7.Q1 = t5[0]'*t6[1] */
+	vpmuludq .L_spill+3*64(%rsp),%ymm10,%ymm10	/* t5[7]'*t6[7] */
+	vmovdqu64 %ymm20,.L_spill+3*64(%rsp)		/* spill t7.cross3 */
+	vpmuludq %ymm18,%ymm26,%ymm20			/* t5[1]'*t6[0] */
+	vpaddq %ymm29,%ymm22,%ymm22			/* t7.Q7 += t5[7]'*t6[6] */
+	vpaddq %ymm7,%ymm6,%ymm29			/* t7[0] = t7.Q0 + 1216*t7.col9' */
+	vpaddq %ymm12,%ymm19,%ymm7			/* t7.Q4 += t5[3]'*t6[4] */
 	/* t8 = permute(t7; 1 0 3 2) */
-	vpshufd $78,%ymm3,%ymm5				/* t8[0] = t7[0].BADC */
+	vpshufd $78,%ymm29,%ymm19			/* t8[0] = t7[0].BADC */
 	/* t9 = -t7 */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001fff8b8d(%rip),%ymm22
-	vpsubq %ymm3,%ymm22,%ymm7			/* t9[0] = bias_c4000001fff8b8d - t7[0] */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_c4000001fff8b8d(%rip),%ymm12
+	vpsubq %ymm29,%ymm12,%ymm12			/* t9[0] = bias_c4000001fff8b8d - t7[0] */
+	vpmuludq %ymm25,%ymm14,%ymm14			/* t5[8]'*t6[6] */
 	/* t10 = blend(t7, t9; 1 3) */
-	vpternlogq $226,%ymm3,%ymm9,%ymm7		/* t10[0] = blend(t7[0], t9[0] in BD) */
-	vpaddq %ymm12,%ymm10,%ymm22			/* t7.col10 += t5[7]'*t6[3] */
-	vpmuludq %ymm6,%ymm27,%ymm10			/* t5[4]'*t6[7] */
+	vpternlogq $228,.Ledlanes_avx512_pool.lanes_1357(%rip),%ymm29,%ymm12	/* t10[0] = blend(t7[0], t9[0] in BD) */
+	vpmuludq %ymm30,%ymm13,%ymm25			/* t7.Q5 = t5[3]'*t6[5] */
 	/* t11 = t8+t10 */
-	vpaddq %ymm7,%ymm5,%ymm12			/* t11[0] = t8[0] + t10[0] */
+	vpaddq %ymm12,%ymm19,%ymm13			/* t11[0] = t8[0] + t10[0] */
+	vpmuludq %ymm17,%ymm27,%ymm30			/* t5[4]'*t6[4] */
 	/* t12 = t11^2 */
-	vpandq %ymm19,%ymm12,%ymm5			/* t11[0]' = t11[0] mod 2^29 */
-	vpsrlq $29,%ymm12,%ymm7				/* carry(t11[0]) = t11[0] >> 29 */
+	vpandq %ymm16,%ymm13,%ymm19			/* t11[0]' = t11[0] mod 2^29 */
+	vpsrlq $29,%ymm13,%ymm12			/* carry(t11[0]) = t11[0] >> 29 */
 	/* t15 = permute(t7; 1 1 3 3) */
-	vpshufd $238,%ymm3,%ymm12			/* t15[0] = t7[0].BBDD */
-	vpaddq %ymm29,%ymm22,%ymm22			/* t7.col10 += t5[8]'*t6[2] */
-	vpmuludq %ymm8,%ymm15,%ymm29			/* t5[5]'*t6[6] */
+	vpshufd $238,%ymm29,%ymm27			/* t15[0] = t7[0].BBDD */
+	vpmuludq %ymm2,%ymm15,%ymm17			/* t5[5]'*t6[3] */
 	/* t16 = blend(t15, 1; 2) */
-	vmovdqu64 %ymm3,.L_spill+0*64(%rsp)		/* spill t7[0] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm3
-	vpternlogq $172,.Ledlanes_avx512_pool.one(%rip){1to4},%ymm12,%ymm3	/* t16[0] = blend(t15[0], 1 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm13
+	vpternlogq $172,.Ledlanes_avx512_pool.one(%rip){1to4},%ymm27,%ymm13	/* t16[0] = blend(t15[0], 1 in C) */
 	/* t17 = blend(t16, x; 3) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm12
-	vpternlogq $172,(%rdx),%ymm3,%ymm12		/* t17[0] = blend(t16[0], x[0] in D) */
-	vpaddq %ymm20,%ymm22,%ymm3			/* t7.col10 += carry(t7.col9) */
-	vpmuludq %ymm30,%ymm28,%ymm22			/* t5[6]'*t6[5] */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm15
+	vpternlogq $172,(%rdx),%ymm13,%ymm15		/* t17[0] = blend(t16[0], x[0] in D) */
+	vpaddq %ymm4,%ymm7,%ymm2			/* t7.Q4 += t5[4]'*t6[3] */
 	/* t18 = t14*t17 */
-	vpandq %ymm19,%ymm12,%ymm20			/* t17[0]' = t17[0] mod 2^29 */
-	vpsrlq $29,%ymm12,%ymm12			/* carry(t17[0]) = t17[0] >> 29 */
-	vmovdqu64 %ymm20,.L_spill+1*64(%rsp)		/* spill t17[0]' */
-	vpandq %ymm19,%ymm3,%ymm20			/* t7.col10' = t7.col10 mod 2^29 */
-	vpmuludq %ymm25,%ymm20,%ymm20			/* 1216*t7.col10' */
-	vpaddq %ymm4,%ymm23,%ymm23			/* t7.col1 += t5[1]'*t6[0] */
-	vpmuludq %ymm17,%ymm16,%ymm4			/* t5[7]'*t6[4] */
-	vpaddq %ymm10,%ymm11,%ymm11			/* t7.col11 += t5[4]'*t6[7] */
-	vpmuludq %ymm2,%ymm0,%ymm10			/* t5[8]'*t6[3] */
-	vpaddq %ymm29,%ymm11,%ymm11			/* t7.col11 += t5[5]'*t6[6] */
-	vpmuludq %ymm31,%ymm14,%ymm29			/* t7.col2 = t5[0]'*t6[2] */
-	vpaddq %ymm22,%ymm11,%ymm11			/* t7.col11 += t5[6]'*t6[5] */
-	vpmuludq %ymm24,%ymm26,%ymm22			/* t5[1]'*t6[1] */
-	vpsrlq $29,%ymm3,%ymm3				/* carry(t7.col10) = t7.col10 >> 29 */
-	vpaddq %ymm20,%ymm23,%ymm23			/* t7[1] = t7.col1 + 1216*t7.col10' */
-	vpmuludq %ymm18,%ymm1,%ymm20			/* t5[2]'*t6[0] */
-	vmovdqu64 %ymm5,.L_spill+2*64(%rsp)		/* spill t11[0]' */
-	vpshufd $78,%ymm23,%ymm5			/* t8[1] = t7[1].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001dff99df(%rip),%ymm25
-	vpsubq %ymm23,%ymm25,%ymm25			/* t9[1] = bias_188000001dff99df - t7[1] */
-	vpaddq %ymm4,%ymm11,%ymm11			/* t7.col11 += t5[7]'*t6[4] */
-	vpmuludq %ymm21,%ymm27,%ymm4			/* t7.col12 = t5[4]'*t6[8] */
-	vpternlogq $226,%ymm23,%ymm9,%ymm25		/* t10[1] = blend(t7[1], t9[1] in BD) */
-	vpaddq %ymm25,%ymm5,%ymm5			/* t11[1] = t8[1] + t10[1] */
-	vpaddq %ymm10,%ymm11,%ymm25			/* t7.col11 += t5[8]'*t6[3] */
-	vpmuludq %ymm6,%ymm15,%ymm11			/* t5[5]'*t6[7] */
-	vpaddq %ymm7,%ymm5,%ymm10			/* t11[1] += carry(t11[0]) */
-	vpandq %ymm19,%ymm10,%ymm5			/* t11[1]' = t11[1] mod 2^29 */
-	vpsrlq $29,%ymm10,%ymm7				/* carry(t11[1]) = t11[1] >> 29 */
-	vpshufd $238,%ymm23,%ymm10			/* t15[1] = t7[1].BBDD */
-	vpaddq %ymm3,%ymm25,%ymm25			/* t7.col11 += carry(t7.col10) */
-	vpmuludq %ymm8,%ymm28,%ymm3			/* t5[6]'*t6[6] */
-	vmovdqu64 %ymm23,.L_spill+3*64(%rsp)		/* spill t7[1] */
-	vpxorq %ymm23,%ymm23,%ymm23			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm10,%ymm23	/* t16[1] = blend(t15[1], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm10
-	vpternlogq $172,64(%rdx),%ymm23,%ymm10		/* t17[1] = blend(t16[1], x[1] in D) */
-	vpaddq %ymm22,%ymm29,%ymm23			/* t7.col2 += t5[1]'*t6[1] */
-	vpmuludq %ymm30,%ymm16,%ymm29			/* t5[7]'*t6[5] */
-	vpaddq %ymm12,%ymm10,%ymm22			/* t17[1] += carry(t17[0]) */
-	vpandq %ymm19,%ymm22,%ymm10			/* t17[1]' = t17[1] mod 2^29 */
-	vpsrlq $29,%ymm22,%ymm12			/* carry(t17[1]) = t17[1] >> 29 */
-	vpandq %ymm19,%ymm25,%ymm22			/* t7.col11' = t7.col11 mod 2^29 */
-	vpsrlq $29,%ymm25,%ymm25			/* carry(t7.col11) = t7.col11 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm22,%ymm22	/* 1216*t7.col11' */
-	vmovdqu64 %ymm10,.L_spill+4*64(%rsp)		/* spill t17[1]' */
-	vpmuludq %ymm17,%ymm0,%ymm10			/* t5[8]'*t6[4] */
-	vmovdqu64 %ymm5,.L_spill+5*64(%rsp)		/* spill t11[1]' */
-	vpmuludq %ymm2,%ymm14,%ymm5			/* t7.col3 = t5[0]'*t6[3] */
-	vpaddq %ymm20,%ymm23,%ymm23			/* t7.col2 += t5[2]'*t6[0] */
-	vpaddq %ymm11,%ymm4,%ymm20			/* t7.col12 += t5[5]'*t6[7] */
-	vpmuludq %ymm31,%ymm26,%ymm4			/* t5[1]'*t6[2] */
-	vpaddq %ymm3,%ymm20,%ymm11			/* t7.col12 += t5[6]'*t6[6] */
-	vpmuludq %ymm24,%ymm1,%ymm20			/* t5[2]'*t6[1] */
-	vpaddq %ymm29,%ymm11,%ymm3			/* t7.col12 += t5[7]'*t6[5] */
-	vpmuludq %ymm18,%ymm13,%ymm11			/* t5[3]'*t6[0] */
-	vpaddq %ymm22,%ymm23,%ymm29			/* t7[2] = t7.col2 + 1216*t7.col11' */
-	vpshufd $78,%ymm29,%ymm23			/* t8[2] = t7[2].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_250000001bfffffc(%rip),%ymm22
-	vpsubq %ymm29,%ymm22,%ymm22			/* t9[2] = bias_250000001bfffffc - t7[2] */
-	vpternlogq $226,%ymm29,%ymm9,%ymm22		/* t10[2] = blend(t7[2], t9[2] in BD) */
-	vpaddq %ymm10,%ymm3,%ymm3			/* t7.col12 += t5[8]'*t6[4] */
-	vpmuludq %ymm21,%ymm15,%ymm10			/* t7.col13 = t5[5]'*t6[8] */
-	vpaddq %ymm22,%ymm23,%ymm23			/* t11[2] = t8[2] + t10[2] */
-	vpaddq %ymm7,%ymm23,%ymm22			/* t11[2] += carry(t11[1]) */
-	vpaddq %ymm25,%ymm3,%ymm23			/* t7.col12 += carry(t7.col11) */
-	vpmuludq %ymm6,%ymm28,%ymm7			/* t5[6]'*t6[7] */
-	vpandq %ymm19,%ymm22,%ymm3			/* t11[2]' = t11[2] mod 2^29 */
-	vpsrlq $29,%ymm22,%ymm25			/* carry(t11[2]) = t11[2] >> 29 */
-	/* t13 = blend(t7, t11; 1) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm22
-	vpternlogq $202,%ymm29,%ymm3,%ymm22		/* t13[2] = blend(t7[2], t11[2]' in B) */
-	vpshufd $238,%ymm29,%ymm29			/* t15[2] = t7[2].BBDD */
-	vpaddq %ymm4,%ymm5,%ymm5			/* t7.col3 += t5[1]'*t6[2] */
-	vpmuludq %ymm8,%ymm16,%ymm4			/* t5[7]'*t6[6] */
-	vmovdqu64 %ymm22,.L_spill+6*64(%rsp)		/* spill t13[2] */
-	vpxorq %ymm22,%ymm22,%ymm22			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm29,%ymm22	/* t16[2] = blend(t15[2], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm29
-	vpternlogq $172,128(%rdx),%ymm22,%ymm29		/* t17[2] = blend(t16[2], x[2] in D) */
-	vpaddq %ymm20,%ymm5,%ymm22			/* t7.col3 += t5[2]'*t6[1] */
-	vpmuludq %ymm30,%ymm0,%ymm5			/* t5[8]'*t6[5] */
-	vpaddq %ymm12,%ymm29,%ymm20			/* t17[2] += carry(t17[1]) */
-	vpandq %ymm19,%ymm20,%ymm29			/* t17[2]' = t17[2] mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm12			/* carry(t17[2]) = t17[2] >> 29 */
-	vpandq %ymm19,%ymm23,%ymm20			/* t7.col12' = t7.col12 mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm23			/* carry(t7.col12) = t7.col12 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm20,%ymm20	/* 1216*t7.col12' */
-	vmovdqu64 %ymm29,.L_spill+7*64(%rsp)		/* spill t17[2]' */
-	vpmuludq %ymm17,%ymm14,%ymm29			/* t7.col4 = t5[0]'*t6[4] */
-	vmovdqu64 %ymm3,.L_spill+8*64(%rsp)		/* spill t11[2]' */
-	vpmuludq %ymm2,%ymm26,%ymm3			/* t5[1]'*t6[3] */
-	vpaddq %ymm11,%ymm22,%ymm22			/* t7.col3 += t5[3]'*t6[0] */
-	vpaddq %ymm7,%ymm10,%ymm11			/* t7.col13 += t5[6]'*t6[7] */
-	vpmuludq %ymm31,%ymm1,%ymm10			/* t5[2]'*t6[2] */
-	vpaddq %ymm4,%ymm11,%ymm7			/* t7.col13 += t5[7]'*t6[6] */
-	vpmuludq %ymm24,%ymm13,%ymm11			/* t5[3]'*t6[1] */
-	vpaddq %ymm5,%ymm7,%ymm4			/* t7.col13 += t5[8]'*t6[5] */
-	vpmuludq %ymm18,%ymm27,%ymm7			/* t5[4]'*t6[0] */
-	vpaddq %ymm20,%ymm22,%ymm5			/* t7[3] = t7.col3 + 1216*t7.col12' */
-	vpshufd $78,%ymm5,%ymm22			/* t8[3] = t7[3].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3100000017fffff9(%rip),%ymm20
-	vpsubq %ymm5,%ymm20,%ymm20			/* t9[3] = bias_3100000017fffff9 - t7[3] */
-	vpternlogq $226,%ymm5,%ymm9,%ymm20		/* t10[3] = blend(t7[3], t9[3] in BD) */
-	vpaddq %ymm23,%ymm4,%ymm4			/* t7.col13 += carry(t7.col12) */
-	vpmuludq %ymm21,%ymm28,%ymm23			/* t7.col14 = t5[6]'*t6[8] */
-	vpaddq %ymm20,%ymm22,%ymm22			/* t11[3] = t8[3] + t10[3] */
-	vpaddq %ymm25,%ymm22,%ymm20			/* t11[3] += carry(t11[2]) */
-	vpaddq %ymm3,%ymm29,%ymm22			/* t7.col4 += t5[1]'*t6[3] */
-	vpmuludq %ymm6,%ymm16,%ymm25			/* t5[7]'*t6[7] */
-	vpandq %ymm19,%ymm20,%ymm29			/* t11[3]' = t11[3] mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm3				/* carry(t11[3]) = t11[3] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm20
-	vpternlogq $202,%ymm5,%ymm29,%ymm20		/* t13[3] = blend(t7[3], t11[3]' in B) */
-	vpshufd $238,%ymm5,%ymm5			/* t15[3] = t7[3].BBDD */
-	vpaddq %ymm10,%ymm22,%ymm22			/* t7.col4 += t5[2]'*t6[2] */
-	vpmuludq %ymm8,%ymm0,%ymm10			/* t5[8]'*t6[6] */
-	vmovdqu64 %ymm20,.L_spill+9*64(%rsp)		/* spill t13[3] */
-	vpxorq %ymm20,%ymm20,%ymm20			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm5,%ymm20	/* t16[3] = blend(t15[3], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm5
-	vpternlogq $172,192(%rdx),%ymm20,%ymm5		/* t17[3] = blend(t16[3], x[3] in D) */
-	vpaddq %ymm11,%ymm22,%ymm20			/* t7.col4 += t5[3]'*t6[1] */
-	vpmuludq %ymm30,%ymm14,%ymm22			/* t7.col5 = t5[0]'*t6[5] */
-	vpaddq %ymm12,%ymm5,%ymm11			/* t17[3] += carry(t17[2]) */
-	vpandq %ymm19,%ymm11,%ymm5			/* t17[3]' = t17[3] mod 2^29 */
-	vpsrlq $29,%ymm11,%ymm12			/* carry(t17[3]) = t17[3] >> 29 */
-	vpandq %ymm19,%ymm4,%ymm11			/* t7.col13' = t7.col13 mod 2^29 */
-	vpsrlq $29,%ymm4,%ymm4				/* carry(t7.col13) = t7.col13 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm11,%ymm11	/* 1216*t7.col13' */
-	vmovdqu64 %ymm5,.L_spill+10*64(%rsp)		/* spill t17[3]' */
-	vpmuludq %ymm17,%ymm26,%ymm5			/* t5[1]'*t6[4] */
-	vmovdqu64 %ymm29,.L_spill+11*64(%rsp)		/* spill t11[3]' */
-	vpmuludq %ymm2,%ymm1,%ymm29			/* t5[2]'*t6[3] */
-	vpaddq %ymm7,%ymm20,%ymm20			/* t7.col4 += t5[4]'*t6[0] */
-	vpaddq %ymm25,%ymm23,%ymm7			/* t7.col14 += t5[7]'*t6[7] */
-	vpmuludq %ymm31,%ymm13,%ymm23			/* t5[3]'*t6[2] */
-	vpaddq %ymm10,%ymm7,%ymm25			/* t7.col14 += t5[8]'*t6[6] */
-	vpmuludq %ymm24,%ymm27,%ymm7			/* t5[4]'*t6[1] */
-	vpaddq %ymm4,%ymm25,%ymm10			/* t7.col14 += carry(t7.col13) */
-	vpmuludq %ymm18,%ymm15,%ymm25			/* t5[5]'*t6[0] */
-	vpaddq %ymm11,%ymm20,%ymm4			/* t7[4] = t7.col4 + 1216*t7.col13' */
-	vpshufd $78,%ymm4,%ymm20			/* t8[4] = t7[4].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_3d00000017fffff6(%rip),%ymm11
-	vpsubq %ymm4,%ymm11,%ymm11			/* t9[4] = bias_3d00000017fffff6 - t7[4] */
-	vpternlogq $226,%ymm4,%ymm9,%ymm11		/* t10[4] = blend(t7[4], t9[4] in BD) */
-	vpaddq %ymm5,%ymm22,%ymm22			/* t7.col5 += t5[1]'*t6[4] */
-	vpmuludq %ymm21,%ymm16,%ymm5			/* t7.col15 = t5[7]'*t6[8] */
-	vpaddq %ymm11,%ymm20,%ymm20			/* t11[4] = t8[4] + t10[4] */
-	vpaddq %ymm3,%ymm20,%ymm11			/* t11[4] += carry(t11[3]) */
-	vpaddq %ymm29,%ymm22,%ymm20			/* t7.col5 += t5[2]'*t6[3] */
-	vpmuludq %ymm6,%ymm0,%ymm3			/* t5[8]'*t6[7] */
-	vpandq %ymm19,%ymm11,%ymm22			/* t11[4]' = t11[4] mod 2^29 */
-	vpsrlq $29,%ymm11,%ymm29			/* carry(t11[4]) = t11[4] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm11
-	vpternlogq $202,%ymm4,%ymm22,%ymm11		/* t13[4] = blend(t7[4], t11[4]' in B) */
-	vpshufd $238,%ymm4,%ymm4			/* t15[4] = t7[4].BBDD */
-	vpaddq %ymm23,%ymm20,%ymm20			/* t7.col5 += t5[3]'*t6[2] */
-	vpmuludq %ymm8,%ymm14,%ymm23			/* t7.col6 = t5[0]'*t6[6] */
-	vmovdqu64 %ymm11,.L_spill+12*64(%rsp)		/* spill t13[4] */
-	vpxorq %ymm11,%ymm11,%ymm11			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm4,%ymm11	/* t16[4] = blend(t15[4], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm4
-	vpternlogq $172,256(%rdx),%ymm11,%ymm4		/* t17[4] = blend(t16[4], x[4] in D) */
-	vpaddq %ymm7,%ymm20,%ymm11			/* t7.col5 += t5[4]'*t6[1] */
-	vpmuludq %ymm30,%ymm26,%ymm20			/* t5[1]'*t6[5] */
-	vpaddq %ymm12,%ymm4,%ymm7			/* t17[4] += carry(t17[3]) */
-	vpandq %ymm19,%ymm7,%ymm4			/* t17[4]' = t17[4] mod 2^29 */
-	vpsrlq $29,%ymm7,%ymm12				/* carry(t17[4]) = t17[4] >> 29 */
-	vpandq %ymm19,%ymm10,%ymm7			/* t7.col14' = t7.col14 mod 2^29 */
-	vpsrlq $29,%ymm10,%ymm10			/* carry(t7.col14) = t7.col14 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm7,%ymm7	/* 1216*t7.col14' */
-	vmovdqu64 %ymm4,.L_spill+13*64(%rsp)		/* spill t17[4]' */
-	vpmuludq %ymm17,%ymm1,%ymm4			/* t5[2]'*t6[4] */
-	vmovdqu64 %ymm22,.L_spill+14*64(%rsp)		/* spill t11[4]' */
-	vpmuludq %ymm2,%ymm13,%ymm22			/* t5[3]'*t6[3] */
-	vpaddq %ymm25,%ymm11,%ymm11			/* t7.col5 += t5[5]'*t6[0] */
-	vpaddq %ymm3,%ymm5,%ymm25			/* t7.col15 += t5[8]'*t6[7] */
-	vpaddq %ymm20,%ymm23,%ymm5			/* t7.col6 += t5[1]'*t6[5] */
-	vpmuludq %ymm31,%ymm27,%ymm3			/* t5[4]'*t6[2] */
-	vpmuludq %ymm24,%ymm15,%ymm23			/* t5[5]'*t6[1] */
-	vpaddq %ymm10,%ymm25,%ymm20			/* t7.col15 += carry(t7.col14) */
-	vpmuludq %ymm18,%ymm28,%ymm25			/* t5[6]'*t6[0] */
-	vpaddq %ymm7,%ymm11,%ymm10			/* t7[5] = t7.col5 + 1216*t7.col14' */
-	vpshufd $78,%ymm10,%ymm11			/* t8[5] = t7[5].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_4a00000017fffff3(%rip),%ymm7
-	vpsubq %ymm10,%ymm7,%ymm7			/* t9[5] = bias_4a00000017fffff3 - t7[5] */
-	vpternlogq $226,%ymm10,%ymm9,%ymm7		/* t10[5] = blend(t7[5], t9[5] in BD) */
-	vpaddq %ymm4,%ymm5,%ymm5			/* t7.col6 += t5[2]'*t6[4] */
-	vpmuludq %ymm21,%ymm0,%ymm4			/* t7.col16 = t5[8]'*t6[8] */
-	vpaddq %ymm7,%ymm11,%ymm11			/* t11[5] = t8[5] + t10[5] */
-	vpaddq %ymm29,%ymm11,%ymm7			/* t11[5] += carry(t11[4]) */
-	vpaddq %ymm22,%ymm5,%ymm11			/* t7.col6 += t5[3]'*t6[3] */
-	vpmuludq %ymm6,%ymm14,%ymm29			/* t7.col7 = t5[0]'*t6[7] */
-	vpandq %ymm19,%ymm7,%ymm5			/* t11[5]' = t11[5] mod 2^29 */
-	vpsrlq $29,%ymm7,%ymm22				/* carry(t11[5]) = t11[5] >> 29 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm7
-	vpternlogq $202,%ymm10,%ymm5,%ymm7		/* t13[5] = blend(t7[5], t11[5]' in B) */
-	vpshufd $238,%ymm10,%ymm10			/* t15[5] = t7[5].BBDD */
-	vpaddq %ymm3,%ymm11,%ymm11			/* t7.col6 += t5[4]'*t6[2] */
-	vpmuludq %ymm8,%ymm26,%ymm3			/* t5[1]'*t6[6] */
-	vmovdqu64 %ymm7,.L_spill+15*64(%rsp)		/* spill t13[5] */
+	vpandq %ymm16,%ymm15,%ymm27			/* t17[0]' = t17[0] mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm13			/* carry(t17[0]) = t17[0] >> 29 */
+	vpmuludq %ymm31,%ymm3,%ymm7			/* t7.Q2 = t5[0]'*t6[2] */
+	vpmuludq %ymm24,%ymm26,%ymm4			/* t5[1]'*t6[1] */
+	vpmuludq %ymm18,%ymm1,%ymm15			/* t5[2]'*t6[0] */
+	vpaddq %ymm22,%ymm28,%ymm3			/* t7.Q10 + t7.Q7 */
+	vpaddq %ymm2,%ymm3,%ymm31			/* t7.col10 = (t7.Q10 + t7.Q7) + t7.Q4 */
+	vpaddq %ymm20,%ymm9,%ymm26			/* t7.Q1 += t5[1]'*t6[0] */
+	vpaddq %ymm21,%ymm31,%ymm24			/* t7.col10 += t7.cross10 */
+	vpaddq %ymm10,%ymm8,%ymm1			/* t7.Q8 += t5[7]'*t6[7] */
+	vpaddq %ymm0,%ymm24,%ymm18			/* t7.col10 += carry(t7.col9) */
+	vpaddq %ymm14,%ymm1,%ymm9			/* t7.Q8 += t5[8]'*t6[6] */
+	vpandq %ymm16,%ymm18,%ymm20			/* t7.col10' = t7.col10 mod 2^29 */
+	vpsrlq $29,%ymm18,%ymm31			/* carry(t7.col10) = t7.col10 >> 29 */
+	vpmuludq %ymm5,%ymm20,%ymm21			/* 1216*t7.col10' */
+	vpaddq %ymm30,%ymm25,%ymm8			/* t7.Q5 += t5[4]'*t6[4] */
+	vpaddq %ymm17,%ymm8,%ymm10			/* t7.Q5 += t5[5]'*t6[3] */
+	vpaddq %ymm4,%ymm7,%ymm24			/* t7.Q2 += t5[1]'*t6[1] */
+	vpaddq %ymm10,%ymm9,%ymm0			/* t7.col11 = t7.Q8 + t7.Q5 */
+	vpaddq %ymm15,%ymm24,%ymm1			/* t7.Q2 += t5[2]'*t6[0] */
+	vpaddq .L_spill+7*64(%rsp),%ymm0,%ymm14		/* t7.col11 += t7.cross11 */
+	vpaddq %ymm31,%ymm14,%ymm18			/* t7.col11 += carry(t7.col10) */
+	vpaddq %ymm21,%ymm26,%ymm20			/* t7[1] = t7.Q1 + 1216*t7.col10' */
+	vpandq %ymm16,%ymm18,%ymm25			/* t7.col11' = t7.col11 mod 2^29 */
+	vpmuludq %ymm5,%ymm25,%ymm30			/* 1216*t7.col11' */
+	vpshufd $78,%ymm20,%ymm8			/* t8[1] = t7[1].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_188000001dff99df(%rip),%ymm17
+	vpsubq %ymm20,%ymm17,%ymm7			/* t9[1] = bias_188000001dff99df - t7[1] */
+	vpsrlq $29,%ymm18,%ymm4				/* carry(t7.col11) = t7.col11 >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_1357(%rip),%ymm24
+	vpternlogq $228,%ymm24,%ymm20,%ymm7		/* t10[1] = blend(t7[1], t9[1] in BD) */
+	vpaddq .L_spill+6*64(%rsp),%ymm23,%ymm15	/* t7.col12 = (t7.Q9 + t7.Q6) + t7.cross12 */
+	vpaddq %ymm7,%ymm8,%ymm0			/* t11[1] = t8[1] + t10[1] */
+	vpaddq %ymm4,%ymm15,%ymm14			/* t7.col12 += carry(t7.col11) */
+	vpaddq %ymm12,%ymm0,%ymm31			/* t11[1] += carry(t11[0]) */
+	vpandq %ymm16,%ymm14,%ymm21			/* t7.col12' = t7.col12 mod 2^29 */
+	vpandq %ymm16,%ymm31,%ymm25			/* t11[1]' = t11[1] mod 2^29 */
+	vpsrlq $29,%ymm31,%ymm17			/* carry(t11[1]) = t11[1] >> 29 */
+	vpmuludq %ymm5,%ymm21,%ymm18			/* 1216*t7.col12' */
+	vpshufd $238,%ymm20,%ymm23			/* t15[1] = t7[1].BBDD */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm8
 	vpxorq %ymm7,%ymm7,%ymm7			/* 0 */
-	vpternlogq $228,.Ledlanes_avx512_pool.lanes_26(%rip),%ymm10,%ymm7	/* t16[5] = blend(t15[5], 0 in C) */
+	vpternlogq $228,%ymm8,%ymm23,%ymm7		/* t16[1] = blend(t15[1], 0 in C) */
+	vpaddq %ymm30,%ymm1,%ymm15			/* t7[2] = t7.Q2 + 1216*t7.col11' */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm4
+	vpternlogq $172,64(%rdx),%ymm7,%ymm4		/* t17[1] = blend(t16[1], x[1] in D) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_250000001bfffffc(%rip),%ymm0
+	vpsubq %ymm15,%ymm0,%ymm12			/* t9[2] = bias_250000001bfffffc - t7[2] */
+	vpaddq %ymm13,%ymm4,%ymm31			/* t17[1] += carry(t17[0]) */
+	vpternlogq $226,%ymm15,%ymm24,%ymm12		/* t10[2] = blend(t7[2], t9[2] in BD) */
+	vpandq %ymm16,%ymm31,%ymm21			/* t17[1]' = t17[1] mod 2^29 */
+	vpsrlq $29,%ymm31,%ymm23			/* carry(t17[1]) = t17[1] >> 29 */
+	vpshufd $78,%ymm15,%ymm30			/* t8[2] = t7[2].BADC */
+	vpsrlq $29,%ymm14,%ymm7				/* carry(t7.col12) = t7.col12 >> 29 */
+	vpaddq %ymm12,%ymm30,%ymm0			/* t11[2] = t8[2] + t10[2] */
+	vpaddq %ymm11,%ymm6,%ymm4			/* t7.Q0 + t7.Q3 */
+	vpaddq %ymm17,%ymm0,%ymm13			/* t11[2] += carry(t11[1]) */
+	vpaddq .L_spill+3*64(%rsp),%ymm4,%ymm31		/* t7.col3 = (t7.Q0 + t7.Q3) + t7.cross3 */
+	vpandq %ymm16,%ymm13,%ymm14			/* t11[2]' = t11[2] mod 2^29 */
+	vpsrlq $29,%ymm13,%ymm30			/* carry(t11[2]) = t11[2] >> 29 */
+	/* t13 = blend(t7, t11; 1) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm12
+	vpternlogq $202,%ymm15,%ymm14,%ymm12		/* t13[2] = blend(t7[2], t11[2]' in B) */
+	vpaddq %ymm18,%ymm31,%ymm6			/* t7[3] = t7.col3 + 1216*t7.col12' */
+	vpshufd $238,%ymm15,%ymm11			/* t15[2] = t7[2].BBDD */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3100000017fffff9(%rip),%ymm0
+	vpsubq %ymm6,%ymm0,%ymm17			/* t9[3] = bias_3100000017fffff9 - t7[3] */
+	vpxorq %ymm13,%ymm13,%ymm13			/* 0 */
+	vpternlogq $226,%ymm11,%ymm8,%ymm13		/* t16[2] = blend(t15[2], 0 in C) */
+	vpternlogq $226,%ymm6,%ymm24,%ymm17		/* t10[3] = blend(t7[3], t9[3] in BD) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm31
+	vpternlogq $172,128(%rdx),%ymm13,%ymm31		/* t17[2] = blend(t16[2], x[2] in D) */
+	vpaddq .L_spill+5*64(%rsp),%ymm3,%ymm18		/* t7.col13 = (t7.Q10 + t7.Q7) + t7.cross13 */
+	vpaddq %ymm23,%ymm31,%ymm15			/* t17[2] += carry(t17[1]) */
+	vpaddq %ymm7,%ymm18,%ymm0			/* t7.col13 += carry(t7.col12) */
+	vpandq %ymm16,%ymm15,%ymm11			/* t17[2]' = t17[2] mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm13			/* carry(t17[2]) = t17[2] >> 29 */
+	vpshufd $78,%ymm6,%ymm3				/* t8[3] = t7[3].BADC */
+	vpandq %ymm16,%ymm0,%ymm31			/* t7.col13' = t7.col13 mod 2^29 */
+	vpmuludq %ymm5,%ymm31,%ymm23			/* 1216*t7.col13' */
+	vpaddq %ymm17,%ymm3,%ymm18			/* t11[3] = t8[3] + t10[3] */
+	vpaddq %ymm30,%ymm18,%ymm7			/* t11[3] += carry(t11[2]) */
+	vpsrlq $29,%ymm0,%ymm15				/* carry(t7.col13) = t7.col13 >> 29 */
+	vpandq %ymm16,%ymm7,%ymm31			/* t11[3]' = t11[3] mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm3				/* carry(t11[3]) = t11[3] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm17
+	vpternlogq $202,%ymm6,%ymm31,%ymm17		/* t13[3] = blend(t7[3], t11[3]' in B) */
+	vpaddq %ymm2,%ymm26,%ymm18			/* t7.Q1 + t7.Q4 */
+	vpshufd $238,%ymm6,%ymm30			/* t15[3] = t7[3].BBDD */
+	vpaddq .L_spill+2*64(%rsp),%ymm18,%ymm0		/* t7.col4 = (t7.Q1 + t7.Q4) + t7.cross4 */
+	vpxorq %ymm7,%ymm7,%ymm7			/* 0 */
+	vpternlogq $226,%ymm30,%ymm8,%ymm7		/* t16[3] = blend(t15[3], 0 in C) */
+	vpaddq %ymm23,%ymm0,%ymm26			/* t7[4] = t7.col4 + 1216*t7.col13' */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm2
+	vpternlogq $172,192(%rdx),%ymm7,%ymm2		/* t17[3] = blend(t16[3], x[3] in D) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_3d00000017fffff6(%rip),%ymm6
+	vpsubq %ymm26,%ymm6,%ymm30			/* t9[4] = bias_3d00000017fffff6 - t7[4] */
+	vpaddq %ymm13,%ymm2,%ymm0			/* t17[3] += carry(t17[2]) */
+	vpternlogq $226,%ymm26,%ymm24,%ymm30		/* t10[4] = blend(t7[4], t9[4] in BD) */
+	vpandq %ymm16,%ymm0,%ymm23			/* t17[3]' = t17[3] mod 2^29 */
+	vpsrlq $29,%ymm0,%ymm7				/* carry(t17[3]) = t17[3] >> 29 */
+	vpshufd $78,%ymm26,%ymm6			/* t8[4] = t7[4].BADC */
+	vpaddq %ymm15,%ymm9,%ymm2			/* t7.col14 = t7.Q8 + carry(t7.col13) */
+	vpaddq %ymm30,%ymm6,%ymm13			/* t11[4] = t8[4] + t10[4] */
+	vpandq %ymm16,%ymm2,%ymm0			/* t7.col14' = t7.col14 mod 2^29 */
+	vpmuludq %ymm5,%ymm0,%ymm15			/* 1216*t7.col14' */
+	vpaddq %ymm3,%ymm13,%ymm6			/* t11[4] += carry(t11[3]) */
+	vpandq %ymm16,%ymm6,%ymm30			/* t11[4]' = t11[4] mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm0				/* carry(t11[4]) = t11[4] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm13
+	vpternlogq $202,%ymm26,%ymm30,%ymm13		/* t13[4] = blend(t7[4], t11[4]' in B) */
+	vpsrlq $29,%ymm2,%ymm3				/* carry(t7.col14) = t7.col14 >> 29 */
+	vpshufd $238,%ymm26,%ymm6			/* t15[4] = t7[4].BBDD */
+	vpaddq %ymm10,%ymm1,%ymm2			/* t7.Q2 + t7.Q5 */
+	vpxorq %ymm26,%ymm26,%ymm26			/* 0 */
+	vpternlogq $226,%ymm6,%ymm8,%ymm26		/* t16[4] = blend(t15[4], 0 in C) */
+	vpaddq .L_spill+4*64(%rsp),%ymm2,%ymm1		/* t7.col5 = (t7.Q2 + t7.Q5) + t7.cross5 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm10
-	vpternlogq $172,320(%rdx),%ymm7,%ymm10		/* t17[5] = blend(t16[5], x[5] in D) */
-	vpaddq %ymm23,%ymm11,%ymm7			/* t7.col6 += t5[5]'*t6[1] */
-	vpmuludq %ymm30,%ymm1,%ymm11			/* t5[2]'*t6[5] */
-	vpaddq %ymm12,%ymm10,%ymm23			/* t17[5] += carry(t17[4]) */
-	vpandq %ymm19,%ymm23,%ymm10			/* t17[5]' = t17[5] mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm12			/* carry(t17[5]) = t17[5] >> 29 */
-	vpandq %ymm19,%ymm20,%ymm23			/* t7.col15' = t7.col15 mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm20			/* carry(t7.col15) = t7.col15 >> 29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm23,%ymm23	/* 1216*t7.col15' */
-	vmovdqu64 %ymm10,.L_spill+16*64(%rsp)		/* spill t17[5]' */
-	vpmuludq %ymm17,%ymm13,%ymm10			/* t5[3]'*t6[4] */
-	vmovdqu64 %ymm5,.L_spill+17*64(%rsp)		/* spill t11[5]' */
-	vpmuludq %ymm2,%ymm27,%ymm5			/* t5[4]'*t6[3] */
-	vpaddq %ymm25,%ymm7,%ymm7			/* t7.col6 += t5[6]'*t6[0] */
-	vpaddq %ymm20,%ymm4,%ymm25			/* t7.col16 += carry(t7.col15) */
-	vpaddq %ymm3,%ymm29,%ymm4			/* t7.col7 += t5[1]'*t6[6] */
-	vpmuludq %ymm31,%ymm15,%ymm20			/* t5[5]'*t6[2] */
-	vpmuludq %ymm24,%ymm28,%ymm29			/* t5[6]'*t6[1] */
-	vpaddq %ymm11,%ymm4,%ymm3			/* t7.col7 += t5[2]'*t6[5] */
-	vpmuludq %ymm18,%ymm16,%ymm4			/* t5[7]'*t6[0] */
-	vpaddq %ymm23,%ymm7,%ymm11			/* t7[6] = t7.col6 + 1216*t7.col15' */
-	vpshufd $78,%ymm11,%ymm7			/* t8[6] = t7[6].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_560000000ffffff0(%rip),%ymm23
-	vpsubq %ymm11,%ymm23,%ymm23			/* t9[6] = bias_560000000ffffff0 - t7[6] */
-	vpmuludq %ymm21,%ymm14,%ymm14			/* t7.col8 = t5[0]'*t6[8] */
-	vpmuludq %ymm6,%ymm26,%ymm21			/* t5[1]'*t6[7] */
-	vpternlogq $226,%ymm11,%ymm9,%ymm23		/* t10[6] = blend(t7[6], t9[6] in BD) */
-	vpandq %ymm19,%ymm25,%ymm26			/* t7.col16' = t7.col16 mod 2^29 */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm26,%ymm6	/* 1216*t7.col16' */
-	vpaddq %ymm23,%ymm7,%ymm26			/* t11[6] = t8[6] + t10[6] */
-	vpmuludq %ymm8,%ymm1,%ymm7			/* t5[2]'*t6[6] */
-	vpaddq %ymm22,%ymm26,%ymm23			/* t11[6] += carry(t11[5]) */
-	vpandq %ymm19,%ymm23,%ymm1			/* t11[6]' = t11[6] mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm8				/* carry(t11[6]) = t11[6] >> 29 */
-	vpmuludq %ymm30,%ymm13,%ymm26			/* t5[3]'*t6[5] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm22
-	vpternlogq $202,%ymm11,%ymm1,%ymm22		/* t13[6] = blend(t7[6], t11[6]' in B) */
-	vpmuludq %ymm17,%ymm27,%ymm23			/* t5[4]'*t6[4] */
-	vpshufd $238,%ymm11,%ymm13			/* t15[6] = t7[6].BBDD */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_26(%rip),%ymm30
-	vpxorq %ymm27,%ymm27,%ymm27			/* 0 */
-	vpternlogq $228,%ymm30,%ymm13,%ymm27		/* t16[6] = blend(t15[6], 0 in C) */
-	vpsrlq $29,%ymm25,%ymm17			/* carry(t7.col16) = t7.col16 >> 29 */
-	vpmuludq %ymm2,%ymm15,%ymm11			/* t5[5]'*t6[3] */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm13
-	vpternlogq $172,384(%rdx),%ymm27,%ymm13		/* t17[6] = blend(t16[6], x[6] in D) */
-	vpaddq %ymm12,%ymm13,%ymm25			/* t17[6] += carry(t17[5]) */
-	vpaddq %ymm10,%ymm3,%ymm15			/* t7.col7 += t5[3]'*t6[4] */
-	vpmuludq %ymm31,%ymm28,%ymm2			/* t5[6]'*t6[2] */
-	vpandq %ymm19,%ymm25,%ymm27			/* t17[6]' = t17[6] mod 2^29 */
-	vpsrlq $29,%ymm25,%ymm13			/* carry(t17[6]) = t17[6] >> 29 */
-	vpaddq %ymm5,%ymm15,%ymm12			/* t7.col7 += t5[4]'*t6[3] */
-	vpmuludq %ymm24,%ymm16,%ymm3			/* t5[7]'*t6[1] */
-	vpmuludq %ymm18,%ymm0,%ymm10			/* t5[8]'*t6[0] */
-	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm17,%ymm28	/* 1216*carry(t7.col16) */
-	vpaddq %ymm20,%ymm12,%ymm31			/* t7.col7 += t5[5]'*t6[2] */
-	vpaddq %ymm29,%ymm31,%ymm25			/* t7.col7 += t5[6]'*t6[1] */
-	vpaddq %ymm21,%ymm14,%ymm15			/* t7.col8 += t5[1]'*t6[7] */
-	vpaddq %ymm4,%ymm25,%ymm5			/* t7.col7 += t5[7]'*t6[0] */
-	vpaddq %ymm7,%ymm15,%ymm16			/* t7.col8 += t5[2]'*t6[6] */
-	vpaddq %ymm6,%ymm5,%ymm24			/* t7[7] = t7.col7 + 1216*t7.col16' */
-	vpaddq %ymm26,%ymm16,%ymm0			/* t7.col8 += t5[3]'*t6[5] */
-	vpshufd $78,%ymm24,%ymm18			/* t8[7] = t7[7].BADC */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_620000000fffffed(%rip),%ymm17
-	vpsubq %ymm24,%ymm17,%ymm12			/* t9[7] = bias_620000000fffffed - t7[7] */
-	vpternlogq $226,%ymm24,%ymm9,%ymm12		/* t10[7] = blend(t7[7], t9[7] in BD) */
-	vpaddq %ymm23,%ymm0,%ymm20			/* t7.col8 += t5[4]'*t6[4] */
-	vpaddq %ymm12,%ymm18,%ymm31			/* t11[7] = t8[7] + t10[7] */
-	vpaddq %ymm11,%ymm20,%ymm29			/* t7.col8 += t5[5]'*t6[3] */
-	vpaddq %ymm8,%ymm31,%ymm14			/* t11[7] += carry(t11[6]) */
-	vpaddq %ymm2,%ymm29,%ymm21			/* t7.col8 += t5[6]'*t6[2] */
-	vpandq %ymm19,%ymm14,%ymm25			/* t11[7]' = t11[7] mod 2^29 */
-	vpsrlq $29,%ymm14,%ymm4				/* carry(t11[7]) = t11[7] >> 29 */
+	vpternlogq $172,256(%rdx),%ymm26,%ymm10		/* t17[4] = blend(t16[4], x[4] in D) */
+	vpaddq %ymm15,%ymm1,%ymm6			/* t7[5] = t7.col5 + 1216*t7.col14' */
+	vpaddq %ymm7,%ymm10,%ymm26			/* t17[4] += carry(t17[3]) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_4a00000017fffff3(%rip),%ymm1
+	vpsubq %ymm6,%ymm1,%ymm15			/* t9[5] = bias_4a00000017fffff3 - t7[5] */
+	vpandq %ymm16,%ymm26,%ymm10			/* t17[4]' = t17[4] mod 2^29 */
+	vpsrlq $29,%ymm26,%ymm7				/* carry(t17[4]) = t17[4] >> 29 */
+	vpshufd $78,%ymm6,%ymm1				/* t8[5] = t7[5].BADC */
+	vpternlogq $226,%ymm6,%ymm24,%ymm15		/* t10[5] = blend(t7[5], t9[5] in BD) */
+	vpaddq %ymm15,%ymm1,%ymm26			/* t11[5] = t8[5] + t10[5] */
+	vpaddq .L_spill+10*64(%rsp),%ymm3,%ymm1		/* t7.col15 = t7.Q9 + carry(t7.col14) */
+	vpaddq %ymm0,%ymm26,%ymm15			/* t11[5] += carry(t11[4]) */
+	vpandq %ymm16,%ymm1,%ymm3			/* t7.col15' = t7.col15 mod 2^29 */
+	vpmuludq %ymm5,%ymm3,%ymm26			/* 1216*t7.col15' */
+	vpandq %ymm16,%ymm15,%ymm0			/* t11[5]' = t11[5] mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm3				/* carry(t11[5]) = t11[5] >> 29 */
 	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm15
-	vpternlogq $202,%ymm24,%ymm25,%ymm15		/* t13[7] = blend(t7[7], t11[7]' in B) */
-	vpaddq %ymm3,%ymm21,%ymm7			/* t7.col8 += t5[7]'*t6[1] */
-	vpshufd $238,%ymm24,%ymm5			/* t15[7] = t7[7].BBDD */
-	vpaddq %ymm10,%ymm7,%ymm6			/* t7.col8 += t5[8]'*t6[0] */
-	vpxorq %ymm16,%ymm16,%ymm16			/* 0 */
-	vpternlogq $226,%ymm5,%ymm30,%ymm16		/* t16[7] = blend(t15[7], 0 in C) */
-	vpaddq %ymm28,%ymm6,%ymm26			/* t7[8] = t7.col8 + 1216*carry(t7.col16) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm17
-	vpternlogq $172,448(%rdx),%ymm16,%ymm17		/* t17[7] = blend(t16[7], x[7] in D) */
-	vpbroadcastq .Ledlanes_avx512_pool.bias_56000000007fffea(%rip),%ymm0
-	vpsubq %ymm26,%ymm0,%ymm23			/* t9[8] = bias_56000000007fffea - t7[8] */
-	vpaddq %ymm13,%ymm17,%ymm18			/* t17[7] += carry(t17[6]) */
-	vpternlogq $202,%ymm26,%ymm23,%ymm9		/* t10[8] = blend(t7[8], t9[8] in BD) */
-	vpandq %ymm19,%ymm18,%ymm12			/* t17[7]' = t17[7] mod 2^29 */
-	vpsrlq $29,%ymm18,%ymm20			/* carry(t17[7]) = t17[7] >> 29 */
-	vpshufd $78,%ymm26,%ymm11			/* t8[8] = t7[8].BADC */
-	vmovdqu64 .L_spill+8*64(%rsp),%ymm31		/* reload t11[2]' */
-	vpaddq %ymm31,%ymm31,%ymm8			/* 2*t11[2]' */
-	vpmuludq %ymm25,%ymm8,%ymm29			/* (2*t11[2]')*t11[7]' */
-	vpaddq %ymm9,%ymm11,%ymm2			/* t11[8] = t8[8] + t10[8] */
-	vpaddq %ymm4,%ymm2,%ymm14			/* t11[8] += carry(t11[7]) */
-	vmovdqu64 .L_spill+11*64(%rsp),%ymm21		/* reload t11[3]' */
-	vpaddq %ymm21,%ymm21,%ymm3			/* 2*t11[3]' */
-	vpmuludq %ymm1,%ymm3,%ymm24			/* (2*t11[3]')*t11[6]' */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm14,%ymm7	/* t11[8]' = t11[8] mod 2^23 */
-	vpmuludq %ymm7,%ymm8,%ymm10			/* t12.col10 = (2*t11[2]')*t11[8]' */
-	vpmuludq %ymm25,%ymm3,%ymm5			/* (2*t11[3]')*t11[7]' */
-	vpsrlq $23,%ymm14,%ymm6				/* carry(t11[8]) = t11[8] >> 23 */
-	vpaddq .L_spill+2*64(%rsp),%ymm6,%ymm28		/* t11[0]' += carry(t11[8]) */
-	vpaddq %ymm6,%ymm6,%ymm16			/* 2*carry(t11[8]) */
-	vpaddq %ymm16,%ymm28,%ymm0			/* t11[0]' += (2*carry(t11[8])) */
-	vpsllq $4,%ymm6,%ymm17				/* carry(t11[8]) << 4 */
-	vpaddq %ymm17,%ymm0,%ymm13			/* t11[0]' += (carry(t11[8]) << 4) */
-	vpandq %ymm19,%ymm13,%ymm23			/* t11[0]'' = t11[0]' mod 2^29 */
-	vpsrlq $29,%ymm13,%ymm18			/* carry(t11[0]') = t11[0]' >> 29 */
-	vpaddq .L_spill+5*64(%rsp),%ymm18,%ymm11	/* t11[1]' += carry(t11[0]') */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm9
-	vpternlogq $202,.L_spill+0*64(%rsp),%ymm23,%ymm9	/* t13[0] = blend(t7[0], t11[0]'' in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm2
-	vpternlogq $202,.L_spill+3*64(%rsp),%ymm11,%ymm2	/* t13[1] = blend(t7[1], t11[1]' in B) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm4
-	vpternlogq $202,%ymm26,%ymm7,%ymm4		/* t13[8] = blend(t7[8], t11[8]' in B) */
-	vpshufd $238,%ymm26,%ymm14			/* t15[8] = t7[8].BBDD */
-	vpaddq %ymm5,%ymm10,%ymm28			/* t12.col10 += (2*t11[3]')*t11[7]' */
-	vpmuludq %ymm23,%ymm23,%ymm16			/* t12.col0 = t11[0]''*t11[0]'' */
-	vpxorq %ymm6,%ymm6,%ymm6			/* 0 */
-	vpternlogq $202,%ymm14,%ymm6,%ymm30		/* t16[8] = blend(t15[8], 0 in C) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm0
-	vpternlogq $172,512(%rdx),%ymm30,%ymm0		/* t17[8] = blend(t16[8], x[8] in D) */
-	vpaddq %ymm23,%ymm23,%ymm17			/* 2*t11[0]'' */
-	vpaddq %ymm20,%ymm0,%ymm13			/* t17[8] += carry(t17[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm13,%ymm18	/* t17[8]' = t17[8] mod 2^23 */
-	vpsrlq $23,%ymm13,%ymm26			/* carry(t17[8]) = t17[8] >> 23 */
-	vpaddq .L_spill+1*64(%rsp),%ymm26,%ymm10	/* t17[0]' += carry(t17[8]) */
-	vpaddq %ymm26,%ymm26,%ymm5			/* 2*carry(t17[8]) */
-	vpaddq %ymm5,%ymm10,%ymm14			/* t17[0]' += (2*carry(t17[8])) */
-	vpsllq $4,%ymm26,%ymm30				/* carry(t17[8]) << 4 */
-	vpaddq %ymm30,%ymm14,%ymm23			/* t17[0]' += (carry(t17[8]) << 4) */
-	vpandq %ymm19,%ymm23,%ymm0			/* t17[0]'' = t17[0]' mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm20			/* carry(t17[0]') = t17[0]' >> 29 */
-	vpaddq .L_spill+4*64(%rsp),%ymm20,%ymm13	/* t17[1]' += carry(t17[0]') */
-	vpaddq %ymm11,%ymm11,%ymm10			/* 2*t11[1]' */
-	vpmuludq %ymm7,%ymm10,%ymm5			/* t12.col9 = (2*t11[1]')*t11[8]' */
-	vmovdqu64 .L_spill+17*64(%rsp),%ymm26		/* reload t11[5]' */
-	vpmuludq %ymm26,%ymm26,%ymm14			/* t11[5]'*t11[5]' */
-	vpmuludq %ymm11,%ymm17,%ymm30			/* t12.col1 = (2*t11[0]'')*t11[1]' */
-	vpmuludq %ymm11,%ymm11,%ymm23			/* t11[1]'*t11[1]' */
-	vpaddq %ymm29,%ymm5,%ymm20			/* t12.col9 += (2*t11[2]')*t11[7]' */
-	vmovdqu64 .L_spill+14*64(%rsp),%ymm11		/* reload t11[4]' */
-	vpaddq %ymm11,%ymm11,%ymm5			/* 2*t11[4]' */
-	vpmuludq %ymm26,%ymm5,%ymm29			/* (2*t11[4]')*t11[5]' */
-	vpaddq %ymm24,%ymm20,%ymm20			/* t12.col9 += (2*t11[3]')*t11[6]' */
-	vpmuludq %ymm1,%ymm5,%ymm24			/* (2*t11[4]')*t11[6]' */
-	vpmuludq %ymm7,%ymm3,%ymm6			/* t12.col11 = (2*t11[3]')*t11[8]' */
-	vpaddq %ymm29,%ymm20,%ymm20			/* t12.col9 += (2*t11[4]')*t11[5]' */
-	vpandq %ymm19,%ymm20,%ymm29			/* t12.col9' = t12.col9 mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm20			/* carry(t12.col9) = t12.col9 >> 29 */
-	vmovdqu64 %ymm0,.L_spill+4*64(%rsp)		/* spill t17[0]'' */
-	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm0
-	vpmuludq %ymm0,%ymm29,%ymm29			/* 1216*t12.col9' */
-	vmovdqu64 %ymm13,.L_spill+1*64(%rsp)		/* spill t17[1]' */
-	vpmuludq %ymm25,%ymm5,%ymm13			/* (2*t11[4]')*t11[7]' */
-	vpmuludq %ymm7,%ymm5,%ymm5			/* t12.col12 = (2*t11[4]')*t11[8]' */
-	vpaddq %ymm24,%ymm28,%ymm28			/* t12.col10 += (2*t11[4]')*t11[6]' */
-	vpmuludq %ymm31,%ymm17,%ymm24			/* t12.col2 = (2*t11[0]'')*t11[2]' */
-	vpaddq %ymm14,%ymm28,%ymm28			/* t12.col10 += t11[5]'*t11[5]' */
-	vpaddq %ymm20,%ymm28,%ymm14			/* t12.col10 += carry(t12.col9) */
-	vpaddq %ymm26,%ymm26,%ymm28			/* 2*t11[5]' */
-	vpmuludq %ymm1,%ymm28,%ymm20			/* (2*t11[5]')*t11[6]' */
-	vpaddq %ymm29,%ymm16,%ymm16			/* t12[0] = t12.col0 + 1216*t12.col9' */
-	vpaddq %ymm13,%ymm6,%ymm29			/* t12.col11 += (2*t11[4]')*t11[7]' */
-	vpmuludq %ymm25,%ymm28,%ymm6			/* (2*t11[5]')*t11[7]' */
+	vpternlogq $202,%ymm6,%ymm0,%ymm15		/* t13[5] = blend(t7[5], t11[5]' in B) */
+	vpshufd $238,%ymm6,%ymm6			/* t15[5] = t7[5].BBDD */
+	vpsrlq $29,%ymm1,%ymm1				/* carry(t7.col15) = t7.col15 >> 29 */
+	vmovdqu64 %ymm11,.L_spill+10*64(%rsp)		/* spill t17[2]' */
+	vpxorq %ymm11,%ymm11,%ymm11			/* 0 */
+	vpternlogq $226,%ymm6,%ymm8,%ymm11		/* t16[5] = blend(t15[5], 0 in C) */
+	vpaddq .L_spill+9*64(%rsp),%ymm4,%ymm6		/* t7.col6 = (t7.Q0 + t7.Q3) + t7.Q6 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm4
+	vpternlogq $172,320(%rdx),%ymm11,%ymm4		/* t17[5] = blend(t16[5], x[5] in D) */
+	vpaddq .L_spill+1*64(%rsp),%ymm6,%ymm11		/* t7.col6 += t7.cross6 */
+	vpaddq %ymm7,%ymm4,%ymm6			/* t17[5] += carry(t17[4]) */
+	vpaddq %ymm26,%ymm11,%ymm4			/* t7[6] = t7.col6 + 1216*t7.col15' */
+	vpandq %ymm16,%ymm6,%ymm7			/* t17[5]' = t17[5] mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm11				/* carry(t17[5]) = t17[5] >> 29 */
+	vpshufd $78,%ymm4,%ymm26			/* t8[6] = t7[6].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_560000000ffffff0(%rip),%ymm6
+	vpsubq %ymm4,%ymm6,%ymm6			/* t9[6] = bias_560000000ffffff0 - t7[6] */
+	vpternlogq $226,%ymm4,%ymm24,%ymm6		/* t10[6] = blend(t7[6], t9[6] in BD) */
+	vpaddq %ymm1,%ymm28,%ymm28			/* t7.col16 = t7.Q10 + carry(t7.col15) */
+	vpaddq %ymm6,%ymm26,%ymm1			/* t11[6] = t8[6] + t10[6] */
+	vpandq %ymm16,%ymm28,%ymm26			/* t7.col16' = t7.col16 mod 2^29 */
+	vpmuludq %ymm5,%ymm26,%ymm6			/* 1216*t7.col16' */
+	vpaddq %ymm3,%ymm1,%ymm26			/* t11[6] += carry(t11[5]) */
+	vpandq %ymm16,%ymm26,%ymm1			/* t11[6]' = t11[6] mod 2^29 */
+	vpsrlq $29,%ymm26,%ymm3				/* carry(t11[6]) = t11[6] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm26
+	vpternlogq $202,%ymm4,%ymm1,%ymm26		/* t13[6] = blend(t7[6], t11[6]' in B) */
+	vpsrlq $29,%ymm28,%ymm28			/* carry(t7.col16) = t7.col16 >> 29 */
+	vpmuludq %ymm5,%ymm28,%ymm28			/* 1216*carry(t7.col16) */
+	vpshufd $238,%ymm4,%ymm4			/* t15[6] = t7[6].BBDD */
+	vmovdqu64 %ymm7,.L_spill+1*64(%rsp)		/* spill t17[5]' */
+	vpxorq %ymm7,%ymm7,%ymm7			/* 0 */
+	vpternlogq $226,%ymm4,%ymm8,%ymm7		/* t16[6] = blend(t15[6], 0 in C) */
+	vpaddq %ymm22,%ymm18,%ymm4			/* t7.col7 = (t7.Q1 + t7.Q4) + t7.Q7 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm18
+	vpternlogq $172,384(%rdx),%ymm7,%ymm18		/* t17[6] = blend(t16[6], x[6] in D) */
+	vpaddq .L_spill+0*64(%rsp),%ymm4,%ymm22		/* t7.col7 += t7.cross7 */
+	vpaddq %ymm11,%ymm18,%ymm7			/* t17[6] += carry(t17[5]) */
+	vpaddq %ymm6,%ymm22,%ymm4			/* t7[7] = t7.col7 + 1216*t7.col16' */
+	vpandq %ymm16,%ymm7,%ymm18			/* t17[6]' = t17[6] mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm11				/* carry(t17[6]) = t17[6] >> 29 */
+	vpshufd $78,%ymm4,%ymm22			/* t8[7] = t7[7].BADC */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_620000000fffffed(%rip),%ymm6
+	vpsubq %ymm4,%ymm6,%ymm7			/* t9[7] = bias_620000000fffffed - t7[7] */
+	vpternlogq $226,%ymm4,%ymm24,%ymm7		/* t10[7] = blend(t7[7], t9[7] in BD) */
+	vpaddq %ymm9,%ymm2,%ymm6			/* t7.col8 = (t7.Q2 + t7.Q5) + t7.Q8 */
+	vpaddq %ymm7,%ymm22,%ymm2			/* t11[7] = t8[7] + t10[7] */
+	vpaddq .L_spill+8*64(%rsp),%ymm6,%ymm9		/* t7.col8 += t7.cross8 */
+	vpaddq %ymm3,%ymm2,%ymm22			/* t11[7] += carry(t11[6]) */
+	vpaddq %ymm28,%ymm9,%ymm7			/* t7[8] = t7.col8 + 1216*carry(t7.col16) */
+	vpandq %ymm16,%ymm22,%ymm6			/* t11[7]' = t11[7] mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm2				/* carry(t11[7]) = t11[7] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm3
+	vpternlogq $202,%ymm4,%ymm6,%ymm3		/* t13[7] = blend(t7[7], t11[7]' in B) */
+	vpbroadcastq .Ledlanes_avx512_pool.bias_56000000007fffea(%rip),%ymm9
+	vpsubq %ymm7,%ymm9,%ymm28			/* t9[8] = bias_56000000007fffea - t7[8] */
+	vpshufd $238,%ymm4,%ymm22			/* t15[7] = t7[7].BBDD */
+	vpternlogq $202,%ymm7,%ymm28,%ymm24		/* t10[8] = blend(t7[8], t9[8] in BD) */
+	vpxorq %ymm9,%ymm9,%ymm9			/* 0 */
+	vpternlogq $226,%ymm22,%ymm8,%ymm9		/* t16[7] = blend(t15[7], 0 in C) */
+	vpaddq %ymm14,%ymm14,%ymm4			/* 2*t11[2]' */
+	vpmuludq %ymm6,%ymm4,%ymm28			/* (2*t11[2]')*t11[7]' */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm22
+	vpternlogq $172,448(%rdx),%ymm9,%ymm22		/* t17[7] = blend(t16[7], x[7] in D) */
+	vpaddq %ymm11,%ymm22,%ymm9			/* t17[7] += carry(t17[6]) */
+	vpaddq %ymm31,%ymm31,%ymm22			/* 2*t11[3]' */
+	vpmuludq %ymm1,%ymm22,%ymm11			/* (2*t11[3]')*t11[6]' */
+	vmovdqu64 %ymm10,.L_spill+8*64(%rsp)		/* spill t17[4]' */
+	vpandq %ymm16,%ymm9,%ymm10			/* t17[7]' = t17[7] mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm9				/* carry(t17[7]) = t17[7] >> 29 */
+	vmovdqu64 %ymm10,.L_spill+0*64(%rsp)		/* spill t17[7]' */
+	vpshufd $78,%ymm7,%ymm10			/* t8[8] = t7[8].BADC */
+	vpaddq %ymm24,%ymm10,%ymm10			/* t11[8] = t8[8] + t10[8] */
+	vpaddq %ymm30,%ymm30,%ymm24			/* 2*t11[4]' */
+	vmovdqu64 %ymm23,.L_spill+9*64(%rsp)		/* spill t17[3]' */
+	vpmuludq %ymm0,%ymm24,%ymm23			/* (2*t11[4]')*t11[5]' */
+	vpaddq %ymm2,%ymm10,%ymm10			/* t11[8] += carry(t11[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm10,%ymm2	/* t11[8]' = t11[8] mod 2^23 */
+	vpsrlq $23,%ymm10,%ymm10			/* carry(t11[8]) = t11[8] >> 23 */
+	vpaddq %ymm10,%ymm19,%ymm19			/* t11[0]' += carry(t11[8]) */
+	vmovdqu64 %ymm18,.L_spill+4*64(%rsp)		/* spill t17[6]' */
+	vpaddq %ymm10,%ymm10,%ymm18			/* 2*carry(t11[8]) */
+	vpaddq %ymm18,%ymm19,%ymm19			/* t11[0]' += (2*carry(t11[8])) */
+	vpsllq $4,%ymm10,%ymm18				/* carry(t11[8]) << 4 */
+	vpaddq %ymm18,%ymm19,%ymm10			/* t11[0]' += (carry(t11[8]) << 4) */
+	vpandq %ymm16,%ymm10,%ymm19			/* t11[0]'' = t11[0]' mod 2^29 */
+	vpsrlq $29,%ymm10,%ymm18			/* carry(t11[0]') = t11[0]' >> 29 */
+	vpaddq %ymm18,%ymm25,%ymm10			/* t11[1]' += carry(t11[0]') */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm25
+	vpternlogq $216,%ymm25,%ymm19,%ymm29		/* t13[0] = blend(t7[0], t11[0]'' in B) */
+	vpternlogq $184,%ymm10,%ymm25,%ymm20		/* t13[1] = blend(t7[1], t11[1]' in B) */
+	vmovdqa64 %ymm25,%ymm18
+	vpternlogq $202,%ymm7,%ymm2,%ymm18		/* t13[8] = blend(t7[8], t11[8]' in B) */
+	vpshufd $238,%ymm7,%ymm7			/* t15[8] = t7[8].BBDD */
+	vpxorq %ymm25,%ymm25,%ymm25			/* 0 */
+	vpternlogq $202,%ymm7,%ymm25,%ymm8		/* t16[8] = blend(t15[8], 0 in C) */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_37(%rip),%ymm7
+	vpternlogq $172,512(%rdx),%ymm8,%ymm7		/* t17[8] = blend(t16[8], x[8] in D) */
+	vpaddq %ymm9,%ymm7,%ymm8			/* t17[8] += carry(t17[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm8,%ymm7	/* t17[8]' = t17[8] mod 2^23 */
+	vpsrlq $23,%ymm8,%ymm9				/* carry(t17[8]) = t17[8] >> 23 */
+	vpaddq %ymm9,%ymm27,%ymm8			/* t17[0]' += carry(t17[8]) */
+	vpaddq %ymm9,%ymm9,%ymm27			/* 2*carry(t17[8]) */
+	vpaddq %ymm27,%ymm8,%ymm8			/* t17[0]' += (2*carry(t17[8])) */
+	vpsllq $4,%ymm9,%ymm27				/* carry(t17[8]) << 4 */
+	vpaddq %ymm27,%ymm8,%ymm9			/* t17[0]' += (carry(t17[8]) << 4) */
+	vpandq %ymm16,%ymm9,%ymm8			/* t17[0]'' = t17[0]' mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm27				/* carry(t17[0]') = t17[0]' >> 29 */
+	vpaddq %ymm27,%ymm21,%ymm9			/* t17[1]' += carry(t17[0]') */
+	vpaddq %ymm10,%ymm10,%ymm21			/* 2*t11[1]' */
+	vpmuludq %ymm2,%ymm21,%ymm27			/* t12.col9 = (2*t11[1]')*t11[8]' */
+	vpmuludq %ymm19,%ymm19,%ymm25			/* t12.col0 = t11[0]''*t11[0]'' */
+	vmovdqu64 %ymm9,.L_spill+2*64(%rsp)		/* spill t17[1]' */
+	vpmuludq %ymm2,%ymm4,%ymm9			/* t12.col10 = (2*t11[2]')*t11[8]' */
+	vpaddq %ymm19,%ymm19,%ymm19			/* 2*t11[0]'' */
+	vpaddq %ymm28,%ymm27,%ymm27			/* t12.col9 += (2*t11[2]')*t11[7]' */
+	vpaddq %ymm0,%ymm0,%ymm28			/* 2*t11[5]' */
+	vmovdqu64 %ymm8,.L_spill+5*64(%rsp)		/* spill t17[0]'' */
+	vpmuludq %ymm6,%ymm22,%ymm8			/* (2*t11[3]')*t11[7]' */
+	vpaddq %ymm11,%ymm27,%ymm27			/* t12.col9 += (2*t11[3]')*t11[6]' */
+	vpmuludq %ymm1,%ymm24,%ymm11			/* (2*t11[4]')*t11[6]' */
+	vmovdqu64 %ymm7,.L_spill+3*64(%rsp)		/* spill t17[8]' */
+	vpmuludq %ymm0,%ymm0,%ymm7			/* t11[5]'*t11[5]' */
+	vpaddq %ymm23,%ymm27,%ymm27			/* t12.col9 += (2*t11[4]')*t11[5]' */
+	vpandq %ymm16,%ymm27,%ymm23			/* t12.col9' = t12.col9 mod 2^29 */
+	vpsrlq $29,%ymm27,%ymm27			/* carry(t12.col9) = t12.col9 >> 29 */
+	vpmuludq %ymm5,%ymm23,%ymm23			/* 1216*t12.col9' */
+	vmovdqu64 %ymm18,.L_spill+6*64(%rsp)		/* spill t13[8] */
+	vpmuludq %ymm10,%ymm19,%ymm18			/* t12.col1 = (2*t11[0]'')*t11[1]' */
+	vpmuludq %ymm10,%ymm10,%ymm10			/* t11[1]'*t11[1]' */
+	vpaddq %ymm8,%ymm9,%ymm9			/* t12.col10 += (2*t11[3]')*t11[7]' */
+	vpmuludq %ymm2,%ymm22,%ymm8			/* t12.col11 = (2*t11[3]')*t11[8]' */
+	vpaddq %ymm11,%ymm9,%ymm9			/* t12.col10 += (2*t11[4]')*t11[6]' */
+	vpmuludq %ymm6,%ymm24,%ymm11			/* (2*t11[4]')*t11[7]' */
+	vpmuludq %ymm2,%ymm24,%ymm24			/* t12.col12 = (2*t11[4]')*t11[8]' */
+	vpaddq %ymm7,%ymm9,%ymm9			/* t12.col10 += t11[5]'*t11[5]' */
+	vpmuludq %ymm1,%ymm28,%ymm7			/* (2*t11[5]')*t11[6]' */
+	vpaddq %ymm23,%ymm25,%ymm25			/* t12[0] = t12.col0 + 1216*t12.col9' */
 	/* t14 = blend(t13, t12; 2 3) */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%ymm13
-	vpternlogq $216,%ymm13,%ymm16,%ymm9		/* t14[0] = blend(t13[0], t12[0] in CD) */
-	vmovdqu64 %ymm18,.L_spill+3*64(%rsp)		/* spill t17[8]' */
-	vpandq %ymm19,%ymm9,%ymm18			/* t14[0]' = t14[0] mod 2^29 */
-	vpsrlq $29,%ymm9,%ymm9				/* carry(t14[0]) = t14[0] >> 29 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_2367(%rip),%ymm23
+	vpternlogq $216,%ymm23,%ymm25,%ymm29		/* t14[0] = blend(t13[0], t12[0] in CD) */
+	vpaddq %ymm27,%ymm9,%ymm9			/* t12.col10 += carry(t12.col9) */
+	vpmuludq %ymm14,%ymm19,%ymm27			/* t12.col2 = (2*t11[0]'')*t11[2]' */
+	vmovdqu64 %ymm3,.L_spill+7*64(%rsp)		/* spill t13[7] */
+	vpandq %ymm16,%ymm29,%ymm3			/* t14[0]' = t14[0] mod 2^29 */
+	vpsrlq $29,%ymm29,%ymm29			/* carry(t14[0]) = t14[0] >> 29 */
 	/* t20 = t12*t19 */
-	vmovdqu64 %ymm18,.L_spill+0*64(%rsp)		/* spill t14[0]' */
-	vpandq %ymm19,%ymm16,%ymm18			/* t12[0]' = t12[0] mod 2^29 */
-	vpsrlq $29,%ymm16,%ymm16			/* carry(t12[0]) = t12[0] >> 29 */
-	vmovdqu64 %ymm18,.L_spill+5*64(%rsp)		/* spill t12[0]' */
-	vpandq %ymm19,%ymm14,%ymm18			/* t12.col10' = t12.col10 mod 2^29 */
-	vpsrlq $29,%ymm14,%ymm14			/* carry(t12.col10) = t12.col10 >> 29 */
-	vpmuludq %ymm0,%ymm18,%ymm18			/* 1216*t12.col10' */
-	vmovdqu64 %ymm4,.L_spill+2*64(%rsp)		/* spill t13[8] */
-	vpmuludq %ymm1,%ymm1,%ymm4			/* t11[6]'*t11[6]' */
-	vpaddq %ymm20,%ymm29,%ymm29			/* t12.col11 += (2*t11[5]')*t11[6]' */
-	vpaddq %ymm23,%ymm24,%ymm20			/* t12.col2 += t11[1]'*t11[1]' */
-	vpmuludq %ymm21,%ymm17,%ymm24			/* t12.col3 = (2*t11[0]'')*t11[3]' */
-	vpmuludq %ymm31,%ymm10,%ymm23			/* (2*t11[1]')*t11[2]' */
-	vpaddq %ymm14,%ymm29,%ymm29			/* t12.col11 += carry(t12.col10) */
-	vpaddq %ymm6,%ymm5,%ymm14			/* t12.col12 += (2*t11[5]')*t11[7]' */
-	vpandq %ymm19,%ymm29,%ymm5			/* t12.col11' = t12.col11 mod 2^29 */
-	vpsrlq $29,%ymm29,%ymm6				/* carry(t12.col11) = t12.col11 >> 29 */
-	vpmuludq %ymm0,%ymm5,%ymm29			/* 1216*t12.col11' */
-	vpaddq %ymm18,%ymm30,%ymm5			/* t12[1] = t12.col1 + 1216*t12.col10' */
-	vpmuludq %ymm7,%ymm28,%ymm30			/* t12.col13 = (2*t11[5]')*t11[8]' */
-	vpternlogq $184,%ymm5,%ymm13,%ymm2		/* t14[1] = blend(t13[1], t12[1] in CD) */
-	vpaddq %ymm9,%ymm2,%ymm18			/* t14[1] += carry(t14[0]) */
-	vpaddq %ymm16,%ymm5,%ymm28			/* t12[1] += carry(t12[0]) */
-	vpandq %ymm19,%ymm18,%ymm2			/* t14[1]' = t14[1] mod 2^29 */
-	vpsrlq $29,%ymm18,%ymm9				/* carry(t14[1]) = t14[1] >> 29 */
-	vpandq %ymm19,%ymm28,%ymm5			/* t12[1]' = t12[1] mod 2^29 */
-	vpsrlq $29,%ymm28,%ymm16			/* carry(t12[1]) = t12[1] >> 29 */
-	vpmuludq %ymm11,%ymm17,%ymm18			/* t12.col4 = (2*t11[0]'')*t11[4]' */
-	vpmuludq %ymm21,%ymm10,%ymm28			/* (2*t11[1]')*t11[3]' */
-	vpmuludq %ymm31,%ymm31,%ymm31			/* t11[2]'*t11[2]' */
-	vpaddq %ymm29,%ymm20,%ymm20			/* t12[2] = t12.col2 + 1216*t12.col11' */
-	vmovdqa64 %ymm13,%ymm29
-	vpternlogq $202,.L_spill+6*64(%rsp),%ymm20,%ymm29	/* t14[2] = blend(t13[2], t12[2] in CD) */
-	vpaddq %ymm16,%ymm20,%ymm20			/* t12[2] += carry(t12[1]) */
-	vpmuludq %ymm25,%ymm25,%ymm16			/* t11[7]'*t11[7]' */
-	vpaddq %ymm9,%ymm29,%ymm29			/* t14[2] += carry(t14[1]) */
-	vpandq %ymm19,%ymm29,%ymm9			/* t14[2]' = t14[2] mod 2^29 */
-	vpsrlq $29,%ymm29,%ymm29			/* carry(t14[2]) = t14[2] >> 29 */
-	vmovdqu64 %ymm5,.L_spill+6*64(%rsp)		/* spill t12[1]' */
-	vpandq %ymm19,%ymm20,%ymm5			/* t12[2]' = t12[2] mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm20			/* carry(t12[2]) = t12[2] >> 29 */
-	vmovdqu64 %ymm5,.L_spill+8*64(%rsp)		/* spill t12[2]' */
-	vpmuludq %ymm26,%ymm17,%ymm5			/* t12.col5 = (2*t11[0]'')*t11[5]' */
-	vpaddq %ymm4,%ymm14,%ymm14			/* t12.col12 += t11[6]'*t11[6]' */
-	vpaddq %ymm6,%ymm14,%ymm4			/* t12.col12 += carry(t12.col11) */
-	vpaddq %ymm23,%ymm24,%ymm14			/* t12.col3 += (2*t11[1]')*t11[2]' */
-	vpmuludq %ymm11,%ymm10,%ymm6			/* (2*t11[1]')*t11[4]' */
-	vpandq %ymm19,%ymm4,%ymm24			/* t12.col12' = t12.col12 mod 2^29 */
-	vpmuludq %ymm0,%ymm24,%ymm23			/* 1216*t12.col12' */
-	vpaddq %ymm28,%ymm18,%ymm24			/* t12.col4 += (2*t11[1]')*t11[3]' */
-	vpmuludq %ymm21,%ymm8,%ymm18			/* (2*t11[2]')*t11[3]' */
-	vpaddq %ymm31,%ymm24,%ymm28			/* t12.col4 += t11[2]'*t11[2]' */
-	vpsrlq $29,%ymm4,%ymm24				/* carry(t12.col12) = t12.col12 >> 29 */
-	vpaddq %ymm1,%ymm1,%ymm31			/* 2*t11[6]' */
-	vpmuludq %ymm25,%ymm31,%ymm4			/* (2*t11[6]')*t11[7]' */
-	vpmuludq %ymm7,%ymm31,%ymm31			/* t12.col14 = (2*t11[6]')*t11[8]' */
-	vpaddq %ymm6,%ymm5,%ymm5			/* t12.col5 += (2*t11[1]')*t11[4]' */
-	vpaddq %ymm23,%ymm14,%ymm6			/* t12[3] = t12.col3 + 1216*t12.col12' */
-	vmovdqa64 %ymm13,%ymm14
-	vpternlogq $202,.L_spill+9*64(%rsp),%ymm6,%ymm14	/* t14[3] = blend(t13[3], t12[3] in CD) */
-	vpaddq %ymm20,%ymm6,%ymm23			/* t12[3] += carry(t12[2]) */
-	vpaddq %ymm29,%ymm14,%ymm6			/* t14[3] += carry(t14[2]) */
-	vpandq %ymm19,%ymm23,%ymm20			/* t12[3]' = t12[3] mod 2^29 */
-	vpandq %ymm19,%ymm6,%ymm14			/* t14[3]' = t14[3] mod 2^29 */
-	vpsrlq $29,%ymm6,%ymm29				/* carry(t14[3]) = t14[3] >> 29 */
-	vpmuludq %ymm1,%ymm17,%ymm6			/* t12.col6 = (2*t11[0]'')*t11[6]' */
-	vpaddq %ymm4,%ymm30,%ymm30			/* t12.col13 += (2*t11[6]')*t11[7]' */
-	vpmuludq %ymm26,%ymm10,%ymm4			/* (2*t11[1]')*t11[5]' */
-	vpaddq %ymm24,%ymm30,%ymm30			/* t12.col13 += carry(t12.col12) */
-	vpsrlq $29,%ymm23,%ymm24			/* carry(t12[3]) = t12[3] >> 29 */
-	vpandq %ymm19,%ymm30,%ymm23			/* t12.col13' = t12.col13 mod 2^29 */
-	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t12.col13' */
-	vmovdqu64 %ymm20,.L_spill+9*64(%rsp)		/* spill t12[3]' */
-	vpmuludq %ymm11,%ymm8,%ymm20			/* (2*t11[2]')*t11[4]' */
-	vpmuludq %ymm21,%ymm21,%ymm21			/* t11[3]'*t11[3]' */
-	vpaddq %ymm16,%ymm31,%ymm31			/* t12.col14 += t11[7]'*t11[7]' */
-	vpsrlq $29,%ymm30,%ymm16			/* carry(t12.col13) = t12.col13 >> 29 */
-	vpaddq %ymm18,%ymm5,%ymm30			/* t12.col5 += (2*t11[2]')*t11[3]' */
-	vpaddq %ymm16,%ymm31,%ymm5			/* t12.col14 += carry(t12.col13) */
-	vpaddq %ymm25,%ymm25,%ymm18			/* 2*t11[7]' */
-	vpmuludq %ymm7,%ymm18,%ymm31			/* t12.col15 = (2*t11[7]')*t11[8]' */
-	vpandq %ymm19,%ymm5,%ymm16			/* t12.col14' = t12.col14 mod 2^29 */
-	vpmuludq %ymm0,%ymm16,%ymm18			/* 1216*t12.col14' */
-	vpaddq %ymm23,%ymm28,%ymm16			/* t12[4] = t12.col4 + 1216*t12.col13' */
-	vpmuludq %ymm7,%ymm7,%ymm28			/* t12.col16 = t11[8]'*t11[8]' */
-	vmovdqa64 %ymm13,%ymm23
-	vpternlogq $202,.L_spill+12*64(%rsp),%ymm16,%ymm23	/* t14[4] = blend(t13[4], t12[4] in CD) */
-	vpaddq %ymm29,%ymm23,%ymm23			/* t14[4] += carry(t14[3]) */
-	vpaddq %ymm24,%ymm16,%ymm29			/* t12[4] += carry(t12[3]) */
-	vpandq %ymm19,%ymm23,%ymm16			/* t14[4]' = t14[4] mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm24			/* carry(t14[4]) = t14[4] >> 29 */
-	vpandq %ymm19,%ymm29,%ymm23			/* t12[4]' = t12[4] mod 2^29 */
-	vpsrlq $29,%ymm29,%ymm29			/* carry(t12[4]) = t12[4] >> 29 */
-	vpsrlq $29,%ymm5,%ymm5				/* carry(t12.col14) = t12.col14 >> 29 */
-	vpaddq %ymm18,%ymm30,%ymm30			/* t12[5] = t12.col5 + 1216*t12.col14' */
-	vpmuludq %ymm25,%ymm17,%ymm18			/* t12.col7 = (2*t11[0]'')*t11[7]' */
-	vpmuludq %ymm7,%ymm17,%ymm17			/* t12.col8 = (2*t11[0]'')*t11[8]' */
-	vpmuludq %ymm1,%ymm10,%ymm7			/* (2*t11[1]')*t11[6]' */
-	vmovdqu64 %ymm23,.L_spill+12*64(%rsp)		/* spill t12[4]' */
-	vmovdqa64 %ymm13,%ymm23
-	vpternlogq $202,.L_spill+15*64(%rsp),%ymm30,%ymm23	/* t14[5] = blend(t13[5], t12[5] in CD) */
-	vpmuludq %ymm25,%ymm10,%ymm10			/* (2*t11[1]')*t11[7]' */
-	vpaddq %ymm24,%ymm23,%ymm25			/* t14[5] += carry(t14[4]) */
-	vpmuludq %ymm26,%ymm8,%ymm23			/* (2*t11[2]')*t11[5]' */
-	vpandq %ymm19,%ymm25,%ymm24			/* t14[5]' = t14[5] mod 2^29 */
-	vpmuludq %ymm1,%ymm8,%ymm8			/* (2*t11[2]')*t11[6]' */
-	vpaddq %ymm29,%ymm30,%ymm1			/* t12[5] += carry(t12[4]) */
-	vpmuludq %ymm11,%ymm3,%ymm30			/* (2*t11[3]')*t11[4]' */
-	vpandq %ymm19,%ymm1,%ymm29			/* t12[5]' = t12[5] mod 2^29 */
-	vpsrlq $29,%ymm25,%ymm25			/* carry(t14[5]) = t14[5] >> 29 */
-	vpaddq %ymm5,%ymm31,%ymm31			/* t12.col15 += carry(t12.col14) */
-	vpmuludq %ymm26,%ymm3,%ymm5			/* (2*t11[3]')*t11[5]' */
-	vpandq %ymm19,%ymm31,%ymm3			/* t12.col15' = t12.col15 mod 2^29 */
-	vpmuludq %ymm0,%ymm3,%ymm26			/* 1216*t12.col15' */
-	vpaddq %ymm4,%ymm6,%ymm3			/* t12.col6 += (2*t11[1]')*t11[5]' */
-	vpsrlq $29,%ymm1,%ymm6				/* carry(t12[5]) = t12[5] >> 29 */
-	vpaddq %ymm20,%ymm3,%ymm4			/* t12.col6 += (2*t11[2]')*t11[4]' */
-	vpmuludq %ymm11,%ymm11,%ymm1			/* t11[4]'*t11[4]' */
-	vpaddq %ymm21,%ymm4,%ymm3			/* t12.col6 += t11[3]'*t11[3]' */
-	vpsrlq $29,%ymm31,%ymm20			/* carry(t12.col15) = t12.col15 >> 29 */
-	vpaddq %ymm7,%ymm18,%ymm11			/* t12.col7 += (2*t11[1]')*t11[6]' */
-	vpaddq %ymm20,%ymm28,%ymm4			/* t12.col16 += carry(t12.col15) */
-	vpaddq %ymm23,%ymm11,%ymm21			/* t12.col7 += (2*t11[2]')*t11[5]' */
-	vpaddq %ymm26,%ymm3,%ymm31			/* t12[6] = t12.col6 + 1216*t12.col15' */
-	vpandq %ymm19,%ymm4,%ymm18			/* t12.col16' = t12.col16 mod 2^29 */
-	vpmuludq %ymm0,%ymm18,%ymm7			/* 1216*t12.col16' */
-	vpternlogq $184,%ymm31,%ymm13,%ymm22		/* t14[6] = blend(t13[6], t12[6] in CD) */
-	vpaddq %ymm25,%ymm22,%ymm28			/* t14[6] += carry(t14[5]) */
-	vpaddq %ymm6,%ymm31,%ymm20			/* t12[6] += carry(t12[5]) */
-	vpandq %ymm19,%ymm28,%ymm11			/* t14[6]' = t14[6] mod 2^29 */
-	vpsrlq $29,%ymm28,%ymm23			/* carry(t14[6]) = t14[6] >> 29 */
-	vpandq %ymm19,%ymm20,%ymm3			/* t12[6]' = t12[6] mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm26			/* carry(t12[6]) = t12[6] >> 29 */
-	vpsrlq $29,%ymm4,%ymm18				/* carry(t12.col16) = t12.col16 >> 29 */
-	vpaddq %ymm30,%ymm21,%ymm22			/* t12.col7 += (2*t11[3]')*t11[4]' */
-	vpmuludq %ymm0,%ymm18,%ymm25			/* 1216*carry(t12.col16) */
-	vpmuludq %ymm12,%ymm9,%ymm31			/* t14[2]'*t17[7]' */
-	vpmuludq %ymm27,%ymm14,%ymm6			/* t14[3]'*t17[6]' */
-	vmovdqu64 .L_spill+16*64(%rsp),%ymm28		/* reload t17[5]' */
-	vpmuludq %ymm28,%ymm16,%ymm20			/* t14[4]'*t17[5]' */
-	vpaddq %ymm7,%ymm22,%ymm4			/* t12[7] = t12.col7 + 1216*t12.col16' */
-	vpaddq %ymm10,%ymm17,%ymm21			/* t12.col8 += (2*t11[1]')*t11[7]' */
-	vmovdqu64 .L_spill+13*64(%rsp),%ymm30		/* reload t17[4]' */
-	vpmuludq %ymm30,%ymm24,%ymm18			/* t14[5]'*t17[4]' */
-	vpternlogq $184,%ymm4,%ymm13,%ymm15		/* t14[7] = blend(t13[7], t12[7] in CD) */
-	vpaddq %ymm23,%ymm15,%ymm22			/* t14[7] += carry(t14[6]) */
-	vpaddq %ymm26,%ymm4,%ymm7			/* t12[7] += carry(t12[6]) */
-	vmovdqu64 .L_spill+10*64(%rsp),%ymm17		/* reload t17[3]' */
-	vpmuludq %ymm17,%ymm11,%ymm10			/* t14[6]'*t17[3]' */
-	vpandq %ymm19,%ymm22,%ymm15			/* t14[7]' = t14[7] mod 2^29 */
-	vpsrlq $29,%ymm22,%ymm23			/* carry(t14[7]) = t14[7] >> 29 */
-	vpandq %ymm19,%ymm7,%ymm4			/* t12[7]' = t12[7] mod 2^29 */
-	vmovdqu64 .L_spill+7*64(%rsp),%ymm26		/* reload t17[2]' */
-	vpmuludq %ymm26,%ymm15,%ymm22			/* t14[7]'*t17[2]' */
-	vpaddq %ymm8,%ymm21,%ymm21			/* t12.col8 += (2*t11[2]')*t11[6]' */
-	vpsrlq $29,%ymm7,%ymm8				/* carry(t12[7]) = t12[7] >> 29 */
-	vpaddq %ymm5,%ymm21,%ymm7			/* t12.col8 += (2*t11[3]')*t11[5]' */
-	vpaddq %ymm1,%ymm7,%ymm21			/* t12.col8 += t11[4]'*t11[4]' */
-	vpaddq %ymm25,%ymm21,%ymm5			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
-	vpternlogq $202,.L_spill+2*64(%rsp),%ymm5,%ymm13	/* t14[8] = blend(t13[8], t12[8] in CD) */
-	vpaddq %ymm8,%ymm5,%ymm7			/* t12[8] += carry(t12[7]) */
-	vmovdqu64 .L_spill+3*64(%rsp),%ymm1		/* reload t17[8]' */
-	vpmuludq %ymm1,%ymm9,%ymm21			/* t18.col10 = t14[2]'*t17[8]' */
-	vpaddq %ymm23,%ymm13,%ymm25			/* t14[8] += carry(t14[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm25,%ymm5	/* t14[8]' = t14[8] mod 2^23 */
-	vpsrlq $23,%ymm25,%ymm8				/* carry(t14[8]) = t14[8] >> 23 */
-	vpaddq .L_spill+0*64(%rsp),%ymm8,%ymm13		/* t14[0]' += carry(t14[8]) */
-	vpaddq %ymm8,%ymm8,%ymm23			/* 2*carry(t14[8]) */
-	vpaddq %ymm23,%ymm13,%ymm25			/* t14[0]' += (2*carry(t14[8])) */
-	vpsllq $4,%ymm8,%ymm13				/* carry(t14[8]) << 4 */
-	vpaddq %ymm13,%ymm25,%ymm23			/* t14[0]' += (carry(t14[8]) << 4) */
-	vpandq %ymm19,%ymm23,%ymm8			/* t14[0]'' = t14[0]' mod 2^29 */
-	vpsrlq $29,%ymm23,%ymm25			/* carry(t14[0]') = t14[0]' >> 29 */
-	vpaddq %ymm25,%ymm2,%ymm13			/* t14[1]' += carry(t14[0]') */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm7,%ymm23	/* t12[8]' = t12[8] mod 2^23 */
-	vpsrlq $23,%ymm7,%ymm2				/* carry(t12[8]) = t12[8] >> 23 */
-	vpaddq .L_spill+5*64(%rsp),%ymm2,%ymm25		/* t12[0]' += carry(t12[8]) */
-	vpaddq %ymm2,%ymm2,%ymm7			/* 2*carry(t12[8]) */
-	vpaddq %ymm7,%ymm25,%ymm25			/* t12[0]' += (2*carry(t12[8])) */
-	vpsllq $4,%ymm2,%ymm7				/* carry(t12[8]) << 4 */
-	vpaddq %ymm7,%ymm25,%ymm2			/* t12[0]' += (carry(t12[8]) << 4) */
-	vpandq %ymm19,%ymm2,%ymm25			/* t12[0]'' = t12[0]' mod 2^29 */
-	vpsrlq $29,%ymm2,%ymm7				/* carry(t12[0]') = t12[0]' >> 29 */
-	vpaddq .L_spill+6*64(%rsp),%ymm7,%ymm2		/* t12[1]' += carry(t12[0]') */
-	vpmuludq %ymm1,%ymm13,%ymm7			/* t18.col9 = t14[1]'*t17[8]' */
-	vpaddq %ymm31,%ymm7,%ymm7			/* t18.col9 += t14[2]'*t17[7]' */
-	vmovdqu64 .L_spill+1*64(%rsp),%ymm31		/* reload t17[1]' */
-	vmovdqu64 %ymm23,.L_spill+6*64(%rsp)		/* spill t12[8]' */
-	vpmuludq %ymm31,%ymm5,%ymm23			/* t14[8]'*t17[1]' */
-	vpaddq %ymm6,%ymm7,%ymm7			/* t18.col9 += t14[3]'*t17[6]' */
-	vmovdqu64 .L_spill+4*64(%rsp),%ymm6		/* reload t17[0]'' */
-	vmovdqu64 %ymm4,.L_spill+5*64(%rsp)		/* spill t12[7]' */
-	vpmuludq %ymm6,%ymm8,%ymm4			/* t18.col0 = t14[0]''*t17[0]'' */
-	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col9 += t14[4]'*t17[5]' */
-	vpmuludq %ymm12,%ymm14,%ymm20			/* t14[3]'*t17[7]' */
-	vpaddq %ymm18,%ymm7,%ymm7			/* t18.col9 += t14[5]'*t17[4]' */
-	vpmuludq %ymm27,%ymm16,%ymm18			/* t14[4]'*t17[6]' */
-	vpaddq %ymm10,%ymm7,%ymm7			/* t18.col9 += t14[6]'*t17[3]' */
-	vpmuludq %ymm28,%ymm24,%ymm10			/* t14[5]'*t17[5]' */
-	vpaddq %ymm22,%ymm7,%ymm7			/* t18.col9 += t14[7]'*t17[2]' */
-	vpmuludq %ymm30,%ymm11,%ymm22			/* t14[6]'*t17[4]' */
-	vpaddq %ymm23,%ymm7,%ymm7			/* t18.col9 += t14[8]'*t17[1]' */
-	vpandq %ymm19,%ymm7,%ymm23			/* t18.col9' = t18.col9 mod 2^29 */
-	vpsrlq $29,%ymm7,%ymm7				/* carry(t18.col9) = t18.col9 >> 29 */
-	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t18.col9' */
-	vmovdqu64 %ymm3,.L_spill+0*64(%rsp)		/* spill t12[6]' */
-	vpmuludq %ymm17,%ymm15,%ymm3			/* t14[7]'*t17[3]' */
-	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col10 += t14[3]'*t17[7]' */
-	vpmuludq %ymm26,%ymm5,%ymm20			/* t14[8]'*t17[2]' */
-	vpaddq %ymm18,%ymm21,%ymm21			/* t18.col10 += t14[4]'*t17[6]' */
-	vpmuludq %ymm31,%ymm8,%ymm18			/* t18.col1 = t14[0]''*t17[1]' */
-	vpaddq %ymm10,%ymm21,%ymm21			/* t18.col10 += t14[5]'*t17[5]' */
-	vpmuludq %ymm6,%ymm13,%ymm10			/* t14[1]'*t17[0]'' */
-	vpaddq %ymm22,%ymm21,%ymm21			/* t18.col10 += t14[6]'*t17[4]' */
-	vpmuludq %ymm1,%ymm14,%ymm22			/* t18.col11 = t14[3]'*t17[8]' */
-	vpaddq %ymm23,%ymm4,%ymm4			/* t18[0] = t18.col0 + 1216*t18.col9' */
-	vpmuludq %ymm12,%ymm16,%ymm23			/* t14[4]'*t17[7]' */
-	vmovdqu64 %ymm4,.L_spill+2*64(%rsp)		/* spill t18[0] */
-	vpmuludq %ymm27,%ymm24,%ymm4			/* t14[5]'*t17[6]' */
-	vpaddq %ymm3,%ymm21,%ymm21			/* t18.col10 += t14[7]'*t17[3]' */
-	vpmuludq %ymm28,%ymm11,%ymm3			/* t14[6]'*t17[5]' */
-	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col10 += t14[8]'*t17[2]' */
-	vpaddq %ymm7,%ymm21,%ymm20			/* t18.col10 += carry(t18.col9) */
-	vpaddq %ymm10,%ymm18,%ymm21			/* t18.col1 += t14[1]'*t17[0]'' */
-	vpmuludq %ymm30,%ymm15,%ymm7			/* t14[7]'*t17[4]' */
-	vpandq %ymm19,%ymm20,%ymm18			/* t18.col10' = t18.col10 mod 2^29 */
-	vpmuludq %ymm0,%ymm18,%ymm10			/* 1216*t18.col10' */
-	vpaddq %ymm23,%ymm22,%ymm18			/* t18.col11 += t14[4]'*t17[7]' */
-	vpmuludq %ymm17,%ymm5,%ymm22			/* t14[8]'*t17[3]' */
-	vpaddq %ymm4,%ymm18,%ymm23			/* t18.col11 += t14[5]'*t17[6]' */
-	vpmuludq %ymm26,%ymm8,%ymm18			/* t18.col2 = t14[0]''*t17[2]' */
-	vpaddq %ymm3,%ymm23,%ymm4			/* t18.col11 += t14[6]'*t17[5]' */
-	vpmuludq %ymm31,%ymm13,%ymm23			/* t14[1]'*t17[1]' */
-	vpsrlq $29,%ymm20,%ymm3				/* carry(t18.col10) = t18.col10 >> 29 */
-	vpaddq %ymm7,%ymm4,%ymm20			/* t18.col11 += t14[7]'*t17[4]' */
-	vpmuludq %ymm6,%ymm9,%ymm4			/* t14[2]'*t17[0]'' */
-	vpmuludq %ymm1,%ymm16,%ymm7			/* t18.col12 = t14[4]'*t17[8]' */
-	vpaddq %ymm10,%ymm21,%ymm21			/* t18[1] = t18.col1 + 1216*t18.col10' */
-	vpaddq %ymm22,%ymm20,%ymm10			/* t18.col11 += t14[8]'*t17[3]' */
-	vpmuludq %ymm12,%ymm24,%ymm20			/* t14[5]'*t17[7]' */
-	vpmuludq %ymm27,%ymm11,%ymm22			/* t14[6]'*t17[6]' */
-	vpaddq %ymm3,%ymm10,%ymm10			/* t18.col11 += carry(t18.col10) */
-	vpaddq %ymm23,%ymm18,%ymm3			/* t18.col2 += t14[1]'*t17[1]' */
-	vpmuludq %ymm28,%ymm15,%ymm18			/* t14[7]'*t17[5]' */
-	vpandq %ymm19,%ymm10,%ymm23			/* t18.col11' = t18.col11 mod 2^29 */
-	vpmuludq %ymm0,%ymm23,%ymm23			/* 1216*t18.col11' */
-	vpaddq %ymm4,%ymm3,%ymm3			/* t18.col2 += t14[2]'*t17[0]'' */
-	vpmuludq %ymm30,%ymm5,%ymm4			/* t14[8]'*t17[4]' */
-	vpsrlq $29,%ymm10,%ymm10			/* carry(t18.col11) = t18.col11 >> 29 */
-	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col12 += t14[5]'*t17[7]' */
-	vpmuludq %ymm17,%ymm8,%ymm20			/* t18.col3 = t14[0]''*t17[3]' */
-	vmovdqu64 %ymm21,.L_spill+14*64(%rsp)		/* spill t18[1] */
-	vpmuludq %ymm26,%ymm13,%ymm21			/* t14[1]'*t17[2]' */
-	vpaddq %ymm22,%ymm7,%ymm7			/* t18.col12 += t14[6]'*t17[6]' */
-	vpmuludq %ymm31,%ymm9,%ymm22			/* t14[2]'*t17[1]' */
-	vpaddq %ymm23,%ymm3,%ymm3			/* t18[2] = t18.col2 + 1216*t18.col11' */
-	vpmuludq %ymm6,%ymm14,%ymm23			/* t14[3]'*t17[0]'' */
-	vmovdqu64 %ymm3,.L_spill+17*64(%rsp)		/* spill t18[2] */
-	vpmuludq %ymm1,%ymm24,%ymm3			/* t18.col13 = t14[5]'*t17[8]' */
-	vpaddq %ymm18,%ymm7,%ymm7			/* t18.col12 += t14[7]'*t17[5]' */
-	vpmuludq %ymm12,%ymm11,%ymm18			/* t14[6]'*t17[7]' */
-	vpaddq %ymm4,%ymm7,%ymm7			/* t18.col12 += t14[8]'*t17[4]' */
-	vpaddq %ymm10,%ymm7,%ymm4			/* t18.col12 += carry(t18.col11) */
-	vpaddq %ymm21,%ymm20,%ymm7			/* t18.col3 += t14[1]'*t17[2]' */
-	vpmuludq %ymm27,%ymm15,%ymm10			/* t14[7]'*t17[6]' */
-	vpandq %ymm19,%ymm4,%ymm20			/* t18.col12' = t18.col12 mod 2^29 */
-	vpmuludq %ymm0,%ymm20,%ymm21			/* 1216*t18.col12' */
-	vpaddq %ymm22,%ymm7,%ymm20			/* t18.col3 += t14[2]'*t17[1]' */
-	vpmuludq %ymm28,%ymm5,%ymm7			/* t14[8]'*t17[5]' */
-	vpaddq %ymm23,%ymm20,%ymm22			/* t18.col3 += t14[3]'*t17[0]'' */
-	vpmuludq %ymm30,%ymm8,%ymm20			/* t18.col4 = t14[0]''*t17[4]' */
-	vpaddq %ymm18,%ymm3,%ymm23			/* t18.col13 += t14[6]'*t17[7]' */
-	vpmuludq %ymm17,%ymm13,%ymm3			/* t14[1]'*t17[3]' */
-	vpsrlq $29,%ymm4,%ymm18				/* carry(t18.col12) = t18.col12 >> 29 */
-	vpaddq %ymm10,%ymm23,%ymm4			/* t18.col13 += t14[7]'*t17[6]' */
-	vpmuludq %ymm26,%ymm9,%ymm23			/* t14[2]'*t17[2]' */
-	vpmuludq %ymm31,%ymm14,%ymm10			/* t14[3]'*t17[1]' */
-	vpaddq %ymm21,%ymm22,%ymm22			/* t18[3] = t18.col3 + 1216*t18.col12' */
-	vpaddq %ymm7,%ymm4,%ymm21			/* t18.col13 += t14[8]'*t17[5]' */
-	vpmuludq %ymm6,%ymm16,%ymm4			/* t14[4]'*t17[0]'' */
-	vpmuludq %ymm1,%ymm11,%ymm7			/* t18.col14 = t14[6]'*t17[8]' */
-	vpaddq %ymm18,%ymm21,%ymm21			/* t18.col13 += carry(t18.col12) */
-	vpaddq %ymm3,%ymm20,%ymm18			/* t18.col4 += t14[1]'*t17[3]' */
-	vpmuludq %ymm12,%ymm15,%ymm20			/* t14[7]'*t17[7]' */
-	vpandq %ymm19,%ymm21,%ymm3			/* t18.col13' = t18.col13 mod 2^29 */
-	vpmuludq %ymm0,%ymm3,%ymm3			/* 1216*t18.col13' */
-	vpaddq %ymm23,%ymm18,%ymm18			/* t18.col4 += t14[2]'*t17[2]' */
-	vpmuludq %ymm27,%ymm5,%ymm23			/* t14[8]'*t17[6]' */
-	vpaddq %ymm10,%ymm18,%ymm18			/* t18.col4 += t14[3]'*t17[1]' */
-	vpmuludq %ymm28,%ymm8,%ymm10			/* t18.col5 = t14[0]''*t17[5]' */
-	vpaddq %ymm4,%ymm18,%ymm18			/* t18.col4 += t14[4]'*t17[0]'' */
-	vpmuludq %ymm30,%ymm13,%ymm4			/* t14[1]'*t17[4]' */
-	vpsrlq $29,%ymm21,%ymm21			/* carry(t18.col13) = t18.col13 >> 29 */
-	vpaddq %ymm20,%ymm7,%ymm7			/* t18.col14 += t14[7]'*t17[7]' */
-	vpmuludq %ymm17,%ymm9,%ymm20			/* t14[2]'*t17[3]' */
-	vmovdqu64 %ymm22,.L_spill+15*64(%rsp)		/* spill t18[3] */
-	vpmuludq %ymm26,%ymm14,%ymm22			/* t14[3]'*t17[2]' */
-	vpaddq %ymm3,%ymm18,%ymm18			/* t18[4] = t18.col4 + 1216*t18.col13' */
-	vpaddq %ymm23,%ymm7,%ymm3			/* t18.col14 += t14[8]'*t17[6]' */
-	vpmuludq %ymm31,%ymm16,%ymm7			/* t14[4]'*t17[1]' */
-	vpmuludq %ymm6,%ymm24,%ymm23			/* t14[5]'*t17[0]'' */
-	vpaddq %ymm21,%ymm3,%ymm3			/* t18.col14 += carry(t18.col13) */
-	vpaddq %ymm4,%ymm10,%ymm21			/* t18.col5 += t14[1]'*t17[4]' */
-	vpmuludq %ymm1,%ymm15,%ymm10			/* t18.col15 = t14[7]'*t17[8]' */
-	vpandq %ymm19,%ymm3,%ymm4			/* t18.col14' = t18.col14 mod 2^29 */
-	vpmuludq %ymm0,%ymm4,%ymm4			/* 1216*t18.col14' */
-	vpaddq %ymm20,%ymm21,%ymm21			/* t18.col5 += t14[2]'*t17[3]' */
-	vpmuludq %ymm12,%ymm5,%ymm20			/* t14[8]'*t17[7]' */
-	vpaddq %ymm22,%ymm21,%ymm21			/* t18.col5 += t14[3]'*t17[2]' */
-	vpmuludq %ymm27,%ymm8,%ymm22			/* t18.col6 = t14[0]''*t17[6]' */
-	vpaddq %ymm7,%ymm21,%ymm21			/* t18.col5 += t14[4]'*t17[1]' */
-	vpmuludq %ymm28,%ymm13,%ymm7			/* t14[1]'*t17[5]' */
-	vpaddq %ymm23,%ymm21,%ymm21			/* t18.col5 += t14[5]'*t17[0]'' */
-	vpmuludq %ymm30,%ymm9,%ymm23			/* t14[2]'*t17[4]' */
-	vpsrlq $29,%ymm3,%ymm3				/* carry(t18.col14) = t18.col14 >> 29 */
-	vpaddq %ymm4,%ymm21,%ymm21			/* t18[5] = t18.col5 + 1216*t18.col14' */
-	vpmuludq %ymm17,%ymm14,%ymm4			/* t14[3]'*t17[3]' */
-	vmovdqu64 %ymm21,.L_spill+11*64(%rsp)		/* spill t18[5] */
-	vpmuludq %ymm26,%ymm16,%ymm21			/* t14[4]'*t17[2]' */
-	vmovdqu64 %ymm18,.L_spill+18*64(%rsp)		/* spill t18[4] */
-	vpmuludq %ymm31,%ymm24,%ymm18			/* t14[5]'*t17[1]' */
-	vpaddq %ymm20,%ymm10,%ymm10			/* t18.col15 += t14[8]'*t17[7]' */
-	vpaddq %ymm3,%ymm10,%ymm20			/* t18.col15 += carry(t18.col14) */
-	vpaddq %ymm7,%ymm22,%ymm10			/* t18.col6 += t14[1]'*t17[5]' */
-	vpmuludq %ymm6,%ymm11,%ymm3			/* t14[6]'*t17[0]'' */
-	vpandq %ymm19,%ymm20,%ymm22			/* t18.col15' = t18.col15 mod 2^29 */
-	vpmuludq %ymm0,%ymm22,%ymm7			/* 1216*t18.col15' */
-	vpaddq %ymm23,%ymm10,%ymm22			/* t18.col6 += t14[2]'*t17[4]' */
-	vpmuludq %ymm1,%ymm5,%ymm10			/* t18.col16 = t14[8]'*t17[8]' */
-	vpmuludq %ymm1,%ymm8,%ymm23			/* t18.col8 = t14[0]''*t17[8]' */
-	vpmuludq %ymm12,%ymm8,%ymm1			/* t18.col7 = t14[0]''*t17[7]' */
-	vpmuludq %ymm12,%ymm13,%ymm8			/* t14[1]'*t17[7]' */
-	vpmuludq %ymm27,%ymm13,%ymm12			/* t14[1]'*t17[6]' */
-	vpmuludq %ymm27,%ymm9,%ymm13			/* t14[2]'*t17[6]' */
-	vpmuludq %ymm28,%ymm9,%ymm27			/* t14[2]'*t17[5]' */
-	vpmuludq %ymm28,%ymm14,%ymm9			/* t14[3]'*t17[5]' */
-	vpmuludq %ymm30,%ymm14,%ymm28			/* t14[3]'*t17[4]' */
-	vpmuludq %ymm30,%ymm16,%ymm14			/* t14[4]'*t17[4]' */
-	vpmuludq %ymm17,%ymm16,%ymm30			/* t14[4]'*t17[3]' */
-	vpmuludq %ymm17,%ymm24,%ymm16			/* t14[5]'*t17[3]' */
-	vpmuludq %ymm26,%ymm24,%ymm17			/* t14[5]'*t17[2]' */
-	vpmuludq %ymm26,%ymm11,%ymm24			/* t14[6]'*t17[2]' */
-	vpmuludq %ymm31,%ymm11,%ymm26			/* t14[6]'*t17[1]' */
-	vpaddq %ymm4,%ymm22,%ymm11			/* t18.col6 += t14[3]'*t17[3]' */
-	vpmuludq %ymm6,%ymm15,%ymm22			/* t14[7]'*t17[0]'' */
-	vpaddq %ymm21,%ymm11,%ymm4			/* t18.col6 += t14[4]'*t17[2]' */
-	vpsrlq $29,%ymm20,%ymm11			/* carry(t18.col15) = t18.col15 >> 29 */
-	vpaddq %ymm18,%ymm4,%ymm21			/* t18.col6 += t14[5]'*t17[1]' */
-	vpmuludq %ymm31,%ymm15,%ymm20			/* t14[7]'*t17[1]' */
-	vpmuludq %ymm6,%ymm5,%ymm4			/* t14[8]'*t17[0]'' */
-	vpaddq %ymm3,%ymm21,%ymm18			/* t18.col6 += t14[6]'*t17[0]'' */
-	vpaddq %ymm11,%ymm10,%ymm15			/* t18.col16 += carry(t18.col15) */
-	vpaddq %ymm7,%ymm18,%ymm31			/* t18[6] = t18.col6 + 1216*t18.col15' */
-	vpandq %ymm19,%ymm15,%ymm5			/* t18.col16' = t18.col16 mod 2^29 */
-	vpmuludq %ymm0,%ymm5,%ymm6			/* 1216*t18.col16' */
-	vpaddq %ymm12,%ymm1,%ymm21			/* t18.col7 += t14[1]'*t17[6]' */
-	vpsrlq $29,%ymm15,%ymm3				/* carry(t18.col16) = t18.col16 >> 29 */
-	vpaddq %ymm27,%ymm21,%ymm10			/* t18.col7 += t14[2]'*t17[5]' */
-	vpmuludq %ymm0,%ymm3,%ymm11			/* 1216*carry(t18.col16) */
-	vpaddq %ymm28,%ymm10,%ymm18			/* t18.col7 += t14[3]'*t17[4]' */
-	vpaddq %ymm30,%ymm18,%ymm7			/* t18.col7 += t14[4]'*t17[3]' */
-	vpaddq %ymm8,%ymm23,%ymm5			/* t18.col8 += t14[1]'*t17[7]' */
-	vpaddq %ymm17,%ymm7,%ymm1			/* t18.col7 += t14[5]'*t17[2]' */
-	vpaddq %ymm13,%ymm5,%ymm12			/* t18.col8 += t14[2]'*t17[6]' */
-	vpaddq %ymm26,%ymm1,%ymm15			/* t18.col7 += t14[6]'*t17[1]' */
-	vpaddq %ymm9,%ymm12,%ymm21			/* t18.col8 += t14[3]'*t17[5]' */
-	vpaddq %ymm22,%ymm15,%ymm27			/* t18.col7 += t14[7]'*t17[0]'' */
-	vpaddq %ymm14,%ymm21,%ymm3			/* t18.col8 += t14[4]'*t17[4]' */
-	vpaddq %ymm6,%ymm27,%ymm0			/* t18[7] = t18.col7 + 1216*t18.col16' */
-	vpaddq %ymm16,%ymm3,%ymm10			/* t18.col8 += t14[5]'*t17[3]' */
-	vpaddq %ymm24,%ymm10,%ymm28			/* t18.col8 += t14[6]'*t17[2]' */
+	vmovdqu64 %ymm3,.L_spill+11*64(%rsp)		/* spill t14[0]' */
+	vpandq %ymm16,%ymm25,%ymm3			/* t12[0]' = t12[0] mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm25			/* carry(t12[0]) = t12[0] >> 29 */
+	vmovdqu64 %ymm3,.L_spill+12*64(%rsp)		/* spill t12[0]' */
+	vpandq %ymm16,%ymm9,%ymm3			/* t12.col10' = t12.col10 mod 2^29 */
+	vpmuludq %ymm5,%ymm3,%ymm3			/* 1216*t12.col10' */
+	vpaddq %ymm11,%ymm8,%ymm8			/* t12.col11 += (2*t11[4]')*t11[7]' */
+	vpmuludq %ymm6,%ymm28,%ymm11			/* (2*t11[5]')*t11[7]' */
+	vpaddq %ymm7,%ymm8,%ymm8			/* t12.col11 += (2*t11[5]')*t11[6]' */
+	vpmuludq %ymm1,%ymm1,%ymm7			/* t11[6]'*t11[6]' */
+	vpaddq %ymm10,%ymm27,%ymm27			/* t12.col2 += t11[1]'*t11[1]' */
+	vpmuludq %ymm31,%ymm19,%ymm10			/* t12.col3 = (2*t11[0]'')*t11[3]' */
+	vpsrlq $29,%ymm9,%ymm9				/* carry(t12.col10) = t12.col10 >> 29 */
+	vmovdqu64 %ymm26,.L_spill+13*64(%rsp)		/* spill t13[6] */
+	vpmuludq %ymm14,%ymm21,%ymm26			/* (2*t11[1]')*t11[2]' */
+	vpaddq %ymm3,%ymm18,%ymm18			/* t12[1] = t12.col1 + 1216*t12.col10' */
+	vpmuludq %ymm2,%ymm28,%ymm3			/* t12.col13 = (2*t11[5]')*t11[8]' */
+	vpternlogq $184,%ymm18,%ymm23,%ymm20		/* t14[1] = blend(t13[1], t12[1] in CD) */
+	vpaddq %ymm29,%ymm20,%ymm28			/* t14[1] += carry(t14[0]) */
+	vpaddq %ymm25,%ymm18,%ymm20			/* t12[1] += carry(t12[0]) */
+	vpandq %ymm16,%ymm28,%ymm29			/* t14[1]' = t14[1] mod 2^29 */
+	vpsrlq $29,%ymm28,%ymm18			/* carry(t14[1]) = t14[1] >> 29 */
+	vpandq %ymm16,%ymm20,%ymm25			/* t12[1]' = t12[1] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm28			/* carry(t12[1]) = t12[1] >> 29 */
+	vpmuludq %ymm30,%ymm19,%ymm20			/* t12.col4 = (2*t11[0]'')*t11[4]' */
+	vmovdqu64 %ymm25,.L_spill+14*64(%rsp)		/* spill t12[1]' */
+	vpmuludq %ymm31,%ymm21,%ymm25			/* (2*t11[1]')*t11[3]' */
+	vpmuludq %ymm14,%ymm14,%ymm14			/* t11[2]'*t11[2]' */
+	vpaddq %ymm9,%ymm8,%ymm8			/* t12.col11 += carry(t12.col10) */
+	vpandq %ymm16,%ymm8,%ymm9			/* t12.col11' = t12.col11 mod 2^29 */
+	vpsrlq $29,%ymm8,%ymm8				/* carry(t12.col11) = t12.col11 >> 29 */
+	vpmuludq %ymm5,%ymm9,%ymm9			/* 1216*t12.col11' */
+	vpaddq %ymm11,%ymm24,%ymm24			/* t12.col12 += (2*t11[5]')*t11[7]' */
+	vpaddq %ymm7,%ymm24,%ymm11			/* t12.col12 += t11[6]'*t11[6]' */
+	vpaddq %ymm26,%ymm10,%ymm24			/* t12.col3 += (2*t11[1]')*t11[2]' */
+	vpaddq %ymm8,%ymm11,%ymm7			/* t12.col12 += carry(t12.col11) */
+	vpaddq %ymm1,%ymm1,%ymm10			/* 2*t11[6]' */
+	vpmuludq %ymm6,%ymm10,%ymm26			/* (2*t11[6]')*t11[7]' */
+	vpandq %ymm16,%ymm7,%ymm11			/* t12.col12' = t12.col12 mod 2^29 */
+	vpmuludq %ymm5,%ymm11,%ymm8			/* 1216*t12.col12' */
+	vpaddq %ymm25,%ymm20,%ymm11			/* t12.col4 += (2*t11[1]')*t11[3]' */
+	vpaddq %ymm9,%ymm27,%ymm20			/* t12[2] = t12.col2 + 1216*t12.col11' */
+	vpsrlq $29,%ymm7,%ymm25				/* carry(t12.col12) = t12.col12 >> 29 */
+	vpmuludq %ymm2,%ymm10,%ymm27			/* t12.col14 = (2*t11[6]')*t11[8]' */
+	vpternlogq $184,%ymm20,%ymm23,%ymm12		/* t14[2] = blend(t13[2], t12[2] in CD) */
+	vpmuludq %ymm6,%ymm6,%ymm9			/* t11[7]'*t11[7]' */
+	vpaddq %ymm18,%ymm12,%ymm7			/* t14[2] += carry(t14[1]) */
+	vpandq %ymm16,%ymm7,%ymm10			/* t14[2]' = t14[2] mod 2^29 */
+	vpsrlq $29,%ymm7,%ymm12				/* carry(t14[2]) = t14[2] >> 29 */
+	vpaddq %ymm28,%ymm20,%ymm18			/* t12[2] += carry(t12[1]) */
+	vpaddq %ymm8,%ymm24,%ymm7			/* t12[3] = t12.col3 + 1216*t12.col12' */
+	vpandq %ymm16,%ymm18,%ymm20			/* t12[2]' = t12[2] mod 2^29 */
+	vpsrlq $29,%ymm18,%ymm28			/* carry(t12[2]) = t12[2] >> 29 */
+	vpmuludq %ymm0,%ymm19,%ymm24			/* t12.col5 = (2*t11[0]'')*t11[5]' */
+	vpmuludq %ymm30,%ymm21,%ymm8			/* (2*t11[1]')*t11[4]' */
+	vpternlogq $184,%ymm7,%ymm23,%ymm17		/* t14[3] = blend(t13[3], t12[3] in CD) */
+	vpaddq %ymm28,%ymm7,%ymm18			/* t12[3] += carry(t12[2]) */
+	vpmuludq %ymm31,%ymm4,%ymm7			/* (2*t11[2]')*t11[3]' */
+	vpaddq %ymm12,%ymm17,%ymm28			/* t14[3] += carry(t14[2]) */
+	vpandq %ymm16,%ymm28,%ymm17			/* t14[3]' = t14[3] mod 2^29 */
+	vpsrlq $29,%ymm28,%ymm12			/* carry(t14[3]) = t14[3] >> 29 */
+	vpandq %ymm16,%ymm18,%ymm28			/* t12[3]' = t12[3] mod 2^29 */
+	vpsrlq $29,%ymm18,%ymm18			/* carry(t12[3]) = t12[3] >> 29 */
+	vmovdqu64 %ymm28,.L_spill+15*64(%rsp)		/* spill t12[3]' */
+	vpmuludq %ymm1,%ymm19,%ymm28			/* t12.col6 = (2*t11[0]'')*t11[6]' */
+	vpmuludq %ymm31,%ymm31,%ymm31			/* t11[3]'*t11[3]' */
+	vpaddq %ymm26,%ymm3,%ymm3			/* t12.col13 += (2*t11[6]')*t11[7]' */
+	vpaddq %ymm14,%ymm11,%ymm26			/* t12.col4 += t11[2]'*t11[2]' */
+	vpmuludq %ymm0,%ymm21,%ymm11			/* (2*t11[1]')*t11[5]' */
+	vpaddq %ymm25,%ymm3,%ymm14			/* t12.col13 += carry(t12.col12) */
+	vpandq %ymm16,%ymm14,%ymm3			/* t12.col13' = t12.col13 mod 2^29 */
+	vpsrlq $29,%ymm14,%ymm25			/* carry(t12.col13) = t12.col13 >> 29 */
+	vpmuludq %ymm5,%ymm3,%ymm14			/* 1216*t12.col13' */
+	vpaddq %ymm9,%ymm27,%ymm3			/* t12.col14 += t11[7]'*t11[7]' */
+	vpmuludq %ymm30,%ymm4,%ymm27			/* (2*t11[2]')*t11[4]' */
+	vpaddq %ymm25,%ymm3,%ymm9			/* t12.col14 += carry(t12.col13) */
+	vpandq %ymm16,%ymm9,%ymm3			/* t12.col14' = t12.col14 mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm25				/* carry(t12.col14) = t12.col14 >> 29 */
+	vpmuludq %ymm5,%ymm3,%ymm9			/* 1216*t12.col14' */
+	vpaddq %ymm8,%ymm24,%ymm3			/* t12.col5 += (2*t11[1]')*t11[4]' */
+	vpaddq %ymm7,%ymm3,%ymm24			/* t12.col5 += (2*t11[2]')*t11[3]' */
+	vpaddq %ymm6,%ymm6,%ymm8			/* 2*t11[7]' */
+	vpmuludq %ymm2,%ymm8,%ymm3			/* t12.col15 = (2*t11[7]')*t11[8]' */
+	vpaddq %ymm14,%ymm26,%ymm7			/* t12[4] = t12.col4 + 1216*t12.col13' */
+	vpmuludq %ymm2,%ymm2,%ymm8			/* t12.col16 = t11[8]'*t11[8]' */
+	vpternlogq $184,%ymm7,%ymm23,%ymm13		/* t14[4] = blend(t13[4], t12[4] in CD) */
+	vpaddq %ymm12,%ymm13,%ymm26			/* t14[4] += carry(t14[3]) */
+	vpaddq %ymm18,%ymm7,%ymm14			/* t12[4] += carry(t12[3]) */
+	vpandq %ymm16,%ymm26,%ymm13			/* t14[4]' = t14[4] mod 2^29 */
+	vpsrlq $29,%ymm26,%ymm12			/* carry(t14[4]) = t14[4] >> 29 */
+	vpandq %ymm16,%ymm14,%ymm7			/* t12[4]' = t12[4] mod 2^29 */
+	vpsrlq $29,%ymm14,%ymm18			/* carry(t12[4]) = t12[4] >> 29 */
+	vpmuludq %ymm6,%ymm19,%ymm26			/* t12.col7 = (2*t11[0]'')*t11[7]' */
+	vpaddq %ymm9,%ymm24,%ymm14			/* t12[5] = t12.col5 + 1216*t12.col14' */
+	vpmuludq %ymm2,%ymm19,%ymm24			/* t12.col8 = (2*t11[0]'')*t11[8]' */
+	vpternlogq $184,%ymm14,%ymm23,%ymm15		/* t14[5] = blend(t13[5], t12[5] in CD) */
+	vpmuludq %ymm1,%ymm21,%ymm9			/* (2*t11[1]')*t11[6]' */
+	vpmuludq %ymm6,%ymm21,%ymm19			/* (2*t11[1]')*t11[7]' */
+	vpmuludq %ymm0,%ymm4,%ymm2			/* (2*t11[2]')*t11[5]' */
+	vpaddq %ymm12,%ymm15,%ymm21			/* t14[5] += carry(t14[4]) */
+	vpandq %ymm16,%ymm21,%ymm6			/* t14[5]' = t14[5] mod 2^29 */
+	vpsrlq $29,%ymm21,%ymm15			/* carry(t14[5]) = t14[5] >> 29 */
+	vpmuludq %ymm1,%ymm4,%ymm12			/* (2*t11[2]')*t11[6]' */
+	vpaddq %ymm18,%ymm14,%ymm21			/* t12[5] += carry(t12[4]) */
+	vpmuludq %ymm30,%ymm22,%ymm4			/* (2*t11[3]')*t11[4]' */
+	vpmuludq %ymm0,%ymm22,%ymm1			/* (2*t11[3]')*t11[5]' */
+	vpandq %ymm16,%ymm21,%ymm14			/* t12[5]' = t12[5] mod 2^29 */
+	vpsrlq $29,%ymm21,%ymm18			/* carry(t12[5]) = t12[5] >> 29 */
+	vpmuludq %ymm30,%ymm30,%ymm22			/* t11[4]'*t11[4]' */
+	vpaddq %ymm25,%ymm3,%ymm0			/* t12.col15 += carry(t12.col14) */
+	vpandq %ymm16,%ymm0,%ymm21			/* t12.col15' = t12.col15 mod 2^29 */
+	vpsrlq $29,%ymm0,%ymm30				/* carry(t12.col15) = t12.col15 >> 29 */
+	vpmuludq %ymm5,%ymm21,%ymm3			/* 1216*t12.col15' */
+	vpaddq %ymm11,%ymm28,%ymm25			/* t12.col6 += (2*t11[1]')*t11[5]' */
+	vpaddq %ymm27,%ymm25,%ymm0			/* t12.col6 += (2*t11[2]')*t11[4]' */
+	vpaddq %ymm30,%ymm8,%ymm21			/* t12.col16 += carry(t12.col15) */
+	vpaddq %ymm31,%ymm0,%ymm28			/* t12.col6 += t11[3]'*t11[3]' */
+	vpandq %ymm16,%ymm21,%ymm11			/* t12.col16' = t12.col16 mod 2^29 */
+	vpmuludq %ymm5,%ymm11,%ymm25			/* 1216*t12.col16' */
+	vpaddq %ymm9,%ymm26,%ymm27			/* t12.col7 += (2*t11[1]')*t11[6]' */
+	vpsrlq $29,%ymm21,%ymm8				/* carry(t12.col16) = t12.col16 >> 29 */
+	vpaddq %ymm2,%ymm27,%ymm30			/* t12.col7 += (2*t11[2]')*t11[5]' */
+	vpmuludq %ymm5,%ymm8,%ymm0			/* 1216*carry(t12.col16) */
+	vpaddq %ymm3,%ymm28,%ymm31			/* t12[6] = t12.col6 + 1216*t12.col15' */
+	vmovdqa64 %ymm23,%ymm11
+	vpternlogq $202,.L_spill+13*64(%rsp),%ymm31,%ymm11	/* t14[6] = blend(t13[6], t12[6] in CD) */
+	vpaddq %ymm18,%ymm31,%ymm26			/* t12[6] += carry(t12[5]) */
+	vpaddq %ymm15,%ymm11,%ymm9			/* t14[6] += carry(t14[5]) */
+	vpandq %ymm16,%ymm26,%ymm21			/* t12[6]' = t12[6] mod 2^29 */
+	vpandq %ymm16,%ymm9,%ymm27			/* t14[6]' = t14[6] mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm2				/* carry(t14[6]) = t14[6] >> 29 */
+	vpsrlq $29,%ymm26,%ymm8				/* carry(t12[6]) = t12[6] >> 29 */
+	vpaddq %ymm4,%ymm30,%ymm28			/* t12.col7 += (2*t11[3]')*t11[4]' */
+	vpaddq %ymm25,%ymm28,%ymm3			/* t12[7] = t12.col7 + 1216*t12.col16' */
+	vpaddq %ymm19,%ymm24,%ymm31			/* t12.col8 += (2*t11[1]')*t11[7]' */
+	vmovdqa64 %ymm23,%ymm18
+	vpternlogq $202,.L_spill+7*64(%rsp),%ymm3,%ymm18	/* t14[7] = blend(t13[7], t12[7] in CD) */
+	vpaddq %ymm8,%ymm3,%ymm11			/* t12[7] += carry(t12[6]) */
+	vpaddq %ymm2,%ymm18,%ymm15			/* t14[7] += carry(t14[6]) */
+	vpandq %ymm16,%ymm11,%ymm9			/* t12[7]' = t12[7] mod 2^29 */
+	vpandq %ymm16,%ymm15,%ymm26			/* t14[7]' = t14[7] mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm30			/* carry(t14[7]) = t14[7] >> 29 */
+	vpsrlq $29,%ymm11,%ymm4				/* carry(t12[7]) = t12[7] >> 29 */
+	vpaddq %ymm12,%ymm31,%ymm28			/* t12.col8 += (2*t11[2]')*t11[6]' */
+	vpaddq %ymm1,%ymm28,%ymm25			/* t12.col8 += (2*t11[3]')*t11[5]' */
+	vpsubq %ymm27,%ymm17,%ymm24			/* t14[3]' - t14[6]' */
+	vpaddq %ymm22,%ymm25,%ymm19			/* t12.col8 += t11[4]'*t11[4]' */
+	vmovdqu64 .L_spill+4*64(%rsp),%ymm3		/* reload t17[6]' */
+	vmovdqu64 .L_spill+9*64(%rsp),%ymm8		/* reload t17[3]' */
+	vpsubq %ymm8,%ymm3,%ymm18			/* t17[6]' - t17[3]' */
+	vpmuldq %ymm18,%ymm24,%ymm2			/* t18.cross9 = (t14[3]' - t14[6]')*(t17[6]' - t17[3]') */
+	vpaddq %ymm0,%ymm19,%ymm15			/* t12[8] = t12.col8 + 1216*carry(t12.col16) */
+	vpternlogq $202,.L_spill+6*64(%rsp),%ymm15,%ymm23	/* t14[8] = blend(t13[8], t12[8] in CD) */
+	vpaddq %ymm4,%ymm15,%ymm11			/* t12[8] += carry(t12[7]) */
+	vpaddq %ymm30,%ymm23,%ymm31			/* t14[8] += carry(t14[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm11,%ymm12	/* t12[8]' = t12[8] mod 2^23 */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm31,%ymm28	/* t14[8]' = t14[8] mod 2^23 */
+	vpsrlq $23,%ymm31,%ymm1				/* carry(t14[8]) = t14[8] >> 23 */
+	vpaddq .L_spill+11*64(%rsp),%ymm1,%ymm25	/* t14[0]' += carry(t14[8]) */
+	vpaddq %ymm1,%ymm1,%ymm22			/* 2*carry(t14[8]) */
+	vpaddq %ymm22,%ymm25,%ymm19			/* t14[0]' += (2*carry(t14[8])) */
+	vpsllq $4,%ymm1,%ymm0				/* carry(t14[8]) << 4 */
+	vpaddq %ymm0,%ymm19,%ymm15			/* t14[0]' += (carry(t14[8]) << 4) */
+	vpsrlq $23,%ymm11,%ymm4				/* carry(t12[8]) = t12[8] >> 23 */
+	vpandq %ymm16,%ymm15,%ymm23			/* t14[0]'' = t14[0]' mod 2^29 */
+	vpsrlq $29,%ymm15,%ymm30			/* carry(t14[0]') = t14[0]' >> 29 */
+	vpaddq %ymm30,%ymm29,%ymm31			/* t14[1]' += carry(t14[0]') */
+	vpaddq .L_spill+12*64(%rsp),%ymm4,%ymm25	/* t12[0]' += carry(t12[8]) */
+	vpaddq %ymm4,%ymm4,%ymm22			/* 2*carry(t12[8]) */
+	vpsllq $4,%ymm4,%ymm1				/* carry(t12[8]) << 4 */
+	vpaddq %ymm22,%ymm25,%ymm19			/* t12[0]' += (2*carry(t12[8])) */
+	vmovdqu64 .L_spill+0*64(%rsp),%ymm0		/* reload t17[7]' */
+	vmovdqu64 .L_spill+8*64(%rsp),%ymm11		/* reload t17[4]' */
+	vpsubq %ymm11,%ymm0,%ymm15			/* t17[7]' - t17[4]' */
+	vpmuldq %ymm15,%ymm24,%ymm29			/* t18.cross10 = (t14[3]' - t14[6]')*(t17[7]' - t17[4]') */
+	vpaddq %ymm1,%ymm19,%ymm30			/* t12[0]' += (carry(t12[8]) << 4) */
+	vpandq %ymm16,%ymm30,%ymm4			/* t12[0]'' = t12[0]' mod 2^29 */
+	vpsrlq $29,%ymm30,%ymm25			/* carry(t12[0]') = t12[0]' >> 29 */
+	vpaddq .L_spill+14*64(%rsp),%ymm25,%ymm22	/* t12[1]' += carry(t12[0]') */
+	vpsubq %ymm26,%ymm13,%ymm19			/* t14[4]' - t14[7]' */
+	vpmuldq %ymm18,%ymm19,%ymm1			/* (t14[4]' - t14[7]')*(t17[6]' - t17[3]') */
+	vpmuldq %ymm15,%ymm19,%ymm30			/* (t14[4]' - t14[7]')*(t17[7]' - t17[4]') */
+	vmovdqu64 .L_spill+3*64(%rsp),%ymm25		/* reload t17[8]' */
+	vmovdqu64 %ymm12,.L_spill+14*64(%rsp)		/* spill t12[8]' */
+	vmovdqu64 .L_spill+1*64(%rsp),%ymm12		/* reload t17[5]' */
+	vmovdqu64 %ymm9,.L_spill+12*64(%rsp)		/* spill t12[7]' */
+	vpsubq %ymm12,%ymm25,%ymm9			/* t17[8]' - t17[5]' */
+	vmovdqu64 %ymm21,.L_spill+11*64(%rsp)		/* spill t12[6]' */
+	vpsubq %ymm28,%ymm6,%ymm21			/* t14[5]' - t14[8]' */
+	vpmuldq %ymm9,%ymm24,%ymm24			/* t18.cross11 = (t14[3]' - t14[6]')*(t17[8]' - t17[5]') */
+	vpmuldq %ymm18,%ymm21,%ymm18			/* (t14[5]' - t14[8]')*(t17[6]' - t17[3]') */
+	vpmuldq %ymm9,%ymm19,%ymm19			/* t18.cross12 = (t14[4]' - t14[7]')*(t17[8]' - t17[5]') */
+	vpmuldq %ymm15,%ymm21,%ymm15			/* (t14[5]' - t14[8]')*(t17[7]' - t17[4]') */
+	vpmuldq %ymm9,%ymm21,%ymm21			/* t18.cross13 = (t14[5]' - t14[8]')*(t17[8]' - t17[5]') */
+	vpsubq %ymm27,%ymm23,%ymm9			/* t14[0]'' - t14[6]' */
+	vpaddq %ymm1,%ymm29,%ymm29			/* t18.cross10 += (t14[4]' - t14[7]')*(t17[6]' - t17[3]') */
+	vmovdqu64 .L_spill+5*64(%rsp),%ymm1		/* reload t17[0]'' */
+	vmovdqu64 %ymm14,.L_spill+6*64(%rsp)		/* spill t12[5]' */
+	vpsubq %ymm1,%ymm3,%ymm14			/* t17[6]' - t17[0]'' */
+	vmovdqu64 %ymm7,.L_spill+7*64(%rsp)		/* spill t12[4]' */
+	vpmuldq %ymm14,%ymm9,%ymm7			/* t18.cross6 = (t14[0]'' - t14[6]')*(t17[6]' - t17[0]'') */
+	vmovdqu64 %ymm20,.L_spill+13*64(%rsp)		/* spill t12[2]' */
+	vmovdqu64 .L_spill+2*64(%rsp),%ymm20		/* reload t17[1]' */
+	vmovdqu64 %ymm22,.L_spill+16*64(%rsp)		/* spill t12[1]' */
+	vpsubq %ymm20,%ymm0,%ymm22			/* t17[7]' - t17[1]' */
+	vmovdqu64 %ymm4,.L_spill+17*64(%rsp)		/* spill t12[0]'' */
+	vpmuldq %ymm22,%ymm9,%ymm4			/* t18.cross7 = (t14[0]'' - t14[6]')*(t17[7]' - t17[1]') */
+	vpaddq %ymm30,%ymm24,%ymm24			/* t18.cross11 += (t14[4]' - t14[7]')*(t17[7]' - t17[4]') */
+	vpmuludq %ymm25,%ymm26,%ymm30			/* t18.Q9 = t14[7]'*t17[8]' */
+	vpmuludq %ymm0,%ymm28,%ymm5			/* t14[8]'*t17[7]' */
+	vpaddq %ymm18,%ymm24,%ymm24			/* t18.cross11 += (t14[5]' - t14[8]')*(t17[6]' - t17[3]') */
+	vpaddq %ymm15,%ymm19,%ymm18			/* t18.cross12 += (t14[5]' - t14[8]')*(t17[7]' - t17[4]') */
+	vpmuludq %ymm12,%ymm13,%ymm19			/* t18.Q6 = t14[4]'*t17[5]' */
+	vpmuludq %ymm11,%ymm6,%ymm15			/* t14[5]'*t17[4]' */
+	vpmuludq %ymm3,%ymm27,%ymm16			/* t14[6]'*t17[6]' */
+	vpmuludq .L_spill+10*64(%rsp),%ymm31,%ymm3	/* t18.Q3 = t14[1]'*t17[2]' */
+	vmovdqu64 %ymm21,.L_spill+18*64(%rsp)		/* spill t18.cross13 */
+	vpsubq %ymm26,%ymm31,%ymm21			/* t14[1]' - t14[7]' */
+	vpmuldq %ymm14,%ymm21,%ymm0			/* (t14[1]' - t14[7]')*(t17[6]' - t17[0]'') */
+	vpaddq %ymm5,%ymm30,%ymm30			/* t18.Q9 += t14[8]'*t17[7]' */
+	vpmuldq %ymm22,%ymm21,%ymm5			/* (t14[1]' - t14[7]')*(t17[7]' - t17[1]') */
+	vpaddq %ymm15,%ymm19,%ymm19			/* t18.Q6 += t14[5]'*t17[4]' */
+	vpmuludq %ymm20,%ymm10,%ymm15			/* t14[2]'*t17[1]' */
+	vpaddq %ymm16,%ymm19,%ymm19			/* t18.Q6 += t14[6]'*t17[6]' */
+	vpmuludq %ymm8,%ymm17,%ymm16			/* t14[3]'*t17[3]' */
+	vpaddq %ymm0,%ymm4,%ymm4			/* t18.cross7 += (t14[1]' - t14[7]')*(t17[6]' - t17[0]'') */
+	vpsubq .L_spill+10*64(%rsp),%ymm25,%ymm0	/* t17[8]' - t17[2]' */
+	vpmuldq %ymm0,%ymm9,%ymm9			/* t18.cross8 = (t14[0]'' - t14[6]')*(t17[8]' - t17[2]') */
+	vpmuldq %ymm0,%ymm21,%ymm21			/* (t14[1]' - t14[7]')*(t17[8]' - t17[2]') */
+	vmovdqu64 %ymm18,.L_spill+19*64(%rsp)		/* spill t18.cross12 */
+	vpsubq %ymm28,%ymm10,%ymm18			/* t14[2]' - t14[8]' */
+	vpmuldq %ymm14,%ymm18,%ymm14			/* (t14[2]' - t14[8]')*(t17[6]' - t17[0]'') */
+	vpmuldq %ymm22,%ymm18,%ymm22			/* (t14[2]' - t14[8]')*(t17[7]' - t17[1]') */
+	vpmuldq %ymm0,%ymm18,%ymm18			/* (t14[2]' - t14[8]')*(t17[8]' - t17[2]') */
+	vpsubq %ymm17,%ymm23,%ymm0			/* t14[0]'' - t14[3]' */
+	vpaddq %ymm15,%ymm3,%ymm3			/* t18.Q3 += t14[2]'*t17[1]' */
+	vpaddq %ymm19,%ymm30,%ymm15			/* t18.Q9 + t18.Q6 */
+	vpaddq %ymm5,%ymm9,%ymm9			/* t18.cross8 += (t14[1]' - t14[7]')*(t17[7]' - t17[1]') */
+	vpaddq %ymm21,%ymm2,%ymm5			/* t18.cross9 += (t14[1]' - t14[7]')*(t17[8]' - t17[2]') */
+	vpmuludq %ymm1,%ymm23,%ymm2			/* t18.Q0 = t14[0]''*t17[0]'' */
+	vpsubq %ymm1,%ymm8,%ymm21			/* t17[3]' - t17[0]'' */
+	vpaddq %ymm14,%ymm9,%ymm9			/* t18.cross8 += (t14[2]' - t14[8]')*(t17[6]' - t17[0]'') */
+	vpaddq %ymm22,%ymm5,%ymm14			/* t18.cross9 += (t14[2]' - t14[8]')*(t17[7]' - t17[1]') */
+	vpaddq %ymm18,%ymm29,%ymm5			/* t18.cross10 += (t14[2]' - t14[8]')*(t17[8]' - t17[2]') */
+	vpaddq %ymm16,%ymm3,%ymm22			/* t18.Q3 += t14[3]'*t17[3]' */
+	vpmuldq %ymm21,%ymm0,%ymm29			/* t18.cross3 = (t14[0]'' - t14[3]')*(t17[3]' - t17[0]'') */
+	vpmuludq %ymm25,%ymm28,%ymm18			/* t18.Q10 = t14[8]'*t17[8]' */
+	vpsubq %ymm20,%ymm11,%ymm3			/* t17[4]' - t17[1]' */
+	vpmuldq %ymm3,%ymm0,%ymm16			/* t18.cross4 = (t14[0]'' - t14[3]')*(t17[4]' - t17[1]') */
+	vmovdqu64 %ymm9,.L_spill+20*64(%rsp)		/* spill t18.cross8 */
+	vpsubq %ymm13,%ymm31,%ymm9			/* t14[1]' - t14[4]' */
+	vmovdqu64 %ymm19,.L_spill+21*64(%rsp)		/* spill t18.Q6 */
+	vpmuldq %ymm21,%ymm9,%ymm19			/* (t14[1]' - t14[4]')*(t17[3]' - t17[0]'') */
+	vpaddq %ymm19,%ymm16,%ymm16			/* t18.cross4 += (t14[1]' - t14[4]')*(t17[3]' - t17[0]'') */
+	vpsubq .L_spill+10*64(%rsp),%ymm12,%ymm19	/* t17[5]' - t17[2]' */
+	vpmuldq %ymm19,%ymm0,%ymm0			/* t18.cross5 = (t14[0]'' - t14[3]')*(t17[5]' - t17[2]') */
+	vmovdqu64 %ymm30,.L_spill+22*64(%rsp)		/* spill t18.Q9 */
+	vpmuldq %ymm3,%ymm9,%ymm30			/* (t14[1]' - t14[4]')*(t17[4]' - t17[1]') */
+	vpmuldq %ymm19,%ymm9,%ymm9			/* (t14[1]' - t14[4]')*(t17[5]' - t17[2]') */
+	vpaddq %ymm30,%ymm0,%ymm0			/* t18.cross5 += (t14[1]' - t14[4]')*(t17[4]' - t17[1]') */
+	vpsubq %ymm6,%ymm10,%ymm30			/* t14[2]' - t14[5]' */
+	vpmuldq %ymm21,%ymm30,%ymm21			/* (t14[2]' - t14[5]')*(t17[3]' - t17[0]'') */
+	vpmuldq %ymm3,%ymm30,%ymm3			/* (t14[2]' - t14[5]')*(t17[4]' - t17[1]') */
+	vpmuldq %ymm19,%ymm30,%ymm30			/* (t14[2]' - t14[5]')*(t17[5]' - t17[2]') */
+	vpmuludq %ymm12,%ymm6,%ymm19			/* t18.Q7 = t14[5]'*t17[5]' */
+	vpaddq %ymm9,%ymm7,%ymm7			/* t18.cross6 += (t14[1]' - t14[4]')*(t17[5]' - t17[2]') */
+	vpaddq %ymm22,%ymm15,%ymm9			/* t18.col9 = (t18.Q9 + t18.Q6) + t18.Q3 */
+	vpaddq %ymm14,%ymm9,%ymm9			/* t18.col9 += t18.cross9 */
+	vpmuludq .L_spill+0*64(%rsp),%ymm27,%ymm14	/* t14[6]'*t17[7]' */
+	vpaddq %ymm21,%ymm0,%ymm0			/* t18.cross5 += (t14[2]' - t14[5]')*(t17[3]' - t17[0]'') */
+	vpaddq %ymm3,%ymm7,%ymm21			/* t18.cross6 += (t14[2]' - t14[5]')*(t17[4]' - t17[1]') */
+	vpmuludq %ymm25,%ymm27,%ymm7			/* t18.Q8 = t14[6]'*t17[8]' */
+	vpmuludq .L_spill+0*64(%rsp),%ymm26,%ymm3	/* t14[7]'*t17[7]' */
+	vpmuludq .L_spill+4*64(%rsp),%ymm26,%ymm27	/* t14[7]'*t17[6]' */
+	vpmuludq .L_spill+4*64(%rsp),%ymm28,%ymm25	/* t14[8]'*t17[6]' */
+	vpaddq %ymm30,%ymm4,%ymm26			/* t18.cross7 += (t14[2]' - t14[5]')*(t17[5]' - t17[2]') */
+	vpandq .Ledlanes_avx512_pool.mask_29_bits(%rip){1to4},%ymm9,%ymm28	/* t18.col9' = t18.col9 mod 2^29 */
+	vpmuludq .Ledlanes_avx512_pool.fold_1216(%rip){1to4},%ymm28,%ymm4	/* 1216*t18.col9' */
+	vpmuludq .L_spill+10*64(%rsp),%ymm10,%ymm30	/* t18.Q4 = t14[2]'*t17[2]' */
+	vpmuludq %ymm11,%ymm17,%ymm28			/* t14[3]'*t17[4]' */
+	vmovdqu64 %ymm26,.L_spill+4*64(%rsp)		/* spill t18.cross7 */
+	vpmuludq %ymm8,%ymm13,%ymm26			/* t14[4]'*t17[3]' */
+	vmovdqu64 %ymm21,.L_spill+0*64(%rsp)		/* spill t18.cross6 */
+	vpmuludq %ymm20,%ymm23,%ymm21			/* t18.Q1 = t14[0]''*t17[1]' */
+	vpmuludq %ymm12,%ymm17,%ymm17			/* t18.Q5 = t14[3]'*t17[5]' */
+	vpmuludq %ymm1,%ymm31,%ymm12			/* t14[1]'*t17[0]'' */
+	vpmuludq %ymm11,%ymm13,%ymm13			/* t14[4]'*t17[4]' */
+	vpmuludq %ymm8,%ymm6,%ymm11			/* t14[5]'*t17[3]' */
+	vpmuludq .L_spill+10*64(%rsp),%ymm23,%ymm6	/* t18.Q2 = t14[0]''*t17[2]' */
+	vpmuludq %ymm20,%ymm31,%ymm8			/* t14[1]'*t17[1]' */
+	vpmuludq %ymm1,%ymm10,%ymm23			/* t14[2]'*t17[0]'' */
+	vpsrlq $29,%ymm9,%ymm31				/* carry(t18.col9) = t18.col9 >> 29 */
+	vpaddq %ymm4,%ymm2,%ymm20			/* t18[0] = t18.Q0 + 1216*t18.col9' */
+	vpaddq %ymm14,%ymm19,%ymm10			/* t18.Q7 += t14[6]'*t17[7]' */
+	vpaddq %ymm28,%ymm30,%ymm1			/* t18.Q4 += t14[3]'*t17[4]' */
+	vpaddq %ymm27,%ymm10,%ymm9			/* t18.Q7 += t14[7]'*t17[6]' */
+	vpaddq %ymm26,%ymm1,%ymm4			/* t18.Q4 += t14[4]'*t17[3]' */
+	vpaddq %ymm9,%ymm18,%ymm19			/* t18.Q10 + t18.Q7 */
+	vpaddq %ymm12,%ymm21,%ymm14			/* t18.Q1 += t14[1]'*t17[0]'' */
+	vpaddq %ymm4,%ymm19,%ymm30			/* t18.col10 = (t18.Q10 + t18.Q7) + t18.Q4 */
+	vpaddq %ymm3,%ymm7,%ymm28			/* t18.Q8 += t14[7]'*t17[7]' */
+	vpaddq %ymm5,%ymm30,%ymm10			/* t18.col10 += t18.cross10 */
+	vpaddq %ymm25,%ymm28,%ymm27			/* t18.Q8 += t14[8]'*t17[6]' */
+	vpaddq %ymm31,%ymm10,%ymm1			/* t18.col10 += carry(t18.col9) */
+	vpaddq %ymm13,%ymm17,%ymm26			/* t18.Q5 += t14[4]'*t17[4]' */
+	vpbroadcastq .Ledlanes_avx512_pool.mask_29_bits(%rip),%ymm21
+	vpandq %ymm21,%ymm1,%ymm12			/* t18.col10' = t18.col10 mod 2^29 */
+	vpsrlq $29,%ymm1,%ymm7				/* carry(t18.col10) = t18.col10 >> 29 */
+	vpbroadcastq .Ledlanes_avx512_pool.fold_1216(%rip),%ymm3
+	vpmuludq %ymm3,%ymm12,%ymm30			/* 1216*t18.col10' */
+	vpaddq %ymm11,%ymm26,%ymm5			/* t18.Q5 += t14[5]'*t17[3]' */
+	vpaddq %ymm5,%ymm27,%ymm28			/* t18.col11 = t18.Q8 + t18.Q5 */
+	vpaddq %ymm8,%ymm6,%ymm25			/* t18.Q2 += t14[1]'*t17[1]' */
+	vpaddq %ymm24,%ymm28,%ymm10			/* t18.col11 += t18.cross11 */
+	vpaddq %ymm23,%ymm25,%ymm31			/* t18.Q2 += t14[2]'*t17[0]'' */
+	vpaddq %ymm7,%ymm10,%ymm17			/* t18.col11 += carry(t18.col10) */
+	vpaddq .L_spill+19*64(%rsp),%ymm15,%ymm13	/* t18.col12 = (t18.Q9 + t18.Q6) + t18.cross12 */
+	vpandq %ymm21,%ymm17,%ymm1			/* t18.col11' = t18.col11 mod 2^29 */
+	vpsrlq $29,%ymm17,%ymm12			/* carry(t18.col11) = t18.col11 >> 29 */
+	vpmuludq %ymm3,%ymm1,%ymm26			/* 1216*t18.col11' */
+	vpaddq %ymm30,%ymm14,%ymm11			/* t18[1] = t18.Q1 + 1216*t18.col10' */
+	vpaddq %ymm12,%ymm13,%ymm6			/* t18.col12 += carry(t18.col11) */
+	vpaddq %ymm22,%ymm2,%ymm8			/* t18.Q0 + t18.Q3 */
+	vpandq %ymm21,%ymm6,%ymm28			/* t18.col12' = t18.col12 mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm24				/* carry(t18.col12) = t18.col12 >> 29 */
+	vpmuludq %ymm3,%ymm28,%ymm25			/* 1216*t18.col12' */
+	vpaddq %ymm29,%ymm8,%ymm23			/* t18.col3 = (t18.Q0 + t18.Q3) + t18.cross3 */
+	vpaddq .L_spill+18*64(%rsp),%ymm19,%ymm10	/* t18.col13 = (t18.Q10 + t18.Q7) + t18.cross13 */
+	vpaddq %ymm4,%ymm14,%ymm7			/* t18.Q1 + t18.Q4 */
+	vpaddq %ymm26,%ymm31,%ymm15			/* t18[2] = t18.Q2 + 1216*t18.col11' */
+	vpaddq %ymm24,%ymm10,%ymm17			/* t18.col13 += carry(t18.col12) */
+	vpandq %ymm21,%ymm17,%ymm1			/* t18.col13' = t18.col13 mod 2^29 */
+	vpsrlq $29,%ymm17,%ymm30			/* carry(t18.col13) = t18.col13 >> 29 */
+	vpmuludq %ymm3,%ymm1,%ymm13			/* 1216*t18.col13' */
+	vpaddq %ymm16,%ymm7,%ymm12			/* t18.col4 = (t18.Q1 + t18.Q4) + t18.cross4 */
+	vpaddq %ymm25,%ymm23,%ymm2			/* t18[3] = t18.col3 + 1216*t18.col12' */
+	vpaddq %ymm30,%ymm27,%ymm22			/* t18.col14 = t18.Q8 + carry(t18.col13) */
+	vpandq %ymm21,%ymm22,%ymm6			/* t18.col14' = t18.col14 mod 2^29 */
+	vpsrlq $29,%ymm22,%ymm28			/* carry(t18.col14) = t18.col14 >> 29 */
+	vpmuludq %ymm3,%ymm6,%ymm29			/* 1216*t18.col14' */
+	vpaddq %ymm5,%ymm31,%ymm19			/* t18.Q2 + t18.Q5 */
+	vpaddq %ymm0,%ymm19,%ymm14			/* t18.col5 = (t18.Q2 + t18.Q5) + t18.cross5 */
+	vpaddq .L_spill+22*64(%rsp),%ymm28,%ymm4	/* t18.col15 = t18.Q9 + carry(t18.col14) */
+	vpaddq %ymm13,%ymm12,%ymm26			/* t18[4] = t18.col4 + 1216*t18.col13' */
+	vpandq %ymm21,%ymm4,%ymm10			/* t18.col15' = t18.col15 mod 2^29 */
+	vpmuludq %ymm3,%ymm10,%ymm24			/* 1216*t18.col15' */
+	vpaddq .L_spill+21*64(%rsp),%ymm8,%ymm17	/* t18.col6 = (t18.Q0 + t18.Q3) + t18.Q6 */
+	vpsrlq $29,%ymm4,%ymm1				/* carry(t18.col15) = t18.col15 >> 29 */
+	vpaddq .L_spill+0*64(%rsp),%ymm17,%ymm16	/* t18.col6 += t18.cross6 */
+	vpaddq %ymm29,%ymm14,%ymm23			/* t18[5] = t18.col5 + 1216*t18.col14' */
+	vpaddq %ymm1,%ymm18,%ymm25			/* t18.col16 = t18.Q10 + carry(t18.col15) */
+	vpandq %ymm21,%ymm25,%ymm30			/* t18.col16' = t18.col16 mod 2^29 */
+	vpsrlq $29,%ymm25,%ymm22			/* carry(t18.col16) = t18.col16 >> 29 */
+	vpmuludq %ymm3,%ymm30,%ymm6			/* 1216*t18.col16' */
+	vpmuludq %ymm3,%ymm22,%ymm31			/* 1216*carry(t18.col16) */
+	vpaddq %ymm24,%ymm16,%ymm5			/* t18[6] = t18.col6 + 1216*t18.col15' */
+	vpaddq %ymm9,%ymm7,%ymm0			/* t18.col7 = (t18.Q1 + t18.Q4) + t18.Q7 */
+	vpaddq .L_spill+4*64(%rsp),%ymm0,%ymm28		/* t18.col7 += t18.cross7 */
+	vpaddq %ymm27,%ymm19,%ymm12			/* t18.col8 = (t18.Q2 + t18.Q5) + t18.Q8 */
+	vpaddq .L_spill+20*64(%rsp),%ymm12,%ymm13	/* t18.col8 += t18.cross8 */
 	/* t19 = blend(0, a24; 1) */
-	vpxorq %ymm18,%ymm18,%ymm18			/* 0 */
-	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm30
-	vpternlogq $172,.Ledlanes_avx512_pool.a24_limb0(%rip){1to4},%ymm18,%ymm30	/* t19[0] = blend(0, a24_limb0 in B) */
-	vpmuludq %ymm30,%ymm25,%ymm23			/* t20[0] = t12[0]''*t19[0] */
-	vpmuludq %ymm30,%ymm2,%ymm8			/* t20[1] = t12[1]'*t19[0] */
-	vpmuludq .L_spill+8*64(%rsp),%ymm30,%ymm7	/* t20[2] = t12[2]'*t19[0] */
-	vpmuludq .L_spill+9*64(%rsp),%ymm30,%ymm17	/* t20[3] = t12[3]'*t19[0] */
-	vpmuludq .L_spill+12*64(%rsp),%ymm30,%ymm5	/* t20[4] = t12[4]'*t19[0] */
-	vpmuludq %ymm30,%ymm29,%ymm13			/* t20[5] = t12[5]'*t19[0] */
-	vpmuludq .L_spill+0*64(%rsp),%ymm30,%ymm1	/* t20[6] = t12[6]'*t19[0] */
-	vpmuludq .L_spill+5*64(%rsp),%ymm30,%ymm26	/* t20[7] = t12[7]'*t19[0] */
-	vpaddq %ymm20,%ymm28,%ymm12			/* t18.col8 += t14[7]'*t17[1]' */
-	vpaddq %ymm4,%ymm12,%ymm9			/* t18.col8 += t14[8]'*t17[0]'' */
+	vpxorq %ymm10,%ymm10,%ymm10			/* 0 */
+	vmovdqu64 .Ledlanes_avx512_pool.lanes_15(%rip),%ymm8
+	vpternlogq $172,.Ledlanes_avx512_pool.a24_limb0(%rip){1to4},%ymm10,%ymm8	/* t19[0] = blend(0, a24_limb0 in B) */
+	vpmuludq .L_spill+17*64(%rsp),%ymm8,%ymm4	/* t20[0] = t12[0]''*t19[0] */
+	vpmuludq .L_spill+16*64(%rsp),%ymm8,%ymm17	/* t20[1] = t12[1]'*t19[0] */
+	vpmuludq .L_spill+13*64(%rsp),%ymm8,%ymm14	/* t20[2] = t12[2]'*t19[0] */
+	vpmuludq .L_spill+15*64(%rsp),%ymm8,%ymm29	/* t20[3] = t12[3]'*t19[0] */
+	vpmuludq .L_spill+7*64(%rsp),%ymm8,%ymm18	/* t20[4] = t12[4]'*t19[0] */
+	vpmuludq .L_spill+6*64(%rsp),%ymm8,%ymm1	/* t20[5] = t12[5]'*t19[0] */
+	vpmuludq .L_spill+11*64(%rsp),%ymm8,%ymm25	/* t20[6] = t12[6]'*t19[0] */
+	vpmuludq .L_spill+12*64(%rsp),%ymm8,%ymm30	/* t20[7] = t12[7]'*t19[0] */
+	vpaddq %ymm6,%ymm28,%ymm22			/* t18[7] = t18.col7 + 1216*t18.col16' */
+	vpaddq %ymm31,%ymm13,%ymm3			/* t18[8] = t18.col8 + 1216*carry(t18.col16) */
+	vpmuludq .L_spill+14*64(%rsp),%ymm8,%ymm16	/* t20[8] = t12[8]'*t19[0] */
 	/* r = t18+t20 */
-	vpaddq .L_spill+2*64(%rsp),%ymm23,%ymm15	/* r[0] = t18[0] + t20[0] */
-	vpmuludq .L_spill+6*64(%rsp),%ymm30,%ymm22	/* t20[8] = t12[8]'*t19[0] */
-	vpaddq %ymm11,%ymm9,%ymm21			/* t18[8] = t18.col8 + 1216*carry(t18.col16) */
+	vpaddq %ymm4,%ymm20,%ymm24			/* r[0] = t18[0] + t20[0] */
 	/* store r */
-	vpandq %ymm19,%ymm15,%ymm14			/* r[0]' = r[0] mod 2^29 */
-	vpsrlq $29,%ymm15,%ymm27			/* carry(r[0]) = r[0] >> 29 */
-	vpaddq .L_spill+14*64(%rsp),%ymm8,%ymm6		/* r[1] = t18[1] + t20[1] */
-	vpaddq .L_spill+17*64(%rsp),%ymm7,%ymm3		/* r[2] = t18[2] + t20[2] */
-	vpaddq %ymm27,%ymm6,%ymm16			/* r[1] += carry(r[0]) */
-	vpaddq .L_spill+15*64(%rsp),%ymm17,%ymm10	/* r[3] = t18[3] + t20[3] */
-	vpandq %ymm19,%ymm16,%ymm24			/* r[1]' = r[1] mod 2^29 */
-	vpsrlq $29,%ymm16,%ymm18			/* carry(r[1]) = r[1] >> 29 */
-	vpaddq %ymm18,%ymm3,%ymm25			/* r[2] += carry(r[1]) */
-	vpaddq .L_spill+18*64(%rsp),%ymm5,%ymm2		/* r[4] = t18[4] + t20[4] */
-	vpandq %ymm19,%ymm25,%ymm29			/* r[2]' = r[2] mod 2^29 */
-	vpsrlq $29,%ymm25,%ymm28			/* carry(r[2]) = r[2] >> 29 */
-	vmovdqu64 %zmm29,128(%rsi)			/* state[2] = r[2]' */
-	vpaddq %ymm28,%ymm10,%ymm20			/* r[3] += carry(r[2]) */
-	vpaddq .L_spill+11*64(%rsp),%ymm13,%ymm12	/* r[5] = t18[5] + t20[5] */
-	vpandq %ymm19,%ymm20,%ymm4			/* r[3]' = r[3] mod 2^29 */
-	vpsrlq $29,%ymm20,%ymm23			/* carry(r[3]) = r[3] >> 29 */
-	vmovdqu64 %zmm4,192(%rsi)			/* state[3] = r[3]' */
-	vpaddq %ymm23,%ymm2,%ymm30			/* r[4] += carry(r[3]) */
-	vpaddq %ymm1,%ymm31,%ymm9			/* r[6] = t18[6] + t20[6] */
-	vpandq %ymm19,%ymm30,%ymm11			/* r[4]' = r[4] mod 2^29 */
-	vpsrlq $29,%ymm30,%ymm15			/* carry(r[4]) = r[4] >> 29 */
-	vmovdqu64 %zmm11,256(%rsi)			/* state[4] = r[4]' */
-	vpaddq %ymm15,%ymm12,%ymm8			/* r[5] += carry(r[4]) */
-	vpaddq %ymm26,%ymm0,%ymm7			/* r[7] = t18[7] + t20[7] */
-	vpandq %ymm19,%ymm8,%ymm6			/* r[5]' = r[5] mod 2^29 */
-	vpsrlq $29,%ymm8,%ymm27				/* carry(r[5]) = r[5] >> 29 */
-	vmovdqu64 %zmm6,320(%rsi)			/* state[5] = r[5]' */
-	vpaddq %ymm27,%ymm9,%ymm17			/* r[6] += carry(r[5]) */
-	vpaddq %ymm22,%ymm21,%ymm16			/* r[8] = t18[8] + t20[8] */
-	vpandq %ymm19,%ymm17,%ymm3			/* r[6]' = r[6] mod 2^29 */
-	vpsrlq $29,%ymm17,%ymm18			/* carry(r[6]) = r[6] >> 29 */
-	vmovdqu64 %zmm3,384(%rsi)			/* state[6] = r[6]' */
-	vpaddq %ymm18,%ymm7,%ymm5			/* r[7] += carry(r[6]) */
-	vpandq %ymm19,%ymm5,%ymm25			/* r[7]' = r[7] mod 2^29 */
-	vpsrlq $29,%ymm5,%ymm29				/* carry(r[7]) = r[7] >> 29 */
-	vmovdqu64 %zmm25,448(%rsi)			/* state[7] = r[7]' */
-	vpaddq %ymm29,%ymm16,%ymm10			/* r[8] += carry(r[7]) */
-	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm10,%ymm28	/* r[8]' = r[8] mod 2^23 */
-	vpsrlq $23,%ymm10,%ymm13			/* carry(r[8]) = r[8] >> 23 */
-	vpaddq %ymm13,%ymm14,%ymm20			/* r[0]' += carry(r[8]) */
-	vpaddq %ymm13,%ymm13,%ymm4			/* 2*carry(r[8]) */
-	vmovdqu64 %zmm28,512(%rsi)			/* state[8] = r[8]' */
-	vpaddq %ymm4,%ymm20,%ymm2			/* r[0]' += (2*carry(r[8])) */
-	vpsllq $4,%ymm13,%ymm23				/* carry(r[8]) << 4 */
-	vpaddq %ymm23,%ymm2,%ymm31			/* r[0]' += (carry(r[8]) << 4) */
-	vpandq %ymm19,%ymm31,%ymm1			/* r[0]'' = r[0]' mod 2^29 */
-	vpsrlq $29,%ymm31,%ymm30			/* carry(r[0]') = r[0]' >> 29 */
-	vpaddq %ymm30,%ymm24,%ymm11			/* r[1]' += carry(r[0]') */
-	vmovdqu64 %zmm1,(%rsi)				/* state[0] = r[0]'' */
-	vmovdqu64 %zmm11,64(%rsi)			/* state[1] = r[1]' */
+	vpandq %ymm21,%ymm24,%ymm7			/* r[0]' = r[0] mod 2^29 */
+	vpsrlq $29,%ymm24,%ymm9				/* carry(r[0]) = r[0] >> 29 */
+	vpaddq %ymm17,%ymm11,%ymm0			/* r[1] = t18[1] + t20[1] */
+	vpaddq %ymm14,%ymm15,%ymm19			/* r[2] = t18[2] + t20[2] */
+	vpaddq %ymm9,%ymm0,%ymm27			/* r[1] += carry(r[0]) */
+	vpaddq %ymm29,%ymm2,%ymm12			/* r[3] = t18[3] + t20[3] */
+	vpandq %ymm21,%ymm27,%ymm10			/* r[1]' = r[1] mod 2^29 */
+	vpsrlq $29,%ymm27,%ymm28			/* carry(r[1]) = r[1] >> 29 */
+	vpaddq %ymm28,%ymm19,%ymm6			/* r[2] += carry(r[1]) */
+	vpaddq %ymm18,%ymm26,%ymm13			/* r[4] = t18[4] + t20[4] */
+	vpandq %ymm21,%ymm6,%ymm31			/* r[2]' = r[2] mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm8				/* carry(r[2]) = r[2] >> 29 */
+	vmovdqu64 %zmm31,128(%rsi)			/* state[2] = r[2]' */
+	vpaddq %ymm8,%ymm12,%ymm20			/* r[3] += carry(r[2]) */
+	vpaddq %ymm1,%ymm23,%ymm4			/* r[5] = t18[5] + t20[5] */
+	vpandq %ymm21,%ymm20,%ymm24			/* r[3]' = r[3] mod 2^29 */
+	vpsrlq $29,%ymm20,%ymm11			/* carry(r[3]) = r[3] >> 29 */
+	vmovdqu64 %zmm24,192(%rsi)			/* state[3] = r[3]' */
+	vpaddq %ymm11,%ymm13,%ymm17			/* r[4] += carry(r[3]) */
+	vpaddq %ymm25,%ymm5,%ymm15			/* r[6] = t18[6] + t20[6] */
+	vpandq %ymm21,%ymm17,%ymm14			/* r[4]' = r[4] mod 2^29 */
+	vpsrlq $29,%ymm17,%ymm0				/* carry(r[4]) = r[4] >> 29 */
+	vmovdqu64 %zmm14,256(%rsi)			/* state[4] = r[4]' */
+	vpaddq %ymm0,%ymm4,%ymm9			/* r[5] += carry(r[4]) */
+	vpaddq %ymm30,%ymm22,%ymm2			/* r[7] = t18[7] + t20[7] */
+	vpandq %ymm21,%ymm9,%ymm29			/* r[5]' = r[5] mod 2^29 */
+	vpsrlq $29,%ymm9,%ymm27				/* carry(r[5]) = r[5] >> 29 */
+	vmovdqu64 %zmm29,320(%rsi)			/* state[5] = r[5]' */
+	vpaddq %ymm27,%ymm15,%ymm19			/* r[6] += carry(r[5]) */
+	vpaddq %ymm16,%ymm3,%ymm28			/* r[8] = t18[8] + t20[8] */
+	vpandq %ymm21,%ymm19,%ymm26			/* r[6]' = r[6] mod 2^29 */
+	vpsrlq $29,%ymm19,%ymm18			/* carry(r[6]) = r[6] >> 29 */
+	vmovdqu64 %zmm26,384(%rsi)			/* state[6] = r[6]' */
+	vpaddq %ymm18,%ymm2,%ymm6			/* r[7] += carry(r[6]) */
+	vpandq %ymm21,%ymm6,%ymm31			/* r[7]' = r[7] mod 2^29 */
+	vpsrlq $29,%ymm6,%ymm12				/* carry(r[7]) = r[7] >> 29 */
+	vmovdqu64 %zmm31,448(%rsi)			/* state[7] = r[7]' */
+	vpaddq %ymm12,%ymm28,%ymm8			/* r[8] += carry(r[7]) */
+	vpandq .Ledlanes_avx512_pool.mask_23_bits(%rip){1to4},%ymm8,%ymm23	/* r[8]' = r[8] mod 2^23 */
+	vpsrlq $23,%ymm8,%ymm1				/* carry(r[8]) = r[8] >> 23 */
+	vpaddq %ymm1,%ymm7,%ymm20			/* r[0]' += carry(r[8]) */
+	vpaddq %ymm1,%ymm1,%ymm24			/* 2*carry(r[8]) */
+	vmovdqu64 %zmm23,512(%rsi)			/* state[8] = r[8]' */
+	vpaddq %ymm24,%ymm20,%ymm13			/* r[0]' += (2*carry(r[8])) */
+	vpsllq $4,%ymm1,%ymm11				/* carry(r[8]) << 4 */
+	vpaddq %ymm11,%ymm13,%ymm5			/* r[0]' += (carry(r[8]) << 4) */
+	vpandq %ymm21,%ymm5,%ymm25			/* r[0]'' = r[0]' mod 2^29 */
+	vpsrlq $29,%ymm5,%ymm17				/* carry(r[0]') = r[0]' >> 29 */
+	vpaddq %ymm17,%ymm10,%ymm14			/* r[1]' += carry(r[0]') */
+	vmovdqu64 %zmm25,(%rsi)				/* state[0] = r[0]'' */
+	vmovdqu64 %zmm14,64(%rsi)			/* state[1] = r[1]' */
 .Ledlanes_avx512_quad_ladder_steps.2:
 
 	/* block: next swap bit */
@@ -35417,8 +35100,8 @@ edlanes_avx512_quad_ladder_steps:
 .Ledlanes_avx512_quad_ladder_steps.4:
 	subq $1,.L_rounds_left0(%rsp)
 	jnz .Ledlanes_avx512_quad_ladder_steps.0	/* end of the loop */
-	add $1272,%rsp
-	.cfi_adjust_cfa_offset -1272
+	add $1528,%rsp
+	.cfi_adjust_cfa_offset -1528
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_quad_ladder_steps, . - edlanes_avx512_quad_ladder_steps
@@ -35430,7 +35113,7 @@ edlanes_avx512_quad_ladder_steps:
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
  *   in    u: 256 bytes
- * Stack: 4800 bytes. Instructions: 192. Predicted on skylake-sp: 130137 cycles.
+ * Stack: 5056 bytes. Instructions: 192. Predicted on skylake-sp: 122465 cycles.
  */
 	.section .text.edlanes_avx512_start_ladder_alone, "ax", @progbits
 	.p2align 6
@@ -35688,7 +35371,7 @@ edlanes_avx512_start_ladder_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 138426 cycles.
+ * Stack: 9280 bytes. Instructions: 40. Predicted on skylake-sp: 130666 cycles.
  */
 	.section .text.edlanes_avx512_ladder_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -35757,7 +35440,7 @@ edlanes_avx512_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12864 bytes. Instructions: 47. Predicted on skylake-sp: 59250 cycles.
+ * Stack: 13248 bytes. Instructions: 47. Predicted on skylake-sp: 48221 cycles.
  */
 	.section .text.edlanes_avx512_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -35831,7 +35514,7 @@ edlanes_avx512_start_ladder_key:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 14272 bytes. Instructions: 39.
+ * Stack: 14656 bytes. Instructions: 39.
  */
 	.section .text.edlanes_avx512_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -35905,7 +35588,7 @@ edlanes_avx512_ladder_keys:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 14144 bytes. Instructions: 47. Predicted on skylake-sp: 10813 cycles.
+ * Stack: 14720 bytes. Instructions: 47. Predicted on skylake-sp: 9728 cycles.
  */
 	.section .text.edlanes_avx512_start_ladder_key_alone, "ax", @progbits
 	.p2align 6
@@ -35979,7 +35662,7 @@ edlanes_avx512_start_ladder_key_alone:
  *   out   entries: 512 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 19102 cycles.
+ * Stack: 18944 bytes. Instructions: 39. Predicted on skylake-sp: 17929 cycles.
  */
 	.section .text.edlanes_avx512_ladder_keys_alone, "ax", @progbits
 	.p2align 6
@@ -37741,7 +37424,7 @@ edlanes_avx512_lift_point:
  *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 10112 bytes. Instructions: 30.
+ * Stack: 10688 bytes. Instructions: 30.
  */
 	.section .text.edlanes_avx512_add_points, "ax", @progbits
 	.p2align 6
@@ -37801,7 +37484,7 @@ edlanes_avx512_add_points:
  *   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 11264 bytes. Instructions: 30.
+ * Stack: 11840 bytes. Instructions: 30.
  */
 	.section .text.edlanes_avx512_subtract_points, "ax", @progbits
 	.p2align 6
@@ -37860,7 +37543,7 @@ edlanes_avx512_subtract_points:
  *   out   term: secret_term (table, rest); limbs up to 2^29.04
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    coefficient: 256 bytes
- * Stack: 8576 bytes. Instructions: 118. Predicted on skylake-sp: 8816 cycles.
+ * Stack: 9152 bytes. Instructions: 118. Predicted on skylake-sp: 7748 cycles.
  */
 	.section .text.edlanes_avx512_secret_term, "ax", @progbits
 	.p2align 6
@@ -38036,7 +37719,7 @@ edlanes_avx512_secret_term:
  * Adds the multiple that the term's next digit picks, and moves on to the digit after it.
  *   inout total: completed (e, f, g, h); limbs up to 2^29.04
  *   inout term: secret_term (table, rest); limbs up to 2^29.04
- * Stack: 7872 bytes. Instructions: 300. Predicted on skylake-sp: 1549 cycles.
+ * Stack: 8448 bytes. Instructions: 300. Predicted on skylake-sp: 1415 cycles.
  */
 	.section .text.edlanes_avx512_secret_add, "ax", @progbits
 	.p2align 6
@@ -38421,7 +38104,7 @@ edlanes_avx512_secret_add:
  *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 29888 bytes. Instructions: 44.
+ * Stack: 30464 bytes. Instructions: 44.
  */
 	.section .text.edlanes_avx512_multiply_points, "ax", @progbits
 	.p2align 6
@@ -38504,7 +38187,7 @@ edlanes_avx512_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 12352 bytes. Instructions: 11. Predicted on skylake-sp: 58773 cycles.
+ * Stack: 12736 bytes. Instructions: 11. Predicted on skylake-sp: 47766 cycles.
  */
 	.section .text.edlanes_avx512_comb_point, "ax", @progbits
 	.p2align 6
@@ -38536,7 +38219,7 @@ edlanes_avx512_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 12416 bytes. Instructions: 16.
+ * Stack: 12800 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_base_points, "ax", @progbits
 	.p2align 6
@@ -38577,7 +38260,7 @@ edlanes_avx512_base_points:
  * For one s below l, which every lane holds.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 256 bytes
- * Stack: 13632 bytes. Instructions: 11. Predicted on skylake-sp: 10336 cycles.
+ * Stack: 14208 bytes. Instructions: 11. Predicted on skylake-sp: 9273 cycles.
  */
 	.section .text.edlanes_avx512_comb_point_alone, "ax", @progbits
 	.p2align 6
@@ -38608,7 +38291,7 @@ edlanes_avx512_comb_point_alone:
  * For one scalar below l, which every lane holds.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars: 256 bytes
- * Stack: 13696 bytes. Instructions: 8. Predicted on skylake-sp: 10336 cycles.
+ * Stack: 14272 bytes. Instructions: 8. Predicted on skylake-sp: 9273 cycles.
  */
 	.section .text.edlanes_avx512_base_points_alone, "ax", @progbits
 	.p2align 6
@@ -38637,7 +38320,7 @@ edlanes_avx512_base_points_alone:
  *   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 8640 bytes. Instructions: 19.
+ * Stack: 9216 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_make_secret_terms, "ax", @progbits
 	.p2align 6
@@ -38683,7 +38366,7 @@ edlanes_avx512_make_secret_terms:
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 10496 bytes. Instructions: 29.
+ * Stack: 11072 bytes. Instructions: 29.
  */
 	.section .text.edlanes_avx512_sum_secret_terms, "ax", @progbits
 	.p2align 6
@@ -38745,7 +38428,7 @@ edlanes_avx512_sum_secret_terms:
  * Every lane gets the sum of the lanes' points.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 13056 bytes. Instructions: 63. Predicted on skylake-sp: 10543 cycles.
+ * Stack: 13632 bytes. Instructions: 63. Predicted on skylake-sp: 9331 cycles.
  */
 	.section .text.edlanes_avx512_fold_lanes, "ax", @progbits
 	.p2align 6
@@ -38860,7 +38543,7 @@ edlanes_avx512_fold_lanes:
  *   inout sum: sum (total, s); limbs up to 2^29.04
  *   inout terms, for each of packs: term (table, digit, rest)
  *   in    packs: a count, at least 1
- * Stack: 8448 bytes. Instructions: 29.
+ * Stack: 9024 bytes. Instructions: 29.
  */
 	.section .text.edlanes_avx512_sum_straus_terms, "ax", @progbits
 	.p2align 6
@@ -38924,7 +38607,7 @@ edlanes_avx512_sum_straus_terms:
  *   out   buckets: 129 x 1280 bytes
  *   in    terms, for each of packs: bucket_term (digits, points)
  *   in    packs: a count, at least 1
- * Stack: 10752 bytes. Instructions: 103.
+ * Stack: 11328 bytes. Instructions: 103.
  */
 	.section .text.edlanes_avx512_sum_bucket_terms, "ax", @progbits
 	.p2align 6
@@ -39086,7 +38769,7 @@ edlanes_avx512_sum_bucket_terms:
  * Every lane gets the sum of the lanes' points, lane j's times 256^j.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    total: completed (e, f, g, h); limbs up to 2^29.04
- * Stack: 13056 bytes. Instructions: 68. Predicted on skylake-sp: 55063 cycles.
+ * Stack: 13632 bytes. Instructions: 68. Predicted on skylake-sp: 50155 cycles.
  */
 	.section .text.edlanes_avx512_fold_buckets, "ax", @progbits
 	.p2align 6
@@ -39210,7 +38893,7 @@ edlanes_avx512_fold_buckets:
  *   out   valid: 2 x vector
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes: 2 x 256 bytes
- * Stack: 11712 bytes. Instructions: 19. Predicted on skylake-sp: 51512 cycles.
+ * Stack: 12288 bytes. Instructions: 19. Predicted on skylake-sp: 50720 cycles.
  */
 	.section .text.edlanes_avx512_decode_edwards, "ax", @progbits
 	.p2align 6
@@ -39258,7 +38941,7 @@ edlanes_avx512_decode_edwards:
  *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes, for each of pairs: 2 x 256 bytes
  *   in    pairs: a count, at least 1
- * Stack: 11776 bytes. Instructions: 19.
+ * Stack: 12352 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_read_edwards, "ax", @progbits
 	.p2align 6
@@ -39303,7 +38986,7 @@ edlanes_avx512_read_edwards:
  * Writes each lane's point in its canonical encoding.
  *   out   bytes: 256 bytes
  *   in    point: projective (x, y, z); limbs up to 2^29.04
- * Stack: 3200 bytes. Instructions: 8. Predicted on skylake-sp: 25074 cycles.
+ * Stack: 3776 bytes. Instructions: 8. Predicted on skylake-sp: 24766 cycles.
  */
 	.section .text.edlanes_avx512_encode_edwards, "ax", @progbits
 	.p2align 6
@@ -39331,7 +39014,7 @@ edlanes_avx512_encode_edwards:
  *   out   bytes, for each of packs: 256 bytes
  *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 3264 bytes. Instructions: 16.
+ * Stack: 3840 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_write_edwards, "ax", @progbits
 	.p2align 6
@@ -39372,7 +39055,7 @@ edlanes_avx512_write_edwards:
  * For two decoded points a lane: whether each is on the curve, canonical, not small, and of odd order.
  *   out   valid: 2 x vector
  *   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 17856 bytes. Instructions: 48. Predicted on skylake-sp: 102885 cycles.
+ * Stack: 18432 bytes. Instructions: 48. Predicted on skylake-sp: 101169 cycles.
  */
 	.section .text.edlanes_avx512_validate_edwards, "ax", @progbits
 	.p2align 6
@@ -39471,7 +39154,7 @@ edlanes_avx512_validate_edwards:
  *   out   good, for each of pairs: 2 x vector
  *   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    pairs: a count, at least 1
- * Stack: 17920 bytes. Instructions: 16.
+ * Stack: 18496 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_validate_points, "ax", @progbits
 	.p2align 6
@@ -39512,7 +39195,7 @@ edlanes_avx512_validate_points:
  * Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
  *   out   bytes: 256 bytes
  *   in    encodings: 256 bytes
- * Stack: 4288 bytes. Instructions: 28. Predicted on skylake-sp: 24985 cycles.
+ * Stack: 4864 bytes. Instructions: 28. Predicted on skylake-sp: 24699 cycles.
  */
 	.section .text.edlanes_avx512_montgomery_u, "ax", @progbits
 	.p2align 6
@@ -39563,7 +39246,7 @@ edlanes_avx512_montgomery_u:
  *   out   out, for each of packs: 256 bytes
  *   in    bytes, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 4352 bytes. Instructions: 16.
+ * Stack: 4928 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_convert_keys, "ax", @progbits
 	.p2align 6
@@ -39605,7 +39288,7 @@ edlanes_avx512_convert_keys:
  *   out   state: 4 x element; limbs up to 2^29.04
  *   out   w: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 1920 bytes. Instructions: 54. Predicted on skylake-sp: 679 cycles.
+ * Stack: 2496 bytes. Instructions: 54. Predicted on skylake-sp: 635 cycles.
  */
 	.section .text.edlanes_avx512_ristretto_start, "ax", @progbits
 	.p2align 6
@@ -39691,7 +39374,7 @@ edlanes_avx512_ristretto_start:
  *   out   square: vector
  *   in    w: element; limbs up to 2^29.04
  *   in    power: element; limbs up to 2^29.04
- * Stack: 2880 bytes. Instructions: 51. Predicted on skylake-sp: 627 cycles.
+ * Stack: 3456 bytes. Instructions: 51. Predicted on skylake-sp: 561 cycles.
  */
 	.section .text.edlanes_avx512_inverse_root, "ax", @progbits
 	.p2align 6
@@ -39838,7 +39521,7 @@ edlanes_avx512_make_even:
  *   in    w: element; limbs up to 2^29.04
  *   in    power: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 4736 bytes. Instructions: 96. Predicted on skylake-sp: 1630 cycles.
+ * Stack: 5312 bytes. Instructions: 96. Predicted on skylake-sp: 1432 cycles.
  */
 	.section .text.edlanes_avx512_ristretto_finish, "ax", @progbits
 	.p2align 6
@@ -39996,7 +39679,7 @@ edlanes_avx512_ristretto_finish:
  *   out   valid: 2 x vector
  *   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes: 2 x 256 bytes
- * Stack: 15168 bytes. Instructions: 200. Predicted on skylake-sp: 52760 cycles.
+ * Stack: 15744 bytes. Instructions: 200. Predicted on skylake-sp: 51792 cycles.
  */
 	.section .text.edlanes_avx512_decode_ristretto, "ax", @progbits
 	.p2align 6
@@ -40242,7 +39925,7 @@ edlanes_avx512_decode_ristretto:
  *   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
  *   in    bytes, for each of pairs: 2 x 256 bytes
  *   in    pairs: a count, at least 1
- * Stack: 15232 bytes. Instructions: 19.
+ * Stack: 15808 bytes. Instructions: 19.
  */
 	.section .text.edlanes_avx512_read_ristretto, "ax", @progbits
 	.p2align 6
@@ -40287,7 +39970,7 @@ edlanes_avx512_read_ristretto:
  * Writes the encoding of each lane's element, given any point that stands for it.
  *   out   bytes: 256 bytes
  *   in    point: projective (x, y, z); limbs up to 2^29.04
- * Stack: 9344 bytes. Instructions: 285. Predicted on skylake-sp: 28265 cycles.
+ * Stack: 9920 bytes. Instructions: 285. Predicted on skylake-sp: 27495 cycles.
  */
 	.section .text.edlanes_avx512_encode_ristretto, "ax", @progbits
 	.p2align 6
@@ -40648,7 +40331,7 @@ edlanes_avx512_encode_ristretto:
  *   out   bytes, for each of packs: 256 bytes
  *   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 9408 bytes. Instructions: 16.
+ * Stack: 9984 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avx512_write_ristretto, "ax", @progbits
 	.p2align 6
@@ -40690,7 +40373,7 @@ edlanes_avx512_write_ristretto:
  *   out   state: 4 x element; limbs up to 2^29.04
  *   out   w: element; limbs up to 2^29.04
  *   in    bytes: 256 bytes
- * Stack: 2496 bytes. Instructions: 72. Predicted on skylake-sp: 1009 cycles.
+ * Stack: 3072 bytes. Instructions: 72. Predicted on skylake-sp: 899 cycles.
  */
 	.section .text.edlanes_avx512_map_start, "ax", @progbits
 	.p2align 6
@@ -40794,7 +40477,7 @@ edlanes_avx512_map_start:
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    state: 4 x element; limbs up to 2^29.04
  *   in    power: element; limbs up to 2^29.04
- * Stack: 5760 bytes. Instructions: 169. Predicted on skylake-sp: 1955 cycles.
+ * Stack: 6336 bytes. Instructions: 169. Predicted on skylake-sp: 1757 cycles.
  */
 	.section .text.edlanes_avx512_map_finish, "ax", @progbits
 	.p2align 6
@@ -41058,7 +40741,7 @@ edlanes_avx512_map_finish:
  * Maps two numbers a lane to points. It ignores their top bits.
  *   out   points: 2 x completed (e, f, g, h); limbs up to 2^29.04
  *   in    bytes: 2 x 256 bytes
- * Stack: 16192 bytes. Instructions: 188. Predicted on skylake-sp: 54068 cycles.
+ * Stack: 16768 bytes. Instructions: 188. Predicted on skylake-sp: 52968 cycles.
  */
 	.section .text.edlanes_avx512_map_ristretto, "ax", @progbits
 	.p2align 6
@@ -41283,7 +40966,7 @@ edlanes_avx512_map_ristretto:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    strings, for each of packs: 512 bytes
  *   in    packs: a count, at least 1
- * Stack: 21376 bytes. Instructions: 29.
+ * Stack: 21952 bytes. Instructions: 29.
  */
 	.section .text.edlanes_avx512_derive_elements, "ax", @progbits
 	.p2align 6
@@ -41403,7 +41086,6 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.mask_8_bits:
 	.quad 0xff
 .Ledlanes_avx512_pool.number_128:
-.Ledlanes_avx512_pool.entry_of_128_bytes:
 	.quad 0x80
 .Ledlanes_avx512_pool.entry_of_96_bytes:
 	.quad 0x60
@@ -41831,30 +41513,48 @@ edlanes_avx512_pool:
 	.quad 0x820820820820
 .Ledlanes_avx512_pool.mask_6_bits:
 	.quad 0x3f
-.Ledlanes_avx512_pool.number_33792:
-.Ledlanes_avx512_pool.table_at_33792:
-	.quad 0x8400
-.Ledlanes_avx512_pool.number_29568:
-.Ledlanes_avx512_pool.table_at_29568:
-	.quad 0x7380
+.Ledlanes_avx512_pool.number_44352:
+.Ledlanes_avx512_pool.table_at_44352:
+	.quad 0xad40
+.Ledlanes_avx512_pool.number_41184:
+.Ledlanes_avx512_pool.table_at_41184:
+	.quad 0xa0e0
+.Ledlanes_avx512_pool.number_38016:
+.Ledlanes_avx512_pool.table_at_38016:
+	.quad 0x9480
+.Ledlanes_avx512_pool.number_34848:
+.Ledlanes_avx512_pool.table_at_34848:
+	.quad 0x8820
+.Ledlanes_avx512_pool.number_31680:
+.Ledlanes_avx512_pool.table_at_31680:
+	.quad 0x7bc0
+.Ledlanes_avx512_pool.number_28512:
+.Ledlanes_avx512_pool.table_at_28512:
+	.quad 0x6f60
 .Ledlanes_avx512_pool.number_25344:
 .Ledlanes_avx512_pool.table_at_25344:
 	.quad 0x6300
-.Ledlanes_avx512_pool.number_21120:
-.Ledlanes_avx512_pool.table_at_21120:
-	.quad 0x5280
-.Ledlanes_avx512_pool.number_16896:
-.Ledlanes_avx512_pool.table_at_16896:
-	.quad 0x4200
+.Ledlanes_avx512_pool.number_22176:
+.Ledlanes_avx512_pool.table_at_22176:
+	.quad 0x56a0
+.Ledlanes_avx512_pool.number_19008:
+.Ledlanes_avx512_pool.table_at_19008:
+	.quad 0x4a40
+.Ledlanes_avx512_pool.number_15840:
+.Ledlanes_avx512_pool.table_at_15840:
+	.quad 0x3de0
 .Ledlanes_avx512_pool.number_12672:
 .Ledlanes_avx512_pool.table_at_12672:
 	.quad 0x3180
-.Ledlanes_avx512_pool.number_8448:
-.Ledlanes_avx512_pool.table_at_8448:
-	.quad 0x2100
-.Ledlanes_avx512_pool.number_4224:
-.Ledlanes_avx512_pool.table_at_4224:
-	.quad 0x1080
+.Ledlanes_avx512_pool.number_9504:
+.Ledlanes_avx512_pool.table_at_9504:
+	.quad 0x2520
+.Ledlanes_avx512_pool.number_6336:
+.Ledlanes_avx512_pool.table_at_6336:
+	.quad 0x18c0
+.Ledlanes_avx512_pool.number_3168:
+.Ledlanes_avx512_pool.table_at_3168:
+	.quad 0xc60
 .Ledlanes_avx512_pool.table_at_12384:
 	.quad 0x3060
 .Ledlanes_avx512_pool.table_at_24768:
@@ -41868,8 +41568,23 @@ edlanes_avx512_pool:
 .Ledlanes_avx512_pool.table_at_74304:
 	.quad 0x12240
 .Ledlanes_avx512_pool.table_at_86688:
-	.quad 0x152a0, 0x0, 0x0, 0x0
-	.quad 0x0, 0x0, 0x0
+	.quad 0x152a0
+.Ledlanes_avx512_pool.table_at_99072:
+	.quad 0x18300
+.Ledlanes_avx512_pool.table_at_111456:
+	.quad 0x1b360
+.Ledlanes_avx512_pool.table_at_123840:
+	.quad 0x1e3c0
+.Ledlanes_avx512_pool.table_at_136224:
+	.quad 0x21420
+.Ledlanes_avx512_pool.table_at_148608:
+	.quad 0x24480
+.Ledlanes_avx512_pool.table_at_160992:
+	.quad 0x274e0
+.Ledlanes_avx512_pool.table_at_173376:
+	.quad 0x2a540
+.Ledlanes_avx512_pool.table_at_185760:
+	.quad 0x2d5a0
 .Ledlanes_avx512_pool.lanes_0:
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0x0

@@ -32,7 +32,7 @@ edlanes_avx512_unwinding: ; addresses are relative, and a function starts with i
 ;   in    a: element; limbs up to 2^29.04
 ;   in    b: element; limbs up to 2^29.04
 ; The output may be the same object as an input.
-; Stack: at most 200 bytes.
+; Stack: at most 776 bytes.
 	section .text.edlanes_p25519_avx512_mul progbits alloc exec nowrite align=16
 	global edlanes_p25519_avx512_mul:function (edlanes_p25519_avx512_mul.end - edlanes_p25519_avx512_mul)
 edlanes_p25519_avx512_mul:
@@ -291,7 +291,7 @@ edlanes_p25519_avx512_to_bytes:
 ;   out   out: element; limbs up to 2^29.04
 ;   in    a: element; limbs up to 2^29.04
 ; The output may be the same object as an input.
-; Stack: at most 2568 bytes.
+; Stack: at most 3144 bytes.
 	section .text.edlanes_p25519_avx512_invert progbits alloc exec nowrite align=16
 	global edlanes_p25519_avx512_invert:function (edlanes_p25519_avx512_invert.end - edlanes_p25519_avx512_invert)
 edlanes_p25519_avx512_invert:
@@ -327,7 +327,7 @@ edlanes_p25519_avx512_invert:
 ; Decodes a point a lane, non-canonical ones too. Where on_curve is zero, the other members mean nothing.
 ;   out   out: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: at most 7688 bytes.
+; Stack: at most 8264 bytes.
 	section .text.edlanes_ed25519_avx512_decode progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode:function (edlanes_ed25519_avx512_decode.end - edlanes_ed25519_avx512_decode)
 edlanes_ed25519_avx512_decode:
@@ -365,7 +365,7 @@ edlanes_ed25519_avx512_decode:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: at most 26896 bytes.
+; Stack: at most 27664 bytes.
 	section .text.edlanes_ed25519_avx512_dsm_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_dsm_separate:function (edlanes_ed25519_avx512_dsm_separate.end - edlanes_ed25519_avx512_dsm_separate)
 edlanes_ed25519_avx512_dsm_separate:
@@ -406,7 +406,7 @@ edlanes_ed25519_avx512_dsm_separate:
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 256 bytes
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
-; Stack: at most 3208 bytes.
+; Stack: at most 3784 bytes.
 	section .text.edlanes_ed25519_avx512_encode progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_encode:function (edlanes_ed25519_avx512_encode.end - edlanes_ed25519_avx512_encode)
 edlanes_ed25519_avx512_encode:
@@ -515,7 +515,7 @@ edlanes_ed25519_avx512_propose_splits:
 
 ; void edlanes_ed25519_avx512_verdicts_half(void *verdicts, const void *items, const void *splits, size_t packs);
 ; Contract: that of verdicts_half, below.
-; Stack: at most 60304 bytes.
+; Stack: at most 60880 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_half progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_half:function hidden (edlanes_ed25519_avx512_verdicts_half.end - edlanes_ed25519_avx512_verdicts_half)
 edlanes_ed25519_avx512_verdicts_half:
@@ -588,7 +588,7 @@ edlanes_ed25519_avx512_propose_splits_in_pairs:
 
 ; void edlanes_ed25519_avx512_verdicts_half_in_pairs(void *verdicts, const void *items, const void *splits, size_t pairs);
 ; Contract: that of verdicts_half_in_pairs, below.
-; Stack: at most 61392 bytes.
+; Stack: at most 61968 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_half_in_pairs progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_half_in_pairs:function hidden (edlanes_ed25519_avx512_verdicts_half_in_pairs.end - edlanes_ed25519_avx512_verdicts_half_in_pairs)
 edlanes_ed25519_avx512_verdicts_half_in_pairs:
@@ -627,7 +627,7 @@ edlanes_ed25519_avx512_verdicts_half_in_pairs:
 
 ; void edlanes_ed25519_avx512_verdicts_separate(void *verdicts, const void *items, size_t packs);
 ; Contract: that of verdicts_separate, below.
-; Stack: at most 38800 bytes.
+; Stack: at most 39568 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_separate:function hidden (edlanes_ed25519_avx512_verdicts_separate.end - edlanes_ed25519_avx512_verdicts_separate)
 edlanes_ed25519_avx512_verdicts_separate:
@@ -666,7 +666,7 @@ edlanes_ed25519_avx512_verdicts_separate:
 
 ; void edlanes_ed25519_avx512_verdicts_naf(void *verdicts, const void *items, size_t packs);
 ; Contract: that of verdicts_naf, below.
-; Stack: at most 64848 bytes.
+; Stack: at most 65424 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_naf:function hidden (edlanes_ed25519_avx512_verdicts_naf.end - edlanes_ed25519_avx512_verdicts_naf)
 edlanes_ed25519_avx512_verdicts_naf:
@@ -705,7 +705,7 @@ edlanes_ed25519_avx512_verdicts_naf:
 
 ; void edlanes_ed25519_avx512_verdicts_jsf(void *verdicts, const void *items, size_t packs);
 ; Contract: that of verdicts_jsf, below.
-; Stack: at most 43472 bytes.
+; Stack: at most 44048 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_jsf:function hidden (edlanes_ed25519_avx512_verdicts_jsf.end - edlanes_ed25519_avx512_verdicts_jsf)
 edlanes_ed25519_avx512_verdicts_jsf:
@@ -744,7 +744,7 @@ edlanes_ed25519_avx512_verdicts_jsf:
 
 ; void edlanes_ed25519_avx512_differences_separate(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_separate, below.
-; Stack: at most 29712 bytes.
+; Stack: at most 30480 bytes.
 	section .text.edlanes_ed25519_avx512_differences_separate progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_separate:function hidden (edlanes_ed25519_avx512_differences_separate.end - edlanes_ed25519_avx512_differences_separate)
 edlanes_ed25519_avx512_differences_separate:
@@ -783,7 +783,7 @@ edlanes_ed25519_avx512_differences_separate:
 
 ; void edlanes_ed25519_avx512_differences_naf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_naf, below.
-; Stack: at most 55760 bytes.
+; Stack: at most 56336 bytes.
 	section .text.edlanes_ed25519_avx512_differences_naf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_naf:function hidden (edlanes_ed25519_avx512_differences_naf.end - edlanes_ed25519_avx512_differences_naf)
 edlanes_ed25519_avx512_differences_naf:
@@ -822,7 +822,7 @@ edlanes_ed25519_avx512_differences_naf:
 
 ; void edlanes_ed25519_avx512_differences_jsf(void *points, void *good, void *pending, void *s, void *h, size_t packs);
 ; Contract: that of differences_jsf, below.
-; Stack: at most 34384 bytes.
+; Stack: at most 34960 bytes.
 	section .text.edlanes_ed25519_avx512_differences_jsf progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_differences_jsf:function hidden (edlanes_ed25519_avx512_differences_jsf.end - edlanes_ed25519_avx512_differences_jsf)
 edlanes_ed25519_avx512_differences_jsf:
@@ -861,7 +861,7 @@ edlanes_ed25519_avx512_differences_jsf:
 
 ; void edlanes_ed25519_avx512_verdicts_half_alone(void *verdicts, const void *item, const void *split);
 ; Contract: that of verdicts_half_alone, below.
-; Stack: at most 17752 bytes.
+; Stack: at most 18328 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_half_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_half_alone:function hidden (edlanes_ed25519_avx512_verdicts_half_alone.end - edlanes_ed25519_avx512_verdicts_half_alone)
 edlanes_ed25519_avx512_verdicts_half_alone:
@@ -907,7 +907,7 @@ edlanes_ed25519_avx512_verdicts_half_alone:
 
 ; void edlanes_ed25519_avx512_build_keys(void *tables, void *flags, void *scratch, const void *keys);
 ; Contract: that of build_keys, below.
-; Stack: at most 18376 bytes.
+; Stack: at most 18952 bytes.
 	section .text.edlanes_ed25519_avx512_build_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_build_keys:function hidden (edlanes_ed25519_avx512_build_keys.end - edlanes_ed25519_avx512_build_keys)
 edlanes_ed25519_avx512_build_keys:
@@ -941,7 +941,7 @@ edlanes_ed25519_avx512_build_keys:
 
 ; void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 19536 bytes.
+; Stack: at most 19664 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_known:function hidden (edlanes_ed25519_avx512_verdicts_known.end - edlanes_ed25519_avx512_verdicts_known)
 edlanes_ed25519_avx512_verdicts_known:
@@ -980,7 +980,7 @@ edlanes_ed25519_avx512_verdicts_known:
 
 ; void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 19032 bytes.
+; Stack: at most 19416 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_known_alone:function hidden (edlanes_ed25519_avx512_verdicts_known_alone.end - edlanes_ed25519_avx512_verdicts_known_alone)
 edlanes_ed25519_avx512_verdicts_known_alone:
@@ -1026,7 +1026,7 @@ edlanes_ed25519_avx512_verdicts_known_alone:
 
 ; void edlanes_ed25519_avx512_decode_pairs(void *points, const void *bytes, size_t pairs);
 ; Contract: that of decode_pairs, below.
-; Stack: at most 11784 bytes.
+; Stack: at most 12360 bytes.
 	section .text.edlanes_ed25519_avx512_decode_pairs progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_pairs:function hidden (edlanes_ed25519_avx512_decode_pairs.end - edlanes_ed25519_avx512_decode_pairs)
 edlanes_ed25519_avx512_decode_pairs:
@@ -1060,7 +1060,7 @@ edlanes_ed25519_avx512_decode_pairs:
 
 ; void edlanes_ed25519_avx512_decode_fours(void *points, const void *bytes, size_t fours);
 ; Contract: that of decode_fours, below.
-; Stack: at most 11784 bytes.
+; Stack: at most 12360 bytes.
 	section .text.edlanes_ed25519_avx512_decode_fours progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_decode_fours:function hidden (edlanes_ed25519_avx512_decode_fours.end - edlanes_ed25519_avx512_decode_fours)
 edlanes_ed25519_avx512_decode_fours:
@@ -1200,7 +1200,7 @@ edlanes_ed25519_avx512_add_scalars:
 
 ; void edlanes_ed25519_avx512_weigh_for_straus(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
 ; Contract: that of weigh_for_straus, below.
-; Stack: at most 9736 bytes.
+; Stack: at most 10312 bytes.
 	section .text.edlanes_ed25519_avx512_weigh_for_straus progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_weigh_for_straus:function hidden (edlanes_ed25519_avx512_weigh_for_straus.end - edlanes_ed25519_avx512_weigh_for_straus)
 edlanes_ed25519_avx512_weigh_for_straus:
@@ -1234,7 +1234,7 @@ edlanes_ed25519_avx512_weigh_for_straus:
 
 ; void edlanes_ed25519_avx512_make_straus_terms(void *terms, const void *points, const void *scalars, size_t packs);
 ; Contract: that of make_straus_terms, below.
-; Stack: at most 7624 bytes.
+; Stack: at most 8200 bytes.
 	section .text.edlanes_ed25519_avx512_make_straus_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_make_straus_terms:function hidden (edlanes_ed25519_avx512_make_straus_terms.end - edlanes_ed25519_avx512_make_straus_terms)
 edlanes_ed25519_avx512_make_straus_terms:
@@ -1268,7 +1268,7 @@ edlanes_ed25519_avx512_make_straus_terms:
 
 ; void edlanes_ed25519_avx512_combine_by_straus(void *sum, void *key_terms, void *terms, size_t key_packs, size_t packs);
 ; Contract: that of combine_by_straus, below.
-; Stack: at most 13200 bytes.
+; Stack: at most 13776 bytes.
 	section .text.edlanes_ed25519_avx512_combine_by_straus progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_combine_by_straus:function hidden (edlanes_ed25519_avx512_combine_by_straus.end - edlanes_ed25519_avx512_combine_by_straus)
 edlanes_ed25519_avx512_combine_by_straus:
@@ -1307,7 +1307,7 @@ edlanes_ed25519_avx512_combine_by_straus:
 
 ; void edlanes_ed25519_avx512_straus_finish(void *small, const void *sum);
 ; Contract: that of straus_finish, below.
-; Stack: at most 14864 bytes.
+; Stack: at most 15440 bytes.
 	section .text.edlanes_ed25519_avx512_straus_finish progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_straus_finish:function hidden (edlanes_ed25519_avx512_straus_finish.end - edlanes_ed25519_avx512_straus_finish)
 edlanes_ed25519_avx512_straus_finish:
@@ -1346,7 +1346,7 @@ edlanes_ed25519_avx512_straus_finish:
 
 ; void edlanes_ed25519_avx512_weigh_for_buckets(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
 ; Contract: that of weigh_for_buckets, below.
-; Stack: at most 5640 bytes.
+; Stack: at most 6216 bytes.
 	section .text.edlanes_ed25519_avx512_weigh_for_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_weigh_for_buckets:function hidden (edlanes_ed25519_avx512_weigh_for_buckets.end - edlanes_ed25519_avx512_weigh_for_buckets)
 edlanes_ed25519_avx512_weigh_for_buckets:
@@ -1380,7 +1380,7 @@ edlanes_ed25519_avx512_weigh_for_buckets:
 
 ; void edlanes_ed25519_avx512_make_bucket_terms(void *terms, const void *points, const void *scalars, size_t packs);
 ; Contract: that of make_bucket_terms, below.
-; Stack: at most 3528 bytes.
+; Stack: at most 4104 bytes.
 	section .text.edlanes_ed25519_avx512_make_bucket_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_make_bucket_terms:function hidden (edlanes_ed25519_avx512_make_bucket_terms.end - edlanes_ed25519_avx512_make_bucket_terms)
 edlanes_ed25519_avx512_make_bucket_terms:
@@ -1414,7 +1414,7 @@ edlanes_ed25519_avx512_make_bucket_terms:
 
 ; void edlanes_ed25519_avx512_combine_by_buckets(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 ; Contract: that of combine_by_buckets, below.
-; Stack: at most 9624 bytes.
+; Stack: at most 10200 bytes.
 	section .text.edlanes_ed25519_avx512_combine_by_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_combine_by_buckets:function hidden (edlanes_ed25519_avx512_combine_by_buckets.end - edlanes_ed25519_avx512_combine_by_buckets)
 edlanes_ed25519_avx512_combine_by_buckets:
@@ -1460,7 +1460,7 @@ edlanes_ed25519_avx512_combine_by_buckets:
 
 ; void edlanes_ed25519_avx512_bucket_finish(void *small, const void *sum);
 ; Contract: that of bucket_finish, below.
-; Stack: at most 14864 bytes.
+; Stack: at most 15440 bytes.
 	section .text.edlanes_ed25519_avx512_bucket_finish progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_bucket_finish:function hidden (edlanes_ed25519_avx512_bucket_finish.end - edlanes_ed25519_avx512_bucket_finish)
 edlanes_ed25519_avx512_bucket_finish:
@@ -1499,7 +1499,7 @@ edlanes_ed25519_avx512_bucket_finish:
 
 ; void edlanes_ed25519_avx512_base_term(void *term, const void *sum);
 ; Contract: that of base_term, below.
-; Stack: at most 4936 bytes.
+; Stack: at most 5512 bytes.
 	section .text.edlanes_ed25519_avx512_base_term progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_term:function hidden (edlanes_ed25519_avx512_base_term.end - edlanes_ed25519_avx512_base_term)
 edlanes_ed25519_avx512_base_term:
@@ -1533,7 +1533,7 @@ edlanes_ed25519_avx512_base_term:
 
 ; void edlanes_ed25519_avx512_clear_buckets(void *buckets);
 ; Contract: that of clear_buckets, below.
-; Stack: at most 5592 bytes.
+; Stack: at most 6168 bytes.
 	section .text.edlanes_ed25519_avx512_clear_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_clear_buckets:function hidden (edlanes_ed25519_avx512_clear_buckets.end - edlanes_ed25519_avx512_clear_buckets)
 edlanes_ed25519_avx512_clear_buckets:
@@ -1579,7 +1579,7 @@ edlanes_ed25519_avx512_clear_buckets:
 
 ; void edlanes_ed25519_avx512_fill_some_buckets(void *buckets, const void *terms, const void *digits, size_t packs);
 ; Contract: that of fill_some_buckets, below.
-; Stack: at most 8216 bytes.
+; Stack: at most 8792 bytes.
 	section .text.edlanes_ed25519_avx512_fill_some_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_fill_some_buckets:function hidden (edlanes_ed25519_avx512_fill_some_buckets.end - edlanes_ed25519_avx512_fill_some_buckets)
 edlanes_ed25519_avx512_fill_some_buckets:
@@ -1625,7 +1625,7 @@ edlanes_ed25519_avx512_fill_some_buckets:
 
 ; void edlanes_ed25519_avx512_end_bucket_pass(void *sum, void *buckets);
 ; Contract: that of end_bucket_pass, below.
-; Stack: at most 7960 bytes.
+; Stack: at most 8536 bytes.
 	section .text.edlanes_ed25519_avx512_end_bucket_pass progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_end_bucket_pass:function hidden (edlanes_ed25519_avx512_end_bucket_pass.end - edlanes_ed25519_avx512_end_bucket_pass)
 edlanes_ed25519_avx512_end_bucket_pass:
@@ -1671,7 +1671,7 @@ edlanes_ed25519_avx512_end_bucket_pass:
 
 ; void edlanes_ed25519_avx512_weigh_by_place(void *terms, void *weights, void *sum, const void *commitments, const void *items, size_t packs);
 ; Contract: that of weigh_by_place, below.
-; Stack: at most 5640 bytes.
+; Stack: at most 6216 bytes.
 	section .text.edlanes_ed25519_avx512_weigh_by_place progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_weigh_by_place:function hidden (edlanes_ed25519_avx512_weigh_by_place.end - edlanes_ed25519_avx512_weigh_by_place)
 edlanes_ed25519_avx512_weigh_by_place:
@@ -1705,7 +1705,7 @@ edlanes_ed25519_avx512_weigh_by_place:
 
 ; void edlanes_ed25519_avx512_combine_by_place(void *sum, void *buckets, const void *key_terms, const void *terms, size_t key_packs, size_t packs);
 ; Contract: that of combine_by_place, below.
-; Stack: at most 9624 bytes.
+; Stack: at most 10200 bytes.
 	section .text.edlanes_ed25519_avx512_combine_by_place progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_combine_by_place:function hidden (edlanes_ed25519_avx512_combine_by_place.end - edlanes_ed25519_avx512_combine_by_place)
 edlanes_ed25519_avx512_combine_by_place:
@@ -1751,7 +1751,7 @@ edlanes_ed25519_avx512_combine_by_place:
 
 ; void edlanes_ed25519_avx512_find_place(void *found, const void *first, const void *second, size_t packs);
 ; Contract: that of find_place, below.
-; Stack: at most 33040 bytes.
+; Stack: at most 33616 bytes.
 	section .text.edlanes_ed25519_avx512_find_place progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_find_place:function hidden (edlanes_ed25519_avx512_find_place.end - edlanes_ed25519_avx512_find_place)
 edlanes_ed25519_avx512_find_place:
@@ -1790,7 +1790,7 @@ edlanes_ed25519_avx512_find_place:
 
 ; void edlanes_ed25519_avx512_test_torsion(void *odd, const void *items, const void *keys, const void *commitments, size_t pairs);
 ; Contract: that of test_torsion, below.
-; Stack: at most 25872 bytes.
+; Stack: at most 26448 bytes.
 	section .text.edlanes_ed25519_avx512_test_torsion progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_test_torsion:function hidden (edlanes_ed25519_avx512_test_torsion.end - edlanes_ed25519_avx512_test_torsion)
 edlanes_ed25519_avx512_test_torsion:
@@ -1829,7 +1829,7 @@ edlanes_ed25519_avx512_test_torsion:
 
 ; void edlanes_ed25519_avx512_verdicts_decoded(void *verdicts, const void *items, const void *splits, const void *keys, const void *commitments, size_t packs);
 ; Contract: that of verdicts_decoded, below.
-; Stack: at most 56464 bytes.
+; Stack: at most 57040 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_decoded progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_decoded:function hidden (edlanes_ed25519_avx512_verdicts_decoded.end - edlanes_ed25519_avx512_verdicts_decoded)
 edlanes_ed25519_avx512_verdicts_decoded:
@@ -1904,11 +1904,11 @@ edlanes_ed25519_avx512_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_avx512_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 13576 bytes. It returns the lowest address of those.
+; Stack: at most 13960 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_multiples:function hidden (edlanes_ed25519_avx512_base_multiples.end - edlanes_ed25519_avx512_base_multiples)
 edlanes_ed25519_avx512_base_multiples:
-	.stack_bottom equ -13504
+	.stack_bottom equ -13888
 	endbr64
 	push rbp
 .U0:
@@ -1940,11 +1940,11 @@ edlanes_ed25519_avx512_base_multiples:
 
 ; uintptr_t edlanes_ed25519_avx512_base_multiples_alone(void *entries, void *right, const void *entry);
 ; Contract: that of base_multiples_alone, below.
-; Stack: at most 17688 bytes. It returns the lowest address of those.
+; Stack: at most 18264 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_multiples_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_multiples_alone:function hidden (edlanes_ed25519_avx512_base_multiples_alone.end - edlanes_ed25519_avx512_base_multiples_alone)
 edlanes_ed25519_avx512_base_multiples_alone:
-	.stack_bottom equ -17600
+	.stack_bottom equ -18176
 	endbr64
 	push rbp
 .U0:
@@ -2024,11 +2024,11 @@ edlanes_ed25519_avx512_sign_pack:
 
 ; uintptr_t edlanes_ed25519_avx512_ladder_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_multiples, below.
-; Stack: at most 12488 bytes. It returns the lowest address of those.
+; Stack: at most 13256 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_ladder_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_ladder_multiples:function hidden (edlanes_ed25519_avx512_ladder_multiples.end - edlanes_ed25519_avx512_ladder_multiples)
 edlanes_ed25519_avx512_ladder_multiples:
-	.stack_bottom equ -12416
+	.stack_bottom equ -13184
 	endbr64
 	push rbp
 .U0:
@@ -2060,11 +2060,11 @@ edlanes_ed25519_avx512_ladder_multiples:
 
 ; uintptr_t edlanes_ed25519_avx512_ladder_multiples_alone(void *entries, void *right, const void *entry);
 ; Contract: that of ladder_multiples_alone, below.
-; Stack: at most 9096 bytes. It returns the lowest address of those.
+; Stack: at most 9352 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_ladder_multiples_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_ladder_multiples_alone:function hidden (edlanes_ed25519_avx512_ladder_multiples_alone.end - edlanes_ed25519_avx512_ladder_multiples_alone)
 edlanes_ed25519_avx512_ladder_multiples_alone:
-	.stack_bottom equ -9024
+	.stack_bottom equ -9280
 	endbr64
 	push rbp
 .U0:
@@ -2096,11 +2096,11 @@ edlanes_ed25519_avx512_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_avx512_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 14344 bytes. It returns the lowest address of those.
+; Stack: at most 14728 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_ladder_keys:function hidden (edlanes_ed25519_avx512_ladder_keys.end - edlanes_ed25519_avx512_ladder_keys)
 edlanes_ed25519_avx512_ladder_keys:
-	.stack_bottom equ -14272
+	.stack_bottom equ -14656
 	endbr64
 	push rbp
 .U0:
@@ -2132,11 +2132,11 @@ edlanes_ed25519_avx512_ladder_keys:
 
 ; uintptr_t edlanes_ed25519_avx512_ladder_keys_alone(void *entries, void *right, const void *entry);
 ; Contract: that of ladder_keys_alone, below.
-; Stack: at most 18456 bytes. It returns the lowest address of those.
+; Stack: at most 19032 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_ladder_keys_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_ladder_keys_alone:function hidden (edlanes_ed25519_avx512_ladder_keys_alone.end - edlanes_ed25519_avx512_ladder_keys_alone)
 edlanes_ed25519_avx512_ladder_keys_alone:
-	.stack_bottom equ -18368
+	.stack_bottom equ -18944
 	endbr64
 	push rbp
 .U0:
@@ -2360,11 +2360,11 @@ edlanes_ed25519_avx512_multiply_scalars:
 
 ; uintptr_t edlanes_ed25519_avx512_add_points(void *out, const void *a, const void *b, size_t packs);
 ; Contract: that of add_points, below.
-; Stack: at most 10184 bytes. It returns the lowest address of those.
+; Stack: at most 10760 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_add_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_add_points:function hidden (edlanes_ed25519_avx512_add_points.end - edlanes_ed25519_avx512_add_points)
 edlanes_ed25519_avx512_add_points:
-	.stack_bottom equ -10112
+	.stack_bottom equ -10688
 	endbr64
 	push rbp
 .U0:
@@ -2396,11 +2396,11 @@ edlanes_ed25519_avx512_add_points:
 
 ; uintptr_t edlanes_ed25519_avx512_subtract_points(void *out, const void *a, const void *b, size_t packs);
 ; Contract: that of subtract_points, below.
-; Stack: at most 11336 bytes. It returns the lowest address of those.
+; Stack: at most 11912 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_subtract_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_subtract_points:function hidden (edlanes_ed25519_avx512_subtract_points.end - edlanes_ed25519_avx512_subtract_points)
 edlanes_ed25519_avx512_subtract_points:
-	.stack_bottom equ -11264
+	.stack_bottom equ -11840
 	endbr64
 	push rbp
 .U0:
@@ -2432,11 +2432,11 @@ edlanes_ed25519_avx512_subtract_points:
 
 ; uintptr_t edlanes_ed25519_avx512_multiply_points(void *out, const void *points, const void *scalars, size_t packs);
 ; Contract: that of multiply_points, below.
-; Stack: at most 29960 bytes. It returns the lowest address of those.
+; Stack: at most 30536 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_multiply_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_multiply_points:function hidden (edlanes_ed25519_avx512_multiply_points.end - edlanes_ed25519_avx512_multiply_points)
 edlanes_ed25519_avx512_multiply_points:
-	.stack_bottom equ -29888
+	.stack_bottom equ -30464
 	endbr64
 	push rbp
 .U0:
@@ -2468,11 +2468,11 @@ edlanes_ed25519_avx512_multiply_points:
 
 ; uintptr_t edlanes_ed25519_avx512_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 12488 bytes. It returns the lowest address of those.
+; Stack: at most 12872 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_points:function hidden (edlanes_ed25519_avx512_base_points.end - edlanes_ed25519_avx512_base_points)
 edlanes_ed25519_avx512_base_points:
-	.stack_bottom equ -12416
+	.stack_bottom equ -12800
 	endbr64
 	push rbp
 .U0:
@@ -2504,11 +2504,11 @@ edlanes_ed25519_avx512_base_points:
 
 ; uintptr_t edlanes_ed25519_avx512_base_points_alone(void *out, const void *scalars);
 ; Contract: that of base_points_alone, below.
-; Stack: at most 13784 bytes. It returns the lowest address of those.
+; Stack: at most 14360 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_base_points_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_base_points_alone:function hidden (edlanes_ed25519_avx512_base_points_alone.end - edlanes_ed25519_avx512_base_points_alone)
 edlanes_ed25519_avx512_base_points_alone:
-	.stack_bottom equ -13696
+	.stack_bottom equ -14272
 	endbr64
 	push rbp
 .U0:
@@ -2552,11 +2552,11 @@ edlanes_ed25519_avx512_base_points_alone:
 
 ; uintptr_t edlanes_ed25519_avx512_make_secret_terms(void *terms, const void *points, const void *scalars, size_t packs);
 ; Contract: that of make_secret_terms, below.
-; Stack: at most 8712 bytes. It returns the lowest address of those.
+; Stack: at most 9288 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_make_secret_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_make_secret_terms:function hidden (edlanes_ed25519_avx512_make_secret_terms.end - edlanes_ed25519_avx512_make_secret_terms)
 edlanes_ed25519_avx512_make_secret_terms:
-	.stack_bottom equ -8640
+	.stack_bottom equ -9216
 	endbr64
 	push rbp
 .U0:
@@ -2588,11 +2588,11 @@ edlanes_ed25519_avx512_make_secret_terms:
 
 ; uintptr_t edlanes_ed25519_avx512_sum_secret_terms(void *sum, void *terms, size_t packs);
 ; Contract: that of sum_secret_terms, below.
-; Stack: at most 10568 bytes. It returns the lowest address of those.
+; Stack: at most 11144 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_sum_secret_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_sum_secret_terms:function hidden (edlanes_ed25519_avx512_sum_secret_terms.end - edlanes_ed25519_avx512_sum_secret_terms)
 edlanes_ed25519_avx512_sum_secret_terms:
-	.stack_bottom equ -10496
+	.stack_bottom equ -11072
 	endbr64
 	push rbp
 .U0:
@@ -2624,11 +2624,11 @@ edlanes_ed25519_avx512_sum_secret_terms:
 
 ; uintptr_t edlanes_ed25519_avx512_fold_lanes(void *point, const void *total);
 ; Contract: that of fold_lanes, below.
-; Stack: at most 13136 bytes. It returns the lowest address of those.
+; Stack: at most 13712 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_fold_lanes progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_fold_lanes:function hidden (edlanes_ed25519_avx512_fold_lanes.end - edlanes_ed25519_avx512_fold_lanes)
 edlanes_ed25519_avx512_fold_lanes:
-	.stack_bottom equ -13056
+	.stack_bottom equ -13632
 	endbr64
 	push rbp
 .U0:
@@ -2665,7 +2665,7 @@ edlanes_ed25519_avx512_fold_lanes:
 
 ; void edlanes_ed25519_avx512_sum_straus_terms(void *sum, void *terms, size_t packs);
 ; Contract: that of sum_straus_terms, below.
-; Stack: at most 8528 bytes.
+; Stack: at most 9104 bytes.
 	section .text.edlanes_ed25519_avx512_sum_straus_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_sum_straus_terms:function hidden (edlanes_ed25519_avx512_sum_straus_terms.end - edlanes_ed25519_avx512_sum_straus_terms)
 edlanes_ed25519_avx512_sum_straus_terms:
@@ -2704,7 +2704,7 @@ edlanes_ed25519_avx512_sum_straus_terms:
 
 ; void edlanes_ed25519_avx512_sum_bucket_terms(void *sum, void *buckets, const void *terms, size_t packs);
 ; Contract: that of sum_bucket_terms, below.
-; Stack: at most 10840 bytes.
+; Stack: at most 11416 bytes.
 	section .text.edlanes_ed25519_avx512_sum_bucket_terms progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_sum_bucket_terms:function hidden (edlanes_ed25519_avx512_sum_bucket_terms.end - edlanes_ed25519_avx512_sum_bucket_terms)
 edlanes_ed25519_avx512_sum_bucket_terms:
@@ -2750,7 +2750,7 @@ edlanes_ed25519_avx512_sum_bucket_terms:
 
 ; void edlanes_ed25519_avx512_fold_buckets(void *point, const void *total);
 ; Contract: that of fold_buckets, below.
-; Stack: at most 13136 bytes.
+; Stack: at most 13712 bytes.
 	section .text.edlanes_ed25519_avx512_fold_buckets progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_fold_buckets:function hidden (edlanes_ed25519_avx512_fold_buckets.end - edlanes_ed25519_avx512_fold_buckets)
 edlanes_ed25519_avx512_fold_buckets:
@@ -2789,11 +2789,11 @@ edlanes_ed25519_avx512_fold_buckets:
 
 ; uintptr_t edlanes_ed25519_avx512_read_edwards(void *good, void *points, const void *bytes, size_t pairs);
 ; Contract: that of read_edwards, below.
-; Stack: at most 11848 bytes. It returns the lowest address of those.
+; Stack: at most 12424 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_read_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_read_edwards:function hidden (edlanes_ed25519_avx512_read_edwards.end - edlanes_ed25519_avx512_read_edwards)
 edlanes_ed25519_avx512_read_edwards:
-	.stack_bottom equ -11776
+	.stack_bottom equ -12352
 	endbr64
 	push rbp
 .U0:
@@ -2825,11 +2825,11 @@ edlanes_ed25519_avx512_read_edwards:
 
 ; uintptr_t edlanes_ed25519_avx512_write_edwards(void *bytes, const void *points, size_t packs);
 ; Contract: that of write_edwards, below.
-; Stack: at most 3336 bytes. It returns the lowest address of those.
+; Stack: at most 3912 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_write_edwards progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_write_edwards:function hidden (edlanes_ed25519_avx512_write_edwards.end - edlanes_ed25519_avx512_write_edwards)
 edlanes_ed25519_avx512_write_edwards:
-	.stack_bottom equ -3264
+	.stack_bottom equ -3840
 	endbr64
 	push rbp
 .U0:
@@ -2861,11 +2861,11 @@ edlanes_ed25519_avx512_write_edwards:
 
 ; uintptr_t edlanes_ed25519_avx512_validate_points(void *good, const void *points, size_t pairs);
 ; Contract: that of validate_points, below.
-; Stack: at most 17992 bytes. It returns the lowest address of those.
+; Stack: at most 18568 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_validate_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_validate_points:function hidden (edlanes_ed25519_avx512_validate_points.end - edlanes_ed25519_avx512_validate_points)
 edlanes_ed25519_avx512_validate_points:
-	.stack_bottom equ -17920
+	.stack_bottom equ -18496
 	endbr64
 	push rbp
 .U0:
@@ -2897,11 +2897,11 @@ edlanes_ed25519_avx512_validate_points:
 
 ; uintptr_t edlanes_ed25519_avx512_convert_keys(void *out, const void *bytes, size_t packs);
 ; Contract: that of convert_keys, below.
-; Stack: at most 4424 bytes. It returns the lowest address of those.
+; Stack: at most 5000 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_convert_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_convert_keys:function hidden (edlanes_ed25519_avx512_convert_keys.end - edlanes_ed25519_avx512_convert_keys)
 edlanes_ed25519_avx512_convert_keys:
-	.stack_bottom equ -4352
+	.stack_bottom equ -4928
 	endbr64
 	push rbp
 .U0:
@@ -2933,11 +2933,11 @@ edlanes_ed25519_avx512_convert_keys:
 
 ; uintptr_t edlanes_ed25519_avx512_read_ristretto(void *good, void *points, const void *bytes, size_t pairs);
 ; Contract: that of read_ristretto, below.
-; Stack: at most 15304 bytes. It returns the lowest address of those.
+; Stack: at most 15880 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_read_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_read_ristretto:function hidden (edlanes_ed25519_avx512_read_ristretto.end - edlanes_ed25519_avx512_read_ristretto)
 edlanes_ed25519_avx512_read_ristretto:
-	.stack_bottom equ -15232
+	.stack_bottom equ -15808
 	endbr64
 	push rbp
 .U0:
@@ -2969,11 +2969,11 @@ edlanes_ed25519_avx512_read_ristretto:
 
 ; uintptr_t edlanes_ed25519_avx512_write_ristretto(void *bytes, const void *points, size_t packs);
 ; Contract: that of write_ristretto, below.
-; Stack: at most 9480 bytes. It returns the lowest address of those.
+; Stack: at most 10056 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_write_ristretto progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_write_ristretto:function hidden (edlanes_ed25519_avx512_write_ristretto.end - edlanes_ed25519_avx512_write_ristretto)
 edlanes_ed25519_avx512_write_ristretto:
-	.stack_bottom equ -9408
+	.stack_bottom equ -9984
 	endbr64
 	push rbp
 .U0:
@@ -3005,11 +3005,11 @@ edlanes_ed25519_avx512_write_ristretto:
 
 ; uintptr_t edlanes_ed25519_avx512_derive_elements(void *out, const void *strings, size_t packs);
 ; Contract: that of derive_elements, below.
-; Stack: at most 21448 bytes. It returns the lowest address of those.
+; Stack: at most 22024 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avx512_derive_elements progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_derive_elements:function hidden (edlanes_ed25519_avx512_derive_elements.end - edlanes_ed25519_avx512_derive_elements)
 edlanes_ed25519_avx512_derive_elements:
-	.stack_bottom equ -21376
+	.stack_bottom equ -21952
 	endbr64
 	push rbp
 .U0:
@@ -3045,271 +3045,261 @@ edlanes_ed25519_avx512_derive_elements:
 ;   in    a: element; limbs up to 2^29.04
 ;   in    b: element; limbs up to 2^29.04
 ; The output may be the same object as an input.
-; Stack: 128 bytes. Instructions: 253. Predicted on skylake-sp: 132 cycles.
+; Stack: 704 bytes. Instructions: 243. Predicted on skylake-sp: 110 cycles.
 	section .text.edlanes_avx512_mul progbits alloc exec nowrite align=64
 	static edlanes_avx512_mul:function (edlanes_avx512_mul.end - edlanes_avx512_mul)
 edlanes_avx512_mul:
 	.spill equ 0
-	sub rsp,120
+	sub rsp,696
 .U0:
 
 	; block: field_mul
 	;   out: r is out
 .L0:
 	; r = a*b
-	vmovdqu64 zmm0,[rsi+64]				; a[1]
-	vmovdqu64 zmm1,[rdx+512]			; b[8]
-	vpmuludq zmm2,zmm0,zmm1				; r.col9 = a[1]*b[8]
-	vmovdqu64 zmm3,[rsi+128]			; a[2]
-	vmovdqu64 zmm4,[rdx+448]			; b[7]
-	vpmuludq zmm5,zmm3,zmm4				; a[2]*b[7]
-	vmovdqu64 zmm6,[rsi+192]			; a[3]
-	vmovdqu64 zmm7,[rdx+384]			; b[6]
-	vpmuludq zmm8,zmm6,zmm7				; a[3]*b[6]
-	vmovdqu64 zmm9,[rsi+256]			; a[4]
-	vmovdqu64 zmm10,[rdx+320]			; b[5]
-	vpmuludq zmm11,zmm9,zmm10			; a[4]*b[5]
-	vmovdqu64 zmm12,[rsi+320]			; a[5]
-	vmovdqu64 zmm13,[rdx+256]			; b[4]
-	vpmuludq zmm14,zmm12,zmm13			; a[5]*b[4]
-	vmovdqu64 zmm15,[rsi+384]			; a[6]
-	vmovdqu64 zmm16,[rdx+192]			; b[3]
-	vpmuludq zmm17,zmm15,zmm16			; a[6]*b[3]
-	vmovdqu64 zmm18,[rsi+448]			; a[7]
-	vmovdqu64 zmm19,[rdx+128]			; b[2]
-	vpmuludq zmm20,zmm18,zmm19			; a[7]*b[2]
-	vmovdqu64 zmm21,[rsi+512]			; a[8]
-	vmovdqu64 zmm22,[rdx+64]			; b[1]
-	vpmuludq zmm23,zmm21,zmm22			; a[8]*b[1]
-	vpaddq zmm24,zmm2,zmm5				; r.col9 += a[2]*b[7]
-	vmovdqu64 zmm25,[rsi]				; a[0]
-	vmovdqu64 zmm26,[rdx]				; b[0]
-	vpmuludq zmm27,zmm25,zmm26			; r.col0 = a[0]*b[0]
-	vpaddq zmm28,zmm24,zmm8				; r.col9 += a[3]*b[6]
-	vpmuludq zmm29,zmm3,zmm1			; r.col10 = a[2]*b[8]
-	vpaddq zmm30,zmm28,zmm11			; r.col9 += a[4]*b[5]
-	vpmuludq zmm31,zmm6,zmm4			; a[3]*b[7]
-	vpaddq zmm2,zmm30,zmm14				; r.col9 += a[5]*b[4]
-	vpmuludq zmm5,zmm9,zmm7				; a[4]*b[6]
-	vpaddq zmm24,zmm2,zmm17				; r.col9 += a[6]*b[3]
-	vpmuludq zmm8,zmm12,zmm10			; a[5]*b[5]
-	vpaddq zmm28,zmm24,zmm20			; r.col9 += a[7]*b[2]
-	vpmuludq zmm11,zmm15,zmm13			; a[6]*b[4]
-	vpaddq zmm30,zmm28,zmm23			; r.col9 += a[8]*b[1]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm30,zmm14				; r.col9' = r.col9 mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(r.col9) = r.col9 >> 29
-	vpbroadcastq zmm24,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm20,zmm2,zmm24			; 1216*r.col9'
-	vpmuludq zmm28,zmm18,zmm16			; a[7]*b[3]
-	vpaddq zmm23,zmm29,zmm31			; r.col10 += a[3]*b[7]
-	vpmuludq zmm30,zmm21,zmm19			; a[8]*b[2]
-	vpaddq zmm2,zmm23,zmm5				; r.col10 += a[4]*b[6]
-	vpmuludq zmm29,zmm25,zmm22			; r.col1 = a[0]*b[1]
-	vpaddq zmm31,zmm2,zmm8				; r.col10 += a[5]*b[5]
-	vpmuludq zmm23,zmm0,zmm26			; a[1]*b[0]
-	vpaddq zmm5,zmm31,zmm11				; r.col10 += a[6]*b[4]
-	vpmuludq zmm2,zmm6,zmm1				; r.col11 = a[3]*b[8]
-	vpaddq zmm8,zmm27,zmm20				; r[0] = r.col0 + 1216*r.col9'
+	vmovdqu64 zmm0,[rsi+192]			; a[3]
+	vmovdqu64 zmm1,[rsi+384]			; a[6]
+	vpsubq zmm2,zmm0,zmm1				; a[3] - a[6]
+	vmovdqu64 zmm3,[rdx+384]			; b[6]
+	vmovdqu64 zmm4,[rdx+192]			; b[3]
+	vpsubq zmm5,zmm3,zmm4				; b[6] - b[3]
+	vpmuldq zmm6,zmm2,zmm5				; r.cross9 = (a[3] - a[6])*(b[6] - b[3])
+	vmovdqu64 zmm7,[rdx+448]			; b[7]
+	vmovdqu64 zmm8,[rdx+256]			; b[4]
+	vpsubq zmm9,zmm7,zmm8				; b[7] - b[4]
+	vpmuldq zmm10,zmm2,zmm9				; r.cross10 = (a[3] - a[6])*(b[7] - b[4])
+	vmovdqu64 zmm11,[rsi+256]			; a[4]
+	vmovdqu64 zmm12,[rsi+448]			; a[7]
+	vpsubq zmm13,zmm11,zmm12			; a[4] - a[7]
+	vpmuldq zmm14,zmm13,zmm5			; (a[4] - a[7])*(b[6] - b[3])
+	vpmuldq zmm15,zmm13,zmm9			; (a[4] - a[7])*(b[7] - b[4])
+	vmovdqu64 zmm16,[rdx+512]			; b[8]
+	vmovdqu64 zmm17,[rdx+320]			; b[5]
+	vpsubq zmm18,zmm16,zmm17			; b[8] - b[5]
+	vmovdqu64 zmm19,[rsi+320]			; a[5]
+	vmovdqu64 zmm20,[rsi+512]			; a[8]
+	vpsubq zmm21,zmm19,zmm20			; a[5] - a[8]
+	vpmuldq zmm22,zmm2,zmm18			; r.cross11 = (a[3] - a[6])*(b[8] - b[5])
+	vpmuldq zmm23,zmm21,zmm5			; (a[5] - a[8])*(b[6] - b[3])
+	vpmuldq zmm24,zmm13,zmm18			; r.cross12 = (a[4] - a[7])*(b[8] - b[5])
+	vpmuldq zmm25,zmm21,zmm9			; (a[5] - a[8])*(b[7] - b[4])
+	vpmuldq zmm26,zmm21,zmm18			; r.cross13 = (a[5] - a[8])*(b[8] - b[5])
+	vmovdqu64 zmm27,[rsi]				; a[0]
+	vpsubq zmm28,zmm27,zmm1				; a[0] - a[6]
+	vpaddq zmm29,zmm10,zmm14			; r.cross10 += (a[4] - a[7])*(b[6] - b[3])
+	vmovdqu64 zmm30,[rdx]				; b[0]
+	vpsubq zmm31,zmm3,zmm30				; b[6] - b[0]
+	vpmuldq zmm2,zmm28,zmm31			; r.cross6 = (a[0] - a[6])*(b[6] - b[0])
+	vmovdqu64 zmm5,[rdx+64]				; b[1]
+	vpsubq zmm13,zmm7,zmm5				; b[7] - b[1]
+	vpmuldq zmm9,zmm28,zmm13			; r.cross7 = (a[0] - a[6])*(b[7] - b[1])
+	vpaddq zmm21,zmm22,zmm15			; r.cross11 += (a[4] - a[7])*(b[7] - b[4])
+	vpmuludq zmm18,zmm12,zmm16			; r.Q9 = a[7]*b[8]
+	vpmuludq zmm10,zmm20,zmm7			; a[8]*b[7]
+	vpaddq zmm14,zmm21,zmm23			; r.cross11 += (a[5] - a[8])*(b[6] - b[3])
+	vpaddq zmm22,zmm24,zmm25			; r.cross12 += (a[5] - a[8])*(b[7] - b[4])
+	vpmuludq zmm15,zmm11,zmm17			; r.Q6 = a[4]*b[5]
+	vpmuludq zmm21,zmm19,zmm8			; a[5]*b[4]
+	vpmuludq zmm23,zmm1,zmm3			; a[6]*b[6]
+	vmovdqu64 zmm24,[rsi+64]			; a[1]
+	vpmuludq zmm25,zmm24,[rdx+128]			; r.Q3 = a[1]*b[2]
+	vmovdqu64 [rsp+.spill+0*64],zmm26		; spill r.cross13
+	vpsubq zmm26,zmm24,zmm12			; a[1] - a[7]
+	vpmuldq zmm3,zmm26,zmm31			; (a[1] - a[7])*(b[6] - b[0])
+	vpaddq zmm18,zmm18,zmm10			; r.Q9 += a[8]*b[7]
+	vpmuldq zmm10,zmm26,zmm13			; (a[1] - a[7])*(b[7] - b[1])
+	vpaddq zmm15,zmm15,zmm21			; r.Q6 += a[5]*b[4]
+	vpmuludq zmm21,zmm5,[rsi+128]			; a[2]*b[1]
+	vpaddq zmm15,zmm15,zmm23			; r.Q6 += a[6]*b[6]
+	vpmuludq zmm23,zmm0,zmm4			; a[3]*b[3]
+	vpaddq zmm9,zmm9,zmm3				; r.cross7 += (a[1] - a[7])*(b[6] - b[0])
+	vpsubq zmm3,zmm16,[rdx+128]			; b[8] - b[2]
+	vpmuldq zmm28,zmm28,zmm3			; r.cross8 = (a[0] - a[6])*(b[8] - b[2])
+	vpmuldq zmm26,zmm26,zmm3			; (a[1] - a[7])*(b[8] - b[2])
+	vmovdqu64 [rsp+.spill+1*64],zmm14		; spill r.cross11
+	vmovdqu64 zmm14,[rsi+128]			; a[2]
+	vpsubq zmm12,zmm14,zmm20			; a[2] - a[8]
+	vpmuldq zmm31,zmm12,zmm31			; (a[2] - a[8])*(b[6] - b[0])
+	vpmuldq zmm13,zmm12,zmm13			; (a[2] - a[8])*(b[7] - b[1])
+	vpmuldq zmm12,zmm12,zmm3			; (a[2] - a[8])*(b[8] - b[2])
+	vpsubq zmm3,zmm27,zmm0				; a[0] - a[3]
+	vpaddq zmm25,zmm25,zmm21			; r.Q3 += a[2]*b[1]
+	vpaddq zmm21,zmm18,zmm15			; r.Q9 + r.Q6
+	vpaddq zmm28,zmm28,zmm10			; r.cross8 += (a[1] - a[7])*(b[7] - b[1])
+	vpaddq zmm10,zmm6,zmm26				; r.cross9 += (a[1] - a[7])*(b[8] - b[2])
+	vpmuludq zmm6,zmm27,zmm30			; r.Q0 = a[0]*b[0]
+	vpsubq zmm26,zmm4,zmm30				; b[3] - b[0]
+	vpaddq zmm28,zmm28,zmm31			; r.cross8 += (a[2] - a[8])*(b[6] - b[0])
+	vpaddq zmm31,zmm10,zmm13			; r.cross9 += (a[2] - a[8])*(b[7] - b[1])
+	vpaddq zmm10,zmm29,zmm12			; r.cross10 += (a[2] - a[8])*(b[8] - b[2])
+	vpaddq zmm13,zmm25,zmm23			; r.Q3 += a[3]*b[3]
+	vpmuldq zmm29,zmm3,zmm26			; r.cross3 = (a[0] - a[3])*(b[3] - b[0])
+	vpmuludq zmm12,zmm20,zmm16			; r.Q10 = a[8]*b[8]
+	vpsubq zmm25,zmm8,zmm5				; b[4] - b[1]
+	vpmuldq zmm23,zmm3,zmm25			; r.cross4 = (a[0] - a[3])*(b[4] - b[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill r.cross8
+	vpsubq zmm28,zmm24,zmm11			; a[1] - a[4]
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill r.Q6
+	vpmuldq zmm15,zmm28,zmm26			; (a[1] - a[4])*(b[3] - b[0])
+	vpaddq zmm23,zmm23,zmm15			; r.cross4 += (a[1] - a[4])*(b[3] - b[0])
+	vpsubq zmm15,zmm17,[rdx+128]			; b[5] - b[2]
+	vpmuldq zmm3,zmm3,zmm15				; r.cross5 = (a[0] - a[3])*(b[5] - b[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm18		; spill r.Q9
+	vpmuldq zmm18,zmm28,zmm25			; (a[1] - a[4])*(b[4] - b[1])
+	vpmuldq zmm28,zmm28,zmm15			; (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm3,zmm3,zmm18				; r.cross5 += (a[1] - a[4])*(b[4] - b[1])
+	vpsubq zmm18,zmm14,zmm19			; a[2] - a[5]
+	vpmuldq zmm26,zmm18,zmm26			; (a[2] - a[5])*(b[3] - b[0])
+	vpmuldq zmm25,zmm18,zmm25			; (a[2] - a[5])*(b[4] - b[1])
+	vpmuldq zmm18,zmm18,zmm15			; (a[2] - a[5])*(b[5] - b[2])
+	vpmuludq zmm15,zmm19,zmm17			; r.Q7 = a[5]*b[5]
+	vpaddq zmm2,zmm2,zmm28				; r.cross6 += (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm28,zmm21,zmm13			; r.col9 = (r.Q9 + r.Q6) + r.Q3
+	vpaddq zmm28,zmm28,zmm31			; r.col9 += r.cross9
+	vpmuludq zmm31,zmm1,zmm7			; a[6]*b[7]
+	vpaddq zmm3,zmm3,zmm26				; r.cross5 += (a[2] - a[5])*(b[3] - b[0])
+	vpaddq zmm26,zmm2,zmm25				; r.cross6 += (a[2] - a[5])*(b[4] - b[1])
+	vpaddq zmm2,zmm9,zmm18				; r.cross7 += (a[2] - a[5])*(b[5] - b[2])
+	vpbroadcastq zmm25,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm9,zmm28,zmm25				; r.col9' = r.col9 mod 2^29
+	vpmuludq zmm18,zmm9,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*r.col9'
+	vmovdqu64 zmm9,[rsi+448]			; a[7]
+	vmovdqu64 [rsp+.spill+5*64],zmm2		; spill r.cross7
+	vpmuludq zmm2,zmm9,[rdx+384]			; a[7]*b[6]
+	vmovdqu64 [rsp+.spill+6*64],zmm26		; spill r.cross6
+	vpmuludq zmm26,zmm14,[rdx+128]			; r.Q4 = a[2]*b[2]
+	vpsrlq zmm28,zmm28,29				; carry(r.col9) = r.col9 >> 29
+	vpaddq zmm15,zmm15,zmm31			; r.Q7 += a[6]*b[7]
+	vpmuludq zmm31,zmm0,zmm8			; a[3]*b[4]
+	vmovdqu64 [rsp+.spill+7*64],zmm3		; spill r.cross5
+	vpmuludq zmm3,zmm11,zmm4			; a[4]*b[3]
+	vpaddq zmm18,zmm6,zmm18				; r[0] = r.Q0 + 1216*r.col9'
+	vpaddq zmm15,zmm15,zmm2				; r.Q7 += a[7]*b[6]
+	vpmuludq zmm2,zmm27,zmm5			; r.Q1 = a[0]*b[1]
 	; store r
-	vpandq zmm31,zmm8,zmm14				; r[0]' = r[0] mod 2^29
-	vpsrlq zmm11,zmm8,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq zmm27,zmm9,zmm4			; a[4]*b[7]
-	vpmuludq zmm20,zmm12,zmm7			; a[5]*b[6]
-	vpaddq zmm8,zmm5,zmm28				; r.col10 += a[7]*b[3]
-	vpmuludq zmm5,zmm15,zmm10			; a[6]*b[5]
-	vpaddq zmm28,zmm8,zmm30				; r.col10 += a[8]*b[2]
-	vpaddq zmm8,zmm28,zmm17				; r.col10 += carry(r.col9)
-	vpaddq zmm30,zmm29,zmm23			; r.col1 += a[1]*b[0]
-	vpmuludq zmm28,zmm18,zmm13			; a[7]*b[4]
-	vpandq zmm17,zmm8,zmm14				; r.col10' = r.col10 mod 2^29
-	vpmuludq zmm29,zmm17,zmm24			; 1216*r.col10'
-	vpaddq zmm23,zmm2,zmm27				; r.col11 += a[4]*b[7]
-	vpmuludq zmm17,zmm21,zmm16			; a[8]*b[3]
-	vpaddq zmm2,zmm23,zmm20				; r.col11 += a[5]*b[6]
-	vpmuludq zmm27,zmm25,zmm19			; r.col2 = a[0]*b[2]
-	vpaddq zmm23,zmm2,zmm5				; r.col11 += a[6]*b[5]
-	vpmuludq zmm20,zmm0,zmm22			; a[1]*b[1]
-	vpsrlq zmm2,zmm8,29				; carry(r.col10) = r.col10 >> 29
-	vpaddq zmm5,zmm23,zmm28				; r.col11 += a[7]*b[4]
-	vpmuludq zmm8,zmm3,zmm26			; a[2]*b[0]
-	vpmuludq zmm23,zmm9,zmm1			; r.col12 = a[4]*b[8]
-	vpaddq zmm28,zmm30,zmm29			; r[1] = r.col1 + 1216*r.col10'
-	vpaddq zmm30,zmm5,zmm17				; r.col11 += a[8]*b[3]
-	vpmuludq zmm29,zmm12,zmm4			; a[5]*b[7]
-	vpaddq zmm5,zmm28,zmm11				; r[1] += carry(r[0])
-	vpandq zmm17,zmm5,zmm14				; r[1]' = r[1] mod 2^29
-	vpsrlq zmm28,zmm5,29				; carry(r[1]) = r[1] >> 29
-	vpmuludq zmm11,zmm15,zmm7			; a[6]*b[6]
-	vpaddq zmm5,zmm30,zmm2				; r.col11 += carry(r.col10)
-	vpandq zmm30,zmm5,zmm14				; r.col11' = r.col11 mod 2^29
-	vpsrlq zmm2,zmm5,29				; carry(r.col11) = r.col11 >> 29
-	vpmuludq zmm5,zmm30,zmm24			; 1216*r.col11'
-	vpmuludq zmm30,zmm18,zmm10			; a[7]*b[5]
-	vmovdqu64 [rsp+.spill+0*64],zmm17		; spill r[1]'
-	vpmuludq zmm17,zmm21,zmm13			; a[8]*b[4]
-	vpaddq zmm27,zmm27,zmm20			; r.col2 += a[1]*b[1]
-	vpmuludq zmm20,zmm25,zmm16			; r.col3 = a[0]*b[3]
-	vpaddq zmm27,zmm27,zmm8				; r.col2 += a[2]*b[0]
-	vpaddq zmm8,zmm23,zmm29				; r.col12 += a[5]*b[7]
-	vpmuludq zmm23,zmm0,zmm19			; a[1]*b[2]
-	vpaddq zmm29,zmm8,zmm11				; r.col12 += a[6]*b[6]
-	vpmuludq zmm8,zmm3,zmm22			; a[2]*b[1]
-	vpaddq zmm11,zmm27,zmm5				; r[2] = r.col2 + 1216*r.col11'
-	vpaddq zmm27,zmm11,zmm28			; r[2] += carry(r[1])
-	vpaddq zmm5,zmm29,zmm30				; r.col12 += a[7]*b[5]
-	vpmuludq zmm11,zmm6,zmm26			; a[3]*b[0]
-	vpandq zmm28,zmm27,zmm14			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm29,zmm27,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rdi+128],zmm28			; out[2] = r[2]'
-	vpaddq zmm30,zmm5,zmm17				; r.col12 += a[8]*b[4]
-	vpmuludq zmm27,zmm12,zmm1			; r.col13 = a[5]*b[8]
-	vpmuludq zmm28,zmm15,zmm4			; a[6]*b[7]
-	vpaddq zmm5,zmm30,zmm2				; r.col12 += carry(r.col11)
-	vpaddq zmm17,zmm20,zmm23			; r.col3 += a[1]*b[2]
-	vpmuludq zmm30,zmm18,zmm7			; a[7]*b[6]
-	vpandq zmm2,zmm5,zmm14				; r.col12' = r.col12 mod 2^29
-	vpmuludq zmm20,zmm2,zmm24			; 1216*r.col12'
-	vpaddq zmm23,zmm17,zmm8				; r.col3 += a[2]*b[1]
-	vpmuludq zmm2,zmm21,zmm10			; a[8]*b[5]
-	vpaddq zmm17,zmm23,zmm11			; r.col3 += a[3]*b[0]
-	vpmuludq zmm8,zmm25,zmm13			; r.col4 = a[0]*b[4]
-	vpaddq zmm23,zmm27,zmm28			; r.col13 += a[6]*b[7]
-	vpmuludq zmm11,zmm0,zmm16			; a[1]*b[3]
-	vpsrlq zmm27,zmm5,29				; carry(r.col12) = r.col12 >> 29
-	vpaddq zmm28,zmm23,zmm30			; r.col13 += a[7]*b[6]
-	vpmuludq zmm5,zmm3,zmm19			; a[2]*b[2]
-	vpmuludq zmm23,zmm6,zmm22			; a[3]*b[1]
-	vpaddq zmm30,zmm17,zmm20			; r[3] = r.col3 + 1216*r.col12'
-	vpaddq zmm17,zmm28,zmm2				; r.col13 += a[8]*b[5]
-	vpmuludq zmm20,zmm9,zmm26			; a[4]*b[0]
-	vpaddq zmm28,zmm30,zmm29			; r[3] += carry(r[2])
-	vpandq zmm2,zmm28,zmm14				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm30,zmm28,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rdi+192],zmm2			; out[3] = r[3]'
-	vpaddq zmm29,zmm17,zmm27			; r.col13 += carry(r.col12)
-	vpaddq zmm28,zmm8,zmm11				; r.col4 += a[1]*b[3]
-	vpmuludq zmm2,zmm15,zmm1			; r.col14 = a[6]*b[8]
-	vpmuludq zmm17,zmm18,zmm4			; a[7]*b[7]
-	vpandq zmm27,zmm29,zmm14			; r.col13' = r.col13 mod 2^29
-	vpsrlq zmm8,zmm29,29				; carry(r.col13) = r.col13 >> 29
-	vpmuludq zmm11,zmm27,zmm24			; 1216*r.col13'
-	vpmuludq zmm29,zmm21,zmm7			; a[8]*b[6]
-	vpmuludq zmm27,zmm25,zmm10			; r.col5 = a[0]*b[5]
-	vpaddq zmm28,zmm28,zmm5				; r.col4 += a[2]*b[2]
-	vpmuludq zmm5,zmm0,zmm13			; a[1]*b[4]
-	vpaddq zmm28,zmm28,zmm23			; r.col4 += a[3]*b[1]
-	vpmuludq zmm23,zmm3,zmm16			; a[2]*b[3]
-	vpaddq zmm28,zmm28,zmm20			; r.col4 += a[4]*b[0]
-	vpaddq zmm20,zmm2,zmm17				; r.col14 += a[7]*b[7]
-	vpmuludq zmm2,zmm6,zmm19			; a[3]*b[2]
-	vpaddq zmm17,zmm28,zmm11			; r[4] = r.col4 + 1216*r.col13'
-	vpaddq zmm28,zmm17,zmm30			; r[4] += carry(r[3])
-	vpaddq zmm11,zmm20,zmm29			; r.col14 += a[8]*b[6]
-	vpmuludq zmm17,zmm9,zmm22			; a[4]*b[1]
-	vpandq zmm30,zmm28,zmm14			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm20,zmm28,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rdi+256],zmm30			; out[4] = r[4]'
-	vpaddq zmm29,zmm11,zmm8				; r.col14 += carry(r.col13)
-	vpmuludq zmm28,zmm12,zmm26			; a[5]*b[0]
-	vpandq zmm30,zmm29,zmm14			; r.col14' = r.col14 mod 2^29
-	vpmuludq zmm11,zmm30,zmm24			; 1216*r.col14'
-	vpaddq zmm8,zmm27,zmm5				; r.col5 += a[1]*b[4]
-	vpmuludq zmm30,zmm18,zmm1			; r.col15 = a[7]*b[8]
-	vpaddq zmm27,zmm8,zmm23				; r.col5 += a[2]*b[3]
-	vpmuludq zmm5,zmm21,zmm4			; a[8]*b[7]
-	vpaddq zmm8,zmm27,zmm2				; r.col5 += a[3]*b[2]
-	vpmuludq zmm23,zmm25,zmm7			; r.col6 = a[0]*b[6]
-	vpaddq zmm27,zmm8,zmm17				; r.col5 += a[4]*b[1]
-	vpmuludq zmm2,zmm0,zmm10			; a[1]*b[5]
-	vpaddq zmm8,zmm27,zmm28				; r.col5 += a[5]*b[0]
-	vpmuludq zmm17,zmm3,zmm13			; a[2]*b[4]
-	vpaddq zmm27,zmm8,zmm11				; r[5] = r.col5 + 1216*r.col14'
-	vpmuludq zmm28,zmm6,zmm16			; a[3]*b[3]
-	vpaddq zmm8,zmm27,zmm20				; r[5] += carry(r[4])
-	vpmuludq zmm11,zmm9,zmm19			; a[4]*b[2]
-	vpaddq zmm27,zmm30,zmm5				; r.col15 += a[8]*b[7]
-	vpmuludq zmm20,zmm12,zmm22			; a[5]*b[1]
-	vpsrlq zmm30,zmm29,29				; carry(r.col14) = r.col14 >> 29
-	vpandq zmm5,zmm8,zmm14				; r[5]' = r[5] mod 2^29
-	vpsrlq zmm29,zmm8,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rdi+320],zmm5			; out[5] = r[5]'
-	vpaddq zmm8,zmm27,zmm30				; r.col15 += carry(r.col14)
-	vpandq zmm5,zmm8,zmm14				; r.col15' = r.col15 mod 2^29
-	vpsrlq zmm27,zmm8,29				; carry(r.col15) = r.col15 >> 29
-	vpmuludq zmm30,zmm15,zmm26			; a[6]*b[0]
-	vpmuludq zmm8,zmm5,zmm24			; 1216*r.col15'
-	vpmuludq zmm5,zmm21,zmm1			; r.col16 = a[8]*b[8]
-	vpaddq zmm23,zmm23,zmm2				; r.col6 += a[1]*b[5]
-	vpmuludq zmm2,zmm25,zmm4			; r.col7 = a[0]*b[7]
-	vpaddq zmm23,zmm23,zmm17			; r.col6 += a[2]*b[4]
-	vpmuludq zmm17,zmm0,zmm7			; a[1]*b[6]
-	vpaddq zmm23,zmm23,zmm28			; r.col6 += a[3]*b[3]
-	vpmuludq zmm28,zmm3,zmm10			; a[2]*b[5]
-	vpaddq zmm23,zmm23,zmm11			; r.col6 += a[4]*b[2]
-	vpmuludq zmm11,zmm6,zmm13			; a[3]*b[4]
-	vpaddq zmm23,zmm23,zmm20			; r.col6 += a[5]*b[1]
-	vpmuludq zmm20,zmm9,zmm16			; a[4]*b[3]
-	vpaddq zmm23,zmm23,zmm30			; r.col6 += a[6]*b[0]
-	vpaddq zmm30,zmm23,zmm8				; r[6] = r.col6 + 1216*r.col15'
-	vpaddq zmm23,zmm5,zmm27				; r.col16 += carry(r.col15)
-	vpmuludq zmm8,zmm12,zmm19			; a[5]*b[2]
-	vpaddq zmm5,zmm30,zmm29				; r[6] += carry(r[5])
-	vpandq zmm27,zmm5,zmm14				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm30,zmm5,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rdi+384],zmm27			; out[6] = r[6]'
-	vpandq zmm29,zmm23,zmm14			; r.col16' = r.col16 mod 2^29
-	vpsrlq zmm5,zmm23,29				; carry(r.col16) = r.col16 >> 29
-	vpmuludq zmm27,zmm15,zmm22			; a[6]*b[1]
-	vpmuludq zmm23,zmm18,zmm26			; a[7]*b[0]
-	vpmuludq zmm29,zmm29,zmm24			; 1216*r.col16'
-	vpmuludq zmm5,zmm5,zmm24			; 1216*carry(r.col16)
-	vpaddq zmm24,zmm2,zmm17				; r.col7 += a[1]*b[6]
-	vpmuludq zmm2,zmm25,zmm1			; r.col8 = a[0]*b[8]
-	vpaddq zmm17,zmm24,zmm28			; r.col7 += a[2]*b[5]
-	vpmuludq zmm25,zmm0,zmm4			; a[1]*b[7]
-	vpaddq zmm1,zmm17,zmm11				; r.col7 += a[3]*b[4]
-	vpmuludq zmm24,zmm3,zmm7			; a[2]*b[6]
-	vpaddq zmm28,zmm1,zmm20				; r.col7 += a[4]*b[3]
-	vpmuludq zmm0,zmm6,zmm10			; a[3]*b[5]
-	vpaddq zmm4,zmm28,zmm8				; r.col7 += a[5]*b[2]
-	vpmuludq zmm17,zmm9,zmm13			; a[4]*b[4]
-	vpaddq zmm11,zmm4,zmm27				; r.col7 += a[6]*b[1]
-	vpmuludq zmm3,zmm12,zmm16			; a[5]*b[3]
-	vpaddq zmm7,zmm11,zmm23				; r.col7 += a[7]*b[0]
-	vpaddq zmm1,zmm7,zmm29				; r[7] = r.col7 + 1216*r.col16'
-	vpaddq zmm20,zmm2,zmm25				; r.col8 += a[1]*b[7]
-	vpmuludq zmm6,zmm15,zmm19			; a[6]*b[2]
-	vpaddq zmm10,zmm1,zmm30				; r[7] += carry(r[6])
-	vpandq zmm28,zmm10,zmm14			; r[7]' = r[7] mod 2^29
-	vpsrlq zmm8,zmm10,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rdi+448],zmm28			; out[7] = r[7]'
-	vpaddq zmm9,zmm20,zmm24				; r.col8 += a[2]*b[6]
-	vpmuludq zmm13,zmm18,zmm22			; a[7]*b[1]
-	vpmuludq zmm4,zmm21,zmm26			; a[8]*b[0]
-	vpaddq zmm27,zmm9,zmm0				; r.col8 += a[3]*b[5]
-	vpaddq zmm12,zmm27,zmm17			; r.col8 += a[4]*b[4]
-	vpaddq zmm16,zmm12,zmm3				; r.col8 += a[5]*b[3]
-	vpaddq zmm11,zmm16,zmm6				; r.col8 += a[6]*b[2]
-	vpaddq zmm23,zmm11,zmm13			; r.col8 += a[7]*b[1]
-	vpaddq zmm7,zmm23,zmm4				; r.col8 += a[8]*b[0]
-	vpaddq zmm29,zmm7,zmm5				; r[8] = r.col8 + 1216*carry(r.col16)
-	vpaddq zmm2,zmm29,zmm8				; r[8] += carry(r[7])
-	vpandq zmm25,zmm2,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm15,zmm2,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm19,zmm31,zmm15			; r[0]' += carry(r[8])
-	vpaddq zmm1,zmm15,zmm15				; 2*carry(r[8])
-	vmovdqu64 [rdi+512],zmm25			; out[8] = r[8]'
-	vpaddq zmm30,zmm19,zmm1				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm10,zmm15,4				; carry(r[8]) << 4
-	vpaddq zmm28,zmm30,zmm10			; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm20,zmm28,zmm14			; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm24,zmm28,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm18,zmm24,[rsp+.spill+0*64]		; r[1]' += carry(r[0]')
-	vmovdqu64 [rdi],zmm20				; out[0] = r[0]''
-	vmovdqu64 [rdi+64],zmm18			; out[1] = r[1]'
+	vpandq zmm14,zmm18,zmm25			; r[0]' = r[0] mod 2^29
+	vpsrlq zmm18,zmm18,29				; carry(r[0]) = r[0] >> 29
+	vmovdqu64 [rsp+.spill+8*64],zmm14		; spill r[0]'
+	vpaddq zmm14,zmm12,zmm15			; r.Q10 + r.Q7
+	vmovdqu64 [rsp+.spill+9*64],zmm15		; spill r.Q7
+	vpmuludq zmm15,zmm24,zmm30			; a[1]*b[0]
+	vpmuludq zmm1,zmm1,zmm16			; r.Q8 = a[6]*b[8]
+	vpmuludq zmm16,zmm9,zmm7			; a[7]*b[7]
+	vpaddq zmm9,zmm26,zmm31				; r.Q4 += a[3]*b[4]
+	vpmuludq zmm7,zmm20,[rdx+384]			; a[8]*b[6]
+	vpaddq zmm26,zmm9,zmm3				; r.Q4 += a[4]*b[3]
+	vpmuludq zmm31,zmm0,zmm17			; r.Q5 = a[3]*b[5]
+	vpaddq zmm20,zmm14,zmm26			; r.col10 = (r.Q10 + r.Q7) + r.Q4
+	vpaddq zmm9,zmm20,zmm10				; r.col10 += r.cross10
+	vpaddq zmm3,zmm21,zmm22				; r.col12 = (r.Q9 + r.Q6) + r.cross12
+	vpmuludq zmm0,zmm11,zmm8			; a[4]*b[4]
+	vpaddq zmm17,zmm9,zmm28				; r.col10 += carry(r.col9)
+	vpandq zmm20,zmm17,zmm25			; r.col10' = r.col10 mod 2^29
+	vpsrlq zmm10,zmm17,29				; carry(r.col10) = r.col10 >> 29
+	vpbroadcastq zmm21,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm22,zmm20,zmm21			; 1216*r.col10'
+	vpmuludq zmm11,zmm19,zmm4			; a[5]*b[3]
+	vpmuludq zmm8,zmm27,[rdx+128]			; r.Q2 = a[0]*b[2]
+	vpaddq zmm9,zmm2,zmm15				; r.Q1 += a[1]*b[0]
+	vpaddq zmm28,zmm1,zmm16				; r.Q8 += a[7]*b[7]
+	vpaddq zmm17,zmm6,zmm13				; r.Q0 + r.Q3
+	vpmuludq zmm20,zmm24,zmm5			; a[1]*b[1]
+	vpmuludq zmm19,zmm30,[rsi+128]			; a[2]*b[0]
+	vpaddq zmm4,zmm28,zmm7				; r.Q8 += a[8]*b[6]
+	vpaddq zmm27,zmm31,zmm0				; r.Q5 += a[4]*b[4]
+	vpaddq zmm2,zmm9,zmm22				; r[1] = r.Q1 + 1216*r.col10'
+	vpaddq zmm15,zmm27,zmm11			; r.Q5 += a[5]*b[3]
+	vpaddq zmm1,zmm2,zmm18				; r[1] += carry(r[0])
+	vpaddq zmm16,zmm4,zmm15				; r.col11 = r.Q8 + r.Q5
+	vpandq zmm6,zmm1,zmm25				; r[1]' = r[1] mod 2^29
+	vpsrlq zmm13,zmm1,29				; carry(r[1]) = r[1] >> 29
+	vpaddq zmm24,zmm16,[rsp+.spill+1*64]		; r.col11 += r.cross11
+	vpaddq zmm5,zmm8,zmm20				; r.Q2 += a[1]*b[1]
+	vpaddq zmm30,zmm24,zmm10			; r.col11 += carry(r.col10)
+	vpaddq zmm28,zmm5,zmm19				; r.Q2 += a[2]*b[0]
+	vpandq zmm7,zmm30,zmm25				; r.col11' = r.col11 mod 2^29
+	vpsrlq zmm31,zmm30,29				; carry(r.col11) = r.col11 >> 29
+	vpmuludq zmm0,zmm7,zmm21			; 1216*r.col11'
+	vpaddq zmm22,zmm3,zmm31				; r.col12 += carry(r.col11)
+	vpandq zmm27,zmm22,zmm25			; r.col12' = r.col12 mod 2^29
+	vpsrlq zmm11,zmm22,29				; carry(r.col12) = r.col12 >> 29
+	vpmuludq zmm2,zmm27,zmm21			; 1216*r.col12'
+	vpaddq zmm18,zmm17,zmm29			; r.col3 = (r.Q0 + r.Q3) + r.cross3
+	vpaddq zmm1,zmm14,[rsp+.spill+0*64]		; r.col13 = (r.Q10 + r.Q7) + r.cross13
+	vpaddq zmm16,zmm9,zmm26				; r.Q1 + r.Q4
+	vpaddq zmm8,zmm1,zmm11				; r.col13 += carry(r.col12)
+	vpaddq zmm20,zmm16,zmm23			; r.col4 = (r.Q1 + r.Q4) + r.cross4
+	vpaddq zmm24,zmm28,zmm0				; r[2] = r.Q2 + 1216*r.col11'
+	vpandq zmm10,zmm8,zmm25				; r.col13' = r.col13 mod 2^29
+	vpmuludq zmm5,zmm10,zmm21			; 1216*r.col13'
+	vpaddq zmm19,zmm24,zmm13			; r[2] += carry(r[1])
+	vpandq zmm30,zmm19,zmm25			; r[2]' = r[2] mod 2^29
+	vpsrlq zmm7,zmm19,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rdi+128],zmm30			; out[2] = r[2]'
+	vpaddq zmm3,zmm18,zmm2				; r[3] = r.col3 + 1216*r.col12'
+	vpsrlq zmm31,zmm8,29				; carry(r.col13) = r.col13 >> 29
+	vpaddq zmm22,zmm3,zmm7				; r[3] += carry(r[2])
+	vpaddq zmm27,zmm4,zmm31				; r.col14 = r.Q8 + carry(r.col13)
+	vpandq zmm29,zmm22,zmm25			; r[3]' = r[3] mod 2^29
+	vpsrlq zmm14,zmm22,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rdi+192],zmm29			; out[3] = r[3]'
+	vpaddq zmm9,zmm20,zmm5				; r[4] = r.col4 + 1216*r.col13'
+	vpandq zmm26,zmm27,zmm25			; r.col14' = r.col14 mod 2^29
+	vpmuludq zmm1,zmm26,zmm21			; 1216*r.col14'
+	vpaddq zmm11,zmm9,zmm14				; r[4] += carry(r[3])
+	vpandq zmm23,zmm11,zmm25			; r[4]' = r[4] mod 2^29
+	vpsrlq zmm0,zmm11,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rdi+256],zmm23			; out[4] = r[4]'
+	vpsrlq zmm10,zmm27,29				; carry(r.col14) = r.col14 >> 29
+	vpaddq zmm24,zmm28,zmm15			; r.Q2 + r.Q5
+	vpaddq zmm13,zmm24,[rsp+.spill+7*64]		; r.col5 = (r.Q2 + r.Q5) + r.cross5
+	vpaddq zmm19,zmm10,[rsp+.spill+4*64]		; r.col15 = r.Q9 + carry(r.col14)
+	vpandq zmm30,zmm19,zmm25			; r.col15' = r.col15 mod 2^29
+	vpsrlq zmm18,zmm19,29				; carry(r.col15) = r.col15 >> 29
+	vpmuludq zmm2,zmm30,zmm21			; 1216*r.col15'
+	vpaddq zmm8,zmm13,zmm1				; r[5] = r.col5 + 1216*r.col14'
+	vpaddq zmm3,zmm8,zmm0				; r[5] += carry(r[4])
+	vpaddq zmm7,zmm17,[rsp+.spill+3*64]		; r.col6 = (r.Q0 + r.Q3) + r.Q6
+	vpandq zmm31,zmm3,zmm25				; r[5]' = r[5] mod 2^29
+	vpsrlq zmm22,zmm3,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rdi+320],zmm31			; out[5] = r[5]'
+	vpaddq zmm29,zmm7,[rsp+.spill+6*64]		; r.col6 += r.cross6
+	vpaddq zmm20,zmm12,zmm18			; r.col16 = r.Q10 + carry(r.col15)
+	vpandq zmm5,zmm20,zmm25				; r.col16' = r.col16 mod 2^29
+	vpsrlq zmm26,zmm20,29				; carry(r.col16) = r.col16 >> 29
+	vpmuludq zmm9,zmm5,zmm21			; 1216*r.col16'
+	vpmuludq zmm14,zmm26,zmm21			; 1216*carry(r.col16)
+	vpaddq zmm11,zmm29,zmm2				; r[6] = r.col6 + 1216*r.col15'
+	vpaddq zmm23,zmm16,[rsp+.spill+9*64]		; r.col7 = (r.Q1 + r.Q4) + r.Q7
+	vpaddq zmm27,zmm11,zmm22			; r[6] += carry(r[5])
+	vpaddq zmm28,zmm23,[rsp+.spill+5*64]		; r.col7 += r.cross7
+	vpandq zmm15,zmm27,zmm25			; r[6]' = r[6] mod 2^29
+	vpsrlq zmm10,zmm27,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rdi+384],zmm15			; out[6] = r[6]'
+	vpaddq zmm19,zmm24,zmm4				; r.col8 = (r.Q2 + r.Q5) + r.Q8
+	vpaddq zmm30,zmm28,zmm9				; r[7] = r.col7 + 1216*r.col16'
+	vpaddq zmm13,zmm19,[rsp+.spill+2*64]		; r.col8 += r.cross8
+	vpaddq zmm1,zmm30,zmm10				; r[7] += carry(r[6])
+	vpaddq zmm8,zmm13,zmm14				; r[8] = r.col8 + 1216*carry(r.col16)
+	vpandq zmm0,zmm1,zmm25				; r[7]' = r[7] mod 2^29
+	vpsrlq zmm17,zmm1,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rdi+448],zmm0			; out[7] = r[7]'
+	vpaddq zmm3,zmm8,zmm17				; r[8] += carry(r[7])
+	vpandq zmm31,zmm3,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm7,zmm3,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm12,zmm7,[rsp+.spill+8*64]		; r[0]' += carry(r[8])
+	vpaddq zmm18,zmm7,zmm7				; 2*carry(r[8])
+	vmovdqu64 [rdi+512],zmm31			; out[8] = r[8]'
+	vpaddq zmm20,zmm12,zmm18			; r[0]' += (2*carry(r[8]))
+	vpsllq zmm5,zmm7,4				; carry(r[8]) << 4
+	vpaddq zmm26,zmm20,zmm5				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm21,zmm26,zmm25			; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm29,zmm26,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm2,zmm6,zmm29				; r[1]' += carry(r[0]')
+	vmovdqu64 [rdi],zmm21				; out[0] = r[0]''
+	vmovdqu64 [rdi+64],zmm2				; out[1] = r[1]'
 .L1:
-	add rsp,120
+	add rsp,696
 .U1:
 	ret
 .end:
@@ -3319,7 +3309,7 @@ edlanes_avx512_mul:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_mul
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -4164,7 +4154,7 @@ edlanes_avx512_square_repeatedly_1:
 ;   out   out: element; limbs up to 2^29.04
 ;   in    a: element; limbs up to 2^29.04
 ; The output may be the same object as an input.
-; Stack: 2496 bytes. Instructions: 108. Predicted on skylake-sp: 24719 cycles.
+; Stack: 3072 bytes. Instructions: 108. Predicted on skylake-sp: 24455 cycles.
 	section .text.edlanes_avx512_invert progbits alloc exec nowrite align=64
 	static edlanes_avx512_invert:function (edlanes_avx512_invert.end - edlanes_avx512_invert)
 edlanes_avx512_invert:
@@ -4379,7 +4369,7 @@ edlanes_avx512_constant_d:
 ;   out   ratio: 2 x element; limbs up to 2^29.04
 ;   out   product: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 1920 bytes. Instructions: 35. Predicted on skylake-sp: 439 cycles.
+; Stack: 2496 bytes. Instructions: 35. Predicted on skylake-sp: 395 cycles.
 	section .text.edlanes_avx512_decode_start progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_start:function (edlanes_avx512_decode_start.end - edlanes_avx512_decode_start)
 edlanes_avx512_decode_start:
@@ -4699,7 +4689,7 @@ edlanes_avx512_constant_0:
 ;   in    ratio: 2 x element; limbs up to 2^29.04
 ;   in    root: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 3520 bytes. Instructions: 119. Predicted on skylake-sp: 1245 cycles.
+; Stack: 4096 bytes. Instructions: 119. Predicted on skylake-sp: 1135 cycles.
 	section .text.edlanes_avx512_decode_finish progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_finish:function (edlanes_avx512_decode_finish.end - edlanes_avx512_decode_finish)
 edlanes_avx512_decode_finish:
@@ -4909,7 +4899,7 @@ edlanes_avx512_decode_finish:
 ; Decodes a point a lane, non-canonical ones too. Where on_curve is zero, the other members mean nothing.
 ;   out   out: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 7616 bytes. Instructions: 112. Predicted on skylake-sp: 25998 cycles.
+; Stack: 8192 bytes. Instructions: 112. Predicted on skylake-sp: 25602 cycles.
 	section .text.edlanes_avx512_decode progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode:function (edlanes_avx512_decode.end - edlanes_avx512_decode)
 edlanes_avx512_decode:
@@ -5296,271 +5286,261 @@ edlanes_avx512_prefetch_base_entry:
 ;   out   out: element; limbs up to 2^29.04
 ;   in    a: element; limbs up to 2^29.04
 ;   in    b: element; limbs up to 2^29.04
-; Stack: 128 bytes. Instructions: 253. Predicted on skylake-sp: 132 cycles.
+; Stack: 704 bytes. Instructions: 243. Predicted on skylake-sp: 110 cycles.
 	section .text.edlanes_avx512_product progbits alloc exec nowrite align=64
 	static edlanes_avx512_product:function (edlanes_avx512_product.end - edlanes_avx512_product)
 edlanes_avx512_product:
 	.spill equ 0
-	sub rsp,120
+	sub rsp,696
 .U0:
 
 	; block: field_mul
 	;   out: r is out
 .L0:
 	; r = a*b
-	vmovdqu64 zmm0,[rsi+64]				; a[1]
-	vmovdqu64 zmm1,[rdx+512]			; b[8]
-	vpmuludq zmm2,zmm0,zmm1				; r.col9 = a[1]*b[8]
-	vmovdqu64 zmm3,[rsi+128]			; a[2]
-	vmovdqu64 zmm4,[rdx+448]			; b[7]
-	vpmuludq zmm5,zmm3,zmm4				; a[2]*b[7]
-	vmovdqu64 zmm6,[rsi+192]			; a[3]
-	vmovdqu64 zmm7,[rdx+384]			; b[6]
-	vpmuludq zmm8,zmm6,zmm7				; a[3]*b[6]
-	vmovdqu64 zmm9,[rsi+256]			; a[4]
-	vmovdqu64 zmm10,[rdx+320]			; b[5]
-	vpmuludq zmm11,zmm9,zmm10			; a[4]*b[5]
-	vmovdqu64 zmm12,[rsi+320]			; a[5]
-	vmovdqu64 zmm13,[rdx+256]			; b[4]
-	vpmuludq zmm14,zmm12,zmm13			; a[5]*b[4]
-	vmovdqu64 zmm15,[rsi+384]			; a[6]
-	vmovdqu64 zmm16,[rdx+192]			; b[3]
-	vpmuludq zmm17,zmm15,zmm16			; a[6]*b[3]
-	vmovdqu64 zmm18,[rsi+448]			; a[7]
-	vmovdqu64 zmm19,[rdx+128]			; b[2]
-	vpmuludq zmm20,zmm18,zmm19			; a[7]*b[2]
-	vmovdqu64 zmm21,[rsi+512]			; a[8]
-	vmovdqu64 zmm22,[rdx+64]			; b[1]
-	vpmuludq zmm23,zmm21,zmm22			; a[8]*b[1]
-	vpaddq zmm24,zmm2,zmm5				; r.col9 += a[2]*b[7]
-	vmovdqu64 zmm25,[rsi]				; a[0]
-	vmovdqu64 zmm26,[rdx]				; b[0]
-	vpmuludq zmm27,zmm25,zmm26			; r.col0 = a[0]*b[0]
-	vpaddq zmm28,zmm24,zmm8				; r.col9 += a[3]*b[6]
-	vpmuludq zmm29,zmm3,zmm1			; r.col10 = a[2]*b[8]
-	vpaddq zmm30,zmm28,zmm11			; r.col9 += a[4]*b[5]
-	vpmuludq zmm31,zmm6,zmm4			; a[3]*b[7]
-	vpaddq zmm2,zmm30,zmm14				; r.col9 += a[5]*b[4]
-	vpmuludq zmm5,zmm9,zmm7				; a[4]*b[6]
-	vpaddq zmm24,zmm2,zmm17				; r.col9 += a[6]*b[3]
-	vpmuludq zmm8,zmm12,zmm10			; a[5]*b[5]
-	vpaddq zmm28,zmm24,zmm20			; r.col9 += a[7]*b[2]
-	vpmuludq zmm11,zmm15,zmm13			; a[6]*b[4]
-	vpaddq zmm30,zmm28,zmm23			; r.col9 += a[8]*b[1]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm30,zmm14				; r.col9' = r.col9 mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(r.col9) = r.col9 >> 29
-	vpbroadcastq zmm24,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm20,zmm2,zmm24			; 1216*r.col9'
-	vpmuludq zmm28,zmm18,zmm16			; a[7]*b[3]
-	vpaddq zmm23,zmm29,zmm31			; r.col10 += a[3]*b[7]
-	vpmuludq zmm30,zmm21,zmm19			; a[8]*b[2]
-	vpaddq zmm2,zmm23,zmm5				; r.col10 += a[4]*b[6]
-	vpmuludq zmm29,zmm25,zmm22			; r.col1 = a[0]*b[1]
-	vpaddq zmm31,zmm2,zmm8				; r.col10 += a[5]*b[5]
-	vpmuludq zmm23,zmm0,zmm26			; a[1]*b[0]
-	vpaddq zmm5,zmm31,zmm11				; r.col10 += a[6]*b[4]
-	vpmuludq zmm2,zmm6,zmm1				; r.col11 = a[3]*b[8]
-	vpaddq zmm8,zmm27,zmm20				; r[0] = r.col0 + 1216*r.col9'
+	vmovdqu64 zmm0,[rsi+192]			; a[3]
+	vmovdqu64 zmm1,[rsi+384]			; a[6]
+	vpsubq zmm2,zmm0,zmm1				; a[3] - a[6]
+	vmovdqu64 zmm3,[rdx+384]			; b[6]
+	vmovdqu64 zmm4,[rdx+192]			; b[3]
+	vpsubq zmm5,zmm3,zmm4				; b[6] - b[3]
+	vpmuldq zmm6,zmm2,zmm5				; r.cross9 = (a[3] - a[6])*(b[6] - b[3])
+	vmovdqu64 zmm7,[rdx+448]			; b[7]
+	vmovdqu64 zmm8,[rdx+256]			; b[4]
+	vpsubq zmm9,zmm7,zmm8				; b[7] - b[4]
+	vpmuldq zmm10,zmm2,zmm9				; r.cross10 = (a[3] - a[6])*(b[7] - b[4])
+	vmovdqu64 zmm11,[rsi+256]			; a[4]
+	vmovdqu64 zmm12,[rsi+448]			; a[7]
+	vpsubq zmm13,zmm11,zmm12			; a[4] - a[7]
+	vpmuldq zmm14,zmm13,zmm5			; (a[4] - a[7])*(b[6] - b[3])
+	vpmuldq zmm15,zmm13,zmm9			; (a[4] - a[7])*(b[7] - b[4])
+	vmovdqu64 zmm16,[rdx+512]			; b[8]
+	vmovdqu64 zmm17,[rdx+320]			; b[5]
+	vpsubq zmm18,zmm16,zmm17			; b[8] - b[5]
+	vmovdqu64 zmm19,[rsi+320]			; a[5]
+	vmovdqu64 zmm20,[rsi+512]			; a[8]
+	vpsubq zmm21,zmm19,zmm20			; a[5] - a[8]
+	vpmuldq zmm22,zmm2,zmm18			; r.cross11 = (a[3] - a[6])*(b[8] - b[5])
+	vpmuldq zmm23,zmm21,zmm5			; (a[5] - a[8])*(b[6] - b[3])
+	vpmuldq zmm24,zmm13,zmm18			; r.cross12 = (a[4] - a[7])*(b[8] - b[5])
+	vpmuldq zmm25,zmm21,zmm9			; (a[5] - a[8])*(b[7] - b[4])
+	vpmuldq zmm26,zmm21,zmm18			; r.cross13 = (a[5] - a[8])*(b[8] - b[5])
+	vmovdqu64 zmm27,[rsi]				; a[0]
+	vpsubq zmm28,zmm27,zmm1				; a[0] - a[6]
+	vpaddq zmm29,zmm10,zmm14			; r.cross10 += (a[4] - a[7])*(b[6] - b[3])
+	vmovdqu64 zmm30,[rdx]				; b[0]
+	vpsubq zmm31,zmm3,zmm30				; b[6] - b[0]
+	vpmuldq zmm2,zmm28,zmm31			; r.cross6 = (a[0] - a[6])*(b[6] - b[0])
+	vmovdqu64 zmm5,[rdx+64]				; b[1]
+	vpsubq zmm13,zmm7,zmm5				; b[7] - b[1]
+	vpmuldq zmm9,zmm28,zmm13			; r.cross7 = (a[0] - a[6])*(b[7] - b[1])
+	vpaddq zmm21,zmm22,zmm15			; r.cross11 += (a[4] - a[7])*(b[7] - b[4])
+	vpmuludq zmm18,zmm12,zmm16			; r.Q9 = a[7]*b[8]
+	vpmuludq zmm10,zmm20,zmm7			; a[8]*b[7]
+	vpaddq zmm14,zmm21,zmm23			; r.cross11 += (a[5] - a[8])*(b[6] - b[3])
+	vpaddq zmm22,zmm24,zmm25			; r.cross12 += (a[5] - a[8])*(b[7] - b[4])
+	vpmuludq zmm15,zmm11,zmm17			; r.Q6 = a[4]*b[5]
+	vpmuludq zmm21,zmm19,zmm8			; a[5]*b[4]
+	vpmuludq zmm23,zmm1,zmm3			; a[6]*b[6]
+	vmovdqu64 zmm24,[rsi+64]			; a[1]
+	vpmuludq zmm25,zmm24,[rdx+128]			; r.Q3 = a[1]*b[2]
+	vmovdqu64 [rsp+.spill+0*64],zmm26		; spill r.cross13
+	vpsubq zmm26,zmm24,zmm12			; a[1] - a[7]
+	vpmuldq zmm3,zmm26,zmm31			; (a[1] - a[7])*(b[6] - b[0])
+	vpaddq zmm18,zmm18,zmm10			; r.Q9 += a[8]*b[7]
+	vpmuldq zmm10,zmm26,zmm13			; (a[1] - a[7])*(b[7] - b[1])
+	vpaddq zmm15,zmm15,zmm21			; r.Q6 += a[5]*b[4]
+	vpmuludq zmm21,zmm5,[rsi+128]			; a[2]*b[1]
+	vpaddq zmm15,zmm15,zmm23			; r.Q6 += a[6]*b[6]
+	vpmuludq zmm23,zmm0,zmm4			; a[3]*b[3]
+	vpaddq zmm9,zmm9,zmm3				; r.cross7 += (a[1] - a[7])*(b[6] - b[0])
+	vpsubq zmm3,zmm16,[rdx+128]			; b[8] - b[2]
+	vpmuldq zmm28,zmm28,zmm3			; r.cross8 = (a[0] - a[6])*(b[8] - b[2])
+	vpmuldq zmm26,zmm26,zmm3			; (a[1] - a[7])*(b[8] - b[2])
+	vmovdqu64 [rsp+.spill+1*64],zmm14		; spill r.cross11
+	vmovdqu64 zmm14,[rsi+128]			; a[2]
+	vpsubq zmm12,zmm14,zmm20			; a[2] - a[8]
+	vpmuldq zmm31,zmm12,zmm31			; (a[2] - a[8])*(b[6] - b[0])
+	vpmuldq zmm13,zmm12,zmm13			; (a[2] - a[8])*(b[7] - b[1])
+	vpmuldq zmm12,zmm12,zmm3			; (a[2] - a[8])*(b[8] - b[2])
+	vpsubq zmm3,zmm27,zmm0				; a[0] - a[3]
+	vpaddq zmm25,zmm25,zmm21			; r.Q3 += a[2]*b[1]
+	vpaddq zmm21,zmm18,zmm15			; r.Q9 + r.Q6
+	vpaddq zmm28,zmm28,zmm10			; r.cross8 += (a[1] - a[7])*(b[7] - b[1])
+	vpaddq zmm10,zmm6,zmm26				; r.cross9 += (a[1] - a[7])*(b[8] - b[2])
+	vpmuludq zmm6,zmm27,zmm30			; r.Q0 = a[0]*b[0]
+	vpsubq zmm26,zmm4,zmm30				; b[3] - b[0]
+	vpaddq zmm28,zmm28,zmm31			; r.cross8 += (a[2] - a[8])*(b[6] - b[0])
+	vpaddq zmm31,zmm10,zmm13			; r.cross9 += (a[2] - a[8])*(b[7] - b[1])
+	vpaddq zmm10,zmm29,zmm12			; r.cross10 += (a[2] - a[8])*(b[8] - b[2])
+	vpaddq zmm13,zmm25,zmm23			; r.Q3 += a[3]*b[3]
+	vpmuldq zmm29,zmm3,zmm26			; r.cross3 = (a[0] - a[3])*(b[3] - b[0])
+	vpmuludq zmm12,zmm20,zmm16			; r.Q10 = a[8]*b[8]
+	vpsubq zmm25,zmm8,zmm5				; b[4] - b[1]
+	vpmuldq zmm23,zmm3,zmm25			; r.cross4 = (a[0] - a[3])*(b[4] - b[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill r.cross8
+	vpsubq zmm28,zmm24,zmm11			; a[1] - a[4]
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill r.Q6
+	vpmuldq zmm15,zmm28,zmm26			; (a[1] - a[4])*(b[3] - b[0])
+	vpaddq zmm23,zmm23,zmm15			; r.cross4 += (a[1] - a[4])*(b[3] - b[0])
+	vpsubq zmm15,zmm17,[rdx+128]			; b[5] - b[2]
+	vpmuldq zmm3,zmm3,zmm15				; r.cross5 = (a[0] - a[3])*(b[5] - b[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm18		; spill r.Q9
+	vpmuldq zmm18,zmm28,zmm25			; (a[1] - a[4])*(b[4] - b[1])
+	vpmuldq zmm28,zmm28,zmm15			; (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm3,zmm3,zmm18				; r.cross5 += (a[1] - a[4])*(b[4] - b[1])
+	vpsubq zmm18,zmm14,zmm19			; a[2] - a[5]
+	vpmuldq zmm26,zmm18,zmm26			; (a[2] - a[5])*(b[3] - b[0])
+	vpmuldq zmm25,zmm18,zmm25			; (a[2] - a[5])*(b[4] - b[1])
+	vpmuldq zmm18,zmm18,zmm15			; (a[2] - a[5])*(b[5] - b[2])
+	vpmuludq zmm15,zmm19,zmm17			; r.Q7 = a[5]*b[5]
+	vpaddq zmm2,zmm2,zmm28				; r.cross6 += (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm28,zmm21,zmm13			; r.col9 = (r.Q9 + r.Q6) + r.Q3
+	vpaddq zmm28,zmm28,zmm31			; r.col9 += r.cross9
+	vpmuludq zmm31,zmm1,zmm7			; a[6]*b[7]
+	vpaddq zmm3,zmm3,zmm26				; r.cross5 += (a[2] - a[5])*(b[3] - b[0])
+	vpaddq zmm26,zmm2,zmm25				; r.cross6 += (a[2] - a[5])*(b[4] - b[1])
+	vpaddq zmm2,zmm9,zmm18				; r.cross7 += (a[2] - a[5])*(b[5] - b[2])
+	vpbroadcastq zmm25,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm9,zmm28,zmm25				; r.col9' = r.col9 mod 2^29
+	vpmuludq zmm18,zmm9,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*r.col9'
+	vmovdqu64 zmm9,[rsi+448]			; a[7]
+	vmovdqu64 [rsp+.spill+5*64],zmm2		; spill r.cross7
+	vpmuludq zmm2,zmm9,[rdx+384]			; a[7]*b[6]
+	vmovdqu64 [rsp+.spill+6*64],zmm26		; spill r.cross6
+	vpmuludq zmm26,zmm14,[rdx+128]			; r.Q4 = a[2]*b[2]
+	vpsrlq zmm28,zmm28,29				; carry(r.col9) = r.col9 >> 29
+	vpaddq zmm15,zmm15,zmm31			; r.Q7 += a[6]*b[7]
+	vpmuludq zmm31,zmm0,zmm8			; a[3]*b[4]
+	vmovdqu64 [rsp+.spill+7*64],zmm3		; spill r.cross5
+	vpmuludq zmm3,zmm11,zmm4			; a[4]*b[3]
+	vpaddq zmm18,zmm6,zmm18				; r[0] = r.Q0 + 1216*r.col9'
+	vpaddq zmm15,zmm15,zmm2				; r.Q7 += a[7]*b[6]
+	vpmuludq zmm2,zmm27,zmm5			; r.Q1 = a[0]*b[1]
 	; store r
-	vpandq zmm31,zmm8,zmm14				; r[0]' = r[0] mod 2^29
-	vpsrlq zmm11,zmm8,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq zmm27,zmm9,zmm4			; a[4]*b[7]
-	vpmuludq zmm20,zmm12,zmm7			; a[5]*b[6]
-	vpaddq zmm8,zmm5,zmm28				; r.col10 += a[7]*b[3]
-	vpmuludq zmm5,zmm15,zmm10			; a[6]*b[5]
-	vpaddq zmm28,zmm8,zmm30				; r.col10 += a[8]*b[2]
-	vpaddq zmm8,zmm28,zmm17				; r.col10 += carry(r.col9)
-	vpaddq zmm30,zmm29,zmm23			; r.col1 += a[1]*b[0]
-	vpmuludq zmm28,zmm18,zmm13			; a[7]*b[4]
-	vpandq zmm17,zmm8,zmm14				; r.col10' = r.col10 mod 2^29
-	vpmuludq zmm29,zmm17,zmm24			; 1216*r.col10'
-	vpaddq zmm23,zmm2,zmm27				; r.col11 += a[4]*b[7]
-	vpmuludq zmm17,zmm21,zmm16			; a[8]*b[3]
-	vpaddq zmm2,zmm23,zmm20				; r.col11 += a[5]*b[6]
-	vpmuludq zmm27,zmm25,zmm19			; r.col2 = a[0]*b[2]
-	vpaddq zmm23,zmm2,zmm5				; r.col11 += a[6]*b[5]
-	vpmuludq zmm20,zmm0,zmm22			; a[1]*b[1]
-	vpsrlq zmm2,zmm8,29				; carry(r.col10) = r.col10 >> 29
-	vpaddq zmm5,zmm23,zmm28				; r.col11 += a[7]*b[4]
-	vpmuludq zmm8,zmm3,zmm26			; a[2]*b[0]
-	vpmuludq zmm23,zmm9,zmm1			; r.col12 = a[4]*b[8]
-	vpaddq zmm28,zmm30,zmm29			; r[1] = r.col1 + 1216*r.col10'
-	vpaddq zmm30,zmm5,zmm17				; r.col11 += a[8]*b[3]
-	vpmuludq zmm29,zmm12,zmm4			; a[5]*b[7]
-	vpaddq zmm5,zmm28,zmm11				; r[1] += carry(r[0])
-	vpandq zmm17,zmm5,zmm14				; r[1]' = r[1] mod 2^29
-	vpsrlq zmm28,zmm5,29				; carry(r[1]) = r[1] >> 29
-	vpmuludq zmm11,zmm15,zmm7			; a[6]*b[6]
-	vpaddq zmm5,zmm30,zmm2				; r.col11 += carry(r.col10)
-	vpandq zmm30,zmm5,zmm14				; r.col11' = r.col11 mod 2^29
-	vpsrlq zmm2,zmm5,29				; carry(r.col11) = r.col11 >> 29
-	vpmuludq zmm5,zmm30,zmm24			; 1216*r.col11'
-	vpmuludq zmm30,zmm18,zmm10			; a[7]*b[5]
-	vmovdqu64 [rsp+.spill+0*64],zmm17		; spill r[1]'
-	vpmuludq zmm17,zmm21,zmm13			; a[8]*b[4]
-	vpaddq zmm27,zmm27,zmm20			; r.col2 += a[1]*b[1]
-	vpmuludq zmm20,zmm25,zmm16			; r.col3 = a[0]*b[3]
-	vpaddq zmm27,zmm27,zmm8				; r.col2 += a[2]*b[0]
-	vpaddq zmm8,zmm23,zmm29				; r.col12 += a[5]*b[7]
-	vpmuludq zmm23,zmm0,zmm19			; a[1]*b[2]
-	vpaddq zmm29,zmm8,zmm11				; r.col12 += a[6]*b[6]
-	vpmuludq zmm8,zmm3,zmm22			; a[2]*b[1]
-	vpaddq zmm11,zmm27,zmm5				; r[2] = r.col2 + 1216*r.col11'
-	vpaddq zmm27,zmm11,zmm28			; r[2] += carry(r[1])
-	vpaddq zmm5,zmm29,zmm30				; r.col12 += a[7]*b[5]
-	vpmuludq zmm11,zmm6,zmm26			; a[3]*b[0]
-	vpandq zmm28,zmm27,zmm14			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm29,zmm27,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rdi+128],zmm28			; out[2] = r[2]'
-	vpaddq zmm30,zmm5,zmm17				; r.col12 += a[8]*b[4]
-	vpmuludq zmm27,zmm12,zmm1			; r.col13 = a[5]*b[8]
-	vpmuludq zmm28,zmm15,zmm4			; a[6]*b[7]
-	vpaddq zmm5,zmm30,zmm2				; r.col12 += carry(r.col11)
-	vpaddq zmm17,zmm20,zmm23			; r.col3 += a[1]*b[2]
-	vpmuludq zmm30,zmm18,zmm7			; a[7]*b[6]
-	vpandq zmm2,zmm5,zmm14				; r.col12' = r.col12 mod 2^29
-	vpmuludq zmm20,zmm2,zmm24			; 1216*r.col12'
-	vpaddq zmm23,zmm17,zmm8				; r.col3 += a[2]*b[1]
-	vpmuludq zmm2,zmm21,zmm10			; a[8]*b[5]
-	vpaddq zmm17,zmm23,zmm11			; r.col3 += a[3]*b[0]
-	vpmuludq zmm8,zmm25,zmm13			; r.col4 = a[0]*b[4]
-	vpaddq zmm23,zmm27,zmm28			; r.col13 += a[6]*b[7]
-	vpmuludq zmm11,zmm0,zmm16			; a[1]*b[3]
-	vpsrlq zmm27,zmm5,29				; carry(r.col12) = r.col12 >> 29
-	vpaddq zmm28,zmm23,zmm30			; r.col13 += a[7]*b[6]
-	vpmuludq zmm5,zmm3,zmm19			; a[2]*b[2]
-	vpmuludq zmm23,zmm6,zmm22			; a[3]*b[1]
-	vpaddq zmm30,zmm17,zmm20			; r[3] = r.col3 + 1216*r.col12'
-	vpaddq zmm17,zmm28,zmm2				; r.col13 += a[8]*b[5]
-	vpmuludq zmm20,zmm9,zmm26			; a[4]*b[0]
-	vpaddq zmm28,zmm30,zmm29			; r[3] += carry(r[2])
-	vpandq zmm2,zmm28,zmm14				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm30,zmm28,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rdi+192],zmm2			; out[3] = r[3]'
-	vpaddq zmm29,zmm17,zmm27			; r.col13 += carry(r.col12)
-	vpaddq zmm28,zmm8,zmm11				; r.col4 += a[1]*b[3]
-	vpmuludq zmm2,zmm15,zmm1			; r.col14 = a[6]*b[8]
-	vpmuludq zmm17,zmm18,zmm4			; a[7]*b[7]
-	vpandq zmm27,zmm29,zmm14			; r.col13' = r.col13 mod 2^29
-	vpsrlq zmm8,zmm29,29				; carry(r.col13) = r.col13 >> 29
-	vpmuludq zmm11,zmm27,zmm24			; 1216*r.col13'
-	vpmuludq zmm29,zmm21,zmm7			; a[8]*b[6]
-	vpmuludq zmm27,zmm25,zmm10			; r.col5 = a[0]*b[5]
-	vpaddq zmm28,zmm28,zmm5				; r.col4 += a[2]*b[2]
-	vpmuludq zmm5,zmm0,zmm13			; a[1]*b[4]
-	vpaddq zmm28,zmm28,zmm23			; r.col4 += a[3]*b[1]
-	vpmuludq zmm23,zmm3,zmm16			; a[2]*b[3]
-	vpaddq zmm28,zmm28,zmm20			; r.col4 += a[4]*b[0]
-	vpaddq zmm20,zmm2,zmm17				; r.col14 += a[7]*b[7]
-	vpmuludq zmm2,zmm6,zmm19			; a[3]*b[2]
-	vpaddq zmm17,zmm28,zmm11			; r[4] = r.col4 + 1216*r.col13'
-	vpaddq zmm28,zmm17,zmm30			; r[4] += carry(r[3])
-	vpaddq zmm11,zmm20,zmm29			; r.col14 += a[8]*b[6]
-	vpmuludq zmm17,zmm9,zmm22			; a[4]*b[1]
-	vpandq zmm30,zmm28,zmm14			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm20,zmm28,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rdi+256],zmm30			; out[4] = r[4]'
-	vpaddq zmm29,zmm11,zmm8				; r.col14 += carry(r.col13)
-	vpmuludq zmm28,zmm12,zmm26			; a[5]*b[0]
-	vpandq zmm30,zmm29,zmm14			; r.col14' = r.col14 mod 2^29
-	vpmuludq zmm11,zmm30,zmm24			; 1216*r.col14'
-	vpaddq zmm8,zmm27,zmm5				; r.col5 += a[1]*b[4]
-	vpmuludq zmm30,zmm18,zmm1			; r.col15 = a[7]*b[8]
-	vpaddq zmm27,zmm8,zmm23				; r.col5 += a[2]*b[3]
-	vpmuludq zmm5,zmm21,zmm4			; a[8]*b[7]
-	vpaddq zmm8,zmm27,zmm2				; r.col5 += a[3]*b[2]
-	vpmuludq zmm23,zmm25,zmm7			; r.col6 = a[0]*b[6]
-	vpaddq zmm27,zmm8,zmm17				; r.col5 += a[4]*b[1]
-	vpmuludq zmm2,zmm0,zmm10			; a[1]*b[5]
-	vpaddq zmm8,zmm27,zmm28				; r.col5 += a[5]*b[0]
-	vpmuludq zmm17,zmm3,zmm13			; a[2]*b[4]
-	vpaddq zmm27,zmm8,zmm11				; r[5] = r.col5 + 1216*r.col14'
-	vpmuludq zmm28,zmm6,zmm16			; a[3]*b[3]
-	vpaddq zmm8,zmm27,zmm20				; r[5] += carry(r[4])
-	vpmuludq zmm11,zmm9,zmm19			; a[4]*b[2]
-	vpaddq zmm27,zmm30,zmm5				; r.col15 += a[8]*b[7]
-	vpmuludq zmm20,zmm12,zmm22			; a[5]*b[1]
-	vpsrlq zmm30,zmm29,29				; carry(r.col14) = r.col14 >> 29
-	vpandq zmm5,zmm8,zmm14				; r[5]' = r[5] mod 2^29
-	vpsrlq zmm29,zmm8,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rdi+320],zmm5			; out[5] = r[5]'
-	vpaddq zmm8,zmm27,zmm30				; r.col15 += carry(r.col14)
-	vpandq zmm5,zmm8,zmm14				; r.col15' = r.col15 mod 2^29
-	vpsrlq zmm27,zmm8,29				; carry(r.col15) = r.col15 >> 29
-	vpmuludq zmm30,zmm15,zmm26			; a[6]*b[0]
-	vpmuludq zmm8,zmm5,zmm24			; 1216*r.col15'
-	vpmuludq zmm5,zmm21,zmm1			; r.col16 = a[8]*b[8]
-	vpaddq zmm23,zmm23,zmm2				; r.col6 += a[1]*b[5]
-	vpmuludq zmm2,zmm25,zmm4			; r.col7 = a[0]*b[7]
-	vpaddq zmm23,zmm23,zmm17			; r.col6 += a[2]*b[4]
-	vpmuludq zmm17,zmm0,zmm7			; a[1]*b[6]
-	vpaddq zmm23,zmm23,zmm28			; r.col6 += a[3]*b[3]
-	vpmuludq zmm28,zmm3,zmm10			; a[2]*b[5]
-	vpaddq zmm23,zmm23,zmm11			; r.col6 += a[4]*b[2]
-	vpmuludq zmm11,zmm6,zmm13			; a[3]*b[4]
-	vpaddq zmm23,zmm23,zmm20			; r.col6 += a[5]*b[1]
-	vpmuludq zmm20,zmm9,zmm16			; a[4]*b[3]
-	vpaddq zmm23,zmm23,zmm30			; r.col6 += a[6]*b[0]
-	vpaddq zmm30,zmm23,zmm8				; r[6] = r.col6 + 1216*r.col15'
-	vpaddq zmm23,zmm5,zmm27				; r.col16 += carry(r.col15)
-	vpmuludq zmm8,zmm12,zmm19			; a[5]*b[2]
-	vpaddq zmm5,zmm30,zmm29				; r[6] += carry(r[5])
-	vpandq zmm27,zmm5,zmm14				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm30,zmm5,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rdi+384],zmm27			; out[6] = r[6]'
-	vpandq zmm29,zmm23,zmm14			; r.col16' = r.col16 mod 2^29
-	vpsrlq zmm5,zmm23,29				; carry(r.col16) = r.col16 >> 29
-	vpmuludq zmm27,zmm15,zmm22			; a[6]*b[1]
-	vpmuludq zmm23,zmm18,zmm26			; a[7]*b[0]
-	vpmuludq zmm29,zmm29,zmm24			; 1216*r.col16'
-	vpmuludq zmm5,zmm5,zmm24			; 1216*carry(r.col16)
-	vpaddq zmm24,zmm2,zmm17				; r.col7 += a[1]*b[6]
-	vpmuludq zmm2,zmm25,zmm1			; r.col8 = a[0]*b[8]
-	vpaddq zmm17,zmm24,zmm28			; r.col7 += a[2]*b[5]
-	vpmuludq zmm25,zmm0,zmm4			; a[1]*b[7]
-	vpaddq zmm1,zmm17,zmm11				; r.col7 += a[3]*b[4]
-	vpmuludq zmm24,zmm3,zmm7			; a[2]*b[6]
-	vpaddq zmm28,zmm1,zmm20				; r.col7 += a[4]*b[3]
-	vpmuludq zmm0,zmm6,zmm10			; a[3]*b[5]
-	vpaddq zmm4,zmm28,zmm8				; r.col7 += a[5]*b[2]
-	vpmuludq zmm17,zmm9,zmm13			; a[4]*b[4]
-	vpaddq zmm11,zmm4,zmm27				; r.col7 += a[6]*b[1]
-	vpmuludq zmm3,zmm12,zmm16			; a[5]*b[3]
-	vpaddq zmm7,zmm11,zmm23				; r.col7 += a[7]*b[0]
-	vpaddq zmm1,zmm7,zmm29				; r[7] = r.col7 + 1216*r.col16'
-	vpaddq zmm20,zmm2,zmm25				; r.col8 += a[1]*b[7]
-	vpmuludq zmm6,zmm15,zmm19			; a[6]*b[2]
-	vpaddq zmm10,zmm1,zmm30				; r[7] += carry(r[6])
-	vpandq zmm28,zmm10,zmm14			; r[7]' = r[7] mod 2^29
-	vpsrlq zmm8,zmm10,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rdi+448],zmm28			; out[7] = r[7]'
-	vpaddq zmm9,zmm20,zmm24				; r.col8 += a[2]*b[6]
-	vpmuludq zmm13,zmm18,zmm22			; a[7]*b[1]
-	vpmuludq zmm4,zmm21,zmm26			; a[8]*b[0]
-	vpaddq zmm27,zmm9,zmm0				; r.col8 += a[3]*b[5]
-	vpaddq zmm12,zmm27,zmm17			; r.col8 += a[4]*b[4]
-	vpaddq zmm16,zmm12,zmm3				; r.col8 += a[5]*b[3]
-	vpaddq zmm11,zmm16,zmm6				; r.col8 += a[6]*b[2]
-	vpaddq zmm23,zmm11,zmm13			; r.col8 += a[7]*b[1]
-	vpaddq zmm7,zmm23,zmm4				; r.col8 += a[8]*b[0]
-	vpaddq zmm29,zmm7,zmm5				; r[8] = r.col8 + 1216*carry(r.col16)
-	vpaddq zmm2,zmm29,zmm8				; r[8] += carry(r[7])
-	vpandq zmm25,zmm2,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm15,zmm2,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm19,zmm31,zmm15			; r[0]' += carry(r[8])
-	vpaddq zmm1,zmm15,zmm15				; 2*carry(r[8])
-	vmovdqu64 [rdi+512],zmm25			; out[8] = r[8]'
-	vpaddq zmm30,zmm19,zmm1				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm10,zmm15,4				; carry(r[8]) << 4
-	vpaddq zmm28,zmm30,zmm10			; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm20,zmm28,zmm14			; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm24,zmm28,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm18,zmm24,[rsp+.spill+0*64]		; r[1]' += carry(r[0]')
-	vmovdqu64 [rdi],zmm20				; out[0] = r[0]''
-	vmovdqu64 [rdi+64],zmm18			; out[1] = r[1]'
+	vpandq zmm14,zmm18,zmm25			; r[0]' = r[0] mod 2^29
+	vpsrlq zmm18,zmm18,29				; carry(r[0]) = r[0] >> 29
+	vmovdqu64 [rsp+.spill+8*64],zmm14		; spill r[0]'
+	vpaddq zmm14,zmm12,zmm15			; r.Q10 + r.Q7
+	vmovdqu64 [rsp+.spill+9*64],zmm15		; spill r.Q7
+	vpmuludq zmm15,zmm24,zmm30			; a[1]*b[0]
+	vpmuludq zmm1,zmm1,zmm16			; r.Q8 = a[6]*b[8]
+	vpmuludq zmm16,zmm9,zmm7			; a[7]*b[7]
+	vpaddq zmm9,zmm26,zmm31				; r.Q4 += a[3]*b[4]
+	vpmuludq zmm7,zmm20,[rdx+384]			; a[8]*b[6]
+	vpaddq zmm26,zmm9,zmm3				; r.Q4 += a[4]*b[3]
+	vpmuludq zmm31,zmm0,zmm17			; r.Q5 = a[3]*b[5]
+	vpaddq zmm20,zmm14,zmm26			; r.col10 = (r.Q10 + r.Q7) + r.Q4
+	vpaddq zmm9,zmm20,zmm10				; r.col10 += r.cross10
+	vpaddq zmm3,zmm21,zmm22				; r.col12 = (r.Q9 + r.Q6) + r.cross12
+	vpmuludq zmm0,zmm11,zmm8			; a[4]*b[4]
+	vpaddq zmm17,zmm9,zmm28				; r.col10 += carry(r.col9)
+	vpandq zmm20,zmm17,zmm25			; r.col10' = r.col10 mod 2^29
+	vpsrlq zmm10,zmm17,29				; carry(r.col10) = r.col10 >> 29
+	vpbroadcastq zmm21,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm22,zmm20,zmm21			; 1216*r.col10'
+	vpmuludq zmm11,zmm19,zmm4			; a[5]*b[3]
+	vpmuludq zmm8,zmm27,[rdx+128]			; r.Q2 = a[0]*b[2]
+	vpaddq zmm9,zmm2,zmm15				; r.Q1 += a[1]*b[0]
+	vpaddq zmm28,zmm1,zmm16				; r.Q8 += a[7]*b[7]
+	vpaddq zmm17,zmm6,zmm13				; r.Q0 + r.Q3
+	vpmuludq zmm20,zmm24,zmm5			; a[1]*b[1]
+	vpmuludq zmm19,zmm30,[rsi+128]			; a[2]*b[0]
+	vpaddq zmm4,zmm28,zmm7				; r.Q8 += a[8]*b[6]
+	vpaddq zmm27,zmm31,zmm0				; r.Q5 += a[4]*b[4]
+	vpaddq zmm2,zmm9,zmm22				; r[1] = r.Q1 + 1216*r.col10'
+	vpaddq zmm15,zmm27,zmm11			; r.Q5 += a[5]*b[3]
+	vpaddq zmm1,zmm2,zmm18				; r[1] += carry(r[0])
+	vpaddq zmm16,zmm4,zmm15				; r.col11 = r.Q8 + r.Q5
+	vpandq zmm6,zmm1,zmm25				; r[1]' = r[1] mod 2^29
+	vpsrlq zmm13,zmm1,29				; carry(r[1]) = r[1] >> 29
+	vpaddq zmm24,zmm16,[rsp+.spill+1*64]		; r.col11 += r.cross11
+	vpaddq zmm5,zmm8,zmm20				; r.Q2 += a[1]*b[1]
+	vpaddq zmm30,zmm24,zmm10			; r.col11 += carry(r.col10)
+	vpaddq zmm28,zmm5,zmm19				; r.Q2 += a[2]*b[0]
+	vpandq zmm7,zmm30,zmm25				; r.col11' = r.col11 mod 2^29
+	vpsrlq zmm31,zmm30,29				; carry(r.col11) = r.col11 >> 29
+	vpmuludq zmm0,zmm7,zmm21			; 1216*r.col11'
+	vpaddq zmm22,zmm3,zmm31				; r.col12 += carry(r.col11)
+	vpandq zmm27,zmm22,zmm25			; r.col12' = r.col12 mod 2^29
+	vpsrlq zmm11,zmm22,29				; carry(r.col12) = r.col12 >> 29
+	vpmuludq zmm2,zmm27,zmm21			; 1216*r.col12'
+	vpaddq zmm18,zmm17,zmm29			; r.col3 = (r.Q0 + r.Q3) + r.cross3
+	vpaddq zmm1,zmm14,[rsp+.spill+0*64]		; r.col13 = (r.Q10 + r.Q7) + r.cross13
+	vpaddq zmm16,zmm9,zmm26				; r.Q1 + r.Q4
+	vpaddq zmm8,zmm1,zmm11				; r.col13 += carry(r.col12)
+	vpaddq zmm20,zmm16,zmm23			; r.col4 = (r.Q1 + r.Q4) + r.cross4
+	vpaddq zmm24,zmm28,zmm0				; r[2] = r.Q2 + 1216*r.col11'
+	vpandq zmm10,zmm8,zmm25				; r.col13' = r.col13 mod 2^29
+	vpmuludq zmm5,zmm10,zmm21			; 1216*r.col13'
+	vpaddq zmm19,zmm24,zmm13			; r[2] += carry(r[1])
+	vpandq zmm30,zmm19,zmm25			; r[2]' = r[2] mod 2^29
+	vpsrlq zmm7,zmm19,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rdi+128],zmm30			; out[2] = r[2]'
+	vpaddq zmm3,zmm18,zmm2				; r[3] = r.col3 + 1216*r.col12'
+	vpsrlq zmm31,zmm8,29				; carry(r.col13) = r.col13 >> 29
+	vpaddq zmm22,zmm3,zmm7				; r[3] += carry(r[2])
+	vpaddq zmm27,zmm4,zmm31				; r.col14 = r.Q8 + carry(r.col13)
+	vpandq zmm29,zmm22,zmm25			; r[3]' = r[3] mod 2^29
+	vpsrlq zmm14,zmm22,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rdi+192],zmm29			; out[3] = r[3]'
+	vpaddq zmm9,zmm20,zmm5				; r[4] = r.col4 + 1216*r.col13'
+	vpandq zmm26,zmm27,zmm25			; r.col14' = r.col14 mod 2^29
+	vpmuludq zmm1,zmm26,zmm21			; 1216*r.col14'
+	vpaddq zmm11,zmm9,zmm14				; r[4] += carry(r[3])
+	vpandq zmm23,zmm11,zmm25			; r[4]' = r[4] mod 2^29
+	vpsrlq zmm0,zmm11,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rdi+256],zmm23			; out[4] = r[4]'
+	vpsrlq zmm10,zmm27,29				; carry(r.col14) = r.col14 >> 29
+	vpaddq zmm24,zmm28,zmm15			; r.Q2 + r.Q5
+	vpaddq zmm13,zmm24,[rsp+.spill+7*64]		; r.col5 = (r.Q2 + r.Q5) + r.cross5
+	vpaddq zmm19,zmm10,[rsp+.spill+4*64]		; r.col15 = r.Q9 + carry(r.col14)
+	vpandq zmm30,zmm19,zmm25			; r.col15' = r.col15 mod 2^29
+	vpsrlq zmm18,zmm19,29				; carry(r.col15) = r.col15 >> 29
+	vpmuludq zmm2,zmm30,zmm21			; 1216*r.col15'
+	vpaddq zmm8,zmm13,zmm1				; r[5] = r.col5 + 1216*r.col14'
+	vpaddq zmm3,zmm8,zmm0				; r[5] += carry(r[4])
+	vpaddq zmm7,zmm17,[rsp+.spill+3*64]		; r.col6 = (r.Q0 + r.Q3) + r.Q6
+	vpandq zmm31,zmm3,zmm25				; r[5]' = r[5] mod 2^29
+	vpsrlq zmm22,zmm3,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rdi+320],zmm31			; out[5] = r[5]'
+	vpaddq zmm29,zmm7,[rsp+.spill+6*64]		; r.col6 += r.cross6
+	vpaddq zmm20,zmm12,zmm18			; r.col16 = r.Q10 + carry(r.col15)
+	vpandq zmm5,zmm20,zmm25				; r.col16' = r.col16 mod 2^29
+	vpsrlq zmm26,zmm20,29				; carry(r.col16) = r.col16 >> 29
+	vpmuludq zmm9,zmm5,zmm21			; 1216*r.col16'
+	vpmuludq zmm14,zmm26,zmm21			; 1216*carry(r.col16)
+	vpaddq zmm11,zmm29,zmm2				; r[6] = r.col6 + 1216*r.col15'
+	vpaddq zmm23,zmm16,[rsp+.spill+9*64]		; r.col7 = (r.Q1 + r.Q4) + r.Q7
+	vpaddq zmm27,zmm11,zmm22			; r[6] += carry(r[5])
+	vpaddq zmm28,zmm23,[rsp+.spill+5*64]		; r.col7 += r.cross7
+	vpandq zmm15,zmm27,zmm25			; r[6]' = r[6] mod 2^29
+	vpsrlq zmm10,zmm27,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rdi+384],zmm15			; out[6] = r[6]'
+	vpaddq zmm19,zmm24,zmm4				; r.col8 = (r.Q2 + r.Q5) + r.Q8
+	vpaddq zmm30,zmm28,zmm9				; r[7] = r.col7 + 1216*r.col16'
+	vpaddq zmm13,zmm19,[rsp+.spill+2*64]		; r.col8 += r.cross8
+	vpaddq zmm1,zmm30,zmm10				; r[7] += carry(r[6])
+	vpaddq zmm8,zmm13,zmm14				; r[8] = r.col8 + 1216*carry(r.col16)
+	vpandq zmm0,zmm1,zmm25				; r[7]' = r[7] mod 2^29
+	vpsrlq zmm17,zmm1,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rdi+448],zmm0			; out[7] = r[7]'
+	vpaddq zmm3,zmm8,zmm17				; r[8] += carry(r[7])
+	vpandq zmm31,zmm3,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm7,zmm3,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm12,zmm7,[rsp+.spill+8*64]		; r[0]' += carry(r[8])
+	vpaddq zmm18,zmm7,zmm7				; 2*carry(r[8])
+	vmovdqu64 [rdi+512],zmm31			; out[8] = r[8]'
+	vpaddq zmm20,zmm12,zmm18			; r[0]' += (2*carry(r[8]))
+	vpsllq zmm5,zmm7,4				; carry(r[8]) << 4
+	vpaddq zmm26,zmm20,zmm5				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm21,zmm26,zmm25			; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm29,zmm26,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm2,zmm6,zmm29				; r[1]' += carry(r[0]')
+	vmovdqu64 [rdi],zmm21				; out[0] = r[0]''
+	vmovdqu64 [rdi+64],zmm2				; out[1] = r[1]'
 .L1:
-	add rsp,120
+	add rsp,696
 .U1:
 	ret
 .end:
@@ -5570,7 +5550,7 @@ edlanes_avx512_product:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_product
-	db 0xe, 0x80, 0x1
+	db 0xe, 0xc0, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -5583,558 +5563,538 @@ edlanes_avx512_product:
 ;   in    b: element; limbs up to 2^29.04
 ;   in    u: negated; limbs up to 2^30.00
 ;   in    v: element; limbs up to 2^29.04
-; Stack: 704 bytes. Instructions: 537. Predicted on skylake-sp: 277 cycles.
+; Stack: 1280 bytes. Instructions: 517. Predicted on skylake-sp: 247 cycles.
 	section .text.edlanes_avx512_butterfly progbits alloc exec nowrite align=64
 	static edlanes_avx512_butterfly:function (edlanes_avx512_butterfly.end - edlanes_avx512_butterfly)
 edlanes_avx512_butterfly:
 	.spill equ 0
-	sub rsp,696
+	sub rsp,1272
 .U0:
 
 	; block: field_butterfly
 .L0:
 	; t0 = u*v
-	vmovdqu64 zmm0,[r8+64]				; u[1]
-	vmovdqu64 zmm1,[r9+512]				; v[8]
-	vpmuludq zmm2,zmm0,zmm1				; t0.col9 = u[1]*v[8]
-	vmovdqu64 zmm3,[r8+128]				; u[2]
-	vmovdqu64 zmm4,[r9+448]				; v[7]
-	vpmuludq zmm5,zmm3,zmm4				; u[2]*v[7]
-	vmovdqu64 zmm6,[r8+192]				; u[3]
-	vmovdqu64 zmm7,[r9+384]				; v[6]
-	vpmuludq zmm8,zmm6,zmm7				; u[3]*v[6]
-	vmovdqu64 zmm9,[r8+256]				; u[4]
-	vmovdqu64 zmm10,[r9+320]			; v[5]
-	vpmuludq zmm11,zmm9,zmm10			; u[4]*v[5]
-	vmovdqu64 zmm12,[r8+320]			; u[5]
-	vmovdqu64 zmm13,[r9+256]			; v[4]
-	vpmuludq zmm14,zmm12,zmm13			; u[5]*v[4]
-	vmovdqu64 zmm15,[r8+384]			; u[6]
-	vmovdqu64 zmm16,[r9+192]			; v[3]
-	vpmuludq zmm17,zmm15,zmm16			; u[6]*v[3]
+	vmovdqu64 zmm0,[r8+192]				; u[3]
+	vmovdqu64 zmm1,[r8+384]				; u[6]
+	vpsubq zmm2,zmm0,zmm1				; u[3] - u[6]
+	vmovdqu64 zmm3,[r9+384]				; v[6]
+	vmovdqu64 zmm4,[r9+192]				; v[3]
+	vpsubq zmm5,zmm3,zmm4				; v[6] - v[3]
+	vpmuldq zmm6,zmm2,zmm5				; t0.cross9 = (u[3] - u[6])*(v[6] - v[3])
+	vmovdqu64 zmm7,[r9+448]				; v[7]
+	vmovdqu64 zmm8,[r9+256]				; v[4]
+	vpsubq zmm9,zmm7,zmm8				; v[7] - v[4]
+	vpmuldq zmm10,zmm2,zmm9				; t0.cross10 = (u[3] - u[6])*(v[7] - v[4])
+	vmovdqu64 zmm11,[r8+256]			; u[4]
+	vmovdqu64 zmm12,[r8+448]			; u[7]
+	vpsubq zmm13,zmm11,zmm12			; u[4] - u[7]
+	vpmuldq zmm14,zmm13,zmm5			; (u[4] - u[7])*(v[6] - v[3])
+	vpmuldq zmm15,zmm13,zmm9			; (u[4] - u[7])*(v[7] - v[4])
+	vmovdqu64 zmm16,[r9+512]			; v[8]
+	vmovdqu64 zmm17,[r9+320]			; v[5]
+	vpsubq zmm18,zmm16,zmm17			; v[8] - v[5]
+	vmovdqu64 zmm19,[r8+320]			; u[5]
+	vmovdqu64 zmm20,[r8+512]			; u[8]
+	vpsubq zmm21,zmm19,zmm20			; u[5] - u[8]
+	vpmuldq zmm22,zmm2,zmm18			; t0.cross11 = (u[3] - u[6])*(v[8] - v[5])
+	vpmuldq zmm23,zmm21,zmm5			; (u[5] - u[8])*(v[6] - v[3])
+	vpmuldq zmm24,zmm13,zmm18			; t0.cross12 = (u[4] - u[7])*(v[8] - v[5])
+	vpmuldq zmm25,zmm21,zmm9			; (u[5] - u[8])*(v[7] - v[4])
+	vpmuldq zmm26,zmm21,zmm18			; t0.cross13 = (u[5] - u[8])*(v[8] - v[5])
+	vmovdqu64 zmm27,[r8]				; u[0]
+	vpsubq zmm28,zmm27,zmm1				; u[0] - u[6]
+	vpaddq zmm29,zmm10,zmm14			; t0.cross10 += (u[4] - u[7])*(v[6] - v[3])
+	vmovdqu64 zmm30,[r9]				; v[0]
+	vpsubq zmm31,zmm3,zmm30				; v[6] - v[0]
+	vpmuldq zmm2,zmm28,zmm31			; t0.cross6 = (u[0] - u[6])*(v[6] - v[0])
+	vmovdqu64 zmm5,[r9+64]				; v[1]
+	vpsubq zmm13,zmm7,zmm5				; v[7] - v[1]
+	vpmuldq zmm9,zmm28,zmm13			; t0.cross7 = (u[0] - u[6])*(v[7] - v[1])
+	vpaddq zmm21,zmm22,zmm15			; t0.cross11 += (u[4] - u[7])*(v[7] - v[4])
+	vpmuludq zmm18,zmm12,zmm16			; t0.Q9 = u[7]*v[8]
+	vpmuludq zmm10,zmm20,zmm7			; u[8]*v[7]
+	vpaddq zmm14,zmm21,zmm23			; t0.cross11 += (u[5] - u[8])*(v[6] - v[3])
+	vpaddq zmm22,zmm24,zmm25			; t0.cross12 += (u[5] - u[8])*(v[7] - v[4])
+	vpmuludq zmm15,zmm11,zmm17			; t0.Q6 = u[4]*v[5]
+	vpmuludq zmm21,zmm19,zmm8			; u[5]*v[4]
+	vpmuludq zmm23,zmm1,zmm3			; u[6]*v[6]
+	vmovdqu64 zmm24,[r8+64]				; u[1]
+	vpmuludq zmm25,zmm24,[r9+128]			; t0.Q3 = u[1]*v[2]
+	vpsubq zmm3,zmm24,zmm12				; u[1] - u[7]
+	vpmuldq zmm12,zmm3,zmm31			; (u[1] - u[7])*(v[6] - v[0])
+	vpaddq zmm18,zmm18,zmm10			; t0.Q9 += u[8]*v[7]
+	vpmuldq zmm10,zmm3,zmm13			; (u[1] - u[7])*(v[7] - v[1])
+	vpaddq zmm15,zmm15,zmm21			; t0.Q6 += u[5]*v[4]
+	vpmuludq zmm21,zmm5,[r8+128]			; u[2]*v[1]
+	vpaddq zmm15,zmm15,zmm23			; t0.Q6 += u[6]*v[6]
+	vpmuludq zmm23,zmm0,zmm4			; u[3]*v[3]
+	vpaddq zmm9,zmm9,zmm12				; t0.cross7 += (u[1] - u[7])*(v[6] - v[0])
+	vpsubq zmm12,zmm16,[r9+128]			; v[8] - v[2]
+	vpmuldq zmm28,zmm28,zmm12			; t0.cross8 = (u[0] - u[6])*(v[8] - v[2])
+	vpmuldq zmm3,zmm3,zmm12				; (u[1] - u[7])*(v[8] - v[2])
+	vmovdqu64 [rsp+.spill+0*64],zmm26		; spill t0.cross13
+	vmovdqu64 zmm26,[r8+128]			; u[2]
+	vmovdqu64 [rsp+.spill+1*64],zmm14		; spill t0.cross11
+	vpsubq zmm14,zmm26,zmm20			; u[2] - u[8]
+	vpmuldq zmm31,zmm14,zmm31			; (u[2] - u[8])*(v[6] - v[0])
+	vpmuldq zmm13,zmm14,zmm13			; (u[2] - u[8])*(v[7] - v[1])
+	vpmuldq zmm14,zmm14,zmm12			; (u[2] - u[8])*(v[8] - v[2])
+	vpsubq zmm12,zmm27,zmm0				; u[0] - u[3]
+	vpaddq zmm25,zmm25,zmm21			; t0.Q3 += u[2]*v[1]
+	vpaddq zmm21,zmm18,zmm15			; t0.Q9 + t0.Q6
+	vpaddq zmm28,zmm28,zmm10			; t0.cross8 += (u[1] - u[7])*(v[7] - v[1])
+	vpaddq zmm10,zmm6,zmm3				; t0.cross9 += (u[1] - u[7])*(v[8] - v[2])
+	vpmuludq zmm6,zmm27,zmm30			; t0.Q0 = u[0]*v[0]
+	vpsubq zmm3,zmm4,zmm30				; v[3] - v[0]
+	vpaddq zmm28,zmm28,zmm31			; t0.cross8 += (u[2] - u[8])*(v[6] - v[0])
+	vpaddq zmm31,zmm10,zmm13			; t0.cross9 += (u[2] - u[8])*(v[7] - v[1])
+	vpaddq zmm10,zmm29,zmm14			; t0.cross10 += (u[2] - u[8])*(v[8] - v[2])
+	vpaddq zmm13,zmm25,zmm23			; t0.Q3 += u[3]*v[3]
+	vpmuldq zmm29,zmm12,zmm3			; t0.cross3 = (u[0] - u[3])*(v[3] - v[0])
+	vpmuludq zmm14,zmm20,zmm16			; t0.Q10 = u[8]*v[8]
+	vpsubq zmm25,zmm8,zmm5				; v[4] - v[1]
+	vpmuldq zmm23,zmm12,zmm25			; t0.cross4 = (u[0] - u[3])*(v[4] - v[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill t0.cross8
+	vpsubq zmm28,zmm24,zmm11			; u[1] - u[4]
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill t0.Q6
+	vpmuldq zmm15,zmm28,zmm3			; (u[1] - u[4])*(v[3] - v[0])
+	vpaddq zmm23,zmm23,zmm15			; t0.cross4 += (u[1] - u[4])*(v[3] - v[0])
+	vpsubq zmm15,zmm17,[r9+128]			; v[5] - v[2]
+	vpmuldq zmm12,zmm12,zmm15			; t0.cross5 = (u[0] - u[3])*(v[5] - v[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm18		; spill t0.Q9
+	vpmuldq zmm18,zmm28,zmm25			; (u[1] - u[4])*(v[4] - v[1])
+	vpmuldq zmm28,zmm28,zmm15			; (u[1] - u[4])*(v[5] - v[2])
+	vpaddq zmm12,zmm12,zmm18			; t0.cross5 += (u[1] - u[4])*(v[4] - v[1])
+	vpsubq zmm18,zmm26,zmm19			; u[2] - u[5]
+	vpmuldq zmm3,zmm18,zmm3				; (u[2] - u[5])*(v[3] - v[0])
+	vpmuldq zmm25,zmm18,zmm25			; (u[2] - u[5])*(v[4] - v[1])
+	vpmuldq zmm18,zmm18,zmm15			; (u[2] - u[5])*(v[5] - v[2])
+	vpmuludq zmm15,zmm19,zmm17			; t0.Q7 = u[5]*v[5]
+	vpaddq zmm2,zmm2,zmm28				; t0.cross6 += (u[1] - u[4])*(v[5] - v[2])
+	vpaddq zmm28,zmm21,zmm13			; t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3
+	vpaddq zmm28,zmm28,zmm31			; t0.col9 += t0.cross9
+	vpmuludq zmm31,zmm1,zmm7			; u[6]*v[7]
+	vpaddq zmm12,zmm12,zmm3				; t0.cross5 += (u[2] - u[5])*(v[3] - v[0])
+	vpaddq zmm3,zmm2,zmm25				; t0.cross6 += (u[2] - u[5])*(v[4] - v[1])
+	vpaddq zmm2,zmm9,zmm18				; t0.cross7 += (u[2] - u[5])*(v[5] - v[2])
+	vpandq zmm25,zmm28,[edlanes_avx512_pool.mask_29_bits]{1to8}	; t0.col9' = t0.col9 mod 2^29
+	vpmuludq zmm9,zmm25,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t0.col9'
 	vmovdqu64 zmm18,[r8+448]			; u[7]
-	vmovdqu64 zmm19,[r9+128]			; v[2]
-	vpmuludq zmm20,zmm18,zmm19			; u[7]*v[2]
-	vmovdqu64 zmm21,[r8+512]			; u[8]
-	vmovdqu64 zmm22,[r9+64]				; v[1]
-	vpmuludq zmm23,zmm21,zmm22			; u[8]*v[1]
-	vpaddq zmm24,zmm2,zmm5				; t0.col9 += u[2]*v[7]
-	vmovdqu64 zmm25,[r8]				; u[0]
-	vmovdqu64 zmm26,[r9]				; v[0]
-	vpmuludq zmm27,zmm25,zmm26			; t0.col0 = u[0]*v[0]
-	vpaddq zmm28,zmm24,zmm8				; t0.col9 += u[3]*v[6]
-	vpmuludq zmm29,zmm3,zmm1			; t0.col10 = u[2]*v[8]
-	vpaddq zmm30,zmm28,zmm11			; t0.col9 += u[4]*v[5]
-	vpmuludq zmm31,zmm6,zmm4			; u[3]*v[7]
-	vpaddq zmm2,zmm30,zmm14				; t0.col9 += u[5]*v[4]
-	vpmuludq zmm5,zmm9,zmm7				; u[4]*v[6]
-	vpaddq zmm24,zmm2,zmm17				; t0.col9 += u[6]*v[3]
-	vpmuludq zmm8,zmm12,zmm10			; u[5]*v[5]
-	vpaddq zmm28,zmm24,zmm20			; t0.col9 += u[7]*v[2]
-	vpmuludq zmm11,zmm15,zmm13			; u[6]*v[4]
-	vpaddq zmm30,zmm28,zmm23			; t0.col9 += u[8]*v[1]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm30,zmm14				; t0.col9' = t0.col9 mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(t0.col9) = t0.col9 >> 29
-	vpbroadcastq zmm24,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm20,zmm2,zmm24			; 1216*t0.col9'
-	vpmuludq zmm28,zmm18,zmm16			; u[7]*v[3]
-	vpaddq zmm23,zmm29,zmm31			; t0.col10 += u[3]*v[7]
-	vpmuludq zmm30,zmm21,zmm19			; u[8]*v[2]
-	vpaddq zmm2,zmm23,zmm5				; t0.col10 += u[4]*v[6]
-	vpmuludq zmm29,zmm25,zmm22			; t0.col1 = u[0]*v[1]
-	vpaddq zmm31,zmm2,zmm8				; t0.col10 += u[5]*v[5]
-	vpmuludq zmm23,zmm0,zmm26			; u[1]*v[0]
-	vpaddq zmm5,zmm31,zmm11				; t0.col10 += u[6]*v[4]
-	vpmuludq zmm2,zmm6,zmm1				; t0.col11 = u[3]*v[8]
-	vpaddq zmm8,zmm27,zmm20				; t0[0] = t0.col0 + 1216*t0.col9'
-	vpmuludq zmm31,zmm9,zmm4			; u[4]*v[7]
-	vpmuludq zmm11,zmm12,zmm7			; u[5]*v[6]
-	vpaddq zmm27,zmm5,zmm28				; t0.col10 += u[7]*v[3]
-	vpmuludq zmm20,zmm15,zmm10			; u[6]*v[5]
-	vpaddq zmm5,zmm27,zmm30				; t0.col10 += u[8]*v[2]
-	vpaddq zmm28,zmm5,zmm17				; t0.col10 += carry(t0.col9)
-	vpaddq zmm27,zmm29,zmm23			; t0.col1 += u[1]*v[0]
-	vpmuludq zmm30,zmm18,zmm13			; u[7]*v[4]
-	vpandq zmm5,zmm28,zmm14				; t0.col10' = t0.col10 mod 2^29
-	vpmuludq zmm17,zmm5,zmm24			; 1216*t0.col10'
-	vpaddq zmm29,zmm2,zmm31				; t0.col11 += u[4]*v[7]
-	vpmuludq zmm23,zmm21,zmm16			; u[8]*v[3]
-	vpaddq zmm5,zmm29,zmm11				; t0.col11 += u[5]*v[6]
-	vpmuludq zmm2,zmm25,zmm19			; t0.col2 = u[0]*v[2]
-	vpaddq zmm31,zmm5,zmm20				; t0.col11 += u[6]*v[5]
-	vpmuludq zmm29,zmm0,zmm22			; u[1]*v[1]
-	vpsrlq zmm11,zmm28,29				; carry(t0.col10) = t0.col10 >> 29
-	vpaddq zmm5,zmm31,zmm30				; t0.col11 += u[7]*v[4]
-	vpmuludq zmm20,zmm3,zmm26			; u[2]*v[0]
-	vpmuludq zmm28,zmm9,zmm1			; t0.col12 = u[4]*v[8]
-	vpaddq zmm31,zmm27,zmm17			; t0[1] = t0.col1 + 1216*t0.col10'
-	vpaddq zmm30,zmm5,zmm23				; t0.col11 += u[8]*v[3]
-	vpmuludq zmm27,zmm12,zmm4			; u[5]*v[7]
-	vpmuludq zmm17,zmm15,zmm7			; u[6]*v[6]
-	vpaddq zmm5,zmm30,zmm11				; t0.col11 += carry(t0.col10)
-	vpaddq zmm23,zmm2,zmm29				; t0.col2 += u[1]*v[1]
-	vpmuludq zmm30,zmm18,zmm10			; u[7]*v[5]
-	vpandq zmm11,zmm5,zmm14				; t0.col11' = t0.col11 mod 2^29
-	vpmuludq zmm2,zmm11,zmm24			; 1216*t0.col11'
-	vpaddq zmm29,zmm23,zmm20			; t0.col2 += u[2]*v[0]
-	vpmuludq zmm11,zmm21,zmm13			; u[8]*v[4]
-	vpsrlq zmm23,zmm5,29				; carry(t0.col11) = t0.col11 >> 29
-	vpaddq zmm20,zmm28,zmm27			; t0.col12 += u[5]*v[7]
-	vpmuludq zmm5,zmm25,zmm16			; t0.col3 = u[0]*v[3]
-	vpmuludq zmm28,zmm0,zmm19			; u[1]*v[2]
-	vpaddq zmm27,zmm20,zmm17			; t0.col12 += u[6]*v[6]
-	vpmuludq zmm20,zmm3,zmm22			; u[2]*v[1]
-	vpaddq zmm17,zmm29,zmm2				; t0[2] = t0.col2 + 1216*t0.col11'
-	vpmuludq zmm29,zmm6,zmm26			; u[3]*v[0]
-	vpmuludq zmm2,zmm12,zmm1			; t0.col13 = u[5]*v[8]
-	vpaddq zmm27,zmm27,zmm30			; t0.col12 += u[7]*v[5]
-	vpmuludq zmm30,zmm15,zmm4			; u[6]*v[7]
-	vpaddq zmm27,zmm27,zmm11			; t0.col12 += u[8]*v[4]
-	vpaddq zmm11,zmm27,zmm23			; t0.col12 += carry(t0.col11)
-	vpaddq zmm27,zmm5,zmm28				; t0.col3 += u[1]*v[2]
-	vpmuludq zmm23,zmm18,zmm7			; u[7]*v[6]
-	vpandq zmm5,zmm11,zmm14				; t0.col12' = t0.col12 mod 2^29
-	vpmuludq zmm28,zmm5,zmm24			; 1216*t0.col12'
-	vpaddq zmm5,zmm27,zmm20				; t0.col3 += u[2]*v[1]
-	vpmuludq zmm27,zmm21,zmm10			; u[8]*v[5]
-	vpaddq zmm20,zmm5,zmm29				; t0.col3 += u[3]*v[0]
-	vpmuludq zmm5,zmm25,zmm13			; t0.col4 = u[0]*v[4]
-	vpaddq zmm29,zmm2,zmm30				; t0.col13 += u[6]*v[7]
-	vpmuludq zmm2,zmm0,zmm16			; u[1]*v[3]
-	vpsrlq zmm30,zmm11,29				; carry(t0.col12) = t0.col12 >> 29
-	vpaddq zmm11,zmm29,zmm23			; t0.col13 += u[7]*v[6]
-	vpmuludq zmm29,zmm3,zmm19			; u[2]*v[2]
-	vpmuludq zmm23,zmm6,zmm22			; u[3]*v[1]
-	vpaddq zmm20,zmm20,zmm28			; t0[3] = t0.col3 + 1216*t0.col12'
-	vpaddq zmm28,zmm11,zmm27			; t0.col13 += u[8]*v[5]
-	vpmuludq zmm11,zmm9,zmm26			; u[4]*v[0]
-	vpmuludq zmm27,zmm15,zmm1			; t0.col14 = u[6]*v[8]
-	vpaddq zmm28,zmm28,zmm30			; t0.col13 += carry(t0.col12)
-	vpaddq zmm30,zmm5,zmm2				; t0.col4 += u[1]*v[3]
-	vpmuludq zmm5,zmm18,zmm4			; u[7]*v[7]
-	vpandq zmm2,zmm28,zmm14				; t0.col13' = t0.col13 mod 2^29
-	vpmuludq zmm2,zmm2,zmm24			; 1216*t0.col13'
-	vpaddq zmm30,zmm30,zmm29			; t0.col4 += u[2]*v[2]
-	vpmuludq zmm29,zmm21,zmm7			; u[8]*v[6]
-	vpaddq zmm30,zmm30,zmm23			; t0.col4 += u[3]*v[1]
-	vpmuludq zmm23,zmm25,zmm10			; t0.col5 = u[0]*v[5]
-	vpaddq zmm30,zmm30,zmm11			; t0.col4 += u[4]*v[0]
-	vpmuludq zmm11,zmm0,zmm13			; u[1]*v[4]
-	vpsrlq zmm28,zmm28,29				; carry(t0.col13) = t0.col13 >> 29
-	vpaddq zmm27,zmm27,zmm5				; t0.col14 += u[7]*v[7]
-	vpmuludq zmm5,zmm3,zmm16			; u[2]*v[3]
-	vmovdqu64 [rsp+.spill+0*64],zmm20		; spill t0[3]
-	vpmuludq zmm20,zmm6,zmm19			; u[3]*v[2]
-	vpaddq zmm30,zmm30,zmm2				; t0[4] = t0.col4 + 1216*t0.col13'
-	vpaddq zmm2,zmm27,zmm29				; t0.col14 += u[8]*v[6]
-	vpmuludq zmm27,zmm9,zmm22			; u[4]*v[1]
-	vpmuludq zmm29,zmm12,zmm26			; u[5]*v[0]
-	vpaddq zmm2,zmm2,zmm28				; t0.col14 += carry(t0.col13)
-	vpaddq zmm28,zmm23,zmm11			; t0.col5 += u[1]*v[4]
-	vpmuludq zmm23,zmm18,zmm1			; t0.col15 = u[7]*v[8]
-	vpandq zmm11,zmm2,zmm14				; t0.col14' = t0.col14 mod 2^29
-	vpmuludq zmm11,zmm11,zmm24			; 1216*t0.col14'
-	vpaddq zmm28,zmm28,zmm5				; t0.col5 += u[2]*v[3]
-	vpmuludq zmm5,zmm21,zmm4			; u[8]*v[7]
-	vpaddq zmm28,zmm28,zmm20			; t0.col5 += u[3]*v[2]
-	vpmuludq zmm20,zmm25,zmm7			; t0.col6 = u[0]*v[6]
-	vpaddq zmm28,zmm28,zmm27			; t0.col5 += u[4]*v[1]
-	vpmuludq zmm27,zmm0,zmm10			; u[1]*v[5]
-	vpaddq zmm28,zmm28,zmm29			; t0.col5 += u[5]*v[0]
-	vpmuludq zmm29,zmm3,zmm13			; u[2]*v[4]
-	vpsrlq zmm2,zmm2,29				; carry(t0.col14) = t0.col14 >> 29
-	vpaddq zmm28,zmm28,zmm11			; t0[5] = t0.col5 + 1216*t0.col14'
-	vpmuludq zmm11,zmm6,zmm16			; u[3]*v[3]
-	vmovdqu64 [rsp+.spill+1*64],zmm28		; spill t0[5]
-	vpmuludq zmm28,zmm9,zmm19			; u[4]*v[2]
-	vmovdqu64 [rsp+.spill+2*64],zmm30		; spill t0[4]
-	vpmuludq zmm30,zmm12,zmm22			; u[5]*v[1]
-	vpaddq zmm23,zmm23,zmm5				; t0.col15 += u[8]*v[7]
-	vpaddq zmm5,zmm23,zmm2				; t0.col15 += carry(t0.col14)
-	vpaddq zmm23,zmm20,zmm27			; t0.col6 += u[1]*v[5]
-	vpmuludq zmm2,zmm15,zmm26			; u[6]*v[0]
-	vpandq zmm20,zmm5,zmm14				; t0.col15' = t0.col15 mod 2^29
-	vpmuludq zmm27,zmm20,zmm24			; 1216*t0.col15'
-	vpaddq zmm20,zmm23,zmm29			; t0.col6 += u[2]*v[4]
-	vpmuludq zmm23,zmm21,zmm1			; t0.col16 = u[8]*v[8]
-	vpaddq zmm29,zmm20,zmm11			; t0.col6 += u[3]*v[3]
-	vpmuludq zmm20,zmm25,zmm4			; t0.col7 = u[0]*v[7]
-	vpaddq zmm11,zmm29,zmm28			; t0.col6 += u[4]*v[2]
-	vpmuludq zmm29,zmm0,zmm7			; u[1]*v[6]
-	vpaddq zmm28,zmm11,zmm30			; t0.col6 += u[5]*v[1]
-	vpmuludq zmm11,zmm3,zmm10			; u[2]*v[5]
-	vpaddq zmm30,zmm28,zmm2				; t0.col6 += u[6]*v[0]
-	vpmuludq zmm28,zmm6,zmm13			; u[3]*v[4]
-	vpaddq zmm2,zmm30,zmm27				; t0[6] = t0.col6 + 1216*t0.col15'
-	vpmuludq zmm30,zmm9,zmm16			; u[4]*v[3]
-	vpsrlq zmm27,zmm5,29				; carry(t0.col15) = t0.col15 >> 29
-	vpmuludq zmm5,zmm12,zmm19			; u[5]*v[2]
-	vpaddq zmm23,zmm23,zmm27			; t0.col16 += carry(t0.col15)
-	vpandq zmm27,zmm23,zmm14			; t0.col16' = t0.col16 mod 2^29
-	vpsrlq zmm23,zmm23,29				; carry(t0.col16) = t0.col16 >> 29
-	vmovdqu64 [rsp+.spill+3*64],zmm2		; spill t0[6]
-	vpmuludq zmm2,zmm15,zmm22			; u[6]*v[1]
-	vmovdqu64 [rsp+.spill+4*64],zmm17		; spill t0[2]
-	vpmuludq zmm17,zmm18,zmm26			; u[7]*v[0]
-	vpmuludq zmm27,zmm27,zmm24			; 1216*t0.col16'
-	vpmuludq zmm23,zmm23,zmm24			; 1216*carry(t0.col16)
-	vpaddq zmm20,zmm20,zmm29			; t0.col7 += u[1]*v[6]
-	vpmuludq zmm29,zmm25,zmm1			; t0.col8 = u[0]*v[8]
-	vpaddq zmm25,zmm20,zmm11			; t0.col7 += u[2]*v[5]
-	vpmuludq zmm1,zmm0,zmm4				; u[1]*v[7]
-	vpaddq zmm20,zmm25,zmm28			; t0.col7 += u[3]*v[4]
-	vpmuludq zmm11,zmm3,zmm7			; u[2]*v[6]
-	vpaddq zmm0,zmm20,zmm30				; t0.col7 += u[4]*v[3]
-	vpmuludq zmm4,zmm6,zmm10			; u[3]*v[5]
-	vpaddq zmm25,zmm0,zmm5				; t0.col7 += u[5]*v[2]
-	vpmuludq zmm28,zmm9,zmm13			; u[4]*v[4]
-	vpaddq zmm3,zmm25,zmm2				; t0.col7 += u[6]*v[1]
-	vpmuludq zmm7,zmm12,zmm16			; u[5]*v[3]
-	vpaddq zmm20,zmm3,zmm17				; t0.col7 += u[7]*v[0]
-	vpaddq zmm30,zmm20,zmm27			; t0[7] = t0.col7 + 1216*t0.col16'
-	vpaddq zmm6,zmm29,zmm1				; t0.col8 += u[1]*v[7]
-	vpmuludq zmm10,zmm15,zmm19			; u[6]*v[2]
-	vpmuludq zmm0,zmm18,zmm22			; u[7]*v[1]
-	vpmuludq zmm5,zmm21,zmm26			; u[8]*v[0]
-	vpaddq zmm9,zmm6,zmm11				; t0.col8 += u[2]*v[6]
+	vpmuludq zmm25,zmm18,[r9+384]			; u[7]*v[6]
+	vmovdqu64 [rsp+.spill+5*64],zmm2		; spill t0.cross7
+	vpmuludq zmm2,zmm26,[r9+128]			; t0.Q4 = u[2]*v[2]
+	vpaddq zmm21,zmm21,zmm22			; t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12
+	vpmuludq zmm22,zmm0,zmm8			; u[3]*v[4]
+	vpaddq zmm15,zmm15,zmm31			; t0.Q7 += u[6]*v[7]
+	vpmuludq zmm31,zmm11,zmm4			; u[4]*v[3]
+	vpsrlq zmm28,zmm28,29				; carry(t0.col9) = t0.col9 >> 29
+	vmovdqu64 [rsp+.spill+6*64],zmm3		; spill t0.cross6
+	vpmuludq zmm3,zmm27,zmm5			; t0.Q1 = u[0]*v[1]
+	vpaddq zmm9,zmm6,zmm9				; t0[0] = t0.Q0 + 1216*t0.col9'
+	vmovdqu64 [rsp+.spill+7*64],zmm9		; spill t0[0]
+	vpmuludq zmm9,zmm24,zmm30			; u[1]*v[0]
+	vpmuludq zmm1,zmm1,zmm16			; t0.Q8 = u[6]*v[8]
+	vpmuludq zmm16,zmm18,zmm7			; u[7]*v[7]
+	vpaddq zmm18,zmm15,zmm25			; t0.Q7 += u[7]*v[6]
+	vpmuludq zmm7,zmm20,[r9+384]			; u[8]*v[6]
+	vpmuludq zmm15,zmm0,zmm17			; t0.Q5 = u[3]*v[5]
+	vpaddq zmm25,zmm2,zmm22				; t0.Q4 += u[3]*v[4]
+	vpaddq zmm20,zmm14,zmm18			; t0.Q10 + t0.Q7
+	vpaddq zmm0,zmm25,zmm31				; t0.Q4 += u[4]*v[3]
+	vpaddq zmm17,zmm6,zmm13				; t0.Q0 + t0.Q3
+	vpmuludq zmm2,zmm11,zmm8			; u[4]*v[4]
+	vpmuludq zmm22,zmm19,zmm4			; u[5]*v[3]
+	vpaddq zmm25,zmm20,zmm0				; t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4
+	vpaddq zmm31,zmm3,zmm9				; t0.Q1 += u[1]*v[0]
+	vpmuludq zmm6,zmm27,[r9+128]			; t0.Q2 = u[0]*v[2]
+	vpaddq zmm13,zmm25,zmm10			; t0.col10 += t0.cross10
+	vpaddq zmm11,zmm13,zmm28			; t0.col10 += carry(t0.col9)
+	vpaddq zmm8,zmm1,zmm16				; t0.Q8 += u[7]*v[7]
+	vpmuludq zmm19,zmm24,zmm5			; u[1]*v[1]
+	vpbroadcastq zmm4,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm3,zmm11,zmm4				; t0.col10' = t0.col10 mod 2^29
+	vpbroadcastq zmm9,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm27,zmm3,zmm9			; 1216*t0.col10'
+	vpaddq zmm25,zmm8,zmm7				; t0.Q8 += u[8]*v[6]
+	vpmuludq zmm10,zmm26,zmm30			; u[2]*v[0]
+	vpaddq zmm13,zmm15,zmm2				; t0.Q5 += u[4]*v[4]
+	vpsrlq zmm28,zmm11,29				; carry(t0.col10) = t0.col10 >> 29
+	vpaddq zmm1,zmm13,zmm22				; t0.Q5 += u[5]*v[3]
+	vpaddq zmm16,zmm25,zmm1				; t0.col11 = t0.Q8 + t0.Q5
+	vpaddq zmm24,zmm17,zmm29			; t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3
+	vpaddq zmm5,zmm16,[rsp+.spill+1*64]		; t0.col11 += t0.cross11
+	vpaddq zmm3,zmm6,zmm19				; t0.Q2 += u[1]*v[1]
+	vpaddq zmm8,zmm31,zmm27				; t0[1] = t0.Q1 + 1216*t0.col10'
+	vpaddq zmm7,zmm5,zmm28				; t0.col11 += carry(t0.col10)
+	vpandq zmm26,zmm7,zmm4				; t0.col11' = t0.col11 mod 2^29
+	vpsrlq zmm30,zmm7,29				; carry(t0.col11) = t0.col11 >> 29
+	vpmuludq zmm15,zmm26,zmm9			; 1216*t0.col11'
+	vpaddq zmm2,zmm3,zmm10				; t0.Q2 += u[2]*v[0]
+	vpaddq zmm11,zmm21,zmm30			; t0.col12 += carry(t0.col11)
+	vpaddq zmm13,zmm20,[rsp+.spill+0*64]		; t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13
+	vpandq zmm22,zmm11,zmm4				; t0.col12' = t0.col12 mod 2^29
+	vpsrlq zmm29,zmm11,29				; carry(t0.col12) = t0.col12 >> 29
+	vpmuludq zmm16,zmm22,zmm9			; 1216*t0.col12'
+	vpaddq zmm6,zmm13,zmm29				; t0.col13 += carry(t0.col12)
+	vpandq zmm19,zmm6,zmm4				; t0.col13' = t0.col13 mod 2^29
+	vpsrlq zmm27,zmm6,29				; carry(t0.col13) = t0.col13 >> 29
+	vpmuludq zmm5,zmm19,zmm9			; 1216*t0.col13'
+	vpaddq zmm28,zmm2,zmm15				; t0[2] = t0.Q2 + 1216*t0.col11'
+	vpaddq zmm7,zmm31,zmm0				; t0.Q1 + t0.Q4
+	vpaddq zmm26,zmm25,zmm27			; t0.col14 = t0.Q8 + carry(t0.col13)
+	vpaddq zmm3,zmm7,zmm23				; t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4
+	vpandq zmm10,zmm26,zmm4				; t0.col14' = t0.col14 mod 2^29
+	vpmuludq zmm21,zmm10,zmm9			; 1216*t0.col14'
+	vpaddq zmm30,zmm24,zmm16			; t0[3] = t0.col3 + 1216*t0.col12'
+	vpsrlq zmm20,zmm26,29				; carry(t0.col14) = t0.col14 >> 29
+	vpaddq zmm11,zmm2,zmm1				; t0.Q2 + t0.Q5
+	vpaddq zmm22,zmm3,zmm5				; t0[4] = t0.col4 + 1216*t0.col13'
+	vpaddq zmm13,zmm11,zmm12			; t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5
+	vpaddq zmm29,zmm20,[rsp+.spill+4*64]		; t0.col15 = t0.Q9 + carry(t0.col14)
+	vpaddq zmm6,zmm17,[rsp+.spill+3*64]		; t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6
+	vpandq zmm19,zmm29,zmm4				; t0.col15' = t0.col15 mod 2^29
+	vpsrlq zmm15,zmm29,29				; carry(t0.col15) = t0.col15 >> 29
+	vpmuludq zmm31,zmm19,zmm9			; 1216*t0.col15'
+	vpaddq zmm0,zmm13,zmm21				; t0[5] = t0.col5 + 1216*t0.col14'
+	vpaddq zmm27,zmm6,[rsp+.spill+6*64]		; t0.col6 += t0.cross6
+	vpaddq zmm23,zmm14,zmm15			; t0.col16 = t0.Q10 + carry(t0.col15)
+	vpandq zmm10,zmm23,zmm4				; t0.col16' = t0.col16 mod 2^29
+	vpsrlq zmm24,zmm23,29				; carry(t0.col16) = t0.col16 >> 29
+	vpmuludq zmm16,zmm10,zmm9			; 1216*t0.col16'
+	vpmuludq zmm26,zmm24,zmm9			; 1216*carry(t0.col16)
+	vpaddq zmm2,zmm7,zmm18				; t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7
+	vpaddq zmm1,zmm11,zmm25				; t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8
+	vpaddq zmm3,zmm27,zmm31				; t0[6] = t0.col6 + 1216*t0.col15'
+	vpaddq zmm5,zmm2,[rsp+.spill+5*64]		; t0.col7 += t0.cross7
+	vpaddq zmm12,zmm1,[rsp+.spill+2*64]		; t0.col8 += t0.cross8
 	; t1 = a*b
-	vmovdqu64 zmm13,[rdx+64]			; a[1]
-	vmovdqu64 zmm25,[rcx+512]			; b[8]
-	vpmuludq zmm2,zmm13,zmm25			; t1.col9 = a[1]*b[8]
-	vpaddq zmm12,zmm9,zmm4				; t0.col8 += u[3]*v[5]
-	vmovdqu64 zmm16,[rdx+128]			; a[2]
-	vmovdqu64 zmm3,[rcx+448]			; b[7]
-	vpmuludq zmm17,zmm16,zmm3			; a[2]*b[7]
-	vpaddq zmm20,zmm12,zmm28			; t0.col8 += u[4]*v[4]
-	vmovdqu64 zmm27,[rdx+192]			; a[3]
-	vmovdqu64 zmm29,[rcx+384]			; b[6]
-	vpmuludq zmm1,zmm27,zmm29			; a[3]*b[6]
-	vpaddq zmm15,zmm20,zmm7				; t0.col8 += u[5]*v[3]
-	vmovdqu64 zmm19,[rdx+256]			; a[4]
-	vmovdqu64 zmm18,[rcx+320]			; b[5]
-	vpmuludq zmm22,zmm19,zmm18			; a[4]*b[5]
-	vpaddq zmm21,zmm15,zmm10			; t0.col8 += u[6]*v[2]
+	vmovdqu64 zmm20,[rdx+192]			; a[3]
+	vmovdqu64 zmm17,[rdx+384]			; a[6]
+	vpsubq zmm29,zmm20,zmm17			; a[3] - a[6]
+	vmovdqu64 zmm19,[rcx+384]			; b[6]
+	vmovdqu64 zmm13,[rcx+192]			; b[3]
+	vpsubq zmm21,zmm19,zmm13			; b[6] - b[3]
+	vmovdqu64 zmm6,[rcx+448]			; b[7]
+	vmovdqu64 zmm14,[rcx+256]			; b[4]
+	vpsubq zmm15,zmm6,zmm14				; b[7] - b[4]
+	vpmuldq zmm23,zmm29,zmm21			; t1.cross9 = (a[3] - a[6])*(b[6] - b[3])
+	vpmuldq zmm10,zmm29,zmm15			; t1.cross10 = (a[3] - a[6])*(b[7] - b[4])
+	vpaddq zmm24,zmm5,zmm16				; t0[7] = t0.col7 + 1216*t0.col16'
+	vpaddq zmm7,zmm12,zmm26				; t0[8] = t0.col8 + 1216*carry(t0.col16)
+	vmovdqu64 zmm18,[rdx+256]			; a[4]
+	vmovdqu64 zmm11,[rdx+448]			; a[7]
+	vpsubq zmm25,zmm18,zmm11			; a[4] - a[7]
+	vmovdqu64 zmm27,[rcx+512]			; b[8]
+	vmovdqu64 zmm31,[rcx+320]			; b[5]
+	vpsubq zmm2,zmm27,zmm31				; b[8] - b[5]
+	vpmuldq zmm1,zmm25,zmm21			; (a[4] - a[7])*(b[6] - b[3])
+	vpmuldq zmm5,zmm29,zmm2				; t1.cross11 = (a[3] - a[6])*(b[8] - b[5])
+	vpmuldq zmm16,zmm25,zmm15			; (a[4] - a[7])*(b[7] - b[4])
+	vpmuldq zmm12,zmm25,zmm2			; t1.cross12 = (a[4] - a[7])*(b[8] - b[5])
 	vmovdqu64 zmm26,[rdx+320]			; a[5]
-	vmovdqu64 zmm6,[rcx+256]			; b[4]
-	vpmuludq zmm11,zmm26,zmm6			; a[5]*b[4]
-	vpaddq zmm9,zmm21,zmm0				; t0.col8 += u[7]*v[1]
-	vmovdqu64 zmm4,[rdx+384]			; a[6]
-	vmovdqu64 zmm12,[rcx+192]			; b[3]
-	vpmuludq zmm28,zmm4,zmm12			; a[6]*b[3]
-	vpaddq zmm20,zmm9,zmm5				; t0.col8 += u[8]*v[0]
-	vpaddq zmm7,zmm20,zmm23				; t0[8] = t0.col8 + 1216*carry(t0.col16)
-	vpaddq zmm15,zmm2,zmm17				; t1.col9 += a[2]*b[7]
-	vmovdqu64 zmm10,[rdx+448]			; a[7]
-	vmovdqu64 zmm21,[rcx+128]			; b[2]
-	vpmuludq zmm0,zmm10,zmm21			; a[7]*b[2]
-	vmovdqu64 zmm9,[rdx+512]			; a[8]
-	vmovdqu64 zmm5,[rcx+64]				; b[1]
-	vpmuludq zmm20,zmm9,zmm5			; a[8]*b[1]
-	vmovdqu64 zmm23,[rdx]				; a[0]
+	vmovdqu64 zmm29,[rdx+512]			; a[8]
+	vpsubq zmm25,zmm26,zmm29			; a[5] - a[8]
+	vmovdqu64 [rsp+.spill+2*64],zmm7		; spill t0[8]
+	vmovdqu64 zmm7,[rdx]				; a[0]
+	vmovdqu64 [rsp+.spill+5*64],zmm24		; spill t0[7]
+	vpsubq zmm24,zmm7,zmm17				; a[0] - a[6]
+	vpmuldq zmm21,zmm25,zmm21			; (a[5] - a[8])*(b[6] - b[3])
+	vpmuldq zmm15,zmm25,zmm15			; (a[5] - a[8])*(b[7] - b[4])
+	vpmuldq zmm25,zmm25,zmm2			; t1.cross13 = (a[5] - a[8])*(b[8] - b[5])
 	vmovdqu64 zmm2,[rcx]				; b[0]
-	vpmuludq zmm17,zmm23,zmm2			; t1.col0 = a[0]*b[0]
-	vpaddq zmm15,zmm15,zmm1				; t1.col9 += a[3]*b[6]
-	vpmuludq zmm1,zmm16,zmm25			; t1.col10 = a[2]*b[8]
-	vpaddq zmm15,zmm15,zmm22			; t1.col9 += a[4]*b[5]
-	vpmuludq zmm22,zmm27,zmm3			; a[3]*b[7]
-	vpaddq zmm15,zmm15,zmm11			; t1.col9 += a[5]*b[4]
-	vpmuludq zmm11,zmm19,zmm29			; a[4]*b[6]
-	vpaddq zmm15,zmm15,zmm28			; t1.col9 += a[6]*b[3]
-	vpmuludq zmm28,zmm26,zmm18			; a[5]*b[5]
-	vpaddq zmm15,zmm15,zmm0				; t1.col9 += a[7]*b[2]
-	vpmuludq zmm0,zmm4,zmm6				; a[6]*b[4]
-	vpaddq zmm15,zmm15,zmm20			; t1.col9 += a[8]*b[1]
-	vpandq zmm20,zmm15,zmm14			; t1.col9' = t1.col9 mod 2^29
-	vpsrlq zmm15,zmm15,29				; carry(t1.col9) = t1.col9 >> 29
-	vpmuludq zmm20,zmm20,zmm24			; 1216*t1.col9'
-	vmovdqu64 [rsp+.spill+5*64],zmm7		; spill t0[8]
-	vpmuludq zmm7,zmm10,zmm12			; a[7]*b[3]
-	vpaddq zmm1,zmm1,zmm22				; t1.col10 += a[3]*b[7]
-	vpmuludq zmm22,zmm9,zmm21			; a[8]*b[2]
-	vpaddq zmm1,zmm1,zmm11				; t1.col10 += a[4]*b[6]
-	vpmuludq zmm11,zmm23,zmm5			; t1.col1 = a[0]*b[1]
-	vpaddq zmm1,zmm1,zmm28				; t1.col10 += a[5]*b[5]
-	vpmuludq zmm28,zmm13,zmm2			; a[1]*b[0]
-	vpaddq zmm1,zmm1,zmm0				; t1.col10 += a[6]*b[4]
-	vpmuludq zmm0,zmm27,zmm25			; t1.col11 = a[3]*b[8]
-	vpaddq zmm17,zmm17,zmm20			; t1[0] = t1.col0 + 1216*t1.col9'
+	vmovdqu64 [rsp+.spill+6*64],zmm3		; spill t0[6]
+	vpsubq zmm3,zmm19,zmm2				; b[6] - b[0]
+	vmovdqu64 [rsp+.spill+3*64],zmm0		; spill t0[5]
+	vpmuldq zmm0,zmm24,zmm3				; t1.cross6 = (a[0] - a[6])*(b[6] - b[0])
+	vpaddq zmm10,zmm10,zmm1				; t1.cross10 += (a[4] - a[7])*(b[6] - b[3])
+	vpaddq zmm1,zmm5,zmm16				; t1.cross11 += (a[4] - a[7])*(b[7] - b[4])
+	vmovdqu64 zmm5,[rcx+64]				; b[1]
+	vpsubq zmm16,zmm6,zmm5				; b[7] - b[1]
+	vmovdqu64 [rsp+.spill+4*64],zmm22		; spill t0[4]
+	vpmuldq zmm22,zmm24,zmm16			; t1.cross7 = (a[0] - a[6])*(b[7] - b[1])
+	vmovdqu64 [rsp+.spill+0*64],zmm30		; spill t0[3]
+	vpmuludq zmm30,zmm11,zmm27			; t1.Q9 = a[7]*b[8]
+	vmovdqu64 [rsp+.spill+1*64],zmm28		; spill t0[2]
+	vpmuludq zmm28,zmm29,zmm6			; a[8]*b[7]
+	vpaddq zmm1,zmm1,zmm21				; t1.cross11 += (a[5] - a[8])*(b[6] - b[3])
+	vpaddq zmm21,zmm12,zmm15			; t1.cross12 += (a[5] - a[8])*(b[7] - b[4])
+	vmovdqu64 zmm12,[rdx+64]			; a[1]
+	vpsubq zmm15,zmm12,zmm11			; a[1] - a[7]
+	vmovdqu64 [rsp+.spill+8*64],zmm25		; spill t1.cross13
+	vpmuldq zmm25,zmm15,zmm3			; (a[1] - a[7])*(b[6] - b[0])
+	vpmuldq zmm11,zmm15,zmm16			; (a[1] - a[7])*(b[7] - b[1])
+	vmovdqu64 [rsp+.spill+9*64],zmm1		; spill t1.cross11
+	vpmuludq zmm1,zmm18,zmm31			; t1.Q6 = a[4]*b[5]
+	vpmuludq zmm9,zmm26,zmm14			; a[5]*b[4]
+	vpmuludq zmm4,zmm17,zmm19			; a[6]*b[6]
+	vpaddq zmm30,zmm30,zmm28			; t1.Q9 += a[8]*b[7]
+	vpmuludq zmm28,zmm12,[rcx+128]			; t1.Q3 = a[1]*b[2]
+	vpaddq zmm22,zmm22,zmm25			; t1.cross7 += (a[1] - a[7])*(b[6] - b[0])
+	vpsubq zmm25,zmm27,[rcx+128]			; b[8] - b[2]
+	vpmuldq zmm24,zmm24,zmm25			; t1.cross8 = (a[0] - a[6])*(b[8] - b[2])
+	vpmuldq zmm15,zmm15,zmm25			; (a[1] - a[7])*(b[8] - b[2])
+	vpmuludq zmm19,zmm5,[rdx+128]			; a[2]*b[1]
+	vpaddq zmm1,zmm1,zmm9				; t1.Q6 += a[5]*b[4]
+	vpmuludq zmm9,zmm20,zmm13			; a[3]*b[3]
+	vpaddq zmm1,zmm1,zmm4				; t1.Q6 += a[6]*b[6]
+	vmovdqu64 zmm4,[rdx+128]			; a[2]
+	vmovdqu64 [rsp+.spill+10*64],zmm8		; spill t0[1]
+	vpsubq zmm8,zmm4,zmm29				; a[2] - a[8]
+	vpmuldq zmm3,zmm8,zmm3				; (a[2] - a[8])*(b[6] - b[0])
+	vpmuldq zmm16,zmm8,zmm16			; (a[2] - a[8])*(b[7] - b[1])
+	vpmuldq zmm8,zmm8,zmm25				; (a[2] - a[8])*(b[8] - b[2])
+	vpaddq zmm25,zmm24,zmm11			; t1.cross8 += (a[1] - a[7])*(b[7] - b[1])
+	vpmuludq zmm24,zmm7,zmm2			; t1.Q0 = a[0]*b[0]
+	vpaddq zmm11,zmm23,zmm15			; t1.cross9 += (a[1] - a[7])*(b[8] - b[2])
+	vpsubq zmm23,zmm7,zmm20				; a[0] - a[3]
+	vpsubq zmm15,zmm13,zmm2				; b[3] - b[0]
+	vpaddq zmm28,zmm28,zmm19			; t1.Q3 += a[2]*b[1]
+	vpaddq zmm19,zmm30,zmm1				; t1.Q9 + t1.Q6
+	vpaddq zmm25,zmm25,zmm3				; t1.cross8 += (a[2] - a[8])*(b[6] - b[0])
+	vpaddq zmm3,zmm11,zmm16				; t1.cross9 += (a[2] - a[8])*(b[7] - b[1])
+	vpaddq zmm11,zmm10,zmm8				; t1.cross10 += (a[2] - a[8])*(b[8] - b[2])
+	vpaddq zmm16,zmm28,zmm9				; t1.Q3 += a[3]*b[3]
+	vpmuldq zmm10,zmm23,zmm15			; t1.cross3 = (a[0] - a[3])*(b[3] - b[0])
+	vpmuludq zmm8,zmm29,zmm27			; t1.Q10 = a[8]*b[8]
+	vpsubq zmm28,zmm14,zmm5				; b[4] - b[1]
+	vpmuldq zmm9,zmm23,zmm28			; t1.cross4 = (a[0] - a[3])*(b[4] - b[1])
+	vmovdqu64 [rsp+.spill+11*64],zmm25		; spill t1.cross8
+	vpsubq zmm25,zmm12,zmm18			; a[1] - a[4]
+	vmovdqu64 [rsp+.spill+12*64],zmm1		; spill t1.Q6
+	vpmuldq zmm1,zmm25,zmm15			; (a[1] - a[4])*(b[3] - b[0])
+	vpaddq zmm9,zmm9,zmm1				; t1.cross4 += (a[1] - a[4])*(b[3] - b[0])
+	vpsubq zmm1,zmm31,[rcx+128]			; b[5] - b[2]
+	vpmuldq zmm23,zmm23,zmm1			; t1.cross5 = (a[0] - a[3])*(b[5] - b[2])
+	vmovdqu64 [rsp+.spill+13*64],zmm30		; spill t1.Q9
+	vpmuldq zmm30,zmm25,zmm28			; (a[1] - a[4])*(b[4] - b[1])
+	vpmuldq zmm25,zmm25,zmm1			; (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm23,zmm23,zmm30			; t1.cross5 += (a[1] - a[4])*(b[4] - b[1])
+	vpsubq zmm30,zmm4,zmm26				; a[2] - a[5]
+	vpmuldq zmm15,zmm30,zmm15			; (a[2] - a[5])*(b[3] - b[0])
+	vpmuldq zmm28,zmm30,zmm28			; (a[2] - a[5])*(b[4] - b[1])
+	vpmuldq zmm30,zmm30,zmm1			; (a[2] - a[5])*(b[5] - b[2])
+	vpmuludq zmm1,zmm26,zmm31			; t1.Q7 = a[5]*b[5]
+	vpaddq zmm0,zmm0,zmm25				; t1.cross6 += (a[1] - a[4])*(b[5] - b[2])
+	vpaddq zmm25,zmm19,zmm16			; t1.col9 = (t1.Q9 + t1.Q6) + t1.Q3
+	vpaddq zmm25,zmm25,zmm3				; t1.col9 += t1.cross9
+	vpmuludq zmm3,zmm17,zmm6			; a[6]*b[7]
+	vpaddq zmm23,zmm23,zmm15			; t1.cross5 += (a[2] - a[5])*(b[3] - b[0])
+	vpaddq zmm15,zmm0,zmm28				; t1.cross6 += (a[2] - a[5])*(b[4] - b[1])
+	vpaddq zmm0,zmm22,zmm30				; t1.cross7 += (a[2] - a[5])*(b[5] - b[2])
+	vpbroadcastq zmm28,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm22,zmm25,zmm28			; t1.col9' = t1.col9 mod 2^29
+	vpbroadcastq zmm30,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm22,zmm22,zmm30			; 1216*t1.col9'
+	vmovdqu64 [rsp+.spill+14*64],zmm0		; spill t1.cross7
+	vmovdqu64 zmm0,[rdx+448]			; a[7]
+	vmovdqu64 [rsp+.spill+15*64],zmm15		; spill t1.cross6
+	vpmuludq zmm15,zmm0,[rcx+384]			; a[7]*b[6]
+	vmovdqu64 [rsp+.spill+16*64],zmm23		; spill t1.cross5
+	vpmuludq zmm23,zmm4,[rcx+128]			; t1.Q4 = a[2]*b[2]
+	vpsrlq zmm25,zmm25,29				; carry(t1.col9) = t1.col9 >> 29
+	vpaddq zmm1,zmm1,zmm3				; t1.Q7 += a[6]*b[7]
+	vpmuludq zmm3,zmm20,zmm14			; a[3]*b[4]
+	vpmuludq zmm4,zmm18,zmm13			; a[4]*b[3]
+	vpaddq zmm22,zmm24,zmm22			; t1[0] = t1.Q0 + 1216*t1.col9'
+	vpaddq zmm1,zmm1,zmm15				; t1.Q7 += a[7]*b[6]
+	vpmuludq zmm15,zmm7,zmm5			; t1.Q1 = a[0]*b[1]
 	; plus = t1+t0
-	vpaddq zmm20,zmm17,zmm8				; plus[0] = t1[0] + t0[0]
+	vmovdqu64 [rsp+.spill+17*64],zmm9		; spill t1.cross4
+	vpaddq zmm9,zmm22,[rsp+.spill+7*64]		; plus[0] = t1[0] + t0[0]
 	; minus = t1-t0
-	vpaddq zmm17,zmm17,[edlanes_avx512_pool.bias_88000001fffaf2d]{1to8}	; minus[0] = t1[0] + bias_88000001fffaf2d
-	vpsubq zmm17,zmm17,zmm8				; minus[0] -= t0[0]
+	vpaddq zmm22,zmm22,[edlanes_avx512_pool.bias_88000001fffaf2d]{1to8}	; minus[0] = t1[0] + bias_88000001fffaf2d
+	vpsubq zmm22,zmm22,[rsp+.spill+7*64]		; minus[0] -= t0[0]
 	; store plus
-	vpandq zmm8,zmm20,zmm14				; plus[0]' = plus[0] mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(plus[0]) = plus[0] >> 29
+	vmovdqu64 [rsp+.spill+7*64],zmm10		; spill t1.cross3
+	vpandq zmm10,zmm9,zmm28				; plus[0]' = plus[0] mod 2^29
+	vpsrlq zmm9,zmm9,29				; carry(plus[0]) = plus[0] >> 29
 	; store minus
-	vmovdqu64 [rsp+.spill+6*64],zmm8		; spill plus[0]'
-	vpandq zmm8,zmm17,zmm14				; minus[0]' = minus[0] mod 2^29
-	vpsrlq zmm17,zmm17,29				; carry(minus[0]) = minus[0] >> 29
-	vpaddq zmm1,zmm1,zmm7				; t1.col10 += a[7]*b[3]
-	vpmuludq zmm7,zmm19,zmm3			; a[4]*b[7]
-	vmovdqu64 [rsp+.spill+7*64],zmm8		; spill minus[0]'
-	vpmuludq zmm8,zmm26,zmm29			; a[5]*b[6]
-	vmovdqu64 [rsp+.spill+8*64],zmm30		; spill t0[7]
-	vpmuludq zmm30,zmm4,zmm18			; a[6]*b[5]
-	vpaddq zmm1,zmm1,zmm22				; t1.col10 += a[8]*b[2]
-	vpaddq zmm22,zmm1,zmm15				; t1.col10 += carry(t1.col9)
-	vpaddq zmm1,zmm11,zmm28				; t1.col1 += a[1]*b[0]
-	vpmuludq zmm15,zmm10,zmm6			; a[7]*b[4]
-	vpandq zmm11,zmm22,zmm14			; t1.col10' = t1.col10 mod 2^29
-	vpmuludq zmm28,zmm11,zmm24			; 1216*t1.col10'
-	vpsrlq zmm11,zmm22,29				; carry(t1.col10) = t1.col10 >> 29
-	vpaddq zmm22,zmm0,zmm7				; t1.col11 += a[4]*b[7]
-	vpmuludq zmm0,zmm9,zmm12			; a[8]*b[3]
-	vpmuludq zmm7,zmm23,zmm21			; t1.col2 = a[0]*b[2]
-	vpaddq zmm22,zmm22,zmm8				; t1.col11 += a[5]*b[6]
-	vpmuludq zmm8,zmm13,zmm5			; a[1]*b[1]
-	vpaddq zmm22,zmm22,zmm30			; t1.col11 += a[6]*b[5]
-	vpmuludq zmm30,zmm16,zmm2			; a[2]*b[0]
-	vpaddq zmm1,zmm1,zmm28				; t1[1] = t1.col1 + 1216*t1.col10'
-	vpaddq zmm28,zmm1,zmm31				; plus[1] = t1[1] + t0[1]
-	vpaddq zmm1,zmm1,[edlanes_avx512_pool.bias_110000001bffb9ef]{1to8}	; minus[1] = t1[1] + bias_110000001bffb9ef
-	vpsubq zmm1,zmm1,zmm31				; minus[1] -= t0[1]
-	vpaddq zmm31,zmm28,zmm20			; plus[1] += carry(plus[0])
-	vpandq zmm28,zmm31,zmm14			; plus[1]' = plus[1] mod 2^29
-	vpsrlq zmm20,zmm31,29				; carry(plus[1]) = plus[1] >> 29
-	vpaddq zmm31,zmm1,zmm17				; minus[1] += carry(minus[0])
-	vpaddq zmm1,zmm22,zmm15				; t1.col11 += a[7]*b[4]
-	vpmuludq zmm17,zmm19,zmm25			; t1.col12 = a[4]*b[8]
-	vpandq zmm22,zmm31,zmm14			; minus[1]' = minus[1] mod 2^29
-	vpsrlq zmm15,zmm31,29				; carry(minus[1]) = minus[1] >> 29
-	vpaddq zmm31,zmm1,zmm0				; t1.col11 += a[8]*b[3]
-	vpmuludq zmm1,zmm26,zmm3			; a[5]*b[7]
-	vpmuludq zmm0,zmm4,zmm29			; a[6]*b[6]
-	vpaddq zmm31,zmm31,zmm11			; t1.col11 += carry(t1.col10)
-	vpaddq zmm11,zmm7,zmm8				; t1.col2 += a[1]*b[1]
-	vpmuludq zmm7,zmm10,zmm18			; a[7]*b[5]
-	vpandq zmm8,zmm31,zmm14				; t1.col11' = t1.col11 mod 2^29
-	vpmuludq zmm8,zmm8,zmm24			; 1216*t1.col11'
-	vpaddq zmm11,zmm11,zmm30			; t1.col2 += a[2]*b[0]
-	vpmuludq zmm30,zmm9,zmm6			; a[8]*b[4]
-	vpsrlq zmm31,zmm31,29				; carry(t1.col11) = t1.col11 >> 29
-	vpaddq zmm17,zmm17,zmm1				; t1.col12 += a[5]*b[7]
-	vpmuludq zmm1,zmm23,zmm12			; t1.col3 = a[0]*b[3]
-	vmovdqu64 [rsp+.spill+9*64],zmm22		; spill minus[1]'
-	vpmuludq zmm22,zmm13,zmm21			; a[1]*b[2]
-	vpaddq zmm17,zmm17,zmm0				; t1.col12 += a[6]*b[6]
-	vpmuludq zmm0,zmm16,zmm5			; a[2]*b[1]
-	vpaddq zmm11,zmm11,zmm8				; t1[2] = t1.col2 + 1216*t1.col11'
-	vpaddq zmm8,zmm11,[rsp+.spill+4*64]		; plus[2] = t1[2] + t0[2]
-	vpaddq zmm11,zmm11,[edlanes_avx512_pool.bias_1900000017fffffd]{1to8}	; minus[2] = t1[2] + bias_1900000017fffffd
-	vpsubq zmm11,zmm11,[rsp+.spill+4*64]		; minus[2] -= t0[2]
-	vpaddq zmm8,zmm8,zmm20				; plus[2] += carry(plus[1])
-	vpandq zmm20,zmm8,zmm14				; plus[2]' = plus[2] mod 2^29
-	vpsrlq zmm8,zmm8,29				; carry(plus[2]) = plus[2] >> 29
-	vmovdqu64 [rdi+128],zmm20			; plus[2] = plus[2]'
-	vpaddq zmm20,zmm11,zmm15			; minus[2] += carry(minus[1])
-	vpaddq zmm11,zmm17,zmm7				; t1.col12 += a[7]*b[5]
-	vpmuludq zmm15,zmm27,zmm2			; a[3]*b[0]
-	vpandq zmm17,zmm20,zmm14			; minus[2]' = minus[2] mod 2^29
-	vpsrlq zmm7,zmm20,29				; carry(minus[2]) = minus[2] >> 29
-	vmovdqu64 [rsi+128],zmm17			; minus[2] = minus[2]'
-	vpaddq zmm20,zmm11,zmm30			; t1.col12 += a[8]*b[4]
-	vpmuludq zmm17,zmm26,zmm25			; t1.col13 = a[5]*b[8]
-	vpmuludq zmm11,zmm4,zmm3			; a[6]*b[7]
-	vpaddq zmm30,zmm20,zmm31			; t1.col12 += carry(t1.col11)
-	vpaddq zmm20,zmm1,zmm22				; t1.col3 += a[1]*b[2]
-	vpmuludq zmm31,zmm10,zmm29			; a[7]*b[6]
-	vpandq zmm1,zmm30,zmm14				; t1.col12' = t1.col12 mod 2^29
-	vpmuludq zmm22,zmm1,zmm24			; 1216*t1.col12'
-	vpaddq zmm1,zmm20,zmm0				; t1.col3 += a[2]*b[1]
-	vpmuludq zmm20,zmm9,zmm18			; a[8]*b[5]
-	vpaddq zmm0,zmm1,zmm15				; t1.col3 += a[3]*b[0]
-	vpmuludq zmm1,zmm23,zmm6			; t1.col4 = a[0]*b[4]
-	vpaddq zmm15,zmm17,zmm11			; t1.col13 += a[6]*b[7]
-	vpmuludq zmm17,zmm13,zmm12			; a[1]*b[3]
-	vpsrlq zmm11,zmm30,29				; carry(t1.col12) = t1.col12 >> 29
-	vpaddq zmm30,zmm15,zmm31			; t1.col13 += a[7]*b[6]
-	vpmuludq zmm15,zmm16,zmm21			; a[2]*b[2]
-	vpmuludq zmm31,zmm27,zmm5			; a[3]*b[1]
-	vpaddq zmm0,zmm0,zmm22				; t1[3] = t1.col3 + 1216*t1.col12'
-	vpaddq zmm22,zmm30,zmm20			; t1.col13 += a[8]*b[5]
-	vpmuludq zmm30,zmm19,zmm2			; a[4]*b[0]
-	vpaddq zmm20,zmm0,[rsp+.spill+0*64]		; plus[3] = t1[3] + t0[3]
-	vpaddq zmm0,zmm0,[edlanes_avx512_pool.bias_2200000017fffffb]{1to8}	; minus[3] = t1[3] + bias_2200000017fffffb
-	vpaddq zmm20,zmm20,zmm8				; plus[3] += carry(plus[2])
-	vpmuludq zmm8,zmm4,zmm25			; t1.col14 = a[6]*b[8]
-	vpsubq zmm0,zmm0,[rsp+.spill+0*64]		; minus[3] -= t0[3]
-	vmovdqu64 [rsp+.spill+0*64],zmm28		; spill plus[1]'
-	vpandq zmm28,zmm20,zmm14			; plus[3]' = plus[3] mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(plus[3]) = plus[3] >> 29
-	vmovdqu64 [rdi+192],zmm28			; plus[3] = plus[3]'
-	vpaddq zmm28,zmm0,zmm7				; minus[3] += carry(minus[2])
-	vpaddq zmm0,zmm22,zmm11				; t1.col13 += carry(t1.col12)
-	vpandq zmm7,zmm28,zmm14				; minus[3]' = minus[3] mod 2^29
-	vpsrlq zmm22,zmm28,29				; carry(minus[3]) = minus[3] >> 29
-	vmovdqu64 [rsi+192],zmm7			; minus[3] = minus[3]'
-	vpandq zmm11,zmm0,zmm14				; t1.col13' = t1.col13 mod 2^29
-	vpsrlq zmm28,zmm0,29				; carry(t1.col13) = t1.col13 >> 29
-	vpmuludq zmm7,zmm11,zmm24			; 1216*t1.col13'
-	vpmuludq zmm0,zmm10,zmm3			; a[7]*b[7]
-	vpmuludq zmm11,zmm9,zmm29			; a[8]*b[6]
-	vpaddq zmm1,zmm1,zmm17				; t1.col4 += a[1]*b[3]
-	vpmuludq zmm17,zmm23,zmm18			; t1.col5 = a[0]*b[5]
-	vpaddq zmm1,zmm1,zmm15				; t1.col4 += a[2]*b[2]
-	vpmuludq zmm15,zmm13,zmm6			; a[1]*b[4]
-	vpaddq zmm1,zmm1,zmm31				; t1.col4 += a[3]*b[1]
-	vpmuludq zmm31,zmm16,zmm12			; a[2]*b[3]
-	vpaddq zmm1,zmm1,zmm30				; t1.col4 += a[4]*b[0]
-	vpaddq zmm30,zmm1,zmm7				; t1[4] = t1.col4 + 1216*t1.col13'
-	vpaddq zmm1,zmm8,zmm0				; t1.col14 += a[7]*b[7]
-	vpmuludq zmm7,zmm27,zmm21			; a[3]*b[2]
-	vpaddq zmm8,zmm30,[rsp+.spill+2*64]		; plus[4] = t1[4] + t0[4]
-	vpaddq zmm0,zmm30,[edlanes_avx512_pool.bias_2a0000000ffffff9]{1to8}	; minus[4] = t1[4] + bias_2a0000000ffffff9
-	vpaddq zmm30,zmm8,zmm20				; plus[4] += carry(plus[3])
-	vpmuludq zmm8,zmm19,zmm5			; a[4]*b[1]
-	vpsubq zmm20,zmm0,[rsp+.spill+2*64]		; minus[4] -= t0[4]
-	vpandq zmm0,zmm30,zmm14				; plus[4]' = plus[4] mod 2^29
-	vpsrlq zmm30,zmm30,29				; carry(plus[4]) = plus[4] >> 29
-	vmovdqu64 [rdi+256],zmm0			; plus[4] = plus[4]'
-	vpaddq zmm0,zmm20,zmm22				; minus[4] += carry(minus[3])
-	vpaddq zmm20,zmm1,zmm11				; t1.col14 += a[8]*b[6]
-	vpandq zmm22,zmm0,zmm14				; minus[4]' = minus[4] mod 2^29
-	vpsrlq zmm1,zmm0,29				; carry(minus[4]) = minus[4] >> 29
-	vmovdqu64 [rsi+256],zmm22			; minus[4] = minus[4]'
-	vpaddq zmm11,zmm20,zmm28			; t1.col14 += carry(t1.col13)
-	vpaddq zmm0,zmm17,zmm15				; t1.col5 += a[1]*b[4]
-	vpmuludq zmm22,zmm26,zmm2			; a[5]*b[0]
-	vpmuludq zmm20,zmm10,zmm25			; t1.col15 = a[7]*b[8]
-	vpandq zmm28,zmm11,zmm14			; t1.col14' = t1.col14 mod 2^29
-	vpsrlq zmm17,zmm11,29				; carry(t1.col14) = t1.col14 >> 29
-	vpmuludq zmm15,zmm28,zmm24			; 1216*t1.col14'
-	vpmuludq zmm11,zmm9,zmm3			; a[8]*b[7]
-	vpmuludq zmm28,zmm23,zmm29			; t1.col6 = a[0]*b[6]
-	vpaddq zmm0,zmm0,zmm31				; t1.col5 += a[2]*b[3]
-	vpmuludq zmm31,zmm13,zmm18			; a[1]*b[5]
-	vpaddq zmm0,zmm0,zmm7				; t1.col5 += a[3]*b[2]
-	vpmuludq zmm7,zmm16,zmm6			; a[2]*b[4]
-	vpaddq zmm0,zmm0,zmm8				; t1.col5 += a[4]*b[1]
-	vpmuludq zmm8,zmm27,zmm12			; a[3]*b[3]
-	vpaddq zmm0,zmm0,zmm22				; t1.col5 += a[5]*b[0]
-	vpaddq zmm22,zmm0,zmm15				; t1[5] = t1.col5 + 1216*t1.col14'
-	vpaddq zmm0,zmm20,zmm11				; t1.col15 += a[8]*b[7]
-	vpmuludq zmm15,zmm19,zmm21			; a[4]*b[2]
-	vpaddq zmm20,zmm22,[rsp+.spill+1*64]		; plus[5] = t1[5] + t0[5]
-	vpaddq zmm11,zmm22,[edlanes_avx512_pool.bias_320000000ffffff7]{1to8}	; minus[5] = t1[5] + bias_320000000ffffff7
-	vpaddq zmm22,zmm20,zmm30			; plus[5] += carry(plus[4])
-	vpmuludq zmm20,zmm26,zmm5			; a[5]*b[1]
-	vpsubq zmm30,zmm11,[rsp+.spill+1*64]		; minus[5] -= t0[5]
-	vpandq zmm11,zmm22,zmm14			; plus[5]' = plus[5] mod 2^29
-	vpsrlq zmm22,zmm22,29				; carry(plus[5]) = plus[5] >> 29
-	vmovdqu64 [rdi+320],zmm11			; plus[5] = plus[5]'
-	vpaddq zmm11,zmm30,zmm1				; minus[5] += carry(minus[4])
-	vpaddq zmm30,zmm0,zmm17				; t1.col15 += carry(t1.col14)
-	vpandq zmm1,zmm11,zmm14				; minus[5]' = minus[5] mod 2^29
-	vpsrlq zmm0,zmm11,29				; carry(minus[5]) = minus[5] >> 29
-	vmovdqu64 [rsi+320],zmm1			; minus[5] = minus[5]'
-	vpandq zmm17,zmm30,zmm14			; t1.col15' = t1.col15 mod 2^29
-	vpsrlq zmm11,zmm30,29				; carry(t1.col15) = t1.col15 >> 29
-	vpmuludq zmm1,zmm4,zmm2				; a[6]*b[0]
-	vpmuludq zmm30,zmm17,zmm24			; 1216*t1.col15'
-	vpmuludq zmm17,zmm9,zmm25			; t1.col16 = a[8]*b[8]
-	vpaddq zmm28,zmm28,zmm31			; t1.col6 += a[1]*b[5]
-	vpmuludq zmm31,zmm23,zmm3			; t1.col7 = a[0]*b[7]
-	vpaddq zmm28,zmm28,zmm7				; t1.col6 += a[2]*b[4]
-	vpmuludq zmm7,zmm13,zmm29			; a[1]*b[6]
-	vpaddq zmm28,zmm28,zmm8				; t1.col6 += a[3]*b[3]
-	vpmuludq zmm8,zmm16,zmm18			; a[2]*b[5]
-	vpaddq zmm28,zmm28,zmm15			; t1.col6 += a[4]*b[2]
-	vpmuludq zmm15,zmm27,zmm6			; a[3]*b[4]
-	vpaddq zmm28,zmm28,zmm20			; t1.col6 += a[5]*b[1]
-	vpmuludq zmm20,zmm19,zmm12			; a[4]*b[3]
-	vpaddq zmm28,zmm28,zmm1				; t1.col6 += a[6]*b[0]
-	vpaddq zmm1,zmm28,zmm30				; t1[6] = t1.col6 + 1216*t1.col15'
-	vpaddq zmm28,zmm17,zmm11			; t1.col16 += carry(t1.col15)
-	vpmuludq zmm30,zmm26,zmm21			; a[5]*b[2]
-	vpaddq zmm17,zmm1,[rsp+.spill+3*64]		; plus[6] = t1[6] + t0[6]
-	vpaddq zmm11,zmm1,[edlanes_avx512_pool.bias_3a0000000ffffff5]{1to8}	; minus[6] = t1[6] + bias_3a0000000ffffff5
-	vpaddq zmm1,zmm17,zmm22				; plus[6] += carry(plus[5])
-	vpmuludq zmm17,zmm4,zmm5			; a[6]*b[1]
-	vpsubq zmm22,zmm11,[rsp+.spill+3*64]		; minus[6] -= t0[6]
-	vpandq zmm11,zmm1,zmm14				; plus[6]' = plus[6] mod 2^29
-	vpsrlq zmm1,zmm1,29				; carry(plus[6]) = plus[6] >> 29
-	vmovdqu64 [rdi+384],zmm11			; plus[6] = plus[6]'
-	vpaddq zmm11,zmm22,zmm0				; minus[6] += carry(minus[5])
-	vpaddq zmm22,zmm31,zmm7				; t1.col7 += a[1]*b[6]
-	vpandq zmm0,zmm11,zmm14				; minus[6]' = minus[6] mod 2^29
-	vpsrlq zmm31,zmm11,29				; carry(minus[6]) = minus[6] >> 29
-	vmovdqu64 [rsi+384],zmm0			; minus[6] = minus[6]'
-	vpandq zmm7,zmm28,zmm14				; t1.col16' = t1.col16 mod 2^29
-	vpsrlq zmm11,zmm28,29				; carry(t1.col16) = t1.col16 >> 29
-	vpmuludq zmm0,zmm10,zmm2			; a[7]*b[0]
-	vpmuludq zmm28,zmm7,zmm24			; 1216*t1.col16'
-	vpmuludq zmm7,zmm23,zmm25			; t1.col8 = a[0]*b[8]
-	vpmuludq zmm23,zmm11,zmm24			; 1216*carry(t1.col16)
-	vpaddq zmm25,zmm22,zmm8				; t1.col7 += a[2]*b[5]
-	vpmuludq zmm11,zmm13,zmm3			; a[1]*b[7]
-	vpaddq zmm24,zmm25,zmm15			; t1.col7 += a[3]*b[4]
-	vpmuludq zmm22,zmm16,zmm29			; a[2]*b[6]
-	vpaddq zmm8,zmm24,zmm20				; t1.col7 += a[4]*b[3]
-	vpmuludq zmm13,zmm27,zmm18			; a[3]*b[5]
-	vpaddq zmm3,zmm8,zmm30				; t1.col7 += a[5]*b[2]
-	vpmuludq zmm25,zmm19,zmm6			; a[4]*b[4]
-	vpaddq zmm15,zmm3,zmm17				; t1.col7 += a[6]*b[1]
-	vpmuludq zmm16,zmm26,zmm12			; a[5]*b[3]
-	vpaddq zmm29,zmm15,zmm0				; t1.col7 += a[7]*b[0]
-	vpaddq zmm24,zmm29,zmm28			; t1[7] = t1.col7 + 1216*t1.col16'
-	vpaddq zmm20,zmm7,zmm11				; t1.col8 += a[1]*b[7]
-	vpmuludq zmm27,zmm4,zmm21			; a[6]*b[2]
-	vpaddq zmm18,zmm24,[rsp+.spill+8*64]		; plus[7] = t1[7] + t0[7]
-	vpaddq zmm8,zmm24,[edlanes_avx512_pool.bias_440000000ffffff3]{1to8}	; minus[7] = t1[7] + bias_440000000ffffff3
-	vpaddq zmm30,zmm18,zmm1				; plus[7] += carry(plus[6])
-	vpmuludq zmm19,zmm10,zmm5			; a[7]*b[1]
-	vpsubq zmm6,zmm8,[rsp+.spill+8*64]		; minus[7] -= t0[7]
-	vpandq zmm3,zmm30,zmm14				; plus[7]' = plus[7] mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(plus[7]) = plus[7] >> 29
-	vmovdqu64 [rdi+448],zmm3			; plus[7] = plus[7]'
-	vpaddq zmm26,zmm6,zmm31				; minus[7] += carry(minus[6])
-	vpaddq zmm12,zmm20,zmm22			; t1.col8 += a[2]*b[6]
-	vpandq zmm15,zmm26,zmm14			; minus[7]' = minus[7] mod 2^29
-	vpsrlq zmm0,zmm26,29				; carry(minus[7]) = minus[7] >> 29
-	vmovdqu64 [rsi+448],zmm15			; minus[7] = minus[7]'
-	vpaddq zmm29,zmm12,zmm13			; t1.col8 += a[3]*b[5]
-	vpmuludq zmm28,zmm9,zmm2			; a[8]*b[0]
-	vpaddq zmm7,zmm29,zmm25				; t1.col8 += a[4]*b[4]
-	vpaddq zmm11,zmm7,zmm16				; t1.col8 += a[5]*b[3]
-	vpaddq zmm4,zmm11,zmm27				; t1.col8 += a[6]*b[2]
-	vpaddq zmm21,zmm4,zmm19				; t1.col8 += a[7]*b[1]
-	vpaddq zmm24,zmm21,zmm28			; t1.col8 += a[8]*b[0]
-	vpaddq zmm18,zmm24,zmm23			; t1[8] = t1.col8 + 1216*carry(t1.col16)
-	vpaddq zmm1,zmm18,[rsp+.spill+5*64]		; plus[8] = t1[8] + t0[8]
-	vpaddq zmm10,zmm18,[edlanes_avx512_pool.bias_3b000000007ffff1]{1to8}	; minus[8] = t1[8] + bias_3b000000007ffff1
-	vpsubq zmm5,zmm10,[rsp+.spill+5*64]		; minus[8] -= t0[8]
-	vpaddq zmm8,zmm1,zmm17				; plus[8] += carry(plus[7])
-	vpandq zmm30,zmm8,[edlanes_avx512_pool.mask_23_bits]{1to8}	; plus[8]' = plus[8] mod 2^23
-	vpsrlq zmm3,zmm8,23				; carry(plus[8]) = plus[8] >> 23
-	vpaddq zmm6,zmm3,[rsp+.spill+6*64]		; plus[0]' += carry(plus[8])
-	vpaddq zmm31,zmm3,zmm3				; 2*carry(plus[8])
-	vmovdqu64 [rdi+512],zmm30			; plus[8] = plus[8]'
-	vpaddq zmm20,zmm6,zmm31				; plus[0]' += (2*carry(plus[8]))
-	vpsllq zmm22,zmm3,4				; carry(plus[8]) << 4
-	vpaddq zmm26,zmm20,zmm22			; plus[0]' += (carry(plus[8]) << 4)
-	vpaddq zmm15,zmm5,zmm0				; minus[8] += carry(minus[7])
-	vpandq zmm12,zmm26,zmm14			; plus[0]'' = plus[0]' mod 2^29
-	vpsrlq zmm13,zmm26,29				; carry(plus[0]') = plus[0]' >> 29
-	vpaddq zmm9,zmm13,[rsp+.spill+0*64]		; plus[1]' += carry(plus[0]')
-	vmovdqu64 [rdi],zmm12				; plus[0] = plus[0]''
-	vpandq zmm2,zmm15,[edlanes_avx512_pool.mask_23_bits]{1to8}	; minus[8]' = minus[8] mod 2^23
-	vmovdqu64 [rdi+64],zmm9				; plus[1] = plus[1]'
-	vpsrlq zmm29,zmm15,23				; carry(minus[8]) = minus[8] >> 23
-	vpaddq zmm25,zmm29,[rsp+.spill+7*64]		; minus[0]' += carry(minus[8])
-	vpaddq zmm7,zmm29,zmm29				; 2*carry(minus[8])
-	vmovdqu64 [rsi+512],zmm2			; minus[8] = minus[8]'
-	vpaddq zmm16,zmm25,zmm7				; minus[0]' += (2*carry(minus[8]))
-	vpsllq zmm11,zmm29,4				; carry(minus[8]) << 4
-	vpaddq zmm27,zmm16,zmm11			; minus[0]' += (carry(minus[8]) << 4)
-	vpandq zmm4,zmm27,zmm14				; minus[0]'' = minus[0]' mod 2^29
-	vpsrlq zmm19,zmm27,29				; carry(minus[0]') = minus[0]' >> 29
-	vpaddq zmm21,zmm19,[rsp+.spill+9*64]		; minus[1]' += carry(minus[0]')
-	vmovdqu64 [rsi],zmm4				; minus[0] = minus[0]''
-	vmovdqu64 [rsi+64],zmm21			; minus[1] = minus[1]'
+	vmovdqu64 [rsp+.spill+18*64],zmm10		; spill plus[0]'
+	vpandq zmm10,zmm22,zmm28			; minus[0]' = minus[0] mod 2^29
+	vpsrlq zmm22,zmm22,29				; carry(minus[0]) = minus[0] >> 29
+	vpaddq zmm23,zmm23,zmm3				; t1.Q4 += a[3]*b[4]
+	vpmuludq zmm3,zmm12,zmm2			; a[1]*b[0]
+	vpmuludq zmm17,zmm17,zmm27			; t1.Q8 = a[6]*b[8]
+	vpmuludq zmm27,zmm0,zmm6			; a[7]*b[7]
+	vpmuludq zmm0,zmm29,[rcx+384]			; a[8]*b[6]
+	vpmuludq zmm6,zmm20,zmm31			; t1.Q5 = a[3]*b[5]
+	vpaddq zmm29,zmm23,zmm4				; t1.Q4 += a[4]*b[3]
+	vpaddq zmm20,zmm8,zmm1				; t1.Q10 + t1.Q7
+	vpaddq zmm31,zmm20,zmm29			; t1.col10 = (t1.Q10 + t1.Q7) + t1.Q4
+	vpaddq zmm23,zmm31,zmm11			; t1.col10 += t1.cross10
+	vpaddq zmm4,zmm15,zmm3				; t1.Q1 += a[1]*b[0]
+	vpmuludq zmm31,zmm18,zmm14			; a[4]*b[4]
+	vpaddq zmm11,zmm23,zmm25			; t1.col10 += carry(t1.col9)
+	vpandq zmm15,zmm11,zmm28			; t1.col10' = t1.col10 mod 2^29
+	vpsrlq zmm3,zmm11,29				; carry(t1.col10) = t1.col10 >> 29
+	vpmuludq zmm18,zmm15,zmm30			; 1216*t1.col10'
+	vpmuludq zmm14,zmm26,zmm13			; a[5]*b[3]
+	vpaddq zmm23,zmm17,zmm27			; t1.Q8 += a[7]*b[7]
+	vpaddq zmm25,zmm19,zmm21			; t1.col12 = (t1.Q9 + t1.Q6) + t1.cross12
+	vpmuludq zmm11,zmm7,[rcx+128]			; t1.Q2 = a[0]*b[2]
+	vpmuludq zmm15,zmm12,zmm5			; a[1]*b[1]
+	vpaddq zmm26,zmm23,zmm0				; t1.Q8 += a[8]*b[6]
+	vpaddq zmm13,zmm6,zmm31				; t1.Q5 += a[4]*b[4]
+	vpmuludq zmm17,zmm2,[rdx+128]			; a[2]*b[0]
+	vpaddq zmm27,zmm24,zmm16			; t1.Q0 + t1.Q3
+	vpaddq zmm19,zmm4,zmm18				; t1[1] = t1.Q1 + 1216*t1.col10'
+	vpaddq zmm21,zmm13,zmm14			; t1.Q5 += a[5]*b[3]
+	vpaddq zmm7,zmm19,[rsp+.spill+10*64]		; plus[1] = t1[1] + t0[1]
+	vpaddq zmm12,zmm19,[edlanes_avx512_pool.bias_110000001bffb9ef]{1to8}	; minus[1] = t1[1] + bias_110000001bffb9ef
+	vpsubq zmm5,zmm12,[rsp+.spill+10*64]		; minus[1] -= t0[1]
+	vpaddq zmm23,zmm7,zmm9				; plus[1] += carry(plus[0])
+	vpandq zmm0,zmm23,zmm28				; plus[1]' = plus[1] mod 2^29
+	vpsrlq zmm6,zmm23,29				; carry(plus[1]) = plus[1] >> 29
+	vpaddq zmm31,zmm5,zmm22				; minus[1] += carry(minus[0])
+	vpaddq zmm2,zmm26,zmm21				; t1.col11 = t1.Q8 + t1.Q5
+	vpandq zmm24,zmm31,zmm28			; minus[1]' = minus[1] mod 2^29
+	vpsrlq zmm16,zmm31,29				; carry(minus[1]) = minus[1] >> 29
+	vpaddq zmm18,zmm2,[rsp+.spill+9*64]		; t1.col11 += t1.cross11
+	vpaddq zmm13,zmm11,zmm15			; t1.Q2 += a[1]*b[1]
+	vpaddq zmm14,zmm18,zmm3				; t1.col11 += carry(t1.col10)
+	vpaddq zmm19,zmm13,zmm17			; t1.Q2 += a[2]*b[0]
+	vpandq zmm12,zmm14,zmm28			; t1.col11' = t1.col11 mod 2^29
+	vpsrlq zmm7,zmm14,29				; carry(t1.col11) = t1.col11 >> 29
+	vpmuludq zmm9,zmm12,zmm30			; 1216*t1.col11'
+	vpaddq zmm23,zmm25,zmm7				; t1.col12 += carry(t1.col11)
+	vpandq zmm5,zmm23,zmm28				; t1.col12' = t1.col12 mod 2^29
+	vpsrlq zmm22,zmm23,29				; carry(t1.col12) = t1.col12 >> 29
+	vpmuludq zmm31,zmm5,zmm30			; 1216*t1.col12'
+	vpaddq zmm2,zmm27,[rsp+.spill+7*64]		; t1.col3 = (t1.Q0 + t1.Q3) + t1.cross3
+	vpaddq zmm11,zmm20,[rsp+.spill+8*64]		; t1.col13 = (t1.Q10 + t1.Q7) + t1.cross13
+	vpaddq zmm15,zmm4,zmm29				; t1.Q1 + t1.Q4
+	vpaddq zmm18,zmm11,zmm22			; t1.col13 += carry(t1.col12)
+	vpaddq zmm3,zmm15,[rsp+.spill+17*64]		; t1.col4 = (t1.Q1 + t1.Q4) + t1.cross4
+	vpaddq zmm13,zmm19,zmm9				; t1[2] = t1.Q2 + 1216*t1.col11'
+	vpandq zmm17,zmm18,zmm28			; t1.col13' = t1.col13 mod 2^29
+	vpmuludq zmm14,zmm17,zmm30			; 1216*t1.col13'
+	vpaddq zmm12,zmm13,[rsp+.spill+1*64]		; plus[2] = t1[2] + t0[2]
+	vpaddq zmm25,zmm13,[edlanes_avx512_pool.bias_1900000017fffffd]{1to8}	; minus[2] = t1[2] + bias_1900000017fffffd
+	vpaddq zmm7,zmm12,zmm6				; plus[2] += carry(plus[1])
+	vpsubq zmm23,zmm25,[rsp+.spill+1*64]		; minus[2] -= t0[2]
+	vpandq zmm5,zmm7,zmm28				; plus[2]' = plus[2] mod 2^29
+	vpsrlq zmm20,zmm7,29				; carry(plus[2]) = plus[2] >> 29
+	vmovdqu64 [rdi+128],zmm5			; plus[2] = plus[2]'
+	vpaddq zmm4,zmm23,zmm16				; minus[2] += carry(minus[1])
+	vpandq zmm29,zmm4,zmm28				; minus[2]' = minus[2] mod 2^29
+	vpsrlq zmm11,zmm4,29				; carry(minus[2]) = minus[2] >> 29
+	vmovdqu64 [rsi+128],zmm29			; minus[2] = minus[2]'
+	vpaddq zmm22,zmm2,zmm31				; t1[3] = t1.col3 + 1216*t1.col12'
+	vpsrlq zmm9,zmm18,29				; carry(t1.col13) = t1.col13 >> 29
+	vpaddq zmm17,zmm22,[rsp+.spill+0*64]		; plus[3] = t1[3] + t0[3]
+	vpaddq zmm13,zmm22,[edlanes_avx512_pool.bias_2200000017fffffb]{1to8}	; minus[3] = t1[3] + bias_2200000017fffffb
+	vpsubq zmm12,zmm13,[rsp+.spill+0*64]		; minus[3] -= t0[3]
+	vpaddq zmm6,zmm17,zmm20				; plus[3] += carry(plus[2])
+	vpandq zmm25,zmm6,zmm28				; plus[3]' = plus[3] mod 2^29
+	vpsrlq zmm7,zmm6,29				; carry(plus[3]) = plus[3] >> 29
+	vmovdqu64 [rdi+192],zmm25			; plus[3] = plus[3]'
+	vpaddq zmm5,zmm12,zmm11				; minus[3] += carry(minus[2])
+	vpaddq zmm23,zmm3,zmm14				; t1[4] = t1.col4 + 1216*t1.col13'
+	vpandq zmm16,zmm5,zmm28				; minus[3]' = minus[3] mod 2^29
+	vpsrlq zmm4,zmm5,29				; carry(minus[3]) = minus[3] >> 29
+	vmovdqu64 [rsi+192],zmm16			; minus[3] = minus[3]'
+	vpaddq zmm29,zmm23,[rsp+.spill+4*64]		; plus[4] = t1[4] + t0[4]
+	vpaddq zmm2,zmm23,[edlanes_avx512_pool.bias_2a0000000ffffff9]{1to8}	; minus[4] = t1[4] + bias_2a0000000ffffff9
+	vpsubq zmm31,zmm2,[rsp+.spill+4*64]		; minus[4] -= t0[4]
+	vpaddq zmm18,zmm29,zmm7				; plus[4] += carry(plus[3])
+	vpandq zmm22,zmm18,zmm28			; plus[4]' = plus[4] mod 2^29
+	vpsrlq zmm13,zmm18,29				; carry(plus[4]) = plus[4] >> 29
+	vmovdqu64 [rdi+256],zmm22			; plus[4] = plus[4]'
+	vpaddq zmm17,zmm31,zmm4				; minus[4] += carry(minus[3])
+	vpaddq zmm20,zmm26,zmm9				; t1.col14 = t1.Q8 + carry(t1.col13)
+	vpandq zmm6,zmm17,zmm28				; minus[4]' = minus[4] mod 2^29
+	vpsrlq zmm25,zmm17,29				; carry(minus[4]) = minus[4] >> 29
+	vmovdqu64 [rsi+256],zmm6			; minus[4] = minus[4]'
+	vpandq zmm12,zmm20,zmm28			; t1.col14' = t1.col14 mod 2^29
+	vpsrlq zmm11,zmm20,29				; carry(t1.col14) = t1.col14 >> 29
+	vpmuludq zmm3,zmm12,zmm30			; 1216*t1.col14'
+	vpaddq zmm14,zmm19,zmm21			; t1.Q2 + t1.Q5
+	vpaddq zmm5,zmm14,[rsp+.spill+16*64]		; t1.col5 = (t1.Q2 + t1.Q5) + t1.cross5
+	vpaddq zmm16,zmm11,[rsp+.spill+13*64]		; t1.col15 = t1.Q9 + carry(t1.col14)
+	vpandq zmm23,zmm16,zmm28			; t1.col15' = t1.col15 mod 2^29
+	vpsrlq zmm2,zmm16,29				; carry(t1.col15) = t1.col15 >> 29
+	vpmuludq zmm29,zmm23,zmm30			; 1216*t1.col15'
+	vpaddq zmm7,zmm27,[rsp+.spill+12*64]		; t1.col6 = (t1.Q0 + t1.Q3) + t1.Q6
+	vpaddq zmm18,zmm7,[rsp+.spill+15*64]		; t1.col6 += t1.cross6
+	vpaddq zmm22,zmm8,zmm2				; t1.col16 = t1.Q10 + carry(t1.col15)
+	vpaddq zmm31,zmm5,zmm3				; t1[5] = t1.col5 + 1216*t1.col14'
+	vpandq zmm4,zmm22,zmm28				; t1.col16' = t1.col16 mod 2^29
+	vpmuludq zmm9,zmm4,zmm30			; 1216*t1.col16'
+	vpaddq zmm17,zmm31,[rsp+.spill+3*64]		; plus[5] = t1[5] + t0[5]
+	vpaddq zmm6,zmm31,[edlanes_avx512_pool.bias_320000000ffffff7]{1to8}	; minus[5] = t1[5] + bias_320000000ffffff7
+	vpaddq zmm20,zmm17,zmm13			; plus[5] += carry(plus[4])
+	vpsubq zmm12,zmm6,[rsp+.spill+3*64]		; minus[5] -= t0[5]
+	vpandq zmm19,zmm20,zmm28			; plus[5]' = plus[5] mod 2^29
+	vpsrlq zmm21,zmm20,29				; carry(plus[5]) = plus[5] >> 29
+	vmovdqu64 [rdi+320],zmm19			; plus[5] = plus[5]'
+	vpaddq zmm11,zmm12,zmm25			; minus[5] += carry(minus[4])
+	vpandq zmm16,zmm11,zmm28			; minus[5]' = minus[5] mod 2^29
+	vpsrlq zmm23,zmm11,29				; carry(minus[5]) = minus[5] >> 29
+	vmovdqu64 [rsi+320],zmm16			; minus[5] = minus[5]'
+	vpaddq zmm27,zmm18,zmm29			; t1[6] = t1.col6 + 1216*t1.col15'
+	vpsrlq zmm7,zmm22,29				; carry(t1.col16) = t1.col16 >> 29
+	vpmuludq zmm8,zmm7,zmm30			; 1216*carry(t1.col16)
+	vpaddq zmm2,zmm27,[rsp+.spill+6*64]		; plus[6] = t1[6] + t0[6]
+	vpaddq zmm5,zmm27,[edlanes_avx512_pool.bias_3a0000000ffffff5]{1to8}	; minus[6] = t1[6] + bias_3a0000000ffffff5
+	vpaddq zmm3,zmm2,zmm21				; plus[6] += carry(plus[5])
+	vpsubq zmm4,zmm5,[rsp+.spill+6*64]		; minus[6] -= t0[6]
+	vpandq zmm31,zmm3,zmm28				; plus[6]' = plus[6] mod 2^29
+	vpsrlq zmm17,zmm3,29				; carry(plus[6]) = plus[6] >> 29
+	vmovdqu64 [rdi+384],zmm31			; plus[6] = plus[6]'
+	vpaddq zmm13,zmm4,zmm23				; minus[6] += carry(minus[5])
+	vpandq zmm6,zmm13,zmm28				; minus[6]' = minus[6] mod 2^29
+	vpsrlq zmm20,zmm13,29				; carry(minus[6]) = minus[6] >> 29
+	vmovdqu64 [rsi+384],zmm6			; minus[6] = minus[6]'
+	vpaddq zmm19,zmm15,zmm1				; t1.col7 = (t1.Q1 + t1.Q4) + t1.Q7
+	vpaddq zmm12,zmm14,zmm26			; t1.col8 = (t1.Q2 + t1.Q5) + t1.Q8
+	vpaddq zmm25,zmm19,[rsp+.spill+14*64]		; t1.col7 += t1.cross7
+	vpaddq zmm11,zmm12,[rsp+.spill+11*64]		; t1.col8 += t1.cross8
+	vpaddq zmm16,zmm25,zmm9				; t1[7] = t1.col7 + 1216*t1.col16'
+	vpaddq zmm18,zmm11,zmm8				; t1[8] = t1.col8 + 1216*carry(t1.col16)
+	vpaddq zmm29,zmm16,[rsp+.spill+5*64]		; plus[7] = t1[7] + t0[7]
+	vpaddq zmm22,zmm16,[edlanes_avx512_pool.bias_440000000ffffff3]{1to8}	; minus[7] = t1[7] + bias_440000000ffffff3
+	vpsubq zmm7,zmm22,[rsp+.spill+5*64]		; minus[7] -= t0[7]
+	vpaddq zmm30,zmm29,zmm17			; plus[7] += carry(plus[6])
+	vpandq zmm27,zmm30,zmm28			; plus[7]' = plus[7] mod 2^29
+	vpsrlq zmm2,zmm30,29				; carry(plus[7]) = plus[7] >> 29
+	vmovdqu64 [rdi+448],zmm27			; plus[7] = plus[7]'
+	vpaddq zmm21,zmm7,zmm20				; minus[7] += carry(minus[6])
+	vpaddq zmm5,zmm18,[rsp+.spill+2*64]		; plus[8] = t1[8] + t0[8]
+	vpandq zmm3,zmm21,zmm28				; minus[7]' = minus[7] mod 2^29
+	vpsrlq zmm31,zmm21,29				; carry(minus[7]) = minus[7] >> 29
+	vmovdqu64 [rsi+448],zmm3			; minus[7] = minus[7]'
+	vpaddq zmm4,zmm18,[edlanes_avx512_pool.bias_3b000000007ffff1]{1to8}	; minus[8] = t1[8] + bias_3b000000007ffff1
+	vpaddq zmm23,zmm5,zmm2				; plus[8] += carry(plus[7])
+	vpsubq zmm13,zmm4,[rsp+.spill+2*64]		; minus[8] -= t0[8]
+	vpandq zmm6,zmm23,[edlanes_avx512_pool.mask_23_bits]{1to8}	; plus[8]' = plus[8] mod 2^23
+	vpsrlq zmm15,zmm23,23				; carry(plus[8]) = plus[8] >> 23
+	vmovdqu64 [rdi+512],zmm6			; plus[8] = plus[8]'
+	vpaddq zmm1,zmm13,zmm31				; minus[8] += carry(minus[7])
+	vpaddq zmm14,zmm15,[rsp+.spill+18*64]		; plus[0]' += carry(plus[8])
+	vpaddq zmm26,zmm15,zmm15			; 2*carry(plus[8])
+	vpaddq zmm19,zmm14,zmm26			; plus[0]' += (2*carry(plus[8]))
+	vpsllq zmm12,zmm15,4				; carry(plus[8]) << 4
+	vpaddq zmm25,zmm19,zmm12			; plus[0]' += (carry(plus[8]) << 4)
+	vpandq zmm9,zmm1,[edlanes_avx512_pool.mask_23_bits]{1to8}	; minus[8]' = minus[8] mod 2^23
+	vpandq zmm11,zmm25,zmm28			; plus[0]'' = plus[0]' mod 2^29
+	vpsrlq zmm8,zmm25,29				; carry(plus[0]') = plus[0]' >> 29
+	vmovdqu64 [rsi+512],zmm9			; minus[8] = minus[8]'
+	vpaddq zmm16,zmm0,zmm8				; plus[1]' += carry(plus[0]')
+	vmovdqu64 [rdi],zmm11				; plus[0] = plus[0]''
+	vpsrlq zmm22,zmm1,23				; carry(minus[8]) = minus[8] >> 23
+	vmovdqu64 [rdi+64],zmm16			; plus[1] = plus[1]'
+	vpaddq zmm29,zmm10,zmm22			; minus[0]' += carry(minus[8])
+	vpaddq zmm17,zmm22,zmm22			; 2*carry(minus[8])
+	vpaddq zmm30,zmm29,zmm17			; minus[0]' += (2*carry(minus[8]))
+	vpsllq zmm27,zmm22,4				; carry(minus[8]) << 4
+	vpaddq zmm7,zmm30,zmm27				; minus[0]' += (carry(minus[8]) << 4)
+	vpandq zmm20,zmm7,zmm28				; minus[0]'' = minus[0]' mod 2^29
+	vpsrlq zmm21,zmm7,29				; carry(minus[0]') = minus[0]' >> 29
+	vpaddq zmm3,zmm24,zmm21				; minus[1]' += carry(minus[0]')
+	vmovdqu64 [rsi],zmm20				; minus[0] = minus[0]''
+	vmovdqu64 [rsi+64],zmm3				; minus[1] = minus[1]'
 .L1:
-	add rsp,696
+	add rsp,1272
 .U1:
 	ret
 .end:
@@ -6144,7 +6104,7 @@ edlanes_avx512_butterfly:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_butterfly
-	db 0xe, 0xc0, 0x5
+	db 0xe, 0x80, 0xa
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -6153,7 +6113,7 @@ edlanes_avx512_butterfly:
 ; out = point, ready to be added to.
 ;   out   out: prepared (p, m, z, t); limbs up to 2^29.04
 ;   in    point: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 768 bytes. Instructions: 29. Predicted on skylake-sp: 541 cycles.
+; Stack: 1344 bytes. Instructions: 29. Predicted on skylake-sp: 467 cycles.
 	section .text.edlanes_avx512_prepare progbits alloc exec nowrite align=64
 	static edlanes_avx512_prepare:function (edlanes_avx512_prepare.end - edlanes_avx512_prepare)
 edlanes_avx512_prepare:
@@ -6217,366 +6177,350 @@ edlanes_avx512_prepare:
 ;   in    a: element; limbs up to 2^29.04
 ;   in    u: negated; limbs up to 2^30.00
 ;   in    v: element; limbs up to 2^29.04
-; Stack: 320 bytes. Instructions: 345. Predicted on skylake-sp: 162 cycles.
+; Stack: 576 bytes. Instructions: 329. Predicted on skylake-sp: 148 cycles.
 	section .text.edlanes_avx512_mixed_butterfly progbits alloc exec nowrite align=64
 	static edlanes_avx512_mixed_butterfly:function (edlanes_avx512_mixed_butterfly.end - edlanes_avx512_mixed_butterfly)
 edlanes_avx512_mixed_butterfly:
 	.spill equ 0
-	sub rsp,312
+	sub rsp,568
 .U0:
 
 	; block: field_mixed_butterfly
 .L0:
 	; t0 = u*v
-	vmovdqu64 zmm0,[rcx+64]				; u[1]
-	vmovdqu64 zmm1,[r8+512]				; v[8]
-	vpmuludq zmm2,zmm0,zmm1				; t0.col9 = u[1]*v[8]
-	vmovdqu64 zmm3,[rcx+128]			; u[2]
-	vmovdqu64 zmm4,[r8+448]				; v[7]
-	vpmuludq zmm5,zmm3,zmm4				; u[2]*v[7]
-	vmovdqu64 zmm6,[rcx+192]			; u[3]
-	vmovdqu64 zmm7,[r8+384]				; v[6]
-	vpmuludq zmm8,zmm6,zmm7				; u[3]*v[6]
-	vmovdqu64 zmm9,[rcx+256]			; u[4]
-	vmovdqu64 zmm10,[r8+320]			; v[5]
-	vpmuludq zmm11,zmm9,zmm10			; u[4]*v[5]
-	vmovdqu64 zmm12,[rcx+320]			; u[5]
-	vmovdqu64 zmm13,[r8+256]			; v[4]
-	vpmuludq zmm14,zmm12,zmm13			; u[5]*v[4]
-	vmovdqu64 zmm15,[rcx+384]			; u[6]
-	vmovdqu64 zmm16,[r8+192]			; v[3]
-	vpmuludq zmm17,zmm15,zmm16			; u[6]*v[3]
+	vmovdqu64 zmm0,[rcx+192]			; u[3]
+	vmovdqu64 zmm1,[rcx+384]			; u[6]
+	vpsubq zmm2,zmm0,zmm1				; u[3] - u[6]
+	vmovdqu64 zmm3,[r8+384]				; v[6]
+	vmovdqu64 zmm4,[r8+192]				; v[3]
+	vpsubq zmm5,zmm3,zmm4				; v[6] - v[3]
+	vpmuldq zmm6,zmm2,zmm5				; t0.cross9 = (u[3] - u[6])*(v[6] - v[3])
+	vmovdqu64 zmm7,[r8+448]				; v[7]
+	vmovdqu64 zmm8,[r8+256]				; v[4]
+	vpsubq zmm9,zmm7,zmm8				; v[7] - v[4]
+	vpmuldq zmm10,zmm2,zmm9				; t0.cross10 = (u[3] - u[6])*(v[7] - v[4])
+	vmovdqu64 zmm11,[rcx+256]			; u[4]
+	vmovdqu64 zmm12,[rcx+448]			; u[7]
+	vpsubq zmm13,zmm11,zmm12			; u[4] - u[7]
+	vpmuldq zmm14,zmm13,zmm5			; (u[4] - u[7])*(v[6] - v[3])
+	vpmuldq zmm15,zmm13,zmm9			; (u[4] - u[7])*(v[7] - v[4])
+	vmovdqu64 zmm16,[r8+512]			; v[8]
+	vmovdqu64 zmm17,[r8+320]			; v[5]
+	vpsubq zmm18,zmm16,zmm17			; v[8] - v[5]
+	vmovdqu64 zmm19,[rcx+320]			; u[5]
+	vmovdqu64 zmm20,[rcx+512]			; u[8]
+	vpsubq zmm21,zmm19,zmm20			; u[5] - u[8]
+	vpmuldq zmm22,zmm2,zmm18			; t0.cross11 = (u[3] - u[6])*(v[8] - v[5])
+	vpmuldq zmm23,zmm21,zmm5			; (u[5] - u[8])*(v[6] - v[3])
+	vpmuldq zmm24,zmm13,zmm18			; t0.cross12 = (u[4] - u[7])*(v[8] - v[5])
+	vpmuldq zmm25,zmm21,zmm9			; (u[5] - u[8])*(v[7] - v[4])
+	vpmuldq zmm26,zmm21,zmm18			; t0.cross13 = (u[5] - u[8])*(v[8] - v[5])
+	vmovdqu64 zmm27,[rcx]				; u[0]
+	vpsubq zmm28,zmm27,zmm1				; u[0] - u[6]
+	vpaddq zmm29,zmm10,zmm14			; t0.cross10 += (u[4] - u[7])*(v[6] - v[3])
+	vmovdqu64 zmm30,[r8]				; v[0]
+	vpsubq zmm31,zmm3,zmm30				; v[6] - v[0]
+	vpmuldq zmm2,zmm28,zmm31			; t0.cross6 = (u[0] - u[6])*(v[6] - v[0])
+	vmovdqu64 zmm5,[r8+64]				; v[1]
+	vpsubq zmm13,zmm7,zmm5				; v[7] - v[1]
+	vpmuldq zmm9,zmm28,zmm13			; t0.cross7 = (u[0] - u[6])*(v[7] - v[1])
+	vpaddq zmm21,zmm22,zmm15			; t0.cross11 += (u[4] - u[7])*(v[7] - v[4])
+	vpmuludq zmm18,zmm12,zmm16			; t0.Q9 = u[7]*v[8]
+	vpmuludq zmm10,zmm20,zmm7			; u[8]*v[7]
+	vpaddq zmm14,zmm21,zmm23			; t0.cross11 += (u[5] - u[8])*(v[6] - v[3])
+	vpaddq zmm22,zmm24,zmm25			; t0.cross12 += (u[5] - u[8])*(v[7] - v[4])
+	vpmuludq zmm15,zmm11,zmm17			; t0.Q6 = u[4]*v[5]
+	vpmuludq zmm21,zmm19,zmm8			; u[5]*v[4]
+	vpmuludq zmm23,zmm1,zmm3			; u[6]*v[6]
+	vmovdqu64 zmm24,[rcx+64]			; u[1]
+	vpmuludq zmm25,zmm24,[r8+128]			; t0.Q3 = u[1]*v[2]
+	vpsubq zmm3,zmm24,zmm12				; u[1] - u[7]
+	vpmuldq zmm12,zmm3,zmm31			; (u[1] - u[7])*(v[6] - v[0])
+	vpaddq zmm18,zmm18,zmm10			; t0.Q9 += u[8]*v[7]
+	vpmuldq zmm10,zmm3,zmm13			; (u[1] - u[7])*(v[7] - v[1])
+	vpaddq zmm15,zmm15,zmm21			; t0.Q6 += u[5]*v[4]
+	vpmuludq zmm21,zmm5,[rcx+128]			; u[2]*v[1]
+	vpaddq zmm15,zmm15,zmm23			; t0.Q6 += u[6]*v[6]
+	vpmuludq zmm23,zmm0,zmm4			; u[3]*v[3]
+	vpaddq zmm9,zmm9,zmm12				; t0.cross7 += (u[1] - u[7])*(v[6] - v[0])
+	vpsubq zmm12,zmm16,[r8+128]			; v[8] - v[2]
+	vpmuldq zmm28,zmm28,zmm12			; t0.cross8 = (u[0] - u[6])*(v[8] - v[2])
+	vpmuldq zmm3,zmm3,zmm12				; (u[1] - u[7])*(v[8] - v[2])
+	vmovdqu64 [rsp+.spill+0*64],zmm26		; spill t0.cross13
+	vmovdqu64 zmm26,[rcx+128]			; u[2]
+	vmovdqu64 [rsp+.spill+1*64],zmm14		; spill t0.cross11
+	vpsubq zmm14,zmm26,zmm20			; u[2] - u[8]
+	vpmuldq zmm31,zmm14,zmm31			; (u[2] - u[8])*(v[6] - v[0])
+	vpmuldq zmm13,zmm14,zmm13			; (u[2] - u[8])*(v[7] - v[1])
+	vpmuldq zmm14,zmm14,zmm12			; (u[2] - u[8])*(v[8] - v[2])
+	vpsubq zmm12,zmm27,zmm0				; u[0] - u[3]
+	vpaddq zmm25,zmm25,zmm21			; t0.Q3 += u[2]*v[1]
+	vpaddq zmm21,zmm18,zmm15			; t0.Q9 + t0.Q6
+	vpaddq zmm28,zmm28,zmm10			; t0.cross8 += (u[1] - u[7])*(v[7] - v[1])
+	vpaddq zmm10,zmm6,zmm3				; t0.cross9 += (u[1] - u[7])*(v[8] - v[2])
+	vpmuludq zmm6,zmm27,zmm30			; t0.Q0 = u[0]*v[0]
+	vpsubq zmm3,zmm4,zmm30				; v[3] - v[0]
+	vpaddq zmm28,zmm28,zmm31			; t0.cross8 += (u[2] - u[8])*(v[6] - v[0])
+	vpaddq zmm31,zmm10,zmm13			; t0.cross9 += (u[2] - u[8])*(v[7] - v[1])
+	vpaddq zmm10,zmm29,zmm14			; t0.cross10 += (u[2] - u[8])*(v[8] - v[2])
+	vpaddq zmm13,zmm25,zmm23			; t0.Q3 += u[3]*v[3]
+	vpmuldq zmm29,zmm12,zmm3			; t0.cross3 = (u[0] - u[3])*(v[3] - v[0])
+	vpmuludq zmm14,zmm20,zmm16			; t0.Q10 = u[8]*v[8]
+	vpsubq zmm25,zmm8,zmm5				; v[4] - v[1]
+	vpmuldq zmm23,zmm12,zmm25			; t0.cross4 = (u[0] - u[3])*(v[4] - v[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill t0.cross8
+	vpsubq zmm28,zmm24,zmm11			; u[1] - u[4]
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill t0.Q6
+	vpmuldq zmm15,zmm28,zmm3			; (u[1] - u[4])*(v[3] - v[0])
+	vpaddq zmm23,zmm23,zmm15			; t0.cross4 += (u[1] - u[4])*(v[3] - v[0])
+	vpsubq zmm15,zmm17,[r8+128]			; v[5] - v[2]
+	vpmuldq zmm12,zmm12,zmm15			; t0.cross5 = (u[0] - u[3])*(v[5] - v[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm18		; spill t0.Q9
+	vpmuldq zmm18,zmm28,zmm25			; (u[1] - u[4])*(v[4] - v[1])
+	vpmuldq zmm28,zmm28,zmm15			; (u[1] - u[4])*(v[5] - v[2])
+	vpaddq zmm12,zmm12,zmm18			; t0.cross5 += (u[1] - u[4])*(v[4] - v[1])
+	vpsubq zmm18,zmm26,zmm19			; u[2] - u[5]
+	vpmuldq zmm3,zmm18,zmm3				; (u[2] - u[5])*(v[3] - v[0])
+	vpmuldq zmm25,zmm18,zmm25			; (u[2] - u[5])*(v[4] - v[1])
+	vpmuldq zmm18,zmm18,zmm15			; (u[2] - u[5])*(v[5] - v[2])
+	vpmuludq zmm15,zmm19,zmm17			; t0.Q7 = u[5]*v[5]
+	vpaddq zmm2,zmm2,zmm28				; t0.cross6 += (u[1] - u[4])*(v[5] - v[2])
+	vpaddq zmm28,zmm21,zmm13			; t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3
+	vpaddq zmm28,zmm28,zmm31			; t0.col9 += t0.cross9
+	vpmuludq zmm31,zmm1,zmm7			; u[6]*v[7]
+	vpaddq zmm12,zmm12,zmm3				; t0.cross5 += (u[2] - u[5])*(v[3] - v[0])
+	vpaddq zmm3,zmm2,zmm25				; t0.cross6 += (u[2] - u[5])*(v[4] - v[1])
+	vpaddq zmm2,zmm9,zmm18				; t0.cross7 += (u[2] - u[5])*(v[5] - v[2])
+	vpandq zmm25,zmm28,[edlanes_avx512_pool.mask_29_bits]{1to8}	; t0.col9' = t0.col9 mod 2^29
+	vpmuludq zmm9,zmm25,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t0.col9'
 	vmovdqu64 zmm18,[rcx+448]			; u[7]
-	vmovdqu64 zmm19,[r8+128]			; v[2]
-	vpmuludq zmm20,zmm18,zmm19			; u[7]*v[2]
-	vmovdqu64 zmm21,[rcx+512]			; u[8]
-	vmovdqu64 zmm22,[r8+64]				; v[1]
-	vpmuludq zmm23,zmm21,zmm22			; u[8]*v[1]
-	vpaddq zmm24,zmm2,zmm5				; t0.col9 += u[2]*v[7]
-	vmovdqu64 zmm25,[rcx]				; u[0]
-	vmovdqu64 zmm26,[r8]				; v[0]
-	vpmuludq zmm27,zmm25,zmm26			; t0.col0 = u[0]*v[0]
-	vpaddq zmm28,zmm24,zmm8				; t0.col9 += u[3]*v[6]
-	vpmuludq zmm29,zmm3,zmm1			; t0.col10 = u[2]*v[8]
-	vpaddq zmm30,zmm28,zmm11			; t0.col9 += u[4]*v[5]
-	vpmuludq zmm31,zmm6,zmm4			; u[3]*v[7]
-	vpaddq zmm2,zmm30,zmm14				; t0.col9 += u[5]*v[4]
-	vpmuludq zmm5,zmm9,zmm7				; u[4]*v[6]
-	vpaddq zmm24,zmm2,zmm17				; t0.col9 += u[6]*v[3]
-	vpmuludq zmm8,zmm12,zmm10			; u[5]*v[5]
-	vpaddq zmm28,zmm24,zmm20			; t0.col9 += u[7]*v[2]
-	vpmuludq zmm11,zmm15,zmm13			; u[6]*v[4]
-	vpaddq zmm30,zmm28,zmm23			; t0.col9 += u[8]*v[1]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm30,zmm14				; t0.col9' = t0.col9 mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(t0.col9) = t0.col9 >> 29
-	vpbroadcastq zmm24,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm20,zmm2,zmm24			; 1216*t0.col9'
-	vpmuludq zmm28,zmm18,zmm16			; u[7]*v[3]
-	vpaddq zmm23,zmm29,zmm31			; t0.col10 += u[3]*v[7]
-	vpmuludq zmm30,zmm21,zmm19			; u[8]*v[2]
-	vpaddq zmm2,zmm23,zmm5				; t0.col10 += u[4]*v[6]
-	vpmuludq zmm29,zmm25,zmm22			; t0.col1 = u[0]*v[1]
-	vpaddq zmm31,zmm2,zmm8				; t0.col10 += u[5]*v[5]
-	vpmuludq zmm23,zmm0,zmm26			; u[1]*v[0]
-	vpaddq zmm5,zmm31,zmm11				; t0.col10 += u[6]*v[4]
-	vpmuludq zmm2,zmm6,zmm1				; t0.col11 = u[3]*v[8]
-	vpaddq zmm8,zmm27,zmm20				; t0[0] = t0.col0 + 1216*t0.col9'
-	vpmuludq zmm31,zmm9,zmm4			; u[4]*v[7]
-	vpmuludq zmm11,zmm12,zmm7			; u[5]*v[6]
-	vpaddq zmm27,zmm5,zmm28				; t0.col10 += u[7]*v[3]
-	vpmuludq zmm20,zmm15,zmm10			; u[6]*v[5]
-	vpaddq zmm5,zmm27,zmm30				; t0.col10 += u[8]*v[2]
-	vpaddq zmm28,zmm5,zmm17				; t0.col10 += carry(t0.col9)
-	vpaddq zmm27,zmm29,zmm23			; t0.col1 += u[1]*v[0]
-	vpmuludq zmm30,zmm18,zmm13			; u[7]*v[4]
-	vpandq zmm5,zmm28,zmm14				; t0.col10' = t0.col10 mod 2^29
-	vpmuludq zmm17,zmm5,zmm24			; 1216*t0.col10'
-	vpaddq zmm29,zmm2,zmm31				; t0.col11 += u[4]*v[7]
-	vpmuludq zmm23,zmm21,zmm16			; u[8]*v[3]
-	vpaddq zmm5,zmm29,zmm11				; t0.col11 += u[5]*v[6]
-	vpmuludq zmm2,zmm25,zmm19			; t0.col2 = u[0]*v[2]
-	vpaddq zmm31,zmm5,zmm20				; t0.col11 += u[6]*v[5]
-	vpmuludq zmm29,zmm0,zmm22			; u[1]*v[1]
-	vpsrlq zmm11,zmm28,29				; carry(t0.col10) = t0.col10 >> 29
-	vpaddq zmm5,zmm31,zmm30				; t0.col11 += u[7]*v[4]
-	vpmuludq zmm20,zmm3,zmm26			; u[2]*v[0]
-	vpmuludq zmm28,zmm9,zmm1			; t0.col12 = u[4]*v[8]
-	vpaddq zmm31,zmm27,zmm17			; t0[1] = t0.col1 + 1216*t0.col10'
-	vpaddq zmm30,zmm5,zmm23				; t0.col11 += u[8]*v[3]
-	vpmuludq zmm27,zmm12,zmm4			; u[5]*v[7]
-	vpmuludq zmm17,zmm15,zmm7			; u[6]*v[6]
-	vpaddq zmm5,zmm30,zmm11				; t0.col11 += carry(t0.col10)
-	vpaddq zmm23,zmm2,zmm29				; t0.col2 += u[1]*v[1]
-	vpmuludq zmm30,zmm18,zmm10			; u[7]*v[5]
-	vpandq zmm11,zmm5,zmm14				; t0.col11' = t0.col11 mod 2^29
-	vpmuludq zmm2,zmm11,zmm24			; 1216*t0.col11'
-	vpaddq zmm29,zmm23,zmm20			; t0.col2 += u[2]*v[0]
-	vpmuludq zmm11,zmm21,zmm13			; u[8]*v[4]
-	vpsrlq zmm23,zmm5,29				; carry(t0.col11) = t0.col11 >> 29
-	vpaddq zmm20,zmm28,zmm27			; t0.col12 += u[5]*v[7]
-	vpmuludq zmm5,zmm25,zmm16			; t0.col3 = u[0]*v[3]
-	vpmuludq zmm28,zmm0,zmm19			; u[1]*v[2]
-	vpaddq zmm27,zmm20,zmm17			; t0.col12 += u[6]*v[6]
-	vpmuludq zmm20,zmm3,zmm22			; u[2]*v[1]
-	vpaddq zmm17,zmm29,zmm2				; t0[2] = t0.col2 + 1216*t0.col11'
-	vpmuludq zmm29,zmm6,zmm26			; u[3]*v[0]
-	vpmuludq zmm2,zmm12,zmm1			; t0.col13 = u[5]*v[8]
-	vpaddq zmm27,zmm27,zmm30			; t0.col12 += u[7]*v[5]
-	vpmuludq zmm30,zmm15,zmm4			; u[6]*v[7]
-	vpaddq zmm27,zmm27,zmm11			; t0.col12 += u[8]*v[4]
-	vpaddq zmm11,zmm27,zmm23			; t0.col12 += carry(t0.col11)
-	vpaddq zmm27,zmm5,zmm28				; t0.col3 += u[1]*v[2]
-	vpmuludq zmm23,zmm18,zmm7			; u[7]*v[6]
-	vpandq zmm5,zmm11,zmm14				; t0.col12' = t0.col12 mod 2^29
-	vpmuludq zmm28,zmm5,zmm24			; 1216*t0.col12'
-	vpaddq zmm5,zmm27,zmm20				; t0.col3 += u[2]*v[1]
-	vpmuludq zmm27,zmm21,zmm10			; u[8]*v[5]
-	vpaddq zmm20,zmm5,zmm29				; t0.col3 += u[3]*v[0]
-	vpmuludq zmm5,zmm25,zmm13			; t0.col4 = u[0]*v[4]
-	vpaddq zmm29,zmm2,zmm30				; t0.col13 += u[6]*v[7]
-	vpmuludq zmm2,zmm0,zmm16			; u[1]*v[3]
-	vpsrlq zmm30,zmm11,29				; carry(t0.col12) = t0.col12 >> 29
-	vpaddq zmm11,zmm29,zmm23			; t0.col13 += u[7]*v[6]
-	vpmuludq zmm29,zmm3,zmm19			; u[2]*v[2]
-	vpmuludq zmm23,zmm6,zmm22			; u[3]*v[1]
-	vpaddq zmm20,zmm20,zmm28			; t0[3] = t0.col3 + 1216*t0.col12'
-	vpaddq zmm28,zmm11,zmm27			; t0.col13 += u[8]*v[5]
-	vpmuludq zmm11,zmm9,zmm26			; u[4]*v[0]
-	vpmuludq zmm27,zmm15,zmm1			; t0.col14 = u[6]*v[8]
-	vpaddq zmm28,zmm28,zmm30			; t0.col13 += carry(t0.col12)
-	vpaddq zmm30,zmm5,zmm2				; t0.col4 += u[1]*v[3]
-	vpmuludq zmm5,zmm18,zmm4			; u[7]*v[7]
-	vpandq zmm2,zmm28,zmm14				; t0.col13' = t0.col13 mod 2^29
-	vpmuludq zmm2,zmm2,zmm24			; 1216*t0.col13'
-	vpaddq zmm30,zmm30,zmm29			; t0.col4 += u[2]*v[2]
-	vpmuludq zmm29,zmm21,zmm7			; u[8]*v[6]
-	vpaddq zmm30,zmm30,zmm23			; t0.col4 += u[3]*v[1]
-	vpmuludq zmm23,zmm25,zmm10			; t0.col5 = u[0]*v[5]
-	vpaddq zmm30,zmm30,zmm11			; t0.col4 += u[4]*v[0]
-	vpmuludq zmm11,zmm0,zmm13			; u[1]*v[4]
-	vpsrlq zmm28,zmm28,29				; carry(t0.col13) = t0.col13 >> 29
-	vpaddq zmm27,zmm27,zmm5				; t0.col14 += u[7]*v[7]
-	vpmuludq zmm5,zmm3,zmm16			; u[2]*v[3]
-	vmovdqu64 [rsp+.spill+0*64],zmm20		; spill t0[3]
-	vpmuludq zmm20,zmm6,zmm19			; u[3]*v[2]
-	vpaddq zmm30,zmm30,zmm2				; t0[4] = t0.col4 + 1216*t0.col13'
-	vpaddq zmm2,zmm27,zmm29				; t0.col14 += u[8]*v[6]
-	vpmuludq zmm27,zmm9,zmm22			; u[4]*v[1]
-	vpmuludq zmm29,zmm12,zmm26			; u[5]*v[0]
-	vpaddq zmm2,zmm2,zmm28				; t0.col14 += carry(t0.col13)
-	vpaddq zmm28,zmm23,zmm11			; t0.col5 += u[1]*v[4]
-	vpmuludq zmm23,zmm18,zmm1			; t0.col15 = u[7]*v[8]
-	vpandq zmm11,zmm2,zmm14				; t0.col14' = t0.col14 mod 2^29
-	vpmuludq zmm11,zmm11,zmm24			; 1216*t0.col14'
-	vpaddq zmm28,zmm28,zmm5				; t0.col5 += u[2]*v[3]
-	vpmuludq zmm5,zmm21,zmm4			; u[8]*v[7]
-	vpaddq zmm28,zmm28,zmm20			; t0.col5 += u[3]*v[2]
-	vpmuludq zmm20,zmm25,zmm7			; t0.col6 = u[0]*v[6]
-	vpaddq zmm28,zmm28,zmm27			; t0.col5 += u[4]*v[1]
-	vpmuludq zmm27,zmm0,zmm10			; u[1]*v[5]
-	vpaddq zmm28,zmm28,zmm29			; t0.col5 += u[5]*v[0]
-	vpmuludq zmm29,zmm3,zmm13			; u[2]*v[4]
-	vpsrlq zmm2,zmm2,29				; carry(t0.col14) = t0.col14 >> 29
-	vpaddq zmm28,zmm28,zmm11			; t0[5] = t0.col5 + 1216*t0.col14'
-	vpmuludq zmm11,zmm6,zmm16			; u[3]*v[3]
-	vmovdqu64 [rsp+.spill+1*64],zmm28		; spill t0[5]
-	vpmuludq zmm28,zmm9,zmm19			; u[4]*v[2]
-	vmovdqu64 [rsp+.spill+2*64],zmm30		; spill t0[4]
-	vpmuludq zmm30,zmm12,zmm22			; u[5]*v[1]
-	vpaddq zmm23,zmm23,zmm5				; t0.col15 += u[8]*v[7]
-	vpaddq zmm5,zmm23,zmm2				; t0.col15 += carry(t0.col14)
-	vpaddq zmm23,zmm20,zmm27			; t0.col6 += u[1]*v[5]
-	vpmuludq zmm2,zmm15,zmm26			; u[6]*v[0]
-	vpandq zmm20,zmm5,zmm14				; t0.col15' = t0.col15 mod 2^29
-	vpmuludq zmm27,zmm20,zmm24			; 1216*t0.col15'
-	vpaddq zmm20,zmm23,zmm29			; t0.col6 += u[2]*v[4]
-	vpmuludq zmm23,zmm21,zmm1			; t0.col16 = u[8]*v[8]
-	vpaddq zmm29,zmm20,zmm11			; t0.col6 += u[3]*v[3]
-	vpmuludq zmm20,zmm25,zmm4			; t0.col7 = u[0]*v[7]
-	vpaddq zmm11,zmm29,zmm28			; t0.col6 += u[4]*v[2]
-	vpmuludq zmm29,zmm0,zmm7			; u[1]*v[6]
-	vpaddq zmm28,zmm11,zmm30			; t0.col6 += u[5]*v[1]
-	vpmuludq zmm11,zmm3,zmm10			; u[2]*v[5]
-	vpaddq zmm30,zmm28,zmm2				; t0.col6 += u[6]*v[0]
-	vpmuludq zmm28,zmm6,zmm13			; u[3]*v[4]
-	vpaddq zmm2,zmm30,zmm27				; t0[6] = t0.col6 + 1216*t0.col15'
-	vpmuludq zmm30,zmm9,zmm16			; u[4]*v[3]
-	vpsrlq zmm27,zmm5,29				; carry(t0.col15) = t0.col15 >> 29
-	vpmuludq zmm5,zmm12,zmm19			; u[5]*v[2]
-	vpaddq zmm23,zmm23,zmm27			; t0.col16 += carry(t0.col15)
-	vpandq zmm27,zmm23,zmm14			; t0.col16' = t0.col16 mod 2^29
-	vpsrlq zmm23,zmm23,29				; carry(t0.col16) = t0.col16 >> 29
-	vmovdqu64 [rsp+.spill+3*64],zmm2		; spill t0[6]
-	vpmuludq zmm2,zmm15,zmm22			; u[6]*v[1]
-	vpmuludq zmm14,zmm18,zmm26			; u[7]*v[0]
-	vpmuludq zmm27,zmm27,zmm24			; 1216*t0.col16'
-	vpmuludq zmm23,zmm23,zmm24			; 1216*carry(t0.col16)
-	vpaddq zmm24,zmm20,zmm29			; t0.col7 += u[1]*v[6]
+	vpmuludq zmm25,zmm18,[r8+384]			; u[7]*v[6]
+	vmovdqu64 [rsp+.spill+5*64],zmm2		; spill t0.cross7
+	vpmuludq zmm2,zmm26,[r8+128]			; t0.Q4 = u[2]*v[2]
+	vpaddq zmm21,zmm21,zmm22			; t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12
+	vpmuludq zmm22,zmm0,zmm8			; u[3]*v[4]
+	vpaddq zmm15,zmm15,zmm31			; t0.Q7 += u[6]*v[7]
+	vpmuludq zmm31,zmm11,zmm4			; u[4]*v[3]
+	vpsrlq zmm28,zmm28,29				; carry(t0.col9) = t0.col9 >> 29
+	vmovdqu64 [rsp+.spill+6*64],zmm3		; spill t0.cross6
+	vpmuludq zmm3,zmm27,zmm5			; t0.Q1 = u[0]*v[1]
+	vpaddq zmm9,zmm6,zmm9				; t0[0] = t0.Q0 + 1216*t0.col9'
+	vmovdqu64 [rsp+.spill+7*64],zmm9		; spill t0[0]
+	vpmuludq zmm9,zmm24,zmm30			; u[1]*v[0]
+	vpmuludq zmm1,zmm1,zmm16			; t0.Q8 = u[6]*v[8]
+	vpmuludq zmm16,zmm18,zmm7			; u[7]*v[7]
+	vpaddq zmm18,zmm15,zmm25			; t0.Q7 += u[7]*v[6]
+	vpmuludq zmm7,zmm20,[r8+384]			; u[8]*v[6]
+	vpmuludq zmm15,zmm0,zmm17			; t0.Q5 = u[3]*v[5]
+	vpaddq zmm25,zmm2,zmm22				; t0.Q4 += u[3]*v[4]
+	vpaddq zmm20,zmm14,zmm18			; t0.Q10 + t0.Q7
+	vpaddq zmm0,zmm25,zmm31				; t0.Q4 += u[4]*v[3]
+	vpaddq zmm17,zmm6,zmm13				; t0.Q0 + t0.Q3
+	vpmuludq zmm2,zmm11,zmm8			; u[4]*v[4]
+	vpmuludq zmm22,zmm19,zmm4			; u[5]*v[3]
+	vpaddq zmm25,zmm20,zmm0				; t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4
+	vpaddq zmm31,zmm3,zmm9				; t0.Q1 += u[1]*v[0]
+	vpmuludq zmm6,zmm27,[r8+128]			; t0.Q2 = u[0]*v[2]
+	vpaddq zmm13,zmm25,zmm10			; t0.col10 += t0.cross10
+	vpaddq zmm11,zmm13,zmm28			; t0.col10 += carry(t0.col9)
+	vpaddq zmm8,zmm1,zmm16				; t0.Q8 += u[7]*v[7]
+	vpmuludq zmm19,zmm24,zmm5			; u[1]*v[1]
+	vpbroadcastq zmm4,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm3,zmm11,zmm4				; t0.col10' = t0.col10 mod 2^29
+	vpbroadcastq zmm9,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm27,zmm3,zmm9			; 1216*t0.col10'
+	vpaddq zmm25,zmm8,zmm7				; t0.Q8 += u[8]*v[6]
+	vpmuludq zmm10,zmm26,zmm30			; u[2]*v[0]
+	vpaddq zmm13,zmm15,zmm2				; t0.Q5 += u[4]*v[4]
+	vpsrlq zmm28,zmm11,29				; carry(t0.col10) = t0.col10 >> 29
+	vpaddq zmm1,zmm13,zmm22				; t0.Q5 += u[5]*v[3]
+	vpaddq zmm16,zmm25,zmm1				; t0.col11 = t0.Q8 + t0.Q5
+	vpaddq zmm24,zmm17,zmm29			; t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3
+	vpaddq zmm5,zmm16,[rsp+.spill+1*64]		; t0.col11 += t0.cross11
+	vpaddq zmm3,zmm6,zmm19				; t0.Q2 += u[1]*v[1]
+	vpaddq zmm8,zmm31,zmm27				; t0[1] = t0.Q1 + 1216*t0.col10'
+	vpaddq zmm7,zmm5,zmm28				; t0.col11 += carry(t0.col10)
+	vpandq zmm26,zmm7,zmm4				; t0.col11' = t0.col11 mod 2^29
+	vpsrlq zmm30,zmm7,29				; carry(t0.col11) = t0.col11 >> 29
+	vpmuludq zmm15,zmm26,zmm9			; 1216*t0.col11'
+	vpaddq zmm2,zmm3,zmm10				; t0.Q2 += u[2]*v[0]
+	vpaddq zmm11,zmm21,zmm30			; t0.col12 += carry(t0.col11)
+	vpaddq zmm13,zmm20,[rsp+.spill+0*64]		; t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13
+	vpandq zmm22,zmm11,zmm4				; t0.col12' = t0.col12 mod 2^29
+	vpsrlq zmm29,zmm11,29				; carry(t0.col12) = t0.col12 >> 29
+	vpmuludq zmm16,zmm22,zmm9			; 1216*t0.col12'
+	vpaddq zmm6,zmm13,zmm29				; t0.col13 += carry(t0.col12)
+	vpandq zmm19,zmm6,zmm4				; t0.col13' = t0.col13 mod 2^29
+	vpsrlq zmm27,zmm6,29				; carry(t0.col13) = t0.col13 >> 29
+	vpmuludq zmm5,zmm19,zmm9			; 1216*t0.col13'
+	vpaddq zmm28,zmm2,zmm15				; t0[2] = t0.Q2 + 1216*t0.col11'
+	vpaddq zmm7,zmm31,zmm0				; t0.Q1 + t0.Q4
+	vpaddq zmm26,zmm25,zmm27			; t0.col14 = t0.Q8 + carry(t0.col13)
+	vpaddq zmm3,zmm7,zmm23				; t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4
+	vpandq zmm10,zmm26,zmm4				; t0.col14' = t0.col14 mod 2^29
+	vpmuludq zmm21,zmm10,zmm9			; 1216*t0.col14'
+	vpaddq zmm30,zmm24,zmm16			; t0[3] = t0.col3 + 1216*t0.col12'
+	vpsrlq zmm20,zmm26,29				; carry(t0.col14) = t0.col14 >> 29
+	vpaddq zmm11,zmm2,zmm1				; t0.Q2 + t0.Q5
+	vpaddq zmm22,zmm3,zmm5				; t0[4] = t0.col4 + 1216*t0.col13'
+	vpaddq zmm13,zmm11,zmm12			; t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5
+	vpaddq zmm29,zmm20,[rsp+.spill+4*64]		; t0.col15 = t0.Q9 + carry(t0.col14)
+	vpaddq zmm6,zmm17,[rsp+.spill+3*64]		; t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6
+	vpandq zmm19,zmm29,zmm4				; t0.col15' = t0.col15 mod 2^29
+	vpsrlq zmm15,zmm29,29				; carry(t0.col15) = t0.col15 >> 29
+	vpmuludq zmm31,zmm19,zmm9			; 1216*t0.col15'
+	vpaddq zmm0,zmm13,zmm21				; t0[5] = t0.col5 + 1216*t0.col14'
+	vpaddq zmm27,zmm6,[rsp+.spill+6*64]		; t0.col6 += t0.cross6
+	vpaddq zmm23,zmm14,zmm15			; t0.col16 = t0.Q10 + carry(t0.col15)
+	vpandq zmm10,zmm23,zmm4				; t0.col16' = t0.col16 mod 2^29
+	vpsrlq zmm24,zmm23,29				; carry(t0.col16) = t0.col16 >> 29
+	vpmuludq zmm16,zmm10,zmm9			; 1216*t0.col16'
+	vpmuludq zmm26,zmm24,zmm9			; 1216*carry(t0.col16)
+	vpaddq zmm2,zmm7,zmm18				; t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7
+	vpaddq zmm1,zmm11,zmm25				; t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8
+	vpaddq zmm3,zmm27,zmm31				; t0[6] = t0.col6 + 1216*t0.col15'
+	vpaddq zmm5,zmm2,[rsp+.spill+5*64]		; t0.col7 += t0.cross7
+	vpaddq zmm12,zmm1,[rsp+.spill+2*64]		; t0.col8 += t0.cross8
 	; t1 = a+a
 	vmovdqu64 zmm20,[rdx]				; a[0]
-	vpaddq zmm29,zmm20,zmm20			; t1[0] = 2*a[0]
-	vpaddq zmm20,zmm24,zmm11			; t0.col7 += u[2]*v[5]
+	vpaddq zmm17,zmm20,zmm20			; t1[0] = 2*a[0]
 	; plus = t1+t0
-	vpaddq zmm24,zmm29,zmm8				; plus[0] = t1[0] + t0[0]
-	vpaddq zmm11,zmm20,zmm28			; t0.col7 += u[3]*v[4]
+	vpaddq zmm29,zmm17,[rsp+.spill+7*64]		; plus[0] = t1[0] + t0[0]
 	; minus = t1-t0
-	vpaddq zmm20,zmm29,[edlanes_avx512_pool.bias_88000001fffaf2d]{1to8}	; minus[0] = t1[0] + bias_88000001fffaf2d
-	vpmuludq zmm28,zmm25,zmm1			; t0.col8 = u[0]*v[8]
-	vpaddq zmm29,zmm11,zmm30			; t0.col7 += u[4]*v[3]
-	vpmuludq zmm25,zmm0,zmm4			; u[1]*v[7]
-	vpaddq zmm1,zmm29,zmm5				; t0.col7 += u[5]*v[2]
-	vpmuludq zmm11,zmm3,zmm7			; u[2]*v[6]
-	vpaddq zmm30,zmm1,zmm2				; t0.col7 += u[6]*v[1]
-	vpmuludq zmm0,zmm6,zmm10			; u[3]*v[5]
-	vpaddq zmm4,zmm30,zmm14				; t0.col7 += u[7]*v[0]
-	vpaddq zmm29,zmm4,zmm27				; t0[7] = t0.col7 + 1216*t0.col16'
-	vpsubq zmm5,zmm20,zmm8				; minus[0] -= t0[0]
-	vpmuludq zmm3,zmm9,zmm13			; u[4]*v[4]
-	vpmuludq zmm7,zmm12,zmm16			; u[5]*v[3]
-	vpmuludq zmm1,zmm15,zmm19			; u[6]*v[2]
-	vpaddq zmm2,zmm28,zmm25				; t0.col8 += u[1]*v[7]
-	vpmuludq zmm6,zmm18,zmm22			; u[7]*v[1]
-	vpaddq zmm10,zmm2,zmm11				; t0.col8 += u[2]*v[6]
-	vpmuludq zmm30,zmm21,zmm26			; u[8]*v[0]
-	vpaddq zmm14,zmm10,zmm0				; t0.col8 += u[3]*v[5]
+	vpaddq zmm19,zmm17,[edlanes_avx512_pool.bias_88000001fffaf2d]{1to8}	; minus[0] = t1[0] + bias_88000001fffaf2d
+	vpaddq zmm13,zmm5,zmm16				; t0[7] = t0.col7 + 1216*t0.col16'
+	vpaddq zmm21,zmm12,zmm26			; t0[8] = t0.col8 + 1216*carry(t0.col16)
+	vpsubq zmm6,zmm19,[rsp+.spill+7*64]		; minus[0] -= t0[0]
 	; store plus
-	vpbroadcastq zmm4,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm27,zmm24,zmm4				; plus[0]' = plus[0] mod 2^29
-	vpsrlq zmm20,zmm24,29				; carry(plus[0]) = plus[0] >> 29
-	vpaddq zmm8,zmm14,zmm3				; t0.col8 += u[4]*v[4]
+	vpandq zmm14,zmm29,zmm4				; plus[0]' = plus[0] mod 2^29
+	vpsrlq zmm15,zmm29,29				; carry(plus[0]) = plus[0] >> 29
 	; store minus
-	vpandq zmm9,zmm5,zmm4				; minus[0]' = minus[0] mod 2^29
-	vpaddq zmm13,zmm8,zmm7				; t0.col8 += u[5]*v[3]
-	vpsrlq zmm12,zmm5,29				; carry(minus[0]) = minus[0] >> 29
-	vpaddq zmm16,zmm13,zmm1				; t0.col8 += u[6]*v[2]
-	vmovdqu64 zmm15,[rdx+64]			; a[1]
-	vpaddq zmm19,zmm15,zmm15			; t1[1] = 2*a[1]
-	vpaddq zmm28,zmm16,zmm6				; t0.col8 += u[7]*v[1]
-	vpaddq zmm25,zmm19,zmm31			; plus[1] = t1[1] + t0[1]
-	vpaddq zmm18,zmm28,zmm30			; t0.col8 += u[8]*v[0]
-	vpaddq zmm22,zmm19,[edlanes_avx512_pool.bias_110000001bffb9ef]{1to8}	; minus[1] = t1[1] + bias_110000001bffb9ef
-	vpaddq zmm2,zmm18,zmm23				; t0[8] = t0.col8 + 1216*carry(t0.col16)
-	vpsubq zmm11,zmm22,zmm31			; minus[1] -= t0[1]
-	vpaddq zmm21,zmm25,zmm20			; plus[1] += carry(plus[0])
-	vpaddq zmm26,zmm11,zmm12			; minus[1] += carry(minus[0])
-	vpandq zmm10,zmm21,zmm4				; plus[1]' = plus[1] mod 2^29
-	vpsrlq zmm0,zmm21,29				; carry(plus[1]) = plus[1] >> 29
-	vpandq zmm24,zmm26,zmm4				; minus[1]' = minus[1] mod 2^29
-	vpsrlq zmm14,zmm26,29				; carry(minus[1]) = minus[1] >> 29
-	vmovdqu64 zmm3,[rdx+128]			; a[2]
-	vpaddq zmm8,zmm3,zmm3				; t1[2] = 2*a[2]
-	vmovdqu64 zmm7,[rdx+192]			; a[3]
-	vpaddq zmm5,zmm7,zmm7				; t1[3] = 2*a[3]
-	vpaddq zmm13,zmm8,zmm17				; plus[2] = t1[2] + t0[2]
-	vpaddq zmm1,zmm8,[edlanes_avx512_pool.bias_1900000017fffffd]{1to8}	; minus[2] = t1[2] + bias_1900000017fffffd
-	vpsubq zmm15,zmm1,zmm17				; minus[2] -= t0[2]
-	vpaddq zmm16,zmm13,zmm0				; plus[2] += carry(plus[1])
-	vpandq zmm6,zmm16,zmm4				; plus[2]' = plus[2] mod 2^29
-	vpsrlq zmm28,zmm16,29				; carry(plus[2]) = plus[2] >> 29
-	vmovdqu64 [rdi+128],zmm6			; plus[2] = plus[2]'
-	vpaddq zmm30,zmm15,zmm14			; minus[2] += carry(minus[1])
-	vpaddq zmm19,zmm5,[rsp+.spill+0*64]		; plus[3] = t1[3] + t0[3]
-	vpandq zmm18,zmm30,zmm4				; minus[2]' = minus[2] mod 2^29
-	vpsrlq zmm23,zmm30,29				; carry(minus[2]) = minus[2] >> 29
-	vmovdqu64 [rsi+128],zmm18			; minus[2] = minus[2]'
-	vpaddq zmm22,zmm5,[edlanes_avx512_pool.bias_2200000017fffffb]{1to8}	; minus[3] = t1[3] + bias_2200000017fffffb
-	vpaddq zmm31,zmm19,zmm28			; plus[3] += carry(plus[2])
-	vpsubq zmm25,zmm22,[rsp+.spill+0*64]		; minus[3] -= t0[3]
-	vpandq zmm20,zmm31,zmm4				; plus[3]' = plus[3] mod 2^29
-	vpsrlq zmm11,zmm31,29				; carry(plus[3]) = plus[3] >> 29
-	vmovdqu64 [rdi+192],zmm20			; plus[3] = plus[3]'
-	vpaddq zmm12,zmm25,zmm23			; minus[3] += carry(minus[2])
-	vpandq zmm21,zmm12,zmm4				; minus[3]' = minus[3] mod 2^29
-	vpsrlq zmm26,zmm12,29				; carry(minus[3]) = minus[3] >> 29
-	vmovdqu64 [rsi+192],zmm21			; minus[3] = minus[3]'
-	vmovdqu64 zmm3,[rdx+256]			; a[4]
-	vpaddq zmm7,zmm3,zmm3				; t1[4] = 2*a[4]
-	vmovdqu64 zmm8,[rdx+320]			; a[5]
-	vpaddq zmm1,zmm8,zmm8				; t1[5] = 2*a[5]
-	vpaddq zmm17,zmm7,[rsp+.spill+2*64]		; plus[4] = t1[4] + t0[4]
-	vpaddq zmm13,zmm7,[edlanes_avx512_pool.bias_2a0000000ffffff9]{1to8}	; minus[4] = t1[4] + bias_2a0000000ffffff9
-	vpsubq zmm0,zmm13,[rsp+.spill+2*64]		; minus[4] -= t0[4]
-	vpaddq zmm16,zmm17,zmm11			; plus[4] += carry(plus[3])
-	vpandq zmm6,zmm16,zmm4				; plus[4]' = plus[4] mod 2^29
-	vpsrlq zmm15,zmm16,29				; carry(plus[4]) = plus[4] >> 29
-	vmovdqu64 [rdi+256],zmm6			; plus[4] = plus[4]'
-	vpaddq zmm14,zmm0,zmm26				; minus[4] += carry(minus[3])
-	vpaddq zmm30,zmm1,[rsp+.spill+1*64]		; plus[5] = t1[5] + t0[5]
-	vpandq zmm18,zmm14,zmm4				; minus[4]' = minus[4] mod 2^29
-	vpsrlq zmm5,zmm14,29				; carry(minus[4]) = minus[4] >> 29
-	vmovdqu64 [rsi+256],zmm18			; minus[4] = minus[4]'
-	vpaddq zmm19,zmm1,[edlanes_avx512_pool.bias_320000000ffffff7]{1to8}	; minus[5] = t1[5] + bias_320000000ffffff7
-	vpaddq zmm28,zmm30,zmm15			; plus[5] += carry(plus[4])
-	vpsubq zmm22,zmm19,[rsp+.spill+1*64]		; minus[5] -= t0[5]
-	vpandq zmm31,zmm28,zmm4				; plus[5]' = plus[5] mod 2^29
-	vpsrlq zmm20,zmm28,29				; carry(plus[5]) = plus[5] >> 29
-	vmovdqu64 [rdi+320],zmm31			; plus[5] = plus[5]'
-	vpaddq zmm25,zmm22,zmm5				; minus[5] += carry(minus[4])
-	vpandq zmm23,zmm25,zmm4				; minus[5]' = minus[5] mod 2^29
-	vpsrlq zmm12,zmm25,29				; carry(minus[5]) = minus[5] >> 29
-	vmovdqu64 [rsi+320],zmm23			; minus[5] = minus[5]'
-	vmovdqu64 zmm21,[rdx+384]			; a[6]
-	vpaddq zmm3,zmm21,zmm21				; t1[6] = 2*a[6]
+	vpandq zmm23,zmm6,zmm4				; minus[0]' = minus[0] mod 2^29
+	vpsrlq zmm10,zmm6,29				; carry(minus[0]) = minus[0] >> 29
+	vmovdqu64 zmm24,[rdx+64]			; a[1]
+	vpaddq zmm9,zmm24,zmm24				; t1[1] = 2*a[1]
+	vpaddq zmm7,zmm9,zmm8				; plus[1] = t1[1] + t0[1]
+	vpaddq zmm18,zmm9,[edlanes_avx512_pool.bias_110000001bffb9ef]{1to8}	; minus[1] = t1[1] + bias_110000001bffb9ef
+	vpsubq zmm11,zmm18,zmm8				; minus[1] -= t0[1]
+	vpaddq zmm25,zmm7,zmm15				; plus[1] += carry(plus[0])
+	vpandq zmm27,zmm25,zmm4				; plus[1]' = plus[1] mod 2^29
+	vpsrlq zmm31,zmm25,29				; carry(plus[1]) = plus[1] >> 29
+	vpaddq zmm2,zmm11,zmm10				; minus[1] += carry(minus[0])
+	vmovdqu64 zmm1,[rdx+128]			; a[2]
+	vpaddq zmm20,zmm1,zmm1				; t1[2] = 2*a[2]
+	vpandq zmm17,zmm2,zmm4				; minus[1]' = minus[1] mod 2^29
+	vpsrlq zmm5,zmm2,29				; carry(minus[1]) = minus[1] >> 29
+	vpaddq zmm16,zmm20,zmm28			; plus[2] = t1[2] + t0[2]
+	vpaddq zmm12,zmm20,[edlanes_avx512_pool.bias_1900000017fffffd]{1to8}	; minus[2] = t1[2] + bias_1900000017fffffd
+	vpsubq zmm26,zmm12,zmm28			; minus[2] -= t0[2]
+	vpaddq zmm19,zmm16,zmm31			; plus[2] += carry(plus[1])
+	vpandq zmm29,zmm19,zmm4				; plus[2]' = plus[2] mod 2^29
+	vpsrlq zmm6,zmm19,29				; carry(plus[2]) = plus[2] >> 29
+	vmovdqu64 [rdi+128],zmm29			; plus[2] = plus[2]'
+	vpaddq zmm24,zmm26,zmm5				; minus[2] += carry(minus[1])
+	vmovdqu64 zmm9,[rdx+192]			; a[3]
+	vpaddq zmm18,zmm9,zmm9				; t1[3] = 2*a[3]
+	vpandq zmm8,zmm24,zmm4				; minus[2]' = minus[2] mod 2^29
+	vpsrlq zmm7,zmm24,29				; carry(minus[2]) = minus[2] >> 29
+	vmovdqu64 [rsi+128],zmm8			; minus[2] = minus[2]'
+	vpaddq zmm15,zmm18,zmm30			; plus[3] = t1[3] + t0[3]
+	vpaddq zmm25,zmm18,[edlanes_avx512_pool.bias_2200000017fffffb]{1to8}	; minus[3] = t1[3] + bias_2200000017fffffb
+	vpsubq zmm11,zmm25,zmm30			; minus[3] -= t0[3]
+	vpaddq zmm10,zmm15,zmm6				; plus[3] += carry(plus[2])
+	vpandq zmm1,zmm10,zmm4				; plus[3]' = plus[3] mod 2^29
+	vpsrlq zmm2,zmm10,29				; carry(plus[3]) = plus[3] >> 29
+	vmovdqu64 [rdi+192],zmm1			; plus[3] = plus[3]'
+	vpaddq zmm20,zmm11,zmm7				; minus[3] += carry(minus[2])
+	vmovdqu64 zmm12,[rdx+256]			; a[4]
+	vpaddq zmm28,zmm12,zmm12			; t1[4] = 2*a[4]
+	vpandq zmm16,zmm20,zmm4				; minus[3]' = minus[3] mod 2^29
+	vpsrlq zmm31,zmm20,29				; carry(minus[3]) = minus[3] >> 29
+	vmovdqu64 [rsi+192],zmm16			; minus[3] = minus[3]'
+	vpaddq zmm19,zmm28,zmm22			; plus[4] = t1[4] + t0[4]
+	vpaddq zmm29,zmm28,[edlanes_avx512_pool.bias_2a0000000ffffff9]{1to8}	; minus[4] = t1[4] + bias_2a0000000ffffff9
+	vpsubq zmm26,zmm29,zmm22			; minus[4] -= t0[4]
+	vpaddq zmm5,zmm19,zmm2				; plus[4] += carry(plus[3])
+	vpandq zmm9,zmm5,zmm4				; plus[4]' = plus[4] mod 2^29
+	vpsrlq zmm24,zmm5,29				; carry(plus[4]) = plus[4] >> 29
+	vmovdqu64 [rdi+256],zmm9			; plus[4] = plus[4]'
+	vpaddq zmm8,zmm26,zmm31				; minus[4] += carry(minus[3])
+	vmovdqu64 zmm18,[rdx+320]			; a[5]
+	vpaddq zmm25,zmm18,zmm18			; t1[5] = 2*a[5]
+	vpandq zmm30,zmm8,zmm4				; minus[4]' = minus[4] mod 2^29
+	vpsrlq zmm15,zmm8,29				; carry(minus[4]) = minus[4] >> 29
+	vmovdqu64 [rsi+256],zmm30			; minus[4] = minus[4]'
+	vpaddq zmm6,zmm25,zmm0				; plus[5] = t1[5] + t0[5]
+	vpaddq zmm10,zmm25,[edlanes_avx512_pool.bias_320000000ffffff7]{1to8}	; minus[5] = t1[5] + bias_320000000ffffff7
+	vpsubq zmm1,zmm10,zmm0				; minus[5] -= t0[5]
+	vpaddq zmm11,zmm6,zmm24				; plus[5] += carry(plus[4])
+	vpandq zmm7,zmm11,zmm4				; plus[5]' = plus[5] mod 2^29
+	vpsrlq zmm12,zmm11,29				; carry(plus[5]) = plus[5] >> 29
+	vmovdqu64 [rdi+320],zmm7			; plus[5] = plus[5]'
+	vpaddq zmm20,zmm1,zmm15				; minus[5] += carry(minus[4])
+	vmovdqu64 zmm16,[rdx+384]			; a[6]
+	vpaddq zmm28,zmm16,zmm16			; t1[6] = 2*a[6]
+	vpandq zmm29,zmm20,zmm4				; minus[5]' = minus[5] mod 2^29
+	vpsrlq zmm22,zmm20,29				; carry(minus[5]) = minus[5] >> 29
+	vmovdqu64 [rsi+320],zmm29			; minus[5] = minus[5]'
+	vpaddq zmm19,zmm28,zmm3				; plus[6] = t1[6] + t0[6]
+	vpaddq zmm2,zmm28,[edlanes_avx512_pool.bias_3a0000000ffffff5]{1to8}	; minus[6] = t1[6] + bias_3a0000000ffffff5
+	vpsubq zmm5,zmm2,zmm3				; minus[6] -= t0[6]
+	vpaddq zmm9,zmm19,zmm12				; plus[6] += carry(plus[5])
+	vpandq zmm26,zmm9,zmm4				; plus[6]' = plus[6] mod 2^29
+	vpsrlq zmm31,zmm9,29				; carry(plus[6]) = plus[6] >> 29
+	vmovdqu64 [rdi+384],zmm26			; plus[6] = plus[6]'
+	vpaddq zmm18,zmm5,zmm22				; minus[6] += carry(minus[5])
 	vmovdqu64 zmm8,[rdx+448]			; a[7]
-	vpaddq zmm7,zmm8,zmm8				; t1[7] = 2*a[7]
-	vpaddq zmm13,zmm3,[rsp+.spill+3*64]		; plus[6] = t1[6] + t0[6]
-	vpaddq zmm17,zmm3,[edlanes_avx512_pool.bias_3a0000000ffffff5]{1to8}	; minus[6] = t1[6] + bias_3a0000000ffffff5
-	vpsubq zmm11,zmm17,[rsp+.spill+3*64]		; minus[6] -= t0[6]
-	vpaddq zmm16,zmm13,zmm20			; plus[6] += carry(plus[5])
-	vpandq zmm6,zmm16,zmm4				; plus[6]' = plus[6] mod 2^29
-	vpsrlq zmm0,zmm16,29				; carry(plus[6]) = plus[6] >> 29
-	vmovdqu64 [rdi+384],zmm6			; plus[6] = plus[6]'
-	vpaddq zmm26,zmm11,zmm12			; minus[6] += carry(minus[5])
-	vpaddq zmm14,zmm7,zmm29				; plus[7] = t1[7] + t0[7]
-	vpandq zmm18,zmm26,zmm4				; minus[6]' = minus[6] mod 2^29
-	vpsrlq zmm1,zmm26,29				; carry(minus[6]) = minus[6] >> 29
-	vmovdqu64 [rsi+384],zmm18			; minus[6] = minus[6]'
-	vpaddq zmm30,zmm7,[edlanes_avx512_pool.bias_440000000ffffff3]{1to8}	; minus[7] = t1[7] + bias_440000000ffffff3
-	vpaddq zmm15,zmm14,zmm0				; plus[7] += carry(plus[6])
-	vpsubq zmm19,zmm30,zmm29			; minus[7] -= t0[7]
-	vpandq zmm28,zmm15,zmm4				; plus[7]' = plus[7] mod 2^29
-	vpsrlq zmm31,zmm15,29				; carry(plus[7]) = plus[7] >> 29
-	vmovdqu64 [rdi+448],zmm28			; plus[7] = plus[7]'
-	vpaddq zmm22,zmm19,zmm1				; minus[7] += carry(minus[6])
-	vpandq zmm5,zmm22,zmm4				; minus[7]' = minus[7] mod 2^29
-	vpsrlq zmm25,zmm22,29				; carry(minus[7]) = minus[7] >> 29
-	vmovdqu64 [rsi+448],zmm5			; minus[7] = minus[7]'
-	vmovdqu64 zmm23,[rdx+512]			; a[8]
-	vpaddq zmm21,zmm23,zmm23			; t1[8] = 2*a[8]
-	vpaddq zmm8,zmm21,zmm2				; plus[8] = t1[8] + t0[8]
-	vpaddq zmm3,zmm21,[edlanes_avx512_pool.bias_3b000000007ffff1]{1to8}	; minus[8] = t1[8] + bias_3b000000007ffff1
-	vpsubq zmm17,zmm3,zmm2				; minus[8] -= t0[8]
-	vpaddq zmm13,zmm8,zmm31				; plus[8] += carry(plus[7])
-	vpandq zmm20,zmm13,[edlanes_avx512_pool.mask_23_bits]{1to8}	; plus[8]' = plus[8] mod 2^23
-	vpsrlq zmm16,zmm13,23				; carry(plus[8]) = plus[8] >> 23
-	vpaddq zmm6,zmm27,zmm16				; plus[0]' += carry(plus[8])
-	vpaddq zmm11,zmm16,zmm16			; 2*carry(plus[8])
-	vmovdqu64 [rdi+512],zmm20			; plus[8] = plus[8]'
-	vpaddq zmm12,zmm6,zmm11				; plus[0]' += (2*carry(plus[8]))
-	vpsllq zmm26,zmm16,4				; carry(plus[8]) << 4
-	vpaddq zmm18,zmm12,zmm26			; plus[0]' += (carry(plus[8]) << 4)
-	vpaddq zmm7,zmm17,zmm25				; minus[8] += carry(minus[7])
-	vpandq zmm14,zmm18,zmm4				; plus[0]'' = plus[0]' mod 2^29
-	vpsrlq zmm0,zmm18,29				; carry(plus[0]') = plus[0]' >> 29
-	vpaddq zmm30,zmm10,zmm0				; plus[1]' += carry(plus[0]')
-	vmovdqu64 [rdi],zmm14				; plus[0] = plus[0]''
-	vpandq zmm29,zmm7,[edlanes_avx512_pool.mask_23_bits]{1to8}	; minus[8]' = minus[8] mod 2^23
-	vmovdqu64 [rdi+64],zmm30			; plus[1] = plus[1]'
-	vpsrlq zmm15,zmm7,23				; carry(minus[8]) = minus[8] >> 23
-	vpaddq zmm28,zmm9,zmm15				; minus[0]' += carry(minus[8])
-	vpaddq zmm19,zmm15,zmm15			; 2*carry(minus[8])
-	vmovdqu64 [rsi+512],zmm29			; minus[8] = minus[8]'
-	vpaddq zmm1,zmm28,zmm19				; minus[0]' += (2*carry(minus[8]))
-	vpsllq zmm22,zmm15,4				; carry(minus[8]) << 4
-	vpaddq zmm5,zmm1,zmm22				; minus[0]' += (carry(minus[8]) << 4)
-	vpandq zmm23,zmm5,zmm4				; minus[0]'' = minus[0]' mod 2^29
-	vpsrlq zmm21,zmm5,29				; carry(minus[0]') = minus[0]' >> 29
-	vpaddq zmm3,zmm24,zmm21				; minus[1]' += carry(minus[0]')
-	vmovdqu64 [rsi],zmm23				; minus[0] = minus[0]''
+	vpaddq zmm30,zmm8,zmm8				; t1[7] = 2*a[7]
+	vpandq zmm25,zmm18,zmm4				; minus[6]' = minus[6] mod 2^29
+	vpsrlq zmm10,zmm18,29				; carry(minus[6]) = minus[6] >> 29
+	vmovdqu64 [rsi+384],zmm25			; minus[6] = minus[6]'
+	vpaddq zmm0,zmm30,zmm13				; plus[7] = t1[7] + t0[7]
+	vpaddq zmm6,zmm30,[edlanes_avx512_pool.bias_440000000ffffff3]{1to8}	; minus[7] = t1[7] + bias_440000000ffffff3
+	vpsubq zmm24,zmm6,zmm13				; minus[7] -= t0[7]
+	vpaddq zmm11,zmm0,zmm31				; plus[7] += carry(plus[6])
+	vpandq zmm7,zmm11,zmm4				; plus[7]' = plus[7] mod 2^29
+	vpsrlq zmm1,zmm11,29				; carry(plus[7]) = plus[7] >> 29
+	vmovdqu64 [rdi+448],zmm7			; plus[7] = plus[7]'
+	vpaddq zmm15,zmm24,zmm10			; minus[7] += carry(minus[6])
+	vmovdqu64 zmm16,[rdx+512]			; a[8]
+	vpaddq zmm20,zmm16,zmm16			; t1[8] = 2*a[8]
+	vpandq zmm29,zmm15,zmm4				; minus[7]' = minus[7] mod 2^29
+	vpsrlq zmm28,zmm15,29				; carry(minus[7]) = minus[7] >> 29
+	vmovdqu64 [rsi+448],zmm29			; minus[7] = minus[7]'
+	vpaddq zmm2,zmm20,zmm21				; plus[8] = t1[8] + t0[8]
+	vpaddq zmm3,zmm20,[edlanes_avx512_pool.bias_3b000000007ffff1]{1to8}	; minus[8] = t1[8] + bias_3b000000007ffff1
+	vpsubq zmm19,zmm3,zmm21				; minus[8] -= t0[8]
+	vpaddq zmm12,zmm2,zmm1				; plus[8] += carry(plus[7])
+	vpandq zmm9,zmm12,[edlanes_avx512_pool.mask_23_bits]{1to8}	; plus[8]' = plus[8] mod 2^23
+	vpsrlq zmm26,zmm12,23				; carry(plus[8]) = plus[8] >> 23
+	vpaddq zmm5,zmm14,zmm26				; plus[0]' += carry(plus[8])
+	vpaddq zmm22,zmm26,zmm26			; 2*carry(plus[8])
+	vmovdqu64 [rdi+512],zmm9			; plus[8] = plus[8]'
+	vpaddq zmm8,zmm5,zmm22				; plus[0]' += (2*carry(plus[8]))
+	vpsllq zmm18,zmm26,4				; carry(plus[8]) << 4
+	vpaddq zmm25,zmm8,zmm18				; plus[0]' += (carry(plus[8]) << 4)
+	vpaddq zmm30,zmm19,zmm28			; minus[8] += carry(minus[7])
+	vpandq zmm6,zmm25,zmm4				; plus[0]'' = plus[0]' mod 2^29
+	vpsrlq zmm13,zmm25,29				; carry(plus[0]') = plus[0]' >> 29
+	vpaddq zmm0,zmm27,zmm13				; plus[1]' += carry(plus[0]')
+	vmovdqu64 [rdi],zmm6				; plus[0] = plus[0]''
+	vpandq zmm31,zmm30,[edlanes_avx512_pool.mask_23_bits]{1to8}	; minus[8]' = minus[8] mod 2^23
+	vmovdqu64 [rdi+64],zmm0				; plus[1] = plus[1]'
+	vpsrlq zmm11,zmm30,23				; carry(minus[8]) = minus[8] >> 23
+	vpaddq zmm7,zmm23,zmm11				; minus[0]' += carry(minus[8])
+	vpaddq zmm24,zmm11,zmm11			; 2*carry(minus[8])
+	vmovdqu64 [rsi+512],zmm31			; minus[8] = minus[8]'
+	vpaddq zmm10,zmm7,zmm24				; minus[0]' += (2*carry(minus[8]))
+	vpsllq zmm16,zmm11,4				; carry(minus[8]) << 4
+	vpaddq zmm15,zmm10,zmm16			; minus[0]' += (carry(minus[8]) << 4)
+	vpandq zmm29,zmm15,zmm4				; minus[0]'' = minus[0]' mod 2^29
+	vpsrlq zmm20,zmm15,29				; carry(minus[0]') = minus[0]' >> 29
+	vpaddq zmm3,zmm17,zmm20				; minus[1]' += carry(minus[0]')
+	vmovdqu64 [rsi],zmm29				; minus[0] = minus[0]''
 	vmovdqu64 [rsi+64],zmm3				; minus[1] = minus[1]'
 .L1:
-	add rsp,312
+	add rsp,568
 .U1:
 	ret
 .end:
@@ -6586,7 +6530,7 @@ edlanes_avx512_mixed_butterfly:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_mixed_butterfly
-	db 0xe, 0xc0, 0x2
+	db 0xe, 0xc0, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -6596,7 +6540,7 @@ edlanes_avx512_mixed_butterfly:
 ;   out   out: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    left: prepared (p, m, z, t); limbs up to 2^29.04
 ;   in    right: niels (p, m, t); limbs up to 2^30.00
-; Stack: 768 bytes. Instructions: 27. Predicted on skylake-sp: 439 cycles.
+; Stack: 1344 bytes. Instructions: 27. Predicted on skylake-sp: 395 cycles.
 	section .text.edlanes_avx512_add_niels progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_niels:function (edlanes_avx512_add_niels.end - edlanes_avx512_add_niels)
 edlanes_avx512_add_niels:
@@ -6657,7 +6601,7 @@ edlanes_avx512_add_niels:
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    table: 96 bytes
 ;   in    digit: vector
-; Stack: 4864 bytes. Instructions: 219. Predicted on skylake-sp: 1057 cycles.
+; Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 939 cycles.
 	section .text.edlanes_avx512_add_base_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_base_entry:function (edlanes_avx512_add_base_entry.end - edlanes_avx512_add_base_entry)
 edlanes_avx512_add_base_entry:
@@ -6919,7 +6863,7 @@ edlanes_avx512_add_base_entry:
 ; double(point)
 ; point = 2*point.
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 2688 bytes. Instructions: 792. Predicted on skylake-sp: 795 cycles.
+; Stack: 3264 bytes. Instructions: 792. Predicted on skylake-sp: 729 cycles.
 	section .text.edlanes_avx512_double progbits alloc exec nowrite align=64
 	static edlanes_avx512_double:function (edlanes_avx512_double.end - edlanes_avx512_double)
 edlanes_avx512_double:
@@ -7765,7 +7709,7 @@ edlanes_avx512_double:
 ; out = s*B, for s below twice the group order l.
 ;   out   out: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    s: 4 x vector
-; Stack: 7296 bytes. Instructions: 54. Predicted on skylake-sp: 53509 cycles.
+; Stack: 7872 bytes. Instructions: 54. Predicted on skylake-sp: 36509 cycles.
 	section .text.edlanes_avx512_comb progbits alloc exec nowrite align=64
 	static edlanes_avx512_comb:function (edlanes_avx512_comb.end - edlanes_avx512_comb)
 edlanes_avx512_comb:
@@ -7788,8 +7732,8 @@ edlanes_avx512_comb:
 	lea rdi,[rsp+.base_digits]
 	mov rsi,qword [rsp+.s]
 	call edlanes_avx512_recode_base_8		; base_digits = the signed 8-bit digits of s
-	lea rax,[rsp+.base_digits+3*64]
-	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[3]
+	lea rax,[rsp+.base_digits+1*64]
+	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[1]
 
 	; formula: neutral
 	;   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h
@@ -7810,28 +7754,28 @@ edlanes_avx512_comb:
 
 	; ======== phase: main loop ========
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left5],4
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
 .L2:
 	lea rax,[edlanes_base_comb]			; base_comb[0]
 	mov qword [rsp+.table1],rax			; table1 points to base_comb[0]
 	mov rax,qword [rsp+.turn0]
 	mov qword [rsp+.digit2],rax			; digit2 points to turn0
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left3],7
+	; loop, 15 times
+	mov qword [rsp+.rounds_left3],15
 .L3:
 	mov rdi,qword [rsp+.table1]
 	add rdi,12384					; table1[1][0]
 	mov rsi,qword [rsp+.digit2]
-	add rsi,256					; digit2[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table1[1][digit2[4]]
+	add rsi,128					; digit2[2]
+	call edlanes_avx512_prefetch_base_entry		; prefetch table1[1][digit2[2]]
 	mov rdi,qword [rsp+.out]
 	mov rsi,qword [rsp+.table1]
 	mov rdx,qword [rsp+.digit2]
 	call edlanes_avx512_add_base_entry		; out += +-table1[digit2]
 	add qword [rsp+.table1],12384			; on to table1[1]
-	add qword [rsp+.digit2],256			; on to digit2[4]
+	add qword [rsp+.digit2],128			; on to digit2[2]
 	sub qword [rsp+.rounds_left3],1
 	jnz .L3						; end of the loop
 	mov rdi,qword [rsp+.out]
@@ -7911,18 +7855,21 @@ edlanes_avx512_constant_c:
 ;   inout swaps: vector
 ;   in    x: element; limbs up to 2^29.04
 ;   in    steps: a count, at least 1
-; Stack: 3456 bytes. Instructions: 2230.
+; Stack: 4224 bytes. Instructions: 2171.
 	section .text.edlanes_avx512_ladder_steps progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_steps:function (edlanes_avx512_ladder_steps.end - edlanes_avx512_ladder_steps)
 edlanes_avx512_ladder_steps:
 	.spill equ 0
-	.state equ 3392
-	.swaps equ 3400
-	.x equ 3408
-	.steps equ 3416
-	.rounds_left0 equ 3424
-	sub rsp,3448
+	.state equ 4160
+	.swaps equ 4168
+	.x equ 4176
+	.steps equ 4184
+	.rounds_left0 equ 4192
+	sub rsp,4096
 .U0:
+	mov [rsp],eax					; touch each page in turn
+	sub rsp,120
+.U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.state],rdi
 	mov qword [rsp+.swaps],rsi
@@ -8078,2104 +8025,2043 @@ edlanes_avx512_ladder_steps:
 	vmovdqu64 zmm1,[rsi+1472]			; X3[5]
 	vmovdqu64 [rsp+.spill+0*64],zmm0		; spill swap
 	vpaddq zmm0,zmm1,[rsi+2048]			; t2[5] = X3[5] + Z3[5]
-	vmovdqu64 [rsp+.spill+1*64],zmm4		; spill t1[0]''
-	vpandq zmm4,zmm22,zmm3				; t2[4]' = t2[4] mod 2^29
+	vmovdqu64 [rsp+.spill+1*64],zmm13		; spill t2[2]'
+	vpandq zmm13,zmm22,zmm3				; t2[4]' = t2[4] mod 2^29
 	vpsrlq zmm22,zmm22,29				; carry(t2[4]) = t2[4] >> 29
 	vpaddq zmm0,zmm0,zmm22				; t2[5] += carry(t2[4])
 	vmovdqu64 zmm22,[rsi+1536]			; X3[6]
-	vmovdqu64 [rsp+.spill+2*64],zmm27		; spill t1[1]'
-	vpaddq zmm27,zmm22,[rsi+2112]			; t2[6] = X3[6] + Z3[6]
-	vmovdqu64 [rsp+.spill+3*64],zmm6		; spill t1[2]'
-	vpandq zmm6,zmm0,zmm3				; t2[5]' = t2[5] mod 2^29
+	vmovdqu64 [rsp+.spill+2*64],zmm6		; spill t1[2]'
+	vpaddq zmm6,zmm22,[rsi+2112]			; t2[6] = X3[6] + Z3[6]
+	vmovdqu64 [rsp+.spill+3*64],zmm27		; spill t1[1]'
+	vpandq zmm27,zmm0,zmm3				; t2[5]' = t2[5] mod 2^29
 	vpsrlq zmm0,zmm0,29				; carry(t2[5]) = t2[5] >> 29
-	vpaddq zmm27,zmm27,zmm0				; t2[6] += carry(t2[5])
+	vpaddq zmm6,zmm6,zmm0				; t2[6] += carry(t2[5])
 	vmovdqu64 zmm0,[rsi+1600]			; X3[7]
-	vmovdqu64 [rsp+.spill+4*64],zmm10		; spill t1[3]'
-	vpaddq zmm10,zmm0,[rsi+2176]			; t2[7] = X3[7] + Z3[7]
-	vmovdqu64 [rsp+.spill+5*64],zmm12		; spill t1[4]'
-	vpandq zmm12,zmm27,zmm3				; t2[6]' = t2[6] mod 2^29
-	vpsrlq zmm27,zmm27,29				; carry(t2[6]) = t2[6] >> 29
-	vpaddq zmm10,zmm10,zmm27			; t2[7] += carry(t2[6])
-	vmovdqu64 zmm27,[rsi+1664]			; X3[8]
-	vmovdqu64 [rsp+.spill+6*64],zmm12		; spill t2[6]'
-	vpaddq zmm12,zmm27,[rsi+2240]			; t2[8] = X3[8] + Z3[8]
-	vmovdqu64 [rsp+.spill+7*64],zmm6		; spill t2[5]'
-	vpandq zmm6,zmm10,zmm3				; t2[7]' = t2[7] mod 2^29
-	vpsrlq zmm10,zmm10,29				; carry(t2[7]) = t2[7] >> 29
-	vpaddq zmm12,zmm12,zmm10			; t2[8] += carry(t2[7])
+	vmovdqu64 [rsp+.spill+4*64],zmm4		; spill t1[0]''
+	vpaddq zmm4,zmm0,[rsi+2176]			; t2[7] = X3[7] + Z3[7]
+	vmovdqu64 [rsp+.spill+5*64],zmm27		; spill t2[5]'
+	vpandq zmm27,zmm6,zmm3				; t2[6]' = t2[6] mod 2^29
+	vpsrlq zmm6,zmm6,29				; carry(t2[6]) = t2[6] >> 29
+	vpaddq zmm4,zmm4,zmm6				; t2[7] += carry(t2[6])
+	vmovdqu64 zmm6,[rsi+1664]			; X3[8]
+	vmovdqu64 [rsp+.spill+6*64],zmm16		; spill t1[5]'
+	vpaddq zmm16,zmm6,[rsi+2240]			; t2[8] = X3[8] + Z3[8]
+	vmovdqu64 [rsp+.spill+7*64],zmm11		; spill t1[8]'
+	vpandq zmm11,zmm4,zmm3				; t2[7]' = t2[7] mod 2^29
+	vpsrlq zmm4,zmm4,29				; carry(t2[7]) = t2[7] >> 29
+	vpaddq zmm16,zmm16,zmm4				; t2[8] += carry(t2[7])
 	; t3 = X3-Z3
-	vpaddq zmm10,zmm31,[edlanes_avx512_pool.bias_46000001fffd65d]{1to8}	; t3[0] = X3[0] + bias_46000001fffd65d
-	vpandq zmm31,zmm12,zmm29			; t2[8]' = t2[8] mod 2^23
-	vpsrlq zmm12,zmm12,23				; carry(t2[8]) = t2[8] >> 23
-	vpaddq zmm21,zmm21,zmm12			; t2[0]' += carry(t2[8])
+	vpaddq zmm4,zmm31,[edlanes_avx512_pool.bias_46000001fffd65d]{1to8}	; t3[0] = X3[0] + bias_46000001fffd65d
+	vpandq zmm31,zmm16,zmm29			; t2[8]' = t2[8] mod 2^23
+	vpsrlq zmm16,zmm16,23				; carry(t2[8]) = t2[8] >> 23
+	vpaddq zmm21,zmm21,zmm16			; t2[0]' += carry(t2[8])
 	vmovdqu64 [rsp+.spill+8*64],zmm31		; spill t2[8]'
-	vpaddq zmm31,zmm12,zmm12			; 2*carry(t2[8])
+	vpaddq zmm31,zmm16,zmm16			; 2*carry(t2[8])
 	vpaddq zmm21,zmm21,zmm31			; t2[0]' += (2*carry(t2[8]))
-	vpsllq zmm31,zmm12,4				; carry(t2[8]) << 4
-	vpaddq zmm12,zmm21,zmm31			; t2[0]' += (carry(t2[8]) << 4)
-	vpsubq zmm21,zmm10,[rsi+1728]			; t3[0] -= Z3[0]
-	vpandq zmm31,zmm12,zmm3				; t2[0]'' = t2[0]' mod 2^29
-	vpsrlq zmm10,zmm12,29				; carry(t2[0]') = t2[0]' >> 29
-	vpaddq zmm12,zmm8,zmm10				; t2[1]' += carry(t2[0]')
+	vpsllq zmm31,zmm16,4				; carry(t2[8]) << 4
+	vpaddq zmm16,zmm21,zmm31			; t2[0]' += (carry(t2[8]) << 4)
+	vpsubq zmm21,zmm4,[rsi+1728]			; t3[0] -= Z3[0]
+	vpandq zmm31,zmm16,zmm3				; t2[0]'' = t2[0]' mod 2^29
+	vpsrlq zmm4,zmm16,29				; carry(t2[0]') = t2[0]' >> 29
+	vpaddq zmm16,zmm8,zmm4				; t2[1]' += carry(t2[0]')
 	vpandq zmm8,zmm21,zmm3				; t3[0]' = t3[0] mod 2^29
-	vpsrlq zmm10,zmm21,29				; carry(t3[0]) = t3[0] >> 29
+	vpsrlq zmm4,zmm21,29				; carry(t3[0]) = t3[0] >> 29
 	vpaddq zmm21,zmm9,[edlanes_avx512_pool.bias_8c000001cffdc5f]{1to8}	; t3[1] = X3[1] + bias_8c000001cffdc5f
 	vpsubq zmm9,zmm21,[rsi+1792]			; t3[1] -= Z3[1]
 	vpaddq zmm21,zmm24,[edlanes_avx512_pool.bias_d00000019fffffe]{1to8}	; t3[2] = X3[2] + bias_d00000019fffffe
-	vpaddq zmm24,zmm9,zmm10				; t3[1] += carry(t3[0])
+	vpaddq zmm24,zmm9,zmm4				; t3[1] += carry(t3[0])
 	vpsubq zmm9,zmm21,[rsi+1856]			; t3[2] -= Z3[2]
-	vpandq zmm10,zmm24,zmm3				; t3[1]' = t3[1] mod 2^29
+	vpandq zmm4,zmm24,zmm3				; t3[1]' = t3[1] mod 2^29
 	vpsrlq zmm21,zmm24,29				; carry(t3[1]) = t3[1] >> 29
 	vpaddq zmm24,zmm9,zmm21				; t3[2] += carry(t3[1])
 	vpaddq zmm9,zmm25,[edlanes_avx512_pool.bias_1180000017fffffd]{1to8}	; t3[3] = X3[3] + bias_1180000017fffffd
 	vpandq zmm21,zmm24,zmm3				; t3[2]' = t3[2] mod 2^29
 	vpsrlq zmm25,zmm24,29				; carry(t3[2]) = t3[2] >> 29
-	vpmuludq zmm24,zmm21,zmm17			; t3[2]'*t0[7]'
-	vpsubq zmm9,zmm9,[rsi+1920]			; t3[3] -= Z3[3]
-	vpaddq zmm9,zmm9,zmm25				; t3[3] += carry(t3[2])
-	vpaddq zmm25,zmm19,[edlanes_avx512_pool.bias_1580000013fffffc]{1to8}	; t3[4] = X3[4] + bias_1580000013fffffc
-	vpandq zmm19,zmm9,zmm3				; t3[3]' = t3[3] mod 2^29
-	vpsrlq zmm9,zmm9,29				; carry(t3[3]) = t3[3] >> 29
-	vmovdqu64 [rsp+.spill+9*64],zmm31		; spill t2[0]''
-	vpmuludq zmm31,zmm19,zmm15			; t3[3]'*t0[6]'
-	vpsubq zmm25,zmm25,[rsi+1984]			; t3[4] -= Z3[4]
-	vpaddq zmm25,zmm25,zmm9				; t3[4] += carry(t3[3])
-	vpaddq zmm9,zmm1,[edlanes_avx512_pool.bias_1a00000013fffffb]{1to8}	; t3[5] = X3[5] + bias_1a00000013fffffb
-	vpandq zmm1,zmm25,zmm3				; t3[4]' = t3[4] mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t3[4]) = t3[4] >> 29
-	vmovdqu64 [rsp+.spill+10*64],zmm6		; spill t2[7]'
-	vpmuludq zmm6,zmm1,zmm7				; t3[4]'*t0[5]'
-	vmovdqu64 [rsp+.spill+11*64],zmm16		; spill t1[5]'
-	vpmuludq zmm16,zmm21,zmm30			; t4.col10 = t3[2]'*t0[8]'
-	vpsubq zmm9,zmm9,[rsi+2048]			; t3[5] -= Z3[5]
-	vpaddq zmm22,zmm22,[edlanes_avx512_pool.bias_1e0000000ffffffa]{1to8}	; t3[6] = X3[6] + bias_1e0000000ffffffa
-	vmovdqu64 [rsp+.spill+12*64],zmm4		; spill t2[4]'
-	vpmuludq zmm4,zmm19,zmm17			; t3[3]'*t0[7]'
-	vpaddq zmm9,zmm9,zmm25				; t3[5] += carry(t3[4])
-	vpandq zmm25,zmm9,zmm3				; t3[5]' = t3[5] mod 2^29
-	vpsrlq zmm9,zmm9,29				; carry(t3[5]) = t3[5] >> 29
-	vmovdqu64 [rsp+.spill+13*64],zmm2		; spill t1[6]'
-	vpmuludq zmm2,zmm25,zmm28			; t3[5]'*t0[4]'
-	vpsubq zmm22,zmm22,[rsi+2112]			; t3[6] -= Z3[6]
-	vpaddq zmm22,zmm22,zmm9				; t3[6] += carry(t3[5])
-	vpandq zmm9,zmm22,zmm3				; t3[6]' = t3[6] mod 2^29
-	vpsrlq zmm22,zmm22,29				; carry(t3[6]) = t3[6] >> 29
-	vpaddq zmm0,zmm0,[edlanes_avx512_pool.bias_230000000ffffff9]{1to8}	; t3[7] = X3[7] + bias_230000000ffffff9
-	vpaddq zmm16,zmm16,zmm4				; t4.col10 += t3[3]'*t0[7]'
-	vpmuludq zmm4,zmm9,zmm23			; t3[6]'*t0[3]'
-	vpsubq zmm0,zmm0,[rsi+2176]			; t3[7] -= Z3[7]
-	vpaddq zmm0,zmm0,zmm22				; t3[7] += carry(t3[6])
-	vpandq zmm22,zmm0,zmm3				; t3[7]' = t3[7] mod 2^29
-	vpsrlq zmm0,zmm0,29				; carry(t3[7]) = t3[7] >> 29
-	vpaddq zmm27,zmm27,[edlanes_avx512_pool.bias_1e000000007ffff8]{1to8}	; t3[8] = X3[8] + bias_1e000000007ffff8
-	vpsubq zmm27,zmm27,[rsi+2240]			; t3[8] -= Z3[8]
-	vpaddq zmm27,zmm27,zmm0				; t3[8] += carry(t3[7])
-	vpandq zmm0,zmm27,zmm29				; t3[8]' = t3[8] mod 2^23
-	vpsrlq zmm27,zmm27,23				; carry(t3[8]) = t3[8] >> 23
-	vpaddq zmm8,zmm8,zmm27				; t3[0]' += carry(t3[8])
-	vpaddq zmm29,zmm27,zmm27			; 2*carry(t3[8])
+	vpsubq zmm24,zmm9,[rsi+1920]			; t3[3] -= Z3[3]
+	vpaddq zmm9,zmm19,[edlanes_avx512_pool.bias_1580000013fffffc]{1to8}	; t3[4] = X3[4] + bias_1580000013fffffc
+	vpaddq zmm19,zmm24,zmm25			; t3[3] += carry(t3[2])
+	vpsubq zmm24,zmm9,[rsi+1984]			; t3[4] -= Z3[4]
+	vpandq zmm25,zmm19,zmm3				; t3[3]' = t3[3] mod 2^29
+	vpsrlq zmm9,zmm19,29				; carry(t3[3]) = t3[3] >> 29
+	vpaddq zmm19,zmm24,zmm9				; t3[4] += carry(t3[3])
+	vpaddq zmm24,zmm1,[edlanes_avx512_pool.bias_1a00000013fffffb]{1to8}	; t3[5] = X3[5] + bias_1a00000013fffffb
+	vpandq zmm9,zmm19,zmm3				; t3[4]' = t3[4] mod 2^29
+	vpsrlq zmm1,zmm19,29				; carry(t3[4]) = t3[4] >> 29
+	vpsubq zmm19,zmm24,[rsi+2048]			; t3[5] -= Z3[5]
+	vpaddq zmm24,zmm22,[edlanes_avx512_pool.bias_1e0000000ffffffa]{1to8}	; t3[6] = X3[6] + bias_1e0000000ffffffa
+	vpaddq zmm22,zmm19,zmm1				; t3[5] += carry(t3[4])
+	vpsubq zmm19,zmm24,[rsi+2112]			; t3[6] -= Z3[6]
+	vpandq zmm1,zmm22,zmm3				; t3[5]' = t3[5] mod 2^29
+	vpsrlq zmm24,zmm22,29				; carry(t3[5]) = t3[5] >> 29
+	vpaddq zmm22,zmm19,zmm24			; t3[6] += carry(t3[5])
+	vpaddq zmm19,zmm0,[edlanes_avx512_pool.bias_230000000ffffff9]{1to8}	; t3[7] = X3[7] + bias_230000000ffffff9
+	vpandq zmm24,zmm22,zmm3				; t3[6]' = t3[6] mod 2^29
+	vpsrlq zmm0,zmm22,29				; carry(t3[6]) = t3[6] >> 29
+	vpsubq zmm22,zmm19,[rsi+2176]			; t3[7] -= Z3[7]
+	vpaddq zmm19,zmm6,[edlanes_avx512_pool.bias_1e000000007ffff8]{1to8}	; t3[8] = X3[8] + bias_1e000000007ffff8
+	vpaddq zmm6,zmm22,zmm0				; t3[7] += carry(t3[6])
+	vpsubq zmm22,zmm19,[rsi+2240]			; t3[8] -= Z3[8]
+	vpandq zmm0,zmm6,zmm3				; t3[7]' = t3[7] mod 2^29
+	vpsrlq zmm19,zmm6,29				; carry(t3[7]) = t3[7] >> 29
+	vpaddq zmm6,zmm22,zmm19				; t3[8] += carry(t3[7])
+	vpsubq zmm22,zmm25,zmm24			; t3[3]' - t3[6]'
+	vpandq zmm19,zmm6,zmm29				; t3[8]' = t3[8] mod 2^23
+	vpsrlq zmm6,zmm6,23				; carry(t3[8]) = t3[8] >> 23
+	vpaddq zmm8,zmm8,zmm6				; t3[0]' += carry(t3[8])
+	vpaddq zmm29,zmm6,zmm6				; 2*carry(t3[8])
 	vpaddq zmm8,zmm8,zmm29				; t3[0]' += (2*carry(t3[8]))
-	vpsllq zmm29,zmm27,4				; carry(t3[8]) << 4
-	vpaddq zmm27,zmm8,zmm29				; t3[0]' += (carry(t3[8]) << 4)
-	vpandq zmm8,zmm27,zmm3				; t3[0]'' = t3[0]' mod 2^29
-	vpsrlq zmm29,zmm27,29				; carry(t3[0]') = t3[0]' >> 29
-	vpaddq zmm27,zmm10,zmm29			; t3[1]' += carry(t3[0]')
-	vpmuludq zmm10,zmm27,zmm30			; t4.col9 = t3[1]'*t0[8]'
-	vpmuludq zmm29,zmm22,zmm18			; t3[7]'*t0[2]'
-	vpaddq zmm10,zmm10,zmm24			; t4.col9 += t3[2]'*t0[7]'
-	vpmuludq zmm24,zmm0,zmm20			; t3[8]'*t0[1]'
-	vpaddq zmm10,zmm10,zmm31			; t4.col9 += t3[3]'*t0[6]'
-	vpmuludq zmm31,zmm8,zmm14			; t4.col0 = t3[0]''*t0[0]''
-	vpaddq zmm10,zmm10,zmm6				; t4.col9 += t3[4]'*t0[5]'
-	vpmuludq zmm6,zmm1,zmm15			; t3[4]'*t0[6]'
-	vpaddq zmm10,zmm10,zmm2				; t4.col9 += t3[5]'*t0[4]'
-	vpmuludq zmm2,zmm25,zmm7			; t3[5]'*t0[5]'
-	vpaddq zmm10,zmm10,zmm4				; t4.col9 += t3[6]'*t0[3]'
-	vpmuludq zmm4,zmm9,zmm28			; t3[6]'*t0[4]'
-	vpaddq zmm10,zmm10,zmm29			; t4.col9 += t3[7]'*t0[2]'
-	vpmuludq zmm29,zmm22,zmm23			; t3[7]'*t0[3]'
-	vpaddq zmm10,zmm10,zmm24			; t4.col9 += t3[8]'*t0[1]'
-	vpandq zmm24,zmm10,zmm3				; t4.col9' = t4.col9 mod 2^29
-	vpsrlq zmm10,zmm10,29				; carry(t4.col9) = t4.col9 >> 29
-	vmovdqu64 [rsp+.spill+14*64],zmm5		; spill t2[3]'
-	vpbroadcastq zmm5,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm24,zmm24,zmm5			; 1216*t4.col9'
-	vmovdqu64 [rsp+.spill+15*64],zmm26		; spill t1[7]'
-	vpmuludq zmm26,zmm0,zmm18			; t3[8]'*t0[2]'
-	vpaddq zmm16,zmm16,zmm6				; t4.col10 += t3[4]'*t0[6]'
-	vpmuludq zmm6,zmm8,zmm20			; t4.col1 = t3[0]''*t0[1]'
-	vpaddq zmm16,zmm16,zmm2				; t4.col10 += t3[5]'*t0[5]'
-	vpmuludq zmm2,zmm27,zmm14			; t3[1]'*t0[0]''
-	vpaddq zmm16,zmm16,zmm4				; t4.col10 += t3[6]'*t0[4]'
-	vpmuludq zmm4,zmm19,zmm30			; t4.col11 = t3[3]'*t0[8]'
-	vpaddq zmm16,zmm16,zmm29			; t4.col10 += t3[7]'*t0[3]'
-	vpmuludq zmm29,zmm1,zmm17			; t3[4]'*t0[7]'
-	vpaddq zmm31,zmm31,zmm24			; t4[0] = t4.col0 + 1216*t4.col9'
+	vpsllq zmm29,zmm6,4				; carry(t3[8]) << 4
+	vpaddq zmm6,zmm8,zmm29				; t3[0]' += (carry(t3[8]) << 4)
+	vpsubq zmm8,zmm15,zmm23				; t0[6]' - t0[3]'
+	vpmuldq zmm29,zmm22,zmm8			; t4.cross9 = (t3[3]' - t3[6]')*(t0[6]' - t0[3]')
+	vmovdqu64 [rsp+.spill+9*64],zmm16		; spill t2[1]'
+	vpandq zmm16,zmm6,zmm3				; t3[0]'' = t3[0]' mod 2^29
+	vpsrlq zmm6,zmm6,29				; carry(t3[0]') = t3[0]' >> 29
+	vmovdqu64 [rsp+.spill+10*64],zmm31		; spill t2[0]''
+	vpsubq zmm31,zmm17,zmm28			; t0[7]' - t0[4]'
+	vmovdqu64 [rsp+.spill+11*64],zmm13		; spill t2[4]'
+	vpmuldq zmm13,zmm22,zmm31			; t4.cross10 = (t3[3]' - t3[6]')*(t0[7]' - t0[4]')
+	vpaddq zmm4,zmm4,zmm6				; t3[1]' += carry(t3[0]')
+	vpsubq zmm6,zmm9,zmm0				; t3[4]' - t3[7]'
+	vmovdqu64 [rsp+.spill+12*64],zmm11		; spill t2[7]'
+	vpsubq zmm11,zmm30,zmm7				; t0[8]' - t0[5]'
+	vmovdqu64 [rsp+.spill+13*64],zmm12		; spill t1[4]'
+	vpmuldq zmm12,zmm6,zmm8				; (t3[4]' - t3[7]')*(t0[6]' - t0[3]')
+	vpmuldq zmm22,zmm22,zmm11			; t4.cross11 = (t3[3]' - t3[6]')*(t0[8]' - t0[5]')
+	vmovdqu64 [rsp+.spill+14*64],zmm26		; spill t1[7]'
+	vpmuldq zmm26,zmm6,zmm31			; (t3[4]' - t3[7]')*(t0[7]' - t0[4]')
+	vpmuldq zmm6,zmm6,zmm11				; t4.cross12 = (t3[4]' - t3[7]')*(t0[8]' - t0[5]')
+	vmovdqu64 [rsp+.spill+15*64],zmm10		; spill t1[3]'
+	vpsubq zmm10,zmm1,zmm19				; t3[5]' - t3[8]'
+	vmovdqu64 [rsp+.spill+16*64],zmm2		; spill t1[6]'
+	vpsubq zmm2,zmm16,zmm24				; t3[0]'' - t3[6]'
+	vpmuldq zmm8,zmm10,zmm8				; (t3[5]' - t3[8]')*(t0[6]' - t0[3]')
+	vpmuldq zmm31,zmm10,zmm31			; (t3[5]' - t3[8]')*(t0[7]' - t0[4]')
+	vpmuldq zmm10,zmm10,zmm11			; t4.cross13 = (t3[5]' - t3[8]')*(t0[8]' - t0[5]')
+	vpsubq zmm11,zmm15,zmm14			; t0[6]' - t0[0]''
+	vmovdqu64 [rsp+.spill+17*64],zmm5		; spill t2[3]'
+	vpmuldq zmm5,zmm2,zmm11				; t4.cross6 = (t3[0]'' - t3[6]')*(t0[6]' - t0[0]'')
+	vpaddq zmm13,zmm13,zmm12			; t4.cross10 += (t3[4]' - t3[7]')*(t0[6]' - t0[3]')
+	vpaddq zmm12,zmm22,zmm26			; t4.cross11 += (t3[4]' - t3[7]')*(t0[7]' - t0[4]')
+	vpsubq zmm22,zmm17,zmm20			; t0[7]' - t0[1]'
+	vpmuldq zmm26,zmm2,zmm22			; t4.cross7 = (t3[0]'' - t3[6]')*(t0[7]' - t0[1]')
+	vmovdqu64 [rsp+.spill+18*64],zmm27		; spill t2[6]'
+	vpmuludq zmm27,zmm0,zmm30			; t4.Q9 = t3[7]'*t0[8]'
+	vpmuludq zmm3,zmm19,zmm17			; t3[8]'*t0[7]'
+	vpaddq zmm12,zmm12,zmm8				; t4.cross11 += (t3[5]' - t3[8]')*(t0[6]' - t0[3]')
+	vpaddq zmm8,zmm6,zmm31				; t4.cross12 += (t3[5]' - t3[8]')*(t0[7]' - t0[4]')
+	vpsubq zmm6,zmm4,zmm0				; t3[1]' - t3[7]'
+	vpmuldq zmm31,zmm6,zmm11			; (t3[1]' - t3[7]')*(t0[6]' - t0[0]'')
+	vmovdqu64 [rsp+.spill+19*64],zmm12		; spill t4.cross11
+	vpmuldq zmm12,zmm6,zmm22			; (t3[1]' - t3[7]')*(t0[7]' - t0[1]')
+	vmovdqu64 [rsp+.spill+20*64],zmm10		; spill t4.cross13
+	vpmuludq zmm10,zmm9,zmm7			; t4.Q6 = t3[4]'*t0[5]'
+	vmovdqu64 [rsp+.spill+21*64],zmm8		; spill t4.cross12
+	vpmuludq zmm8,zmm1,zmm28			; t3[5]'*t0[4]'
+	vmovdqu64 [rsp+.spill+22*64],zmm0		; spill t3[7]'
+	vpmuludq zmm0,zmm24,zmm15			; t3[6]'*t0[6]'
+	vpaddq zmm27,zmm27,zmm3				; t4.Q9 += t3[8]'*t0[7]'
+	vpmuludq zmm3,zmm4,zmm18			; t4.Q3 = t3[1]'*t0[2]'
+	vpaddq zmm26,zmm26,zmm31			; t4.cross7 += (t3[1]' - t3[7]')*(t0[6]' - t0[0]'')
+	vpsubq zmm31,zmm30,zmm18			; t0[8]' - t0[2]'
+	vpmuldq zmm2,zmm2,zmm31				; t4.cross8 = (t3[0]'' - t3[6]')*(t0[8]' - t0[2]')
+	vpmuldq zmm6,zmm6,zmm31				; (t3[1]' - t3[7]')*(t0[8]' - t0[2]')
+	vmovdqu64 [rsp+.spill+23*64],zmm15		; spill t0[6]'
+	vpmuludq zmm15,zmm21,zmm20			; t3[2]'*t0[1]'
+	vpaddq zmm10,zmm10,zmm8				; t4.Q6 += t3[5]'*t0[4]'
+	vpmuludq zmm8,zmm25,zmm23			; t3[3]'*t0[3]'
+	vpaddq zmm10,zmm10,zmm0				; t4.Q6 += t3[6]'*t0[6]'
+	vpsubq zmm0,zmm21,zmm19				; t3[2]' - t3[8]'
+	vpmuldq zmm11,zmm0,zmm11			; (t3[2]' - t3[8]')*(t0[6]' - t0[0]'')
+	vpmuldq zmm22,zmm0,zmm22			; (t3[2]' - t3[8]')*(t0[7]' - t0[1]')
+	vpmuldq zmm0,zmm0,zmm31				; (t3[2]' - t3[8]')*(t0[8]' - t0[2]')
+	vpaddq zmm31,zmm2,zmm12				; t4.cross8 += (t3[1]' - t3[7]')*(t0[7]' - t0[1]')
+	vpmuludq zmm2,zmm16,zmm14			; t4.Q0 = t3[0]''*t0[0]''
+	vpaddq zmm12,zmm29,zmm6				; t4.cross9 += (t3[1]' - t3[7]')*(t0[8]' - t0[2]')
+	vpsubq zmm29,zmm16,zmm25			; t3[0]'' - t3[3]'
+	vpsubq zmm6,zmm23,zmm14				; t0[3]' - t0[0]''
+	vpaddq zmm3,zmm3,zmm15				; t4.Q3 += t3[2]'*t0[1]'
+	vpaddq zmm15,zmm27,zmm10			; t4.Q9 + t4.Q6
+	vpaddq zmm31,zmm31,zmm11			; t4.cross8 += (t3[2]' - t3[8]')*(t0[6]' - t0[0]'')
+	vpaddq zmm11,zmm12,zmm22			; t4.cross9 += (t3[2]' - t3[8]')*(t0[7]' - t0[1]')
+	vpaddq zmm12,zmm13,zmm0				; t4.cross10 += (t3[2]' - t3[8]')*(t0[8]' - t0[2]')
+	vpaddq zmm22,zmm3,zmm8				; t4.Q3 += t3[3]'*t0[3]'
+	vpmuldq zmm13,zmm29,zmm6			; t4.cross3 = (t3[0]'' - t3[3]')*(t0[3]' - t0[0]'')
+	vpmuludq zmm0,zmm19,zmm30			; t4.Q10 = t3[8]'*t0[8]'
+	vpsubq zmm3,zmm28,zmm20				; t0[4]' - t0[1]'
+	vpmuldq zmm8,zmm29,zmm3				; t4.cross4 = (t3[0]'' - t3[3]')*(t0[4]' - t0[1]')
+	vmovdqu64 [rsp+.spill+24*64],zmm31		; spill t4.cross8
+	vpsubq zmm31,zmm4,zmm9				; t3[1]' - t3[4]'
+	vmovdqu64 [rsp+.spill+25*64],zmm10		; spill t4.Q6
+	vpmuldq zmm10,zmm31,zmm6			; (t3[1]' - t3[4]')*(t0[3]' - t0[0]'')
+	vpaddq zmm8,zmm8,zmm10				; t4.cross4 += (t3[1]' - t3[4]')*(t0[3]' - t0[0]'')
+	vpsubq zmm10,zmm7,zmm18				; t0[5]' - t0[2]'
+	vpmuldq zmm29,zmm29,zmm10			; t4.cross5 = (t3[0]'' - t3[3]')*(t0[5]' - t0[2]')
+	vmovdqu64 [rsp+.spill+26*64],zmm27		; spill t4.Q9
+	vpmuldq zmm27,zmm31,zmm3			; (t3[1]' - t3[4]')*(t0[4]' - t0[1]')
+	vpmuldq zmm31,zmm31,zmm10			; (t3[1]' - t3[4]')*(t0[5]' - t0[2]')
+	vpaddq zmm29,zmm29,zmm27			; t4.cross5 += (t3[1]' - t3[4]')*(t0[4]' - t0[1]')
+	vpsubq zmm27,zmm21,zmm1				; t3[2]' - t3[5]'
+	vpmuldq zmm6,zmm27,zmm6				; (t3[2]' - t3[5]')*(t0[3]' - t0[0]'')
+	vpmuldq zmm3,zmm27,zmm3				; (t3[2]' - t3[5]')*(t0[4]' - t0[1]')
+	vpmuldq zmm27,zmm27,zmm10			; (t3[2]' - t3[5]')*(t0[5]' - t0[2]')
+	vpmuludq zmm10,zmm1,zmm7			; t4.Q7 = t3[5]'*t0[5]'
+	vpaddq zmm5,zmm5,zmm31				; t4.cross6 += (t3[1]' - t3[4]')*(t0[5]' - t0[2]')
+	vpaddq zmm31,zmm15,zmm22			; t4.col9 = (t4.Q9 + t4.Q6) + t4.Q3
+	vpaddq zmm31,zmm31,zmm11			; t4.col9 += t4.cross9
+	vpmuludq zmm11,zmm24,zmm17			; t3[6]'*t0[7]'
+	vpaddq zmm29,zmm29,zmm6				; t4.cross5 += (t3[2]' - t3[5]')*(t0[3]' - t0[0]'')
+	vpaddq zmm6,zmm5,zmm3				; t4.cross6 += (t3[2]' - t3[5]')*(t0[4]' - t0[1]')
+	vpaddq zmm5,zmm26,zmm27				; t4.cross7 += (t3[2]' - t3[5]')*(t0[5]' - t0[2]')
+	vpandq zmm3,zmm31,[edlanes_avx512_pool.mask_29_bits]{1to8}	; t4.col9' = t4.col9 mod 2^29
+	vpmuludq zmm26,zmm3,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*t4.col9'
+	vmovdqu64 zmm27,[rsp+.spill+22*64]		; reload t3[7]'
+	vpmuludq zmm3,zmm27,[rsp+.spill+23*64]		; t3[7]'*t0[6]'
+	vmovdqu64 [rsp+.spill+27*64],zmm5		; spill t4.cross7
+	vpmuludq zmm5,zmm21,zmm18			; t4.Q4 = t3[2]'*t0[2]'
+	vpsrlq zmm31,zmm31,29				; carry(t4.col9) = t4.col9 >> 29
+	vpaddq zmm10,zmm10,zmm11			; t4.Q7 += t3[6]'*t0[7]'
+	vpmuludq zmm11,zmm25,zmm28			; t3[3]'*t0[4]'
+	vmovdqu64 [rsp+.spill+28*64],zmm6		; spill t4.cross6
+	vpmuludq zmm6,zmm9,zmm23			; t3[4]'*t0[3]'
+	vpaddq zmm15,zmm15,[rsp+.spill+21*64]		; t4.col12 = (t4.Q9 + t4.Q6) + t4.cross12
+	vmovdqu64 [rsp+.spill+21*64],zmm29		; spill t4.cross5
+	vpmuludq zmm29,zmm16,zmm20			; t4.Q1 = t3[0]''*t0[1]'
+	vpaddq zmm26,zmm2,zmm26				; t4[0] = t4.Q0 + 1216*t4.col9'
 	; t7 = t4-t5
-	vpaddq zmm24,zmm31,[edlanes_avx512_pool.bias_42000001fffd8bd]{1to8}	; t7[0] = t4[0] + bias_42000001fffd8bd
-	vpaddq zmm16,zmm16,zmm26			; t4.col10 += t3[8]'*t0[2]'
-	vpmuludq zmm26,zmm25,zmm15			; t3[5]'*t0[6]'
-	vmovdqu64 [rsp+.spill+16*64],zmm24		; spill t7[0]
-	vpmuludq zmm24,zmm9,zmm7			; t3[6]'*t0[5]'
-	vpaddq zmm16,zmm16,zmm10			; t4.col10 += carry(t4.col9)
-	vpaddq zmm10,zmm6,zmm2				; t4.col1 += t3[1]'*t0[0]''
-	vpmuludq zmm6,zmm22,zmm28			; t3[7]'*t0[4]'
-	vpandq zmm2,zmm16,zmm3				; t4.col10' = t4.col10 mod 2^29
-	vpmuludq zmm2,zmm2,zmm5				; 1216*t4.col10'
-	vpaddq zmm4,zmm4,zmm29				; t4.col11 += t3[4]'*t0[7]'
-	vpmuludq zmm29,zmm0,zmm23			; t3[8]'*t0[3]'
-	vpsrlq zmm16,zmm16,29				; carry(t4.col10) = t4.col10 >> 29
-	vpaddq zmm4,zmm4,zmm26				; t4.col11 += t3[5]'*t0[6]'
-	vpmuludq zmm26,zmm8,zmm18			; t4.col2 = t3[0]''*t0[2]'
-	vmovdqu64 [rsp+.spill+17*64],zmm31		; spill t4[0]
-	vpmuludq zmm31,zmm27,zmm20			; t3[1]'*t0[1]'
-	vpaddq zmm4,zmm4,zmm24				; t4.col11 += t3[6]'*t0[5]'
-	vpmuludq zmm24,zmm21,zmm14			; t3[2]'*t0[0]''
-	vpaddq zmm10,zmm10,zmm2				; t4[1] = t4.col1 + 1216*t4.col10'
-	vpaddq zmm2,zmm10,[edlanes_avx512_pool.bias_84000001effde27]{1to8}	; t7[1] = t4[1] + bias_84000001effde27
-	vpaddq zmm4,zmm4,zmm6				; t4.col11 += t3[7]'*t0[4]'
-	vpmuludq zmm6,zmm1,zmm30			; t4.col12 = t3[4]'*t0[8]'
-	vmovdqu64 [rsp+.spill+18*64],zmm2		; spill t7[1]
-	vpmuludq zmm2,zmm25,zmm17			; t3[5]'*t0[7]'
-	vmovdqu64 [rsp+.spill+19*64],zmm10		; spill t4[1]
-	vpmuludq zmm10,zmm9,zmm15			; t3[6]'*t0[6]'
-	vpaddq zmm4,zmm4,zmm29				; t4.col11 += t3[8]'*t0[3]'
-	vpaddq zmm29,zmm4,zmm16				; t4.col11 += carry(t4.col10)
-	vpaddq zmm4,zmm26,zmm31				; t4.col2 += t3[1]'*t0[1]'
-	vpmuludq zmm16,zmm22,zmm7			; t3[7]'*t0[5]'
-	vpandq zmm26,zmm29,zmm3				; t4.col11' = t4.col11 mod 2^29
-	vpmuludq zmm31,zmm26,zmm5			; 1216*t4.col11'
-	vpaddq zmm26,zmm4,zmm24				; t4.col2 += t3[2]'*t0[0]''
-	vpmuludq zmm4,zmm0,zmm28			; t3[8]'*t0[4]'
-	vpaddq zmm24,zmm6,zmm2				; t4.col12 += t3[5]'*t0[7]'
-	vpmuludq zmm6,zmm8,zmm23			; t4.col3 = t3[0]''*t0[3]'
-	vpaddq zmm2,zmm24,zmm10				; t4.col12 += t3[6]'*t0[6]'
-	vpmuludq zmm24,zmm27,zmm18			; t3[1]'*t0[2]'
-	vpsrlq zmm10,zmm29,29				; carry(t4.col11) = t4.col11 >> 29
-	vpaddq zmm29,zmm2,zmm16				; t4.col12 += t3[7]'*t0[5]'
-	vpmuludq zmm2,zmm21,zmm20			; t3[2]'*t0[1]'
-	vpmuludq zmm16,zmm19,zmm14			; t3[3]'*t0[0]''
-	vpaddq zmm26,zmm26,zmm31			; t4[2] = t4.col2 + 1216*t4.col11'
-	vpaddq zmm31,zmm29,zmm4				; t4.col12 += t3[8]'*t0[4]'
-	vpmuludq zmm29,zmm25,zmm30			; t4.col13 = t3[5]'*t0[8]'
-	vpaddq zmm4,zmm26,[edlanes_avx512_pool.bias_c4000001dfffffe]{1to8}	; t7[2] = t4[2] + bias_c4000001dfffffe
-	vmovdqu64 [rsp+.spill+20*64],zmm4		; spill t7[2]
-	vpmuludq zmm4,zmm9,zmm17			; t3[6]'*t0[7]'
-	vpaddq zmm31,zmm31,zmm10			; t4.col12 += carry(t4.col11)
-	vpandq zmm10,zmm31,zmm3				; t4.col12' = t4.col12 mod 2^29
-	vpsrlq zmm31,zmm31,29				; carry(t4.col12) = t4.col12 >> 29
-	vpmuludq zmm10,zmm10,zmm5			; 1216*t4.col12'
-	vmovdqu64 [rsp+.spill+21*64],zmm26		; spill t4[2]
-	vpmuludq zmm26,zmm22,zmm15			; t3[7]'*t0[6]'
-	vmovdqu64 [rsp+.spill+22*64],zmm13		; spill t2[2]'
-	vpmuludq zmm13,zmm0,zmm7			; t3[8]'*t0[5]'
-	vpaddq zmm6,zmm6,zmm24				; t4.col3 += t3[1]'*t0[2]'
-	vpmuludq zmm24,zmm8,zmm28			; t4.col4 = t3[0]''*t0[4]'
-	vpaddq zmm6,zmm6,zmm2				; t4.col3 += t3[2]'*t0[1]'
-	vpmuludq zmm2,zmm27,zmm23			; t3[1]'*t0[3]'
-	vpaddq zmm6,zmm6,zmm16				; t4.col3 += t3[3]'*t0[0]''
-	vpaddq zmm16,zmm29,zmm4				; t4.col13 += t3[6]'*t0[7]'
-	vpmuludq zmm29,zmm21,zmm18			; t3[2]'*t0[2]'
-	vpaddq zmm4,zmm6,zmm10				; t4[3] = t4.col3 + 1216*t4.col12'
-	vpaddq zmm6,zmm4,[edlanes_avx512_pool.bias_108000001dfffffd]{1to8}	; t7[3] = t4[3] + bias_108000001dfffffd
-	vpaddq zmm10,zmm16,zmm26			; t4.col13 += t3[7]'*t0[6]'
-	vpmuludq zmm16,zmm19,zmm20			; t3[3]'*t0[1]'
-	vpmuludq zmm26,zmm1,zmm14			; t3[4]'*t0[0]''
-	vmovdqu64 [rsp+.spill+23*64],zmm6		; spill t7[3]
-	vpmuludq zmm6,zmm9,zmm30			; t4.col14 = t3[6]'*t0[8]'
-	vpaddq zmm10,zmm10,zmm13			; t4.col13 += t3[8]'*t0[5]'
-	vpaddq zmm13,zmm10,zmm31			; t4.col13 += carry(t4.col12)
-	vpaddq zmm10,zmm24,zmm2				; t4.col4 += t3[1]'*t0[3]'
-	vpmuludq zmm31,zmm22,zmm17			; t3[7]'*t0[7]'
-	vpandq zmm24,zmm13,zmm3				; t4.col13' = t4.col13 mod 2^29
-	vpmuludq zmm2,zmm24,zmm5			; 1216*t4.col13'
-	vpaddq zmm24,zmm10,zmm29			; t4.col4 += t3[2]'*t0[2]'
-	vpmuludq zmm10,zmm0,zmm15			; t3[8]'*t0[6]'
-	vpaddq zmm29,zmm24,zmm16			; t4.col4 += t3[3]'*t0[1]'
-	vpmuludq zmm24,zmm8,zmm7			; t4.col5 = t3[0]''*t0[5]'
-	vpaddq zmm16,zmm29,zmm26			; t4.col4 += t3[4]'*t0[0]''
-	vpmuludq zmm29,zmm27,zmm28			; t3[1]'*t0[4]'
-	vpsrlq zmm26,zmm13,29				; carry(t4.col13) = t4.col13 >> 29
-	vpaddq zmm13,zmm6,zmm31				; t4.col14 += t3[7]'*t0[7]'
-	vpmuludq zmm6,zmm21,zmm23			; t3[2]'*t0[3]'
-	vpmuludq zmm31,zmm19,zmm18			; t3[3]'*t0[2]'
-	vpaddq zmm16,zmm16,zmm2				; t4[4] = t4.col4 + 1216*t4.col13'
-	vpaddq zmm2,zmm13,zmm10				; t4.col14 += t3[8]'*t0[6]'
-	vpmuludq zmm13,zmm1,zmm20			; t3[4]'*t0[1]'
-	vpaddq zmm10,zmm16,[edlanes_avx512_pool.bias_148000001bfffffc]{1to8}	; t7[4] = t4[4] + bias_148000001bfffffc
-	vmovdqu64 [rsp+.spill+24*64],zmm10		; spill t7[4]
-	vpmuludq zmm10,zmm25,zmm14			; t3[5]'*t0[0]''
-	vpaddq zmm2,zmm2,zmm26				; t4.col14 += carry(t4.col13)
-	vpandq zmm26,zmm2,zmm3				; t4.col14' = t4.col14 mod 2^29
-	vpsrlq zmm2,zmm2,29				; carry(t4.col14) = t4.col14 >> 29
-	vpmuludq zmm26,zmm26,zmm5			; 1216*t4.col14'
-	vmovdqu64 [rsp+.spill+25*64],zmm16		; spill t4[4]
-	vpmuludq zmm16,zmm22,zmm30			; t4.col15 = t3[7]'*t0[8]'
-	vmovdqu64 [rsp+.spill+26*64],zmm4		; spill t4[3]
-	vpmuludq zmm4,zmm0,zmm17			; t3[8]'*t0[7]'
-	vpaddq zmm24,zmm24,zmm29			; t4.col5 += t3[1]'*t0[4]'
-	vpmuludq zmm29,zmm8,zmm15			; t4.col6 = t3[0]''*t0[6]'
-	vpaddq zmm24,zmm24,zmm6				; t4.col5 += t3[2]'*t0[3]'
-	vpmuludq zmm6,zmm27,zmm7			; t3[1]'*t0[5]'
-	vpaddq zmm24,zmm24,zmm31			; t4.col5 += t3[3]'*t0[2]'
-	vpmuludq zmm31,zmm21,zmm28			; t3[2]'*t0[4]'
-	vpaddq zmm24,zmm24,zmm13			; t4.col5 += t3[4]'*t0[1]'
-	vpmuludq zmm13,zmm19,zmm23			; t3[3]'*t0[3]'
-	vpaddq zmm24,zmm24,zmm10			; t4.col5 += t3[5]'*t0[0]''
-	vpaddq zmm10,zmm24,zmm26			; t4[5] = t4.col5 + 1216*t4.col14'
-	vpaddq zmm24,zmm16,zmm4				; t4.col15 += t3[8]'*t0[7]'
-	vpmuludq zmm26,zmm1,zmm18			; t3[4]'*t0[2]'
-	vpaddq zmm16,zmm10,[edlanes_avx512_pool.bias_188000001bfffffb]{1to8}	; t7[5] = t4[5] + bias_188000001bfffffb
-	vpmuludq zmm4,zmm25,zmm20			; t3[5]'*t0[1]'
-	vpaddq zmm24,zmm24,zmm2				; t4.col15 += carry(t4.col14)
-	vpandq zmm2,zmm24,zmm3				; t4.col15' = t4.col15 mod 2^29
-	vpsrlq zmm24,zmm24,29				; carry(t4.col15) = t4.col15 >> 29
-	vmovdqu64 [rsp+.spill+27*64],zmm16		; spill t7[5]
-	vpmuludq zmm16,zmm9,zmm14			; t3[6]'*t0[0]''
-	vpmuludq zmm2,zmm2,zmm5				; 1216*t4.col15'
-	vmovdqu64 [rsp+.spill+28*64],zmm10		; spill t4[5]
-	vpmuludq zmm10,zmm0,zmm30			; t4.col16 = t3[8]'*t0[8]'
-	vpaddq zmm29,zmm29,zmm6				; t4.col6 += t3[1]'*t0[5]'
-	vpmuludq zmm6,zmm8,zmm17			; t4.col7 = t3[0]''*t0[7]'
-	vpaddq zmm29,zmm29,zmm31			; t4.col6 += t3[2]'*t0[4]'
-	vpmuludq zmm31,zmm27,zmm15			; t3[1]'*t0[6]'
-	vpaddq zmm29,zmm29,zmm13			; t4.col6 += t3[3]'*t0[3]'
-	vpmuludq zmm13,zmm21,zmm7			; t3[2]'*t0[5]'
-	vpaddq zmm29,zmm29,zmm26			; t4.col6 += t3[4]'*t0[2]'
-	vpmuludq zmm26,zmm19,zmm28			; t3[3]'*t0[4]'
-	vpaddq zmm29,zmm29,zmm4				; t4.col6 += t3[5]'*t0[1]'
-	vpmuludq zmm4,zmm1,zmm23			; t3[4]'*t0[3]'
-	vpaddq zmm29,zmm29,zmm16			; t4.col6 += t3[6]'*t0[0]''
-	vpaddq zmm16,zmm29,zmm2				; t4[6] = t4.col6 + 1216*t4.col15'
-	vpaddq zmm29,zmm10,zmm24			; t4.col16 += carry(t4.col15)
-	vpmuludq zmm2,zmm25,zmm18			; t3[5]'*t0[2]'
-	vpaddq zmm10,zmm16,[edlanes_avx512_pool.bias_1c8000001bfffffa]{1to8}	; t7[6] = t4[6] + bias_1c8000001bfffffa
-	vpandq zmm24,zmm29,zmm3				; t4.col16' = t4.col16 mod 2^29
-	vpsrlq zmm29,zmm29,29				; carry(t4.col16) = t4.col16 >> 29
-	vmovdqu64 [rsp+.spill+29*64],zmm10		; spill t7[6]
-	vpmuludq zmm10,zmm9,zmm20			; t3[6]'*t0[1]'
-	vmovdqu64 [rsp+.spill+30*64],zmm16		; spill t4[6]
-	vpmuludq zmm16,zmm22,zmm14			; t3[7]'*t0[0]''
-	vpmuludq zmm24,zmm24,zmm5			; 1216*t4.col16'
-	vpmuludq zmm29,zmm29,zmm5			; 1216*carry(t4.col16)
-	vpaddq zmm6,zmm6,zmm31				; t4.col7 += t3[1]'*t0[6]'
-	vpmuludq zmm31,zmm8,zmm30			; t4.col8 = t3[0]''*t0[8]'
-	vpaddq zmm6,zmm6,zmm13				; t4.col7 += t3[2]'*t0[5]'
-	vpmuludq zmm13,zmm27,zmm17			; t3[1]'*t0[7]'
-	vpaddq zmm6,zmm6,zmm26				; t4.col7 += t3[3]'*t0[4]'
-	vpmuludq zmm26,zmm21,zmm15			; t3[2]'*t0[6]'
-	vpaddq zmm6,zmm6,zmm4				; t4.col7 += t3[4]'*t0[3]'
-	vpmuludq zmm4,zmm19,zmm7			; t3[3]'*t0[5]'
-	vpaddq zmm6,zmm6,zmm2				; t4.col7 += t3[5]'*t0[2]'
-	vpmuludq zmm2,zmm1,zmm28			; t3[4]'*t0[4]'
-	vpaddq zmm6,zmm6,zmm10				; t4.col7 += t3[6]'*t0[1]'
-	vpmuludq zmm10,zmm25,zmm23			; t3[5]'*t0[3]'
-	vpaddq zmm6,zmm6,zmm16				; t4.col7 += t3[7]'*t0[0]''
-	vpaddq zmm16,zmm6,zmm24				; t4[7] = t4.col7 + 1216*t4.col16'
-	vpaddq zmm6,zmm31,zmm13				; t4.col8 += t3[1]'*t0[7]'
-	vpmuludq zmm24,zmm9,zmm18			; t3[6]'*t0[2]'
-	vpaddq zmm31,zmm16,[edlanes_avx512_pool.bias_210000001bfffff9]{1to8}	; t7[7] = t4[7] + bias_210000001bfffff9
-	vpmuludq zmm13,zmm22,zmm20			; t3[7]'*t0[1]'
+	vmovdqu64 [rsp+.spill+29*64],zmm8		; spill t4.cross4
+	vpaddq zmm8,zmm26,[edlanes_avx512_pool.bias_42000001fffd8bd]{1to8}	; t7[0] = t4[0] + bias_42000001fffd8bd
+	vpaddq zmm10,zmm10,zmm3				; t4.Q7 += t3[7]'*t0[6]'
+	vpmuludq zmm3,zmm4,zmm14			; t3[1]'*t0[0]''
+	vmovdqu64 [rsp+.spill+30*64],zmm8		; spill t7[0]
+	vpmuludq zmm8,zmm24,zmm30			; t4.Q8 = t3[6]'*t0[8]'
 	vmovdqu64 [rsp+.spill+31*64],zmm30		; spill t0[8]'
-	vpmuludq zmm30,zmm0,zmm14			; t3[8]'*t0[0]''
-	vpaddq zmm6,zmm6,zmm26				; t4.col8 += t3[2]'*t0[6]'
-	vpmuludq zmm26,zmm12,zmm11			; t5.col9 = t2[1]'*t1[8]'
-	vpaddq zmm6,zmm6,zmm4				; t4.col8 += t3[3]'*t0[5]'
-	vmovdqu64 zmm4,[rsp+.spill+22*64]		; reload t2[2]'
+	vpmuludq zmm30,zmm27,zmm17			; t3[7]'*t0[7]'
+	vpmuludq zmm27,zmm19,[rsp+.spill+23*64]		; t3[8]'*t0[6]'
 	vmovdqu64 [rsp+.spill+32*64],zmm17		; spill t0[7]'
-	vmovdqu64 zmm17,[rsp+.spill+15*64]		; reload t1[7]'
-	vmovdqu64 [rsp+.spill+33*64],zmm15		; spill t0[6]'
-	vpmuludq zmm15,zmm4,zmm17			; t2[2]'*t1[7]'
-	vpaddq zmm6,zmm6,zmm2				; t4.col8 += t3[4]'*t0[4]'
-	vmovdqu64 zmm2,[rsp+.spill+14*64]		; reload t2[3]'
-	vmovdqu64 [rsp+.spill+34*64],zmm7		; spill t0[5]'
-	vmovdqu64 zmm7,[rsp+.spill+13*64]		; reload t1[6]'
-	vmovdqu64 [rsp+.spill+35*64],zmm28		; spill t0[4]'
-	vpmuludq zmm28,zmm2,zmm7			; t2[3]'*t1[6]'
-	vpaddq zmm6,zmm6,zmm10				; t4.col8 += t3[5]'*t0[3]'
-	vmovdqu64 zmm10,[rsp+.spill+12*64]		; reload t2[4]'
-	vmovdqu64 [rsp+.spill+36*64],zmm23		; spill t0[3]'
-	vmovdqu64 zmm23,[rsp+.spill+11*64]		; reload t1[5]'
-	vmovdqu64 [rsp+.spill+37*64],zmm18		; spill t0[2]'
-	vpmuludq zmm18,zmm10,zmm23			; t2[4]'*t1[5]'
-	vpaddq zmm6,zmm6,zmm24				; t4.col8 += t3[6]'*t0[2]'
-	vmovdqu64 zmm24,[rsp+.spill+7*64]		; reload t2[5]'
-	vmovdqu64 [rsp+.spill+38*64],zmm20		; spill t0[1]'
-	vmovdqu64 zmm20,[rsp+.spill+5*64]		; reload t1[4]'
-	vmovdqu64 [rsp+.spill+39*64],zmm14		; spill t0[0]''
-	vpmuludq zmm14,zmm24,zmm20			; t2[5]'*t1[4]'
-	vpaddq zmm6,zmm6,zmm13				; t4.col8 += t3[7]'*t0[1]'
-	vmovdqu64 zmm13,[rsp+.spill+6*64]		; reload t2[6]'
-	vmovdqu64 [rsp+.spill+40*64],zmm0		; spill t3[8]'
-	vmovdqu64 zmm0,[rsp+.spill+4*64]		; reload t1[3]'
-	vmovdqu64 [rsp+.spill+41*64],zmm22		; spill t3[7]'
-	vpmuludq zmm22,zmm13,zmm0			; t2[6]'*t1[3]'
-	vpaddq zmm6,zmm6,zmm30				; t4.col8 += t3[8]'*t0[0]''
-	vpaddq zmm30,zmm6,zmm29				; t4[8] = t4.col8 + 1216*carry(t4.col16)
-	vpaddq zmm6,zmm26,zmm15				; t5.col9 += t2[2]'*t1[7]'
-	vmovdqu64 zmm29,[rsp+.spill+10*64]		; reload t2[7]'
-	vmovdqu64 zmm26,[rsp+.spill+3*64]		; reload t1[2]'
-	vpmuludq zmm15,zmm29,zmm26			; t2[7]'*t1[2]'
-	vmovdqu64 [rsp+.spill+42*64],zmm9		; spill t3[6]'
-	vpaddq zmm9,zmm30,[edlanes_avx512_pool.bias_1c800000007ffff8]{1to8}	; t7[8] = t4[8] + bias_1c800000007ffff8
-	vmovdqu64 [rsp+.spill+43*64],zmm25		; spill t3[5]'
-	vmovdqu64 zmm25,[rsp+.spill+8*64]		; reload t2[8]'
-	vmovdqu64 [rsp+.spill+44*64],zmm1		; spill t3[4]'
-	vmovdqu64 zmm1,[rsp+.spill+2*64]		; reload t1[1]'
-	vmovdqu64 [rsp+.spill+45*64],zmm19		; spill t3[3]'
-	vpmuludq zmm19,zmm25,zmm1			; t2[8]'*t1[1]'
-	vmovdqu64 [rsp+.spill+46*64],zmm21		; spill t3[2]'
-	vmovdqu64 zmm21,[rsp+.spill+9*64]		; reload t2[0]''
-	vmovdqu64 [rsp+.spill+47*64],zmm27		; spill t3[1]'
-	vmovdqu64 zmm27,[rsp+.spill+1*64]		; reload t1[0]''
-	vmovdqu64 [rsp+.spill+48*64],zmm8		; spill t3[0]''
-	vpmuludq zmm8,zmm21,zmm27			; t5.col0 = t2[0]''*t1[0]''
-	vpaddq zmm6,zmm6,zmm28				; t5.col9 += t2[3]'*t1[6]'
-	vpmuludq zmm28,zmm4,zmm11			; t5.col10 = t2[2]'*t1[8]'
-	vpaddq zmm6,zmm6,zmm18				; t5.col9 += t2[4]'*t1[5]'
-	vpmuludq zmm18,zmm2,zmm17			; t2[3]'*t1[7]'
-	vpaddq zmm6,zmm6,zmm14				; t5.col9 += t2[5]'*t1[4]'
-	vpmuludq zmm14,zmm10,zmm7			; t2[4]'*t1[6]'
-	vpaddq zmm6,zmm6,zmm22				; t5.col9 += t2[6]'*t1[3]'
-	vpmuludq zmm22,zmm24,zmm23			; t2[5]'*t1[5]'
-	vpaddq zmm6,zmm6,zmm15				; t5.col9 += t2[7]'*t1[2]'
-	vpmuludq zmm15,zmm13,zmm20			; t2[6]'*t1[4]'
-	vpaddq zmm6,zmm6,zmm19				; t5.col9 += t2[8]'*t1[1]'
-	vpandq zmm19,zmm6,zmm3				; t5.col9' = t5.col9 mod 2^29
+	vpmuludq zmm17,zmm25,zmm7			; t4.Q5 = t3[3]'*t0[5]'
+	vpaddq zmm5,zmm5,zmm11				; t4.Q4 += t3[3]'*t0[4]'
+	vpmuludq zmm11,zmm9,zmm28			; t3[4]'*t0[4]'
+	vpaddq zmm5,zmm5,zmm6				; t4.Q4 += t3[4]'*t0[3]'
+	vpaddq zmm6,zmm0,zmm10				; t4.Q10 + t4.Q7
+	vpaddq zmm2,zmm2,zmm22				; t4.Q0 + t4.Q3
+	vpmuludq zmm22,zmm1,zmm23			; t3[5]'*t0[3]'
+	vmovdqu64 [rsp+.spill+33*64],zmm7		; spill t0[5]'
+	vpaddq zmm7,zmm6,zmm5				; t4.col10 = (t4.Q10 + t4.Q7) + t4.Q4
+	vpaddq zmm7,zmm7,zmm12				; t4.col10 += t4.cross10
+	vpaddq zmm12,zmm29,zmm3				; t4.Q1 += t3[1]'*t0[0]''
+	vpmuludq zmm29,zmm16,zmm18			; t4.Q2 = t3[0]''*t0[2]'
+	vpaddq zmm3,zmm7,zmm31				; t4.col10 += carry(t4.col9)
+	vpbroadcastq zmm7,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm31,zmm3,zmm7				; t4.col10' = t4.col10 mod 2^29
+	vpsrlq zmm3,zmm3,29				; carry(t4.col10) = t4.col10 >> 29
+	vmovdqu64 [rsp+.spill+34*64],zmm28		; spill t0[4]'
+	vpbroadcastq zmm28,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm31,zmm31,zmm28			; 1216*t4.col10'
+	vmovdqu64 [rsp+.spill+35*64],zmm23		; spill t0[3]'
+	vpmuludq zmm23,zmm4,zmm20			; t3[1]'*t0[1]'
+	vpaddq zmm8,zmm8,zmm30				; t4.Q8 += t3[7]'*t0[7]'
+	vpaddq zmm30,zmm17,zmm11			; t4.Q5 += t3[4]'*t0[4]'
+	vpmuludq zmm17,zmm21,zmm14			; t3[2]'*t0[0]''
+	vpaddq zmm11,zmm8,zmm27				; t4.Q8 += t3[8]'*t0[6]'
+	vpaddq zmm8,zmm30,zmm22				; t4.Q5 += t3[5]'*t0[3]'
+	vpaddq zmm27,zmm2,zmm13				; t4.col3 = (t4.Q0 + t4.Q3) + t4.cross3
+	vpaddq zmm30,zmm11,zmm8				; t4.col11 = t4.Q8 + t4.Q5
+	vpaddq zmm22,zmm6,[rsp+.spill+20*64]		; t4.col13 = (t4.Q10 + t4.Q7) + t4.cross13
+	vpaddq zmm13,zmm12,zmm31			; t4[1] = t4.Q1 + 1216*t4.col10'
+	vpaddq zmm6,zmm30,[rsp+.spill+19*64]		; t4.col11 += t4.cross11
+	vpaddq zmm31,zmm13,[edlanes_avx512_pool.bias_84000001effde27]{1to8}	; t7[1] = t4[1] + bias_84000001effde27
+	vpaddq zmm30,zmm6,zmm3				; t4.col11 += carry(t4.col10)
+	vpandq zmm6,zmm30,zmm7				; t4.col11' = t4.col11 mod 2^29
+	vpsrlq zmm3,zmm30,29				; carry(t4.col11) = t4.col11 >> 29
+	vpmuludq zmm30,zmm6,zmm28			; 1216*t4.col11'
+	vpaddq zmm6,zmm29,zmm23				; t4.Q2 += t3[1]'*t0[1]'
+	vpaddq zmm29,zmm6,zmm17				; t4.Q2 += t3[2]'*t0[0]''
+	vpaddq zmm23,zmm15,zmm3				; t4.col12 += carry(t4.col11)
+	vpandq zmm6,zmm23,zmm7				; t4.col12' = t4.col12 mod 2^29
+	vpsrlq zmm17,zmm23,29				; carry(t4.col12) = t4.col12 >> 29
+	vpmuludq zmm15,zmm6,zmm28			; 1216*t4.col12'
+	vpaddq zmm3,zmm22,zmm17				; t4.col13 += carry(t4.col12)
+	vpandq zmm23,zmm3,zmm7				; t4.col13' = t4.col13 mod 2^29
+	vpsrlq zmm6,zmm3,29				; carry(t4.col13) = t4.col13 >> 29
+	vpmuludq zmm22,zmm23,zmm28			; 1216*t4.col13'
+	vpaddq zmm17,zmm29,zmm30			; t4[2] = t4.Q2 + 1216*t4.col11'
+	vpaddq zmm3,zmm17,[edlanes_avx512_pool.bias_c4000001dfffffe]{1to8}	; t7[2] = t4[2] + bias_c4000001dfffffe
+	vpaddq zmm23,zmm12,zmm5				; t4.Q1 + t4.Q4
+	vpaddq zmm30,zmm23,[rsp+.spill+29*64]		; t4.col4 = (t4.Q1 + t4.Q4) + t4.cross4
+	vpaddq zmm12,zmm11,zmm6				; t4.col14 = t4.Q8 + carry(t4.col13)
+	vpaddq zmm5,zmm27,zmm15				; t4[3] = t4.col3 + 1216*t4.col12'
+	vpandq zmm6,zmm12,zmm7				; t4.col14' = t4.col14 mod 2^29
+	vpmuludq zmm27,zmm6,zmm28			; 1216*t4.col14'
+	vpaddq zmm15,zmm5,[edlanes_avx512_pool.bias_108000001dfffffd]{1to8}	; t7[3] = t4[3] + bias_108000001dfffffd
+	vpaddq zmm6,zmm30,zmm22				; t4[4] = t4.col4 + 1216*t4.col13'
+	vpsrlq zmm30,zmm12,29				; carry(t4.col14) = t4.col14 >> 29
+	vpaddq zmm22,zmm6,[edlanes_avx512_pool.bias_148000001bfffffc]{1to8}	; t7[4] = t4[4] + bias_148000001bfffffc
+	vpaddq zmm12,zmm29,zmm8				; t4.Q2 + t4.Q5
+	vpaddq zmm29,zmm12,[rsp+.spill+21*64]		; t4.col5 = (t4.Q2 + t4.Q5) + t4.cross5
+	vpaddq zmm8,zmm30,[rsp+.spill+26*64]		; t4.col15 = t4.Q9 + carry(t4.col14)
+	vpandq zmm30,zmm8,zmm7				; t4.col15' = t4.col15 mod 2^29
+	vpsrlq zmm8,zmm8,29				; carry(t4.col15) = t4.col15 >> 29
+	vpmuludq zmm30,zmm30,zmm28			; 1216*t4.col15'
+	vpaddq zmm29,zmm29,zmm27			; t4[5] = t4.col5 + 1216*t4.col14'
+	vpaddq zmm27,zmm29,[edlanes_avx512_pool.bias_188000001bfffffb]{1to8}	; t7[5] = t4[5] + bias_188000001bfffffb
+	vpaddq zmm2,zmm2,[rsp+.spill+25*64]		; t4.col6 = (t4.Q0 + t4.Q3) + t4.Q6
+	vpaddq zmm2,zmm2,[rsp+.spill+28*64]		; t4.col6 += t4.cross6
+	vpaddq zmm0,zmm0,zmm8				; t4.col16 = t4.Q10 + carry(t4.col15)
+	vpandq zmm8,zmm0,zmm7				; t4.col16' = t4.col16 mod 2^29
+	vpsrlq zmm0,zmm0,29				; carry(t4.col16) = t4.col16 >> 29
+	vpmuludq zmm8,zmm8,zmm28			; 1216*t4.col16'
+	vpmuludq zmm0,zmm0,zmm28			; 1216*carry(t4.col16)
+	vpaddq zmm2,zmm2,zmm30				; t4[6] = t4.col6 + 1216*t4.col15'
+	vpaddq zmm30,zmm23,zmm10			; t4.col7 = (t4.Q1 + t4.Q4) + t4.Q7
+	vpaddq zmm23,zmm2,[edlanes_avx512_pool.bias_1c8000001bfffffa]{1to8}	; t7[6] = t4[6] + bias_1c8000001bfffffa
+	vpaddq zmm10,zmm30,[rsp+.spill+27*64]		; t4.col7 += t4.cross7
+	vpaddq zmm30,zmm12,zmm11			; t4.col8 = (t4.Q2 + t4.Q5) + t4.Q8
+	vmovdqu64 zmm12,[rsp+.spill+17*64]		; reload t2[3]'
+	vmovdqu64 zmm11,[rsp+.spill+18*64]		; reload t2[6]'
+	vmovdqu64 [rsp+.spill+27*64],zmm18		; spill t0[2]'
+	vpsubq zmm18,zmm12,zmm11			; t2[3]' - t2[6]'
+	vpaddq zmm30,zmm30,[rsp+.spill+24*64]		; t4.col8 += t4.cross8
+	vmovdqu64 [rsp+.spill+24*64],zmm20		; spill t0[1]'
+	vmovdqu64 zmm20,[rsp+.spill+16*64]		; reload t1[6]'
+	vmovdqu64 [rsp+.spill+28*64],zmm14		; spill t0[0]''
+	vmovdqu64 zmm14,[rsp+.spill+15*64]		; reload t1[3]'
+	vmovdqu64 [rsp+.spill+25*64],zmm19		; spill t3[8]'
+	vpsubq zmm19,zmm20,zmm14			; t1[6]' - t1[3]'
+	vmovdqu64 [rsp+.spill+26*64],zmm24		; spill t3[6]'
+	vpmuldq zmm24,zmm18,zmm19			; t5.cross9 = (t2[3]' - t2[6]')*(t1[6]' - t1[3]')
+	vpaddq zmm10,zmm10,zmm8				; t4[7] = t4.col7 + 1216*t4.col16'
+	vpaddq zmm8,zmm10,[edlanes_avx512_pool.bias_210000001bfffff9]{1to8}	; t7[7] = t4[7] + bias_210000001bfffff9
+	vpaddq zmm30,zmm30,zmm0				; t4[8] = t4.col8 + 1216*carry(t4.col16)
+	vpaddq zmm0,zmm30,[edlanes_avx512_pool.bias_1c800000007ffff8]{1to8}	; t7[8] = t4[8] + bias_1c800000007ffff8
+	vmovdqu64 [rsp+.spill+21*64],zmm1		; spill t3[5]'
+	vmovdqu64 zmm1,[rsp+.spill+14*64]		; reload t1[7]'
+	vmovdqu64 [rsp+.spill+29*64],zmm9		; spill t3[4]'
+	vmovdqu64 zmm9,[rsp+.spill+13*64]		; reload t1[4]'
+	vmovdqu64 [rsp+.spill+19*64],zmm25		; spill t3[3]'
+	vpsubq zmm25,zmm1,zmm9				; t1[7]' - t1[4]'
+	vmovdqu64 [rsp+.spill+20*64],zmm21		; spill t3[2]'
+	vpmuldq zmm21,zmm18,zmm25			; t5.cross10 = (t2[3]' - t2[6]')*(t1[7]' - t1[4]')
+	vmovdqu64 [rsp+.spill+36*64],zmm4		; spill t3[1]'
+	vmovdqu64 zmm4,[rsp+.spill+11*64]		; reload t2[4]'
+	vmovdqu64 [rsp+.spill+37*64],zmm16		; spill t3[0]''
+	vmovdqu64 zmm16,[rsp+.spill+12*64]		; reload t2[7]'
+	vmovdqu64 [rsp+.spill+38*64],zmm0		; spill t7[8]
+	vpsubq zmm0,zmm4,zmm16				; t2[4]' - t2[7]'
+	vmovdqu64 [rsp+.spill+39*64],zmm30		; spill t4[8]
+	vpmuldq zmm30,zmm0,zmm19			; (t2[4]' - t2[7]')*(t1[6]' - t1[3]')
+	vmovdqu64 [rsp+.spill+40*64],zmm8		; spill t7[7]
+	vpmuldq zmm8,zmm0,zmm25				; (t2[4]' - t2[7]')*(t1[7]' - t1[4]')
+	vmovdqu64 [rsp+.spill+41*64],zmm10		; spill t4[7]
+	vmovdqu64 zmm10,[rsp+.spill+7*64]		; reload t1[8]'
+	vmovdqu64 [rsp+.spill+42*64],zmm23		; spill t7[6]
+	vmovdqu64 zmm23,[rsp+.spill+6*64]		; reload t1[5]'
+	vmovdqu64 [rsp+.spill+43*64],zmm2		; spill t4[6]
+	vpsubq zmm2,zmm10,zmm23				; t1[8]' - t1[5]'
+	vmovdqu64 [rsp+.spill+44*64],zmm27		; spill t7[5]
+	vmovdqu64 zmm27,[rsp+.spill+5*64]		; reload t2[5]'
+	vmovdqu64 [rsp+.spill+45*64],zmm29		; spill t4[5]
+	vmovdqu64 zmm29,[rsp+.spill+8*64]		; reload t2[8]'
+	vmovdqu64 [rsp+.spill+46*64],zmm22		; spill t7[4]
+	vpsubq zmm22,zmm27,zmm29			; t2[5]' - t2[8]'
+	vpmuldq zmm18,zmm18,zmm2			; t5.cross11 = (t2[3]' - t2[6]')*(t1[8]' - t1[5]')
+	vpmuldq zmm19,zmm22,zmm19			; (t2[5]' - t2[8]')*(t1[6]' - t1[3]')
+	vpmuldq zmm0,zmm0,zmm2				; t5.cross12 = (t2[4]' - t2[7]')*(t1[8]' - t1[5]')
+	vpmuldq zmm25,zmm22,zmm25			; (t2[5]' - t2[8]')*(t1[7]' - t1[4]')
+	vpmuldq zmm22,zmm22,zmm2			; t5.cross13 = (t2[5]' - t2[8]')*(t1[8]' - t1[5]')
+	vmovdqu64 zmm2,[rsp+.spill+10*64]		; reload t2[0]''
+	vmovdqu64 [rsp+.spill+47*64],zmm6		; spill t4[4]
+	vpsubq zmm6,zmm2,zmm11				; t2[0]'' - t2[6]'
+	vpaddq zmm21,zmm21,zmm30			; t5.cross10 += (t2[4]' - t2[7]')*(t1[6]' - t1[3]')
+	vmovdqu64 zmm30,[rsp+.spill+4*64]		; reload t1[0]''
+	vmovdqu64 [rsp+.spill+48*64],zmm15		; spill t7[3]
+	vpsubq zmm15,zmm20,zmm30			; t1[6]' - t1[0]''
+	vmovdqu64 [rsp+.spill+49*64],zmm5		; spill t4[3]
+	vpmuldq zmm5,zmm6,zmm15				; t5.cross6 = (t2[0]'' - t2[6]')*(t1[6]' - t1[0]'')
+	vmovdqu64 [rsp+.spill+50*64],zmm3		; spill t7[2]
+	vmovdqu64 zmm3,[rsp+.spill+3*64]		; reload t1[1]'
+	vmovdqu64 [rsp+.spill+51*64],zmm17		; spill t4[2]
+	vpsubq zmm17,zmm1,zmm3				; t1[7]' - t1[1]'
+	vmovdqu64 [rsp+.spill+52*64],zmm22		; spill t5.cross13
+	vpmuldq zmm22,zmm6,zmm17			; t5.cross7 = (t2[0]'' - t2[6]')*(t1[7]' - t1[1]')
+	vpaddq zmm18,zmm18,zmm8				; t5.cross11 += (t2[4]' - t2[7]')*(t1[7]' - t1[4]')
+	vpmuludq zmm8,zmm16,zmm10			; t5.Q9 = t2[7]'*t1[8]'
+	vpmuludq zmm28,zmm29,zmm1			; t2[8]'*t1[7]'
+	vpaddq zmm18,zmm18,zmm19			; t5.cross11 += (t2[5]' - t2[8]')*(t1[6]' - t1[3]')
+	vpaddq zmm19,zmm0,zmm25				; t5.cross12 += (t2[5]' - t2[8]')*(t1[7]' - t1[4]')
+	vpmuludq zmm0,zmm4,zmm23			; t5.Q6 = t2[4]'*t1[5]'
+	vpmuludq zmm25,zmm27,zmm9			; t2[5]'*t1[4]'
+	vmovdqu64 [rsp+.spill+53*64],zmm18		; spill t5.cross11
+	vpmuludq zmm18,zmm11,zmm20			; t2[6]'*t1[6]'
+	vmovdqu64 zmm20,[rsp+.spill+9*64]		; reload t2[1]'
+	vpmuludq zmm7,zmm20,[rsp+.spill+2*64]		; t5.Q3 = t2[1]'*t1[2]'
+	vmovdqu64 [rsp+.spill+54*64],zmm31		; spill t7[1]
+	vpsubq zmm31,zmm20,zmm16			; t2[1]' - t2[7]'
+	vpmuldq zmm16,zmm31,zmm15			; (t2[1]' - t2[7]')*(t1[6]' - t1[0]'')
+	vpaddq zmm8,zmm8,zmm28				; t5.Q9 += t2[8]'*t1[7]'
+	vpmuldq zmm28,zmm31,zmm17			; (t2[1]' - t2[7]')*(t1[7]' - t1[1]')
+	vpaddq zmm0,zmm0,zmm25				; t5.Q6 += t2[5]'*t1[4]'
+	vpmuludq zmm25,zmm3,[rsp+.spill+1*64]		; t2[2]'*t1[1]'
+	vpaddq zmm0,zmm0,zmm18				; t5.Q6 += t2[6]'*t1[6]'
+	vpmuludq zmm18,zmm12,zmm14			; t2[3]'*t1[3]'
+	vpaddq zmm22,zmm22,zmm16			; t5.cross7 += (t2[1]' - t2[7]')*(t1[6]' - t1[0]'')
+	vpsubq zmm16,zmm10,[rsp+.spill+2*64]		; t1[8]' - t1[2]'
+	vpmuldq zmm6,zmm6,zmm16				; t5.cross8 = (t2[0]'' - t2[6]')*(t1[8]' - t1[2]')
+	vpmuldq zmm31,zmm31,zmm16			; (t2[1]' - t2[7]')*(t1[8]' - t1[2]')
+	vmovdqu64 [rsp+.spill+55*64],zmm13		; spill t4[1]
+	vmovdqu64 zmm13,[rsp+.spill+1*64]		; reload t2[2]'
+	vmovdqu64 [rsp+.spill+56*64],zmm19		; spill t5.cross12
+	vpsubq zmm19,zmm13,zmm29			; t2[2]' - t2[8]'
+	vpmuldq zmm15,zmm19,zmm15			; (t2[2]' - t2[8]')*(t1[6]' - t1[0]'')
+	vpmuldq zmm17,zmm19,zmm17			; (t2[2]' - t2[8]')*(t1[7]' - t1[1]')
+	vpmuldq zmm19,zmm19,zmm16			; (t2[2]' - t2[8]')*(t1[8]' - t1[2]')
+	vpsubq zmm16,zmm2,zmm12				; t2[0]'' - t2[3]'
+	vpaddq zmm7,zmm7,zmm25				; t5.Q3 += t2[2]'*t1[1]'
+	vpaddq zmm25,zmm8,zmm0				; t5.Q9 + t5.Q6
+	vpaddq zmm6,zmm6,zmm28				; t5.cross8 += (t2[1]' - t2[7]')*(t1[7]' - t1[1]')
+	vpaddq zmm28,zmm24,zmm31			; t5.cross9 += (t2[1]' - t2[7]')*(t1[8]' - t1[2]')
+	vpmuludq zmm24,zmm2,zmm30			; t5.Q0 = t2[0]''*t1[0]''
+	vpsubq zmm31,zmm14,zmm30			; t1[3]' - t1[0]''
+	vpaddq zmm6,zmm6,zmm15				; t5.cross8 += (t2[2]' - t2[8]')*(t1[6]' - t1[0]'')
+	vpaddq zmm15,zmm28,zmm17			; t5.cross9 += (t2[2]' - t2[8]')*(t1[7]' - t1[1]')
+	vpaddq zmm28,zmm21,zmm19			; t5.cross10 += (t2[2]' - t2[8]')*(t1[8]' - t1[2]')
+	vpaddq zmm17,zmm7,zmm18				; t5.Q3 += t2[3]'*t1[3]'
+	vpmuldq zmm21,zmm16,zmm31			; t5.cross3 = (t2[0]'' - t2[3]')*(t1[3]' - t1[0]'')
+	vpmuludq zmm19,zmm29,zmm10			; t5.Q10 = t2[8]'*t1[8]'
+	vpsubq zmm7,zmm9,zmm3				; t1[4]' - t1[1]'
+	vpmuldq zmm18,zmm16,zmm7			; t5.cross4 = (t2[0]'' - t2[3]')*(t1[4]' - t1[1]')
+	vmovdqu64 [rsp+.spill+57*64],zmm6		; spill t5.cross8
+	vpsubq zmm6,zmm20,zmm4				; t2[1]' - t2[4]'
+	vmovdqu64 [rsp+.spill+58*64],zmm0		; spill t5.Q6
+	vpmuldq zmm0,zmm6,zmm31				; (t2[1]' - t2[4]')*(t1[3]' - t1[0]'')
+	vpaddq zmm18,zmm18,zmm0				; t5.cross4 += (t2[1]' - t2[4]')*(t1[3]' - t1[0]'')
+	vpsubq zmm0,zmm23,[rsp+.spill+2*64]		; t1[5]' - t1[2]'
+	vpmuldq zmm16,zmm16,zmm0			; t5.cross5 = (t2[0]'' - t2[3]')*(t1[5]' - t1[2]')
+	vmovdqu64 [rsp+.spill+59*64],zmm8		; spill t5.Q9
+	vpmuldq zmm8,zmm6,zmm7				; (t2[1]' - t2[4]')*(t1[4]' - t1[1]')
+	vpmuldq zmm6,zmm6,zmm0				; (t2[1]' - t2[4]')*(t1[5]' - t1[2]')
+	vpaddq zmm16,zmm16,zmm8				; t5.cross5 += (t2[1]' - t2[4]')*(t1[4]' - t1[1]')
+	vpsubq zmm8,zmm13,zmm27				; t2[2]' - t2[5]'
+	vpmuldq zmm31,zmm8,zmm31			; (t2[2]' - t2[5]')*(t1[3]' - t1[0]'')
+	vpmuldq zmm7,zmm8,zmm7				; (t2[2]' - t2[5]')*(t1[4]' - t1[1]')
+	vpmuldq zmm8,zmm8,zmm0				; (t2[2]' - t2[5]')*(t1[5]' - t1[2]')
+	vpmuludq zmm0,zmm27,zmm23			; t5.Q7 = t2[5]'*t1[5]'
+	vpaddq zmm5,zmm5,zmm6				; t5.cross6 += (t2[1]' - t2[4]')*(t1[5]' - t1[2]')
+	vpaddq zmm6,zmm25,zmm17				; t5.col9 = (t5.Q9 + t5.Q6) + t5.Q3
+	vpaddq zmm6,zmm6,zmm15				; t5.col9 += t5.cross9
+	vpmuludq zmm15,zmm11,zmm1			; t2[6]'*t1[7]'
+	vpaddq zmm16,zmm16,zmm31			; t5.cross5 += (t2[2]' - t2[5]')*(t1[3]' - t1[0]'')
+	vpaddq zmm31,zmm5,zmm7				; t5.cross6 += (t2[2]' - t2[5]')*(t1[4]' - t1[1]')
+	vpaddq zmm5,zmm22,zmm8				; t5.cross7 += (t2[2]' - t2[5]')*(t1[5]' - t1[2]')
+	vpbroadcastq zmm7,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm22,zmm6,zmm7				; t5.col9' = t5.col9 mod 2^29
+	vpbroadcastq zmm8,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm22,zmm22,zmm8			; 1216*t5.col9'
+	vmovdqu64 [rsp+.spill+60*64],zmm5		; spill t5.cross7
+	vmovdqu64 zmm5,[rsp+.spill+12*64]		; reload t2[7]'
+	vmovdqu64 [rsp+.spill+61*64],zmm31		; spill t5.cross6
+	vpmuludq zmm31,zmm5,[rsp+.spill+16*64]		; t2[7]'*t1[6]'
+	vmovdqu64 [rsp+.spill+62*64],zmm16		; spill t5.cross5
+	vpmuludq zmm16,zmm13,[rsp+.spill+2*64]		; t5.Q4 = t2[2]'*t1[2]'
 	vpsrlq zmm6,zmm6,29				; carry(t5.col9) = t5.col9 >> 29
-	vpmuludq zmm19,zmm19,zmm5			; 1216*t5.col9'
-	vmovdqu64 [rsp+.spill+49*64],zmm9		; spill t7[8]
-	vpmuludq zmm9,zmm29,zmm0			; t2[7]'*t1[3]'
-	vpaddq zmm28,zmm28,zmm18			; t5.col10 += t2[3]'*t1[7]'
-	vpmuludq zmm18,zmm25,zmm26			; t2[8]'*t1[2]'
-	vpaddq zmm28,zmm28,zmm14			; t5.col10 += t2[4]'*t1[6]'
-	vpmuludq zmm14,zmm21,zmm1			; t5.col1 = t2[0]''*t1[1]'
-	vpaddq zmm28,zmm28,zmm22			; t5.col10 += t2[5]'*t1[5]'
-	vpmuludq zmm22,zmm12,zmm27			; t2[1]'*t1[0]''
-	vpaddq zmm28,zmm28,zmm15			; t5.col10 += t2[6]'*t1[4]'
-	vpmuludq zmm15,zmm2,zmm11			; t5.col11 = t2[3]'*t1[8]'
-	vpaddq zmm8,zmm8,zmm19				; t5[0] = t5.col0 + 1216*t5.col9'
+	vpaddq zmm0,zmm0,zmm15				; t5.Q7 += t2[6]'*t1[7]'
+	vpmuludq zmm15,zmm12,zmm9			; t2[3]'*t1[4]'
+	vmovdqu64 [rsp+.spill+63*64],zmm18		; spill t5.cross4
+	vpmuludq zmm18,zmm4,zmm14			; t2[4]'*t1[3]'
+	vpaddq zmm22,zmm24,zmm22			; t5[0] = t5.Q0 + 1216*t5.col9'
+	vpaddq zmm0,zmm0,zmm31				; t5.Q7 += t2[7]'*t1[6]'
+	vpmuludq zmm31,zmm2,zmm3			; t5.Q1 = t2[0]''*t1[1]'
 	; t6 = t4+t5
-	vpaddq zmm19,zmm8,[rsp+.spill+17*64]		; t6[0] = t4[0] + t5[0]
-	vmovdqu64 [rsp+.spill+17*64],zmm30		; spill t4[8]
-	vmovdqu64 zmm30,[rsp+.spill+16*64]		; reload t7[0]
-	vpsubq zmm30,zmm30,zmm8				; t7[0] -= t5[0]
+	vpaddq zmm26,zmm26,zmm22			; t6[0] = t4[0] + t5[0]
+	vmovdqu64 zmm13,[rsp+.spill+30*64]		; reload t7[0]
+	vpsubq zmm13,zmm13,zmm22			; t7[0] -= t5[0]
 	; t8 = t7^2
-	vpandq zmm8,zmm30,zmm3				; t7[0]' = t7[0] mod 2^29
-	vpsrlq zmm30,zmm30,29				; carry(t7[0]) = t7[0] >> 29
+	vpandq zmm22,zmm13,zmm7				; t7[0]' = t7[0] mod 2^29
+	vpsrlq zmm13,zmm13,29				; carry(t7[0]) = t7[0] >> 29
 	; X5 = t6^2
-	vmovdqu64 [rsp+.spill+16*64],zmm8		; spill t7[0]'
-	vpandq zmm8,zmm19,zmm3				; t6[0]' = t6[0] mod 2^29
-	vpsrlq zmm19,zmm19,29				; carry(t6[0]) = t6[0] >> 29
-	vmovdqu64 [rsp+.spill+50*64],zmm8		; spill t6[0]'
-	vpmuludq zmm8,zmm10,zmm17			; t2[4]'*t1[7]'
-	vmovdqu64 [rsp+.spill+51*64],zmm31		; spill t7[7]
-	vpmuludq zmm31,zmm24,zmm7			; t2[5]'*t1[6]'
-	vpaddq zmm28,zmm28,zmm9				; t5.col10 += t2[7]'*t1[3]'
-	vpaddq zmm9,zmm14,zmm22				; t5.col1 += t2[1]'*t1[0]''
-	vpmuludq zmm14,zmm13,zmm23			; t2[6]'*t1[5]'
-	vpmuludq zmm22,zmm29,zmm20			; t2[7]'*t1[4]'
-	vpaddq zmm28,zmm28,zmm18			; t5.col10 += t2[8]'*t1[2]'
-	vpaddq zmm18,zmm28,zmm6				; t5.col10 += carry(t5.col9)
-	vpandq zmm28,zmm18,zmm3				; t5.col10' = t5.col10 mod 2^29
-	vpsrlq zmm6,zmm18,29				; carry(t5.col10) = t5.col10 >> 29
-	vpmuludq zmm18,zmm28,zmm5			; 1216*t5.col10'
-	vpmuludq zmm28,zmm25,zmm0			; t2[8]'*t1[3]'
-	vpaddq zmm15,zmm15,zmm8				; t5.col11 += t2[4]'*t1[7]'
-	vpmuludq zmm8,zmm21,zmm26			; t5.col2 = t2[0]''*t1[2]'
-	vpaddq zmm15,zmm15,zmm31			; t5.col11 += t2[5]'*t1[6]'
-	vpmuludq zmm31,zmm12,zmm1			; t2[1]'*t1[1]'
-	vpaddq zmm15,zmm15,zmm14			; t5.col11 += t2[6]'*t1[5]'
-	vpmuludq zmm14,zmm4,zmm27			; t2[2]'*t1[0]''
-	vpaddq zmm15,zmm15,zmm22			; t5.col11 += t2[7]'*t1[4]'
-	vpmuludq zmm22,zmm10,zmm11			; t5.col12 = t2[4]'*t1[8]'
-	vpaddq zmm9,zmm9,zmm18				; t5[1] = t5.col1 + 1216*t5.col10'
-	vpaddq zmm18,zmm9,[rsp+.spill+19*64]		; t6[1] = t4[1] + t5[1]
-	vmovdqu64 [rsp+.spill+19*64],zmm16		; spill t4[7]
-	vmovdqu64 zmm16,[rsp+.spill+18*64]		; reload t7[1]
-	vpsubq zmm16,zmm16,zmm9				; t7[1] -= t5[1]
-	vpaddq zmm9,zmm16,zmm30				; t7[1] += carry(t7[0])
-	vpaddq zmm16,zmm18,zmm19			; t6[1] += carry(t6[0])
-	vpmuludq zmm30,zmm24,zmm17			; t2[5]'*t1[7]'
-	vpandq zmm18,zmm9,zmm3				; t7[1]' = t7[1] mod 2^29
-	vpsrlq zmm19,zmm9,29				; carry(t7[1]) = t7[1] >> 29
-	vpandq zmm9,zmm16,zmm3				; t6[1]' = t6[1] mod 2^29
-	vpsrlq zmm16,zmm16,29				; carry(t6[1]) = t6[1] >> 29
-	vpaddq zmm15,zmm15,zmm28			; t5.col11 += t2[8]'*t1[3]'
-	vpmuludq zmm28,zmm13,zmm7			; t2[6]'*t1[6]'
-	vpaddq zmm15,zmm15,zmm6				; t5.col11 += carry(t5.col10)
-	vpandq zmm6,zmm15,zmm3				; t5.col11' = t5.col11 mod 2^29
-	vpsrlq zmm15,zmm15,29				; carry(t5.col11) = t5.col11 >> 29
-	vpmuludq zmm6,zmm6,zmm5				; 1216*t5.col11'
-	vmovdqu64 [rsp+.spill+18*64],zmm9		; spill t6[1]'
-	vpmuludq zmm9,zmm29,zmm23			; t2[7]'*t1[5]'
-	vmovdqu64 [rsp+.spill+52*64],zmm18		; spill t7[1]'
-	vpmuludq zmm18,zmm25,zmm20			; t2[8]'*t1[4]'
-	vpaddq zmm8,zmm8,zmm31				; t5.col2 += t2[1]'*t1[1]'
-	vpmuludq zmm31,zmm21,zmm0			; t5.col3 = t2[0]''*t1[3]'
-	vpaddq zmm8,zmm8,zmm14				; t5.col2 += t2[2]'*t1[0]''
-	vpaddq zmm14,zmm22,zmm30			; t5.col12 += t2[5]'*t1[7]'
-	vpmuludq zmm22,zmm12,zmm26			; t2[1]'*t1[2]'
-	vpaddq zmm30,zmm14,zmm28			; t5.col12 += t2[6]'*t1[6]'
-	vpmuludq zmm14,zmm4,zmm1			; t2[2]'*t1[1]'
-	vpaddq zmm28,zmm8,zmm6				; t5[2] = t5.col2 + 1216*t5.col11'
-	vpaddq zmm8,zmm28,[rsp+.spill+21*64]		; t6[2] = t4[2] + t5[2]
-	vmovdqu64 zmm6,[rsp+.spill+20*64]		; reload t7[2]
-	vpsubq zmm6,zmm6,zmm28				; t7[2] -= t5[2]
-	vpaddq zmm28,zmm6,zmm19				; t7[2] += carry(t7[1])
-	vpaddq zmm6,zmm8,zmm16				; t6[2] += carry(t6[1])
-	vpmuludq zmm19,zmm2,zmm27			; t2[3]'*t1[0]''
-	vpandq zmm8,zmm28,zmm3				; t7[2]' = t7[2] mod 2^29
-	vpsrlq zmm16,zmm28,29				; carry(t7[2]) = t7[2] >> 29
-	vpandq zmm28,zmm6,zmm3				; t6[2]' = t6[2] mod 2^29
-	vpsrlq zmm6,zmm6,29				; carry(t6[2]) = t6[2] >> 29
-	vpaddq zmm30,zmm30,zmm9				; t5.col12 += t2[7]'*t1[5]'
-	vpmuludq zmm9,zmm24,zmm11			; t5.col13 = t2[5]'*t1[8]'
-	vmovdqu64 [rsp+.spill+20*64],zmm28		; spill t6[2]'
-	vpmuludq zmm28,zmm13,zmm17			; t2[6]'*t1[7]'
-	vpaddq zmm30,zmm30,zmm18			; t5.col12 += t2[8]'*t1[4]'
-	vpaddq zmm18,zmm31,zmm22			; t5.col3 += t2[1]'*t1[2]'
-	vpmuludq zmm31,zmm29,zmm7			; t2[7]'*t1[6]'
-	vpaddq zmm22,zmm30,zmm15			; t5.col12 += carry(t5.col11)
-	vpandq zmm30,zmm22,zmm3				; t5.col12' = t5.col12 mod 2^29
-	vpsrlq zmm15,zmm22,29				; carry(t5.col12) = t5.col12 >> 29
-	vpmuludq zmm22,zmm30,zmm5			; 1216*t5.col12'
-	vpmuludq zmm30,zmm25,zmm23			; t2[8]'*t1[5]'
-	vmovdqu64 [rsp+.spill+21*64],zmm8		; spill t7[2]'
-	vpmuludq zmm8,zmm21,zmm20			; t5.col4 = t2[0]''*t1[4]'
-	vpaddq zmm18,zmm18,zmm14			; t5.col3 += t2[2]'*t1[1]'
-	vpmuludq zmm14,zmm12,zmm0			; t2[1]'*t1[3]'
-	vpaddq zmm18,zmm18,zmm19			; t5.col3 += t2[3]'*t1[0]''
-	vpaddq zmm19,zmm9,zmm28				; t5.col13 += t2[6]'*t1[7]'
-	vpmuludq zmm9,zmm4,zmm26			; t2[2]'*t1[2]'
-	vpaddq zmm28,zmm19,zmm31			; t5.col13 += t2[7]'*t1[6]'
-	vpmuludq zmm19,zmm2,zmm1			; t2[3]'*t1[1]'
-	vpaddq zmm31,zmm18,zmm22			; t5[3] = t5.col3 + 1216*t5.col12'
-	vpaddq zmm18,zmm31,[rsp+.spill+26*64]		; t6[3] = t4[3] + t5[3]
-	vmovdqu64 zmm22,[rsp+.spill+23*64]		; reload t7[3]
-	vpsubq zmm22,zmm22,zmm31			; t7[3] -= t5[3]
-	vpaddq zmm31,zmm22,zmm16			; t7[3] += carry(t7[2])
-	vpaddq zmm22,zmm18,zmm6				; t6[3] += carry(t6[2])
-	vpmuludq zmm16,zmm10,zmm27			; t2[4]'*t1[0]''
-	vpandq zmm18,zmm31,zmm3				; t7[3]' = t7[3] mod 2^29
-	vpsrlq zmm6,zmm31,29				; carry(t7[3]) = t7[3] >> 29
-	vpandq zmm31,zmm22,zmm3				; t6[3]' = t6[3] mod 2^29
-	vpsrlq zmm22,zmm22,29				; carry(t6[3]) = t6[3] >> 29
-	vpaddq zmm28,zmm28,zmm30			; t5.col13 += t2[8]'*t1[5]'
-	vpmuludq zmm30,zmm13,zmm11			; t5.col14 = t2[6]'*t1[8]'
-	vpaddq zmm28,zmm28,zmm15			; t5.col13 += carry(t5.col12)
-	vpandq zmm15,zmm28,zmm3				; t5.col13' = t5.col13 mod 2^29
-	vpsrlq zmm28,zmm28,29				; carry(t5.col13) = t5.col13 >> 29
-	vpmuludq zmm15,zmm15,zmm5			; 1216*t5.col13'
-	vmovdqu64 [rsp+.spill+23*64],zmm31		; spill t6[3]'
-	vpmuludq zmm31,zmm29,zmm17			; t2[7]'*t1[7]'
-	vmovdqu64 [rsp+.spill+26*64],zmm18		; spill t7[3]'
-	vpmuludq zmm18,zmm25,zmm7			; t2[8]'*t1[6]'
-	vpaddq zmm8,zmm8,zmm14				; t5.col4 += t2[1]'*t1[3]'
-	vpmuludq zmm14,zmm21,zmm23			; t5.col5 = t2[0]''*t1[5]'
-	vpaddq zmm8,zmm8,zmm9				; t5.col4 += t2[2]'*t1[2]'
-	vpmuludq zmm9,zmm12,zmm20			; t2[1]'*t1[4]'
-	vpaddq zmm8,zmm8,zmm19				; t5.col4 += t2[3]'*t1[1]'
-	vpmuludq zmm19,zmm4,zmm0			; t2[2]'*t1[3]'
-	vpaddq zmm8,zmm8,zmm16				; t5.col4 += t2[4]'*t1[0]''
-	vpaddq zmm16,zmm8,zmm15				; t5[4] = t5.col4 + 1216*t5.col13'
-	vpaddq zmm8,zmm30,zmm31				; t5.col14 += t2[7]'*t1[7]'
-	vpmuludq zmm15,zmm2,zmm26			; t2[3]'*t1[2]'
-	vpaddq zmm30,zmm16,[rsp+.spill+25*64]		; t6[4] = t4[4] + t5[4]
-	vmovdqu64 zmm31,[rsp+.spill+24*64]		; reload t7[4]
-	vpsubq zmm31,zmm31,zmm16			; t7[4] -= t5[4]
-	vpaddq zmm16,zmm30,zmm22			; t6[4] += carry(t6[3])
-	vpmuludq zmm30,zmm10,zmm1			; t2[4]'*t1[1]'
-	vpaddq zmm22,zmm31,zmm6				; t7[4] += carry(t7[3])
-	vpandq zmm31,zmm22,zmm3				; t7[4]' = t7[4] mod 2^29
-	vpsrlq zmm6,zmm22,29				; carry(t7[4]) = t7[4] >> 29
-	vpandq zmm22,zmm16,zmm3				; t6[4]' = t6[4] mod 2^29
-	vpsrlq zmm16,zmm16,29				; carry(t6[4]) = t6[4] >> 29
-	vmovdqu64 [rsp+.spill+24*64],zmm22		; spill t6[4]'
-	vpmuludq zmm22,zmm24,zmm27			; t2[5]'*t1[0]''
-	vpaddq zmm8,zmm8,zmm18				; t5.col14 += t2[8]'*t1[6]'
-	vpaddq zmm18,zmm8,zmm28				; t5.col14 += carry(t5.col13)
-	vpaddq zmm8,zmm14,zmm9				; t5.col5 += t2[1]'*t1[4]'
-	vpmuludq zmm28,zmm29,zmm11			; t5.col15 = t2[7]'*t1[8]'
-	vpandq zmm14,zmm18,zmm3				; t5.col14' = t5.col14 mod 2^29
-	vpmuludq zmm9,zmm14,zmm5			; 1216*t5.col14'
-	vpaddq zmm14,zmm8,zmm19				; t5.col5 += t2[2]'*t1[3]'
-	vpmuludq zmm8,zmm25,zmm17			; t2[8]'*t1[7]'
-	vpaddq zmm19,zmm14,zmm15			; t5.col5 += t2[3]'*t1[2]'
-	vpmuludq zmm14,zmm21,zmm7			; t5.col6 = t2[0]''*t1[6]'
-	vpaddq zmm15,zmm19,zmm30			; t5.col5 += t2[4]'*t1[1]'
-	vpmuludq zmm19,zmm12,zmm23			; t2[1]'*t1[5]'
-	vpaddq zmm30,zmm15,zmm22			; t5.col5 += t2[5]'*t1[0]''
-	vpmuludq zmm15,zmm4,zmm20			; t2[2]'*t1[4]'
-	vpsrlq zmm22,zmm18,29				; carry(t5.col14) = t5.col14 >> 29
-	vpaddq zmm18,zmm30,zmm9				; t5[5] = t5.col5 + 1216*t5.col14'
-	vpmuludq zmm30,zmm2,zmm0			; t2[3]'*t1[3]'
-	vpaddq zmm9,zmm18,[rsp+.spill+28*64]		; t6[5] = t4[5] + t5[5]
-	vmovdqu64 zmm29,[rsp+.spill+27*64]		; reload t7[5]
-	vpsubq zmm29,zmm29,zmm18			; t7[5] -= t5[5]
-	vpaddq zmm18,zmm9,zmm16				; t6[5] += carry(t6[4])
-	vpmuludq zmm9,zmm10,zmm26			; t2[4]'*t1[2]'
-	vpaddq zmm16,zmm29,zmm6				; t7[5] += carry(t7[4])
-	vpandq zmm29,zmm16,zmm3				; t7[5]' = t7[5] mod 2^29
-	vpsrlq zmm6,zmm16,29				; carry(t7[5]) = t7[5] >> 29
-	vpandq zmm16,zmm18,zmm3				; t6[5]' = t6[5] mod 2^29
-	vpsrlq zmm18,zmm18,29				; carry(t6[5]) = t6[5] >> 29
-	vmovdqu64 [rsp+.spill+27*64],zmm16		; spill t6[5]'
-	vpmuludq zmm16,zmm24,zmm1			; t2[5]'*t1[1]'
-	vpaddq zmm28,zmm28,zmm8				; t5.col15 += t2[8]'*t1[7]'
-	vpaddq zmm8,zmm28,zmm22				; t5.col15 += carry(t5.col14)
-	vpaddq zmm28,zmm14,zmm19			; t5.col6 += t2[1]'*t1[5]'
-	vpmuludq zmm22,zmm13,zmm27			; t2[6]'*t1[0]''
-	vpandq zmm14,zmm8,zmm3				; t5.col15' = t5.col15 mod 2^29
-	vpmuludq zmm19,zmm14,zmm5			; 1216*t5.col15'
-	vpaddq zmm14,zmm28,zmm15			; t5.col6 += t2[2]'*t1[4]'
-	vpmuludq zmm28,zmm25,zmm11			; t5.col16 = t2[8]'*t1[8]'
-	vpaddq zmm15,zmm14,zmm30			; t5.col6 += t2[3]'*t1[3]'
-	vpmuludq zmm14,zmm21,zmm17			; t5.col7 = t2[0]''*t1[7]'
-	vpaddq zmm30,zmm15,zmm9				; t5.col6 += t2[4]'*t1[2]'
-	vpmuludq zmm15,zmm12,zmm7			; t2[1]'*t1[6]'
-	vpaddq zmm9,zmm30,zmm16				; t5.col6 += t2[5]'*t1[1]'
-	vpmuludq zmm30,zmm4,zmm23			; t2[2]'*t1[5]'
-	vpaddq zmm16,zmm9,zmm22				; t5.col6 += t2[6]'*t1[0]''
-	vpmuludq zmm9,zmm2,zmm20			; t2[3]'*t1[4]'
-	vpaddq zmm22,zmm16,zmm19			; t5[6] = t5.col6 + 1216*t5.col15'
-	vpmuludq zmm16,zmm10,zmm0			; t2[4]'*t1[3]'
-	vpaddq zmm19,zmm22,[rsp+.spill+30*64]		; t6[6] = t4[6] + t5[6]
-	vpsrlq zmm8,zmm8,29				; carry(t5.col15) = t5.col15 >> 29
-	vmovdqu64 zmm25,[rsp+.spill+29*64]		; reload t7[6]
-	vpsubq zmm25,zmm25,zmm22			; t7[6] -= t5[6]
-	vpaddq zmm22,zmm25,zmm6				; t7[6] += carry(t7[5])
-	vpaddq zmm25,zmm19,zmm18			; t6[6] += carry(t6[5])
-	vpmuludq zmm6,zmm24,zmm26			; t2[5]'*t1[2]'
-	vpandq zmm19,zmm22,zmm3				; t7[6]' = t7[6] mod 2^29
-	vpsrlq zmm18,zmm22,29				; carry(t7[6]) = t7[6] >> 29
-	vpandq zmm22,zmm25,zmm3				; t6[6]' = t6[6] mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t6[6]) = t6[6] >> 29
-	vpaddq zmm28,zmm28,zmm8				; t5.col16 += carry(t5.col15)
-	vpandq zmm8,zmm28,zmm3				; t5.col16' = t5.col16 mod 2^29
-	vpsrlq zmm28,zmm28,29				; carry(t5.col16) = t5.col16 >> 29
-	vmovdqu64 [rsp+.spill+29*64],zmm22		; spill t6[6]'
-	vpmuludq zmm22,zmm13,zmm1			; t2[6]'*t1[1]'
-	vpmuludq zmm3,zmm27,[rsp+.spill+10*64]		; t2[7]'*t1[0]''
-	vpmuludq zmm8,zmm8,zmm5				; 1216*t5.col16'
-	vpmuludq zmm28,zmm28,zmm5			; 1216*carry(t5.col16)
-	vpaddq zmm14,zmm14,zmm15			; t5.col7 += t2[1]'*t1[6]'
-	vpmuludq zmm15,zmm21,zmm11			; t5.col8 = t2[0]''*t1[8]'
-	vpaddq zmm14,zmm14,zmm30			; t5.col7 += t2[2]'*t1[5]'
-	vpmuludq zmm30,zmm12,zmm17			; t2[1]'*t1[7]'
-	vpaddq zmm14,zmm14,zmm9				; t5.col7 += t2[3]'*t1[4]'
-	vpmuludq zmm9,zmm4,zmm7				; t2[2]'*t1[6]'
-	vpaddq zmm14,zmm14,zmm16			; t5.col7 += t2[4]'*t1[3]'
-	vpmuludq zmm16,zmm2,zmm23			; t2[3]'*t1[5]'
-	vpaddq zmm14,zmm14,zmm6				; t5.col7 += t2[5]'*t1[2]'
-	vpmuludq zmm6,zmm10,zmm20			; t2[4]'*t1[4]'
-	vpaddq zmm14,zmm14,zmm22			; t5.col7 += t2[6]'*t1[1]'
-	vpmuludq zmm22,zmm24,zmm0			; t2[5]'*t1[3]'
-	vpaddq zmm14,zmm14,zmm3				; t5.col7 += t2[7]'*t1[0]''
-	vpaddq zmm3,zmm14,zmm8				; t5[7] = t5.col7 + 1216*t5.col16'
-	vpaddq zmm14,zmm15,zmm30			; t5.col8 += t2[1]'*t1[7]'
-	vpmuludq zmm8,zmm13,zmm26			; t2[6]'*t1[2]'
-	vpaddq zmm15,zmm3,[rsp+.spill+19*64]		; t6[7] = t4[7] + t5[7]
-	vmovdqu64 zmm30,[rsp+.spill+51*64]		; reload t7[7]
-	vpsubq zmm30,zmm30,zmm3				; t7[7] -= t5[7]
-	vpaddq zmm3,zmm15,zmm25				; t6[7] += carry(t6[6])
-	vpmuludq zmm15,zmm1,[rsp+.spill+10*64]		; t2[7]'*t1[1]'
-	vpaddq zmm25,zmm30,zmm18			; t7[7] += carry(t7[6])
-	vpbroadcastq zmm30,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm18,zmm25,zmm30			; t7[7]' = t7[7] mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t7[7]) = t7[7] >> 29
-	vpandq zmm13,zmm3,zmm30				; t6[7]' = t6[7] mod 2^29
-	vpsrlq zmm3,zmm3,29				; carry(t6[7]) = t6[7] >> 29
-	vpmuludq zmm24,zmm27,[rsp+.spill+8*64]		; t2[8]'*t1[0]''
-	vpaddq zmm14,zmm14,zmm9				; t5.col8 += t2[2]'*t1[6]'
-	vpaddq zmm9,zmm14,zmm16				; t5.col8 += t2[3]'*t1[5]'
-	vmovdqu64 zmm14,[rsp+.spill+21*64]		; reload t7[2]'
-	vpaddq zmm16,zmm14,zmm14			; 2*t7[2]'
-	vpmuludq zmm10,zmm16,zmm18			; (2*t7[2]')*t7[7]'
-	vpaddq zmm9,zmm9,zmm6				; t5.col8 += t2[4]'*t1[4]'
-	vpaddq zmm6,zmm9,zmm22				; t5.col8 += t2[5]'*t1[3]'
-	vmovdqu64 zmm9,[rsp+.spill+26*64]		; reload t7[3]'
-	vpaddq zmm22,zmm9,zmm9				; 2*t7[3]'
-	vpmuludq zmm2,zmm22,zmm19			; (2*t7[3]')*t7[6]'
-	vpaddq zmm6,zmm6,zmm8				; t5.col8 += t2[6]'*t1[2]'
-	vpmuludq zmm8,zmm22,zmm18			; (2*t7[3]')*t7[7]'
-	vpaddq zmm6,zmm6,zmm15				; t5.col8 += t2[7]'*t1[1]'
-	vpaddq zmm15,zmm6,zmm24				; t5.col8 += t2[8]'*t1[0]''
-	vpaddq zmm6,zmm31,zmm31				; 2*t7[4]'
-	vpaddq zmm24,zmm15,zmm28			; t5[8] = t5.col8 + 1216*carry(t5.col16)
-	vpaddq zmm15,zmm24,[rsp+.spill+17*64]		; t6[8] = t4[8] + t5[8]
-	vmovdqu64 zmm28,[rsp+.spill+49*64]		; reload t7[8]
-	vpsubq zmm28,zmm28,zmm24			; t7[8] -= t5[8]
-	vpaddq zmm24,zmm28,zmm25			; t7[8] += carry(t7[7])
-	vpaddq zmm28,zmm15,zmm3				; t6[8] += carry(t6[7])
-	vpmuludq zmm25,zmm6,zmm29			; (2*t7[4]')*t7[5]'
-	vpandq zmm15,zmm24,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t7[8]' = t7[8] mod 2^23
-	vpsrlq zmm3,zmm24,23				; carry(t7[8]) = t7[8] >> 23
-	vpaddq zmm24,zmm3,[rsp+.spill+16*64]		; t7[0]' += carry(t7[8])
-	vpaddq zmm4,zmm3,zmm3				; 2*carry(t7[8])
-	vpaddq zmm24,zmm24,zmm4				; t7[0]' += (2*carry(t7[8]))
-	vpsllq zmm4,zmm3,4				; carry(t7[8]) << 4
-	vpaddq zmm3,zmm24,zmm4				; t7[0]' += (carry(t7[8]) << 4)
-	vpandq zmm24,zmm3,zmm30				; t7[0]'' = t7[0]' mod 2^29
-	vpsrlq zmm4,zmm3,29				; carry(t7[0]') = t7[0]' >> 29
-	vpaddq zmm3,zmm4,[rsp+.spill+52*64]		; t7[1]' += carry(t7[0]')
-	vpandq zmm4,zmm28,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t6[8]' = t6[8] mod 2^23
-	vpsrlq zmm28,zmm28,23				; carry(t6[8]) = t6[8] >> 23
-	vpaddq zmm21,zmm28,[rsp+.spill+50*64]		; t6[0]' += carry(t6[8])
-	vmovdqu64 [rsp+.spill+50*64],zmm13		; spill t6[7]'
-	vpaddq zmm13,zmm28,zmm28			; 2*carry(t6[8])
-	vpaddq zmm21,zmm21,zmm13			; t6[0]' += (2*carry(t6[8]))
-	vpsllq zmm13,zmm28,4				; carry(t6[8]) << 4
-	vpaddq zmm28,zmm21,zmm13			; t6[0]' += (carry(t6[8]) << 4)
-	vpandq zmm21,zmm28,zmm30			; t6[0]'' = t6[0]' mod 2^29
-	vpsrlq zmm13,zmm28,29				; carry(t6[0]') = t6[0]' >> 29
-	vpaddq zmm28,zmm13,[rsp+.spill+18*64]		; t6[1]' += carry(t6[0]')
-	vpaddq zmm13,zmm3,zmm3				; 2*t7[1]'
-	vmovdqu64 [rsp+.spill+18*64],zmm4		; spill t6[8]'
-	vpmuludq zmm4,zmm13,zmm15			; t8.col9 = (2*t7[1]')*t7[8]'
-	vmovdqu64 [rsp+.spill+52*64],zmm28		; spill t6[1]'
-	vpmuludq zmm28,zmm24,zmm24			; t8.col0 = t7[0]''*t7[0]''
-	vpaddq zmm24,zmm24,zmm24			; 2*t7[0]''
-	vpaddq zmm4,zmm4,zmm10				; t8.col9 += (2*t7[2]')*t7[7]'
-	vpaddq zmm10,zmm29,zmm29			; 2*t7[5]'
-	vmovdqu64 [rsp+.spill+16*64],zmm21		; spill t6[0]''
-	vpmuludq zmm21,zmm16,zmm15			; t8.col10 = (2*t7[2]')*t7[8]'
-	vpaddq zmm4,zmm4,zmm2				; t8.col9 += (2*t7[3]')*t7[6]'
-	vpmuludq zmm2,zmm6,zmm19			; (2*t7[4]')*t7[6]'
-	vpmuludq zmm17,zmm29,zmm29			; t7[5]'*t7[5]'
-	vpaddq zmm4,zmm4,zmm25				; t8.col9 += (2*t7[4]')*t7[5]'
-	vpandq zmm25,zmm4,zmm30				; t8.col9' = t8.col9 mod 2^29
-	vpsrlq zmm4,zmm4,29				; carry(t8.col9) = t8.col9 >> 29
-	vpmuludq zmm25,zmm25,zmm5			; 1216*t8.col9'
-	vmovdqu64 [rsp+.spill+49*64],zmm12		; spill t2[1]'
-	vpmuludq zmm12,zmm24,zmm3			; t8.col1 = (2*t7[0]'')*t7[1]'
-	vpmuludq zmm3,zmm3,zmm3				; t7[1]'*t7[1]'
-	vpaddq zmm21,zmm21,zmm8				; t8.col10 += (2*t7[3]')*t7[7]'
-	vpmuludq zmm8,zmm22,zmm15			; t8.col11 = (2*t7[3]')*t7[8]'
-	vpaddq zmm21,zmm21,zmm2				; t8.col10 += (2*t7[4]')*t7[6]'
-	vpmuludq zmm2,zmm6,zmm18			; (2*t7[4]')*t7[7]'
-	vpmuludq zmm6,zmm6,zmm15			; t8.col12 = (2*t7[4]')*t7[8]'
-	vpaddq zmm21,zmm21,zmm17			; t8.col10 += t7[5]'*t7[5]'
-	vpmuludq zmm17,zmm10,zmm19			; (2*t7[5]')*t7[6]'
-	vpaddq zmm28,zmm28,zmm25			; t8[0] = t8.col0 + 1216*t8.col9'
+	vmovdqu64 [rsp+.spill+30*64],zmm22		; spill t7[0]'
+	vpandq zmm22,zmm26,zmm7				; t6[0]' = t6[0] mod 2^29
+	vpsrlq zmm26,zmm26,29				; carry(t6[0]) = t6[0] >> 29
+	vmovdqu64 [rsp+.spill+64*64],zmm22		; spill t6[0]'
+	vpmuludq zmm22,zmm20,zmm30			; t2[1]'*t1[0]''
+	vpmuludq zmm30,zmm11,zmm10			; t5.Q8 = t2[6]'*t1[8]'
+	vpmuludq zmm11,zmm5,zmm1			; t2[7]'*t1[7]'
+	vpmuludq zmm5,zmm29,[rsp+.spill+16*64]		; t2[8]'*t1[6]'
+	vpaddq zmm16,zmm16,zmm15			; t5.Q4 += t2[3]'*t1[4]'
+	vpaddq zmm15,zmm19,zmm0				; t5.Q10 + t5.Q7
+	vpaddq zmm16,zmm16,zmm18			; t5.Q4 += t2[4]'*t1[3]'
+	vpmuludq zmm18,zmm12,zmm23			; t5.Q5 = t2[3]'*t1[5]'
+	vpaddq zmm29,zmm15,zmm16			; t5.col10 = (t5.Q10 + t5.Q7) + t5.Q4
+	vpaddq zmm29,zmm29,zmm28			; t5.col10 += t5.cross10
+	vpaddq zmm28,zmm31,zmm22			; t5.Q1 += t2[1]'*t1[0]''
+	vpmuludq zmm31,zmm4,zmm9			; t2[4]'*t1[4]'
+	vpaddq zmm22,zmm29,zmm6				; t5.col10 += carry(t5.col9)
+	vpandq zmm29,zmm22,zmm7				; t5.col10' = t5.col10 mod 2^29
+	vpsrlq zmm6,zmm22,29				; carry(t5.col10) = t5.col10 >> 29
+	vpmuludq zmm22,zmm29,zmm8			; 1216*t5.col10'
+	vpmuludq zmm29,zmm27,zmm14			; t2[5]'*t1[3]'
+	vpaddq zmm30,zmm30,zmm11			; t5.Q8 += t2[7]'*t1[7]'
+	vpaddq zmm11,zmm25,[rsp+.spill+56*64]		; t5.col12 = (t5.Q9 + t5.Q6) + t5.cross12
+	vpmuludq zmm25,zmm2,[rsp+.spill+2*64]		; t5.Q2 = t2[0]''*t1[2]'
+	vpmuludq zmm27,zmm20,zmm3			; t2[1]'*t1[1]'
+	vpaddq zmm30,zmm30,zmm5				; t5.Q8 += t2[8]'*t1[6]'
+	vpaddq zmm5,zmm18,zmm31				; t5.Q5 += t2[4]'*t1[4]'
+	vmovdqu64 zmm18,[rsp+.spill+1*64]		; reload t2[2]'
+	vpmuludq zmm31,zmm18,[rsp+.spill+4*64]		; t2[2]'*t1[0]''
+	vpaddq zmm24,zmm24,zmm17			; t5.Q0 + t5.Q3
+	vpaddq zmm17,zmm28,zmm22			; t5[1] = t5.Q1 + 1216*t5.col10'
+	vpaddq zmm22,zmm5,zmm29				; t5.Q5 += t2[5]'*t1[3]'
+	vpaddq zmm5,zmm17,[rsp+.spill+55*64]		; t6[1] = t4[1] + t5[1]
+	vmovdqu64 zmm29,[rsp+.spill+54*64]		; reload t7[1]
+	vpsubq zmm29,zmm29,zmm17			; t7[1] -= t5[1]
+	vpaddq zmm17,zmm29,zmm13			; t7[1] += carry(t7[0])
+	vpaddq zmm29,zmm5,zmm26				; t6[1] += carry(t6[0])
+	vpandq zmm13,zmm17,zmm7				; t7[1]' = t7[1] mod 2^29
+	vpsrlq zmm5,zmm17,29				; carry(t7[1]) = t7[1] >> 29
+	vpandq zmm26,zmm29,zmm7				; t6[1]' = t6[1] mod 2^29
+	vpsrlq zmm17,zmm29,29				; carry(t6[1]) = t6[1] >> 29
+	vpaddq zmm29,zmm30,zmm22			; t5.col11 = t5.Q8 + t5.Q5
+	vpaddq zmm25,zmm25,zmm27			; t5.Q2 += t2[1]'*t1[1]'
+	vpaddq zmm27,zmm29,[rsp+.spill+53*64]		; t5.col11 += t5.cross11
+	vpaddq zmm29,zmm25,zmm31			; t5.Q2 += t2[2]'*t1[0]''
+	vpaddq zmm25,zmm27,zmm6				; t5.col11 += carry(t5.col10)
+	vpaddq zmm31,zmm24,zmm21			; t5.col3 = (t5.Q0 + t5.Q3) + t5.cross3
+	vpandq zmm27,zmm25,zmm7				; t5.col11' = t5.col11 mod 2^29
+	vpsrlq zmm6,zmm25,29				; carry(t5.col11) = t5.col11 >> 29
+	vpmuludq zmm21,zmm27,zmm8			; 1216*t5.col11'
+	vpaddq zmm25,zmm11,zmm6				; t5.col12 += carry(t5.col11)
+	vpandq zmm27,zmm25,zmm7				; t5.col12' = t5.col12 mod 2^29
+	vpsrlq zmm11,zmm25,29				; carry(t5.col12) = t5.col12 >> 29
+	vpmuludq zmm6,zmm27,zmm8			; 1216*t5.col12'
+	vpaddq zmm25,zmm15,[rsp+.spill+52*64]		; t5.col13 = (t5.Q10 + t5.Q7) + t5.cross13
+	vpaddq zmm27,zmm25,zmm11			; t5.col13 += carry(t5.col12)
+	vpaddq zmm15,zmm28,zmm16			; t5.Q1 + t5.Q4
+	vpandq zmm25,zmm27,zmm7				; t5.col13' = t5.col13 mod 2^29
+	vpsrlq zmm11,zmm27,29				; carry(t5.col13) = t5.col13 >> 29
+	vpmuludq zmm28,zmm25,zmm8			; 1216*t5.col13'
+	vpaddq zmm16,zmm29,zmm21			; t5[2] = t5.Q2 + 1216*t5.col11'
+	vpaddq zmm27,zmm16,[rsp+.spill+51*64]		; t6[2] = t4[2] + t5[2]
+	vmovdqu64 zmm25,[rsp+.spill+50*64]		; reload t7[2]
+	vpsubq zmm21,zmm25,zmm16			; t7[2] -= t5[2]
+	vpaddq zmm25,zmm21,zmm5				; t7[2] += carry(t7[1])
+	vpaddq zmm16,zmm27,zmm17			; t6[2] += carry(t6[1])
+	vpandq zmm21,zmm25,zmm7				; t7[2]' = t7[2] mod 2^29
+	vpsrlq zmm5,zmm25,29				; carry(t7[2]) = t7[2] >> 29
+	vpandq zmm27,zmm16,zmm7				; t6[2]' = t6[2] mod 2^29
+	vpsrlq zmm17,zmm16,29				; carry(t6[2]) = t6[2] >> 29
+	vpaddq zmm25,zmm31,zmm6				; t5[3] = t5.col3 + 1216*t5.col12'
+	vpaddq zmm16,zmm15,[rsp+.spill+63*64]		; t5.col4 = (t5.Q1 + t5.Q4) + t5.cross4
+	vpaddq zmm31,zmm25,[rsp+.spill+49*64]		; t6[3] = t4[3] + t5[3]
+	vmovdqu64 zmm6,[rsp+.spill+48*64]		; reload t7[3]
+	vpsubq zmm6,zmm6,zmm25				; t7[3] -= t5[3]
+	vpaddq zmm25,zmm6,zmm5				; t7[3] += carry(t7[2])
+	vpaddq zmm6,zmm31,zmm17				; t6[3] += carry(t6[2])
+	vpandq zmm5,zmm25,zmm7				; t7[3]' = t7[3] mod 2^29
+	vpsrlq zmm31,zmm25,29				; carry(t7[3]) = t7[3] >> 29
+	vpandq zmm17,zmm6,zmm7				; t6[3]' = t6[3] mod 2^29
+	vpsrlq zmm25,zmm6,29				; carry(t6[3]) = t6[3] >> 29
+	vpaddq zmm6,zmm16,zmm28				; t5[4] = t5.col4 + 1216*t5.col13'
+	vpaddq zmm16,zmm30,zmm11			; t5.col14 = t5.Q8 + carry(t5.col13)
+	vpaddq zmm28,zmm6,[rsp+.spill+47*64]		; t6[4] = t4[4] + t5[4]
+	vmovdqu64 zmm11,[rsp+.spill+46*64]		; reload t7[4]
+	vpsubq zmm11,zmm11,zmm6				; t7[4] -= t5[4]
+	vpaddq zmm6,zmm11,zmm31				; t7[4] += carry(t7[3])
+	vpaddq zmm11,zmm28,zmm25			; t6[4] += carry(t6[3])
+	vpandq zmm31,zmm6,zmm7				; t7[4]' = t7[4] mod 2^29
+	vpsrlq zmm28,zmm6,29				; carry(t7[4]) = t7[4] >> 29
+	vpandq zmm25,zmm11,zmm7				; t6[4]' = t6[4] mod 2^29
+	vpsrlq zmm6,zmm11,29				; carry(t6[4]) = t6[4] >> 29
+	vpandq zmm11,zmm16,zmm7				; t5.col14' = t5.col14 mod 2^29
+	vpsrlq zmm16,zmm16,29				; carry(t5.col14) = t5.col14 >> 29
+	vpmuludq zmm11,zmm11,zmm8			; 1216*t5.col14'
+	vpaddq zmm29,zmm29,zmm22			; t5.Q2 + t5.Q5
+	vpaddq zmm22,zmm29,[rsp+.spill+62*64]		; t5.col5 = (t5.Q2 + t5.Q5) + t5.cross5
+	vpaddq zmm16,zmm16,[rsp+.spill+59*64]		; t5.col15 = t5.Q9 + carry(t5.col14)
+	vpandq zmm4,zmm16,zmm7				; t5.col15' = t5.col15 mod 2^29
+	vpsrlq zmm16,zmm16,29				; carry(t5.col15) = t5.col15 >> 29
+	vpmuludq zmm4,zmm4,zmm8				; 1216*t5.col15'
+	vpaddq zmm24,zmm24,[rsp+.spill+58*64]		; t5.col6 = (t5.Q0 + t5.Q3) + t5.Q6
+	vpaddq zmm24,zmm24,[rsp+.spill+61*64]		; t5.col6 += t5.cross6
+	vpaddq zmm19,zmm19,zmm16			; t5.col16 = t5.Q10 + carry(t5.col15)
+	vpaddq zmm16,zmm22,zmm11			; t5[5] = t5.col5 + 1216*t5.col14'
+	vpandq zmm22,zmm19,zmm7				; t5.col16' = t5.col16 mod 2^29
+	vpmuludq zmm11,zmm22,zmm8			; 1216*t5.col16'
+	vpaddq zmm22,zmm16,[rsp+.spill+45*64]		; t6[5] = t4[5] + t5[5]
+	vmovdqu64 zmm12,[rsp+.spill+44*64]		; reload t7[5]
+	vpsubq zmm12,zmm12,zmm16			; t7[5] -= t5[5]
+	vpaddq zmm16,zmm22,zmm6				; t6[5] += carry(t6[4])
+	vpaddq zmm22,zmm12,zmm28			; t7[5] += carry(t7[4])
+	vpandq zmm6,zmm16,zmm7				; t6[5]' = t6[5] mod 2^29
+	vpandq zmm12,zmm22,zmm7				; t7[5]' = t7[5] mod 2^29
+	vpsrlq zmm28,zmm22,29				; carry(t7[5]) = t7[5] >> 29
+	vpsrlq zmm22,zmm16,29				; carry(t6[5]) = t6[5] >> 29
+	vpaddq zmm16,zmm24,zmm4				; t5[6] = t5.col6 + 1216*t5.col15'
+	vpaddq zmm24,zmm16,[rsp+.spill+43*64]		; t6[6] = t4[6] + t5[6]
+	vmovdqu64 zmm4,[rsp+.spill+42*64]		; reload t7[6]
+	vpsubq zmm4,zmm4,zmm16				; t7[6] -= t5[6]
+	vpaddq zmm16,zmm4,zmm28				; t7[6] += carry(t7[5])
+	vpaddq zmm4,zmm24,zmm22				; t6[6] += carry(t6[5])
+	vpandq zmm28,zmm16,zmm7				; t7[6]' = t7[6] mod 2^29
+	vpsrlq zmm24,zmm16,29				; carry(t7[6]) = t7[6] >> 29
+	vpandq zmm22,zmm4,zmm7				; t6[6]' = t6[6] mod 2^29
+	vpsrlq zmm16,zmm4,29				; carry(t6[6]) = t6[6] >> 29
+	vpsrlq zmm4,zmm19,29				; carry(t5.col16) = t5.col16 >> 29
+	vpaddq zmm19,zmm15,zmm0				; t5.col7 = (t5.Q1 + t5.Q4) + t5.Q7
+	vpmuludq zmm15,zmm4,zmm8			; 1216*carry(t5.col16)
+	vpaddq zmm0,zmm19,[rsp+.spill+60*64]		; t5.col7 += t5.cross7
+	vpaddq zmm4,zmm0,zmm11				; t5[7] = t5.col7 + 1216*t5.col16'
+	vpaddq zmm19,zmm29,zmm30			; t5.col8 = (t5.Q2 + t5.Q5) + t5.Q8
+	vpaddq zmm0,zmm4,[rsp+.spill+41*64]		; t6[7] = t4[7] + t5[7]
+	vmovdqu64 zmm11,[rsp+.spill+40*64]		; reload t7[7]
+	vpsubq zmm29,zmm11,zmm4				; t7[7] -= t5[7]
+	vpaddq zmm30,zmm29,zmm24			; t7[7] += carry(t7[6])
+	vpaddq zmm11,zmm0,zmm16				; t6[7] += carry(t6[6])
+	vpandq zmm4,zmm30,zmm7				; t7[7]' = t7[7] mod 2^29
+	vpsrlq zmm29,zmm30,29				; carry(t7[7]) = t7[7] >> 29
+	vpandq zmm24,zmm11,zmm7				; t6[7]' = t6[7] mod 2^29
+	vpsrlq zmm0,zmm11,29				; carry(t6[7]) = t6[7] >> 29
+	vpaddq zmm16,zmm19,[rsp+.spill+57*64]		; t5.col8 += t5.cross8
+	vpaddq zmm30,zmm21,zmm21			; 2*t7[2]'
+	vpmuludq zmm11,zmm30,zmm4			; (2*t7[2]')*t7[7]'
+	vpmuludq zmm19,zmm12,zmm12			; t7[5]'*t7[5]'
+	vpaddq zmm16,zmm16,zmm15			; t5[8] = t5.col8 + 1216*carry(t5.col16)
+	vpaddq zmm15,zmm5,zmm5				; 2*t7[3]'
+	vpmuludq zmm18,zmm15,zmm28			; (2*t7[3]')*t7[6]'
+	vpmuludq zmm20,zmm15,zmm4			; (2*t7[3]')*t7[7]'
+	vpaddq zmm2,zmm16,[rsp+.spill+39*64]		; t6[8] = t4[8] + t5[8]
+	vmovdqu64 [rsp+.spill+39*64],zmm22		; spill t6[6]'
+	vmovdqu64 zmm22,[rsp+.spill+38*64]		; reload t7[8]
+	vpsubq zmm22,zmm22,zmm16			; t7[8] -= t5[8]
+	vpaddq zmm16,zmm22,zmm29			; t7[8] += carry(t7[7])
+	vpaddq zmm22,zmm2,zmm0				; t6[8] += carry(t6[7])
+	vpandq zmm29,zmm16,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t7[8]' = t7[8] mod 2^23
+	vpsrlq zmm2,zmm16,23				; carry(t7[8]) = t7[8] >> 23
+	vpmuludq zmm0,zmm30,zmm29			; t8.col10 = (2*t7[2]')*t7[8]'
+	vpaddq zmm16,zmm2,[rsp+.spill+30*64]		; t7[0]' += carry(t7[8])
+	vmovdqu64 [rsp+.spill+30*64],zmm25		; spill t6[4]'
+	vpaddq zmm25,zmm2,zmm2				; 2*carry(t7[8])
+	vpsllq zmm2,zmm2,4				; carry(t7[8]) << 4
+	vpaddq zmm16,zmm16,zmm25			; t7[0]' += (2*carry(t7[8]))
+	vpaddq zmm25,zmm16,zmm2				; t7[0]' += (carry(t7[8]) << 4)
+	vpandq zmm16,zmm25,zmm7				; t7[0]'' = t7[0]' mod 2^29
+	vpsrlq zmm2,zmm25,29				; carry(t7[0]') = t7[0]' >> 29
+	vpaddq zmm25,zmm13,zmm2				; t7[1]' += carry(t7[0]')
+	vpandq zmm13,zmm22,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t6[8]' = t6[8] mod 2^23
+	vpsrlq zmm2,zmm22,23				; carry(t6[8]) = t6[8] >> 23
+	vpaddq zmm22,zmm0,zmm20				; t8.col10 += (2*t7[3]')*t7[7]'
+	vpaddq zmm0,zmm2,[rsp+.spill+64*64]		; t6[0]' += carry(t6[8])
+	vpaddq zmm20,zmm2,zmm2				; 2*carry(t6[8])
+	vpaddq zmm0,zmm0,zmm20				; t6[0]' += (2*carry(t6[8]))
+	vpsllq zmm20,zmm2,4				; carry(t6[8]) << 4
+	vpaddq zmm2,zmm0,zmm20				; t6[0]' += (carry(t6[8]) << 4)
+	vpandq zmm0,zmm2,zmm7				; t6[0]'' = t6[0]' mod 2^29
+	vpsrlq zmm20,zmm2,29				; carry(t6[0]') = t6[0]' >> 29
+	vpaddq zmm2,zmm26,zmm20				; t6[1]' += carry(t6[0]')
+	vpaddq zmm26,zmm25,zmm25			; 2*t7[1]'
+	vpmuludq zmm20,zmm26,zmm29			; t8.col9 = (2*t7[1]')*t7[8]'
+	vmovdqu64 [rsp+.spill+64*64],zmm17		; spill t6[3]'
+	vpmuludq zmm17,zmm16,zmm16			; t8.col0 = t7[0]''*t7[0]''
+	vmovdqu64 [rsp+.spill+38*64],zmm24		; spill t6[7]'
+	vpmuludq zmm24,zmm15,zmm29			; t8.col11 = (2*t7[3]')*t7[8]'
+	vpaddq zmm16,zmm16,zmm16			; 2*t7[0]''
+	vpaddq zmm20,zmm20,zmm11			; t8.col9 += (2*t7[2]')*t7[7]'
+	vpaddq zmm11,zmm31,zmm31			; 2*t7[4]'
+	vmovdqu64 [rsp+.spill+57*64],zmm27		; spill t6[2]'
+	vpmuludq zmm27,zmm11,zmm12			; (2*t7[4]')*t7[5]'
+	vpaddq zmm20,zmm20,zmm18			; t8.col9 += (2*t7[3]')*t7[6]'
+	vpmuludq zmm18,zmm11,zmm28			; (2*t7[4]')*t7[6]'
+	vmovdqu64 [rsp+.spill+40*64],zmm13		; spill t6[8]'
+	vpmuludq zmm13,zmm16,zmm25			; t8.col1 = (2*t7[0]'')*t7[1]'
+	vpmuludq zmm25,zmm25,zmm25			; t7[1]'*t7[1]'
+	vpaddq zmm20,zmm20,zmm27			; t8.col9 += (2*t7[4]')*t7[5]'
+	vpandq zmm27,zmm20,zmm7				; t8.col9' = t8.col9 mod 2^29
+	vpsrlq zmm20,zmm20,29				; carry(t8.col9) = t8.col9 >> 29
+	vpmuludq zmm27,zmm27,zmm8			; 1216*t8.col9'
+	vmovdqu64 [rsp+.spill+41*64],zmm2		; spill t6[1]'
+	vpmuludq zmm2,zmm11,zmm4			; (2*t7[4]')*t7[7]'
+	vpmuludq zmm11,zmm11,zmm29			; t8.col12 = (2*t7[4]')*t7[8]'
+	vpaddq zmm22,zmm22,zmm18			; t8.col10 += (2*t7[4]')*t7[6]'
+	vpmuludq zmm18,zmm16,zmm21			; t8.col2 = (2*t7[0]'')*t7[2]'
+	vpaddq zmm22,zmm22,zmm19			; t8.col10 += t7[5]'*t7[5]'
+	vpmuludq zmm19,zmm28,zmm28			; t7[6]'*t7[6]'
+	vpaddq zmm22,zmm22,zmm20			; t8.col10 += carry(t8.col9)
+	vpmuludq zmm20,zmm16,zmm5			; t8.col3 = (2*t7[0]'')*t7[3]'
+	vpaddq zmm17,zmm17,zmm27			; t8[0] = t8.col0 + 1216*t8.col9'
+	vpaddq zmm27,zmm24,zmm2				; t8.col11 += (2*t7[4]')*t7[7]'
+	vpmuludq zmm24,zmm26,zmm21			; (2*t7[1]')*t7[2]'
 	; Z5 = t8*X1
-	vpandq zmm25,zmm28,zmm30			; t8[0]' = t8[0] mod 2^29
-	vpsrlq zmm28,zmm28,29				; carry(t8[0]) = t8[0] >> 29
-	vpmuludq zmm7,zmm24,zmm14			; t8.col2 = (2*t7[0]'')*t7[2]'
-	vpaddq zmm21,zmm21,zmm4				; t8.col10 += carry(t8.col9)
-	vpandq zmm4,zmm21,zmm30				; t8.col10' = t8.col10 mod 2^29
-	vpsrlq zmm21,zmm21,29				; carry(t8.col10) = t8.col10 >> 29
-	vpmuludq zmm4,zmm4,zmm5				; 1216*t8.col10'
-	vpmuludq zmm23,zmm10,zmm18			; (2*t7[5]')*t7[7]'
-	vpmuludq zmm10,zmm10,zmm15			; t8.col13 = (2*t7[5]')*t7[8]'
-	vpaddq zmm8,zmm8,zmm2				; t8.col11 += (2*t7[4]')*t7[7]'
-	vpmuludq zmm2,zmm19,zmm19			; t7[6]'*t7[6]'
-	vpaddq zmm8,zmm8,zmm17				; t8.col11 += (2*t7[5]')*t7[6]'
-	vpmuludq zmm17,zmm24,zmm9			; t8.col3 = (2*t7[0]'')*t7[3]'
-	vpaddq zmm8,zmm8,zmm21				; t8.col11 += carry(t8.col10)
-	vpmuludq zmm21,zmm13,zmm14			; (2*t7[1]')*t7[2]'
-	vpmuludq zmm14,zmm14,zmm14			; t7[2]'*t7[2]'
-	vpaddq zmm12,zmm12,zmm4				; t8[1] = t8.col1 + 1216*t8.col10'
-	vpaddq zmm4,zmm7,zmm3				; t8.col2 += t7[1]'*t7[1]'
-	vpmuludq zmm7,zmm24,zmm31			; t8.col4 = (2*t7[0]'')*t7[4]'
-	vpaddq zmm3,zmm12,zmm28				; t8[1] += carry(t8[0])
-	vpandq zmm12,zmm3,zmm30				; t8[1]' = t8[1] mod 2^29
-	vpsrlq zmm28,zmm3,29				; carry(t8[1]) = t8[1] >> 29
-	vpmuludq zmm3,zmm13,zmm9			; (2*t7[1]')*t7[3]'
-	vpandq zmm20,zmm8,zmm30				; t8.col11' = t8.col11 mod 2^29
-	vpmuludq zmm20,zmm20,zmm5			; 1216*t8.col11'
-	vpaddq zmm6,zmm6,zmm23				; t8.col12 += (2*t7[5]')*t7[7]'
-	vpmuludq zmm23,zmm18,zmm18			; t7[7]'*t7[7]'
-	vpaddq zmm6,zmm6,zmm2				; t8.col12 += t7[6]'*t7[6]'
-	vpmuludq zmm2,zmm24,zmm29			; t8.col5 = (2*t7[0]'')*t7[5]'
-	vpaddq zmm17,zmm17,zmm21			; t8.col3 += (2*t7[1]')*t7[2]'
-	vpsrlq zmm21,zmm8,29				; carry(t8.col11) = t8.col11 >> 29
-	vpaddq zmm8,zmm19,zmm19				; 2*t7[6]'
-	vpaddq zmm6,zmm6,zmm21				; t8.col12 += carry(t8.col11)
-	vpaddq zmm21,zmm7,zmm3				; t8.col4 += (2*t7[1]')*t7[3]'
-	vpmuludq zmm7,zmm8,zmm18			; (2*t7[6]')*t7[7]'
-	vpmuludq zmm3,zmm8,zmm15			; t8.col14 = (2*t7[6]')*t7[8]'
-	vpmuludq zmm8,zmm13,zmm31			; (2*t7[1]')*t7[4]'
-	vpaddq zmm4,zmm4,zmm20				; t8[2] = t8.col2 + 1216*t8.col11'
-	vpaddq zmm20,zmm4,zmm28				; t8[2] += carry(t8[1])
-	vpaddq zmm4,zmm21,zmm14				; t8.col4 += t7[2]'*t7[2]'
-	vpmuludq zmm28,zmm16,zmm9			; (2*t7[2]')*t7[3]'
-	vpandq zmm21,zmm20,zmm30			; t8[2]' = t8[2] mod 2^29
-	vpsrlq zmm14,zmm20,29				; carry(t8[2]) = t8[2] >> 29
-	vpandq zmm20,zmm6,zmm30				; t8.col12' = t8.col12 mod 2^29
-	vpmuludq zmm20,zmm20,zmm5			; 1216*t8.col12'
-	vpaddq zmm10,zmm10,zmm7				; t8.col13 += (2*t7[6]')*t7[7]'
-	vpsrlq zmm7,zmm6,29				; carry(t8.col12) = t8.col12 >> 29
-	vpaddq zmm6,zmm3,zmm23				; t8.col14 += t7[7]'*t7[7]'
-	vpmuludq zmm3,zmm24,zmm19			; t8.col6 = (2*t7[0]'')*t7[6]'
-	vpmuludq zmm23,zmm13,zmm29			; (2*t7[1]')*t7[5]'
-	vpmuludq zmm9,zmm9,zmm9				; t7[3]'*t7[3]'
-	vpaddq zmm10,zmm10,zmm7				; t8.col13 += carry(t8.col12)
-	vpmuludq zmm7,zmm16,zmm31			; (2*t7[2]')*t7[4]'
-	vpaddq zmm2,zmm2,zmm8				; t8.col5 += (2*t7[1]')*t7[4]'
-	vpaddq zmm8,zmm17,zmm20				; t8[3] = t8.col3 + 1216*t8.col12'
-	vpandq zmm17,zmm10,zmm30			; t8.col13' = t8.col13 mod 2^29
-	vpmuludq zmm20,zmm17,zmm5			; 1216*t8.col13'
-	vpaddq zmm17,zmm8,zmm14				; t8[3] += carry(t8[2])
-	vpandq zmm8,zmm17,zmm30				; t8[3]' = t8[3] mod 2^29
-	vpsrlq zmm14,zmm17,29				; carry(t8[3]) = t8[3] >> 29
-	vpmuludq zmm17,zmm15,zmm15			; t8.col16 = t7[8]'*t7[8]'
-	vpaddq zmm2,zmm2,zmm28				; t8.col5 += (2*t7[2]')*t7[3]'
-	vpmuludq zmm28,zmm24,zmm18			; t8.col7 = (2*t7[0]'')*t7[7]'
-	vpaddq zmm3,zmm3,zmm23				; t8.col6 += (2*t7[1]')*t7[5]'
-	vpsrlq zmm23,zmm10,29				; carry(t8.col13) = t8.col13 >> 29
-	vpaddq zmm10,zmm18,zmm18			; 2*t7[7]'
-	vpmuludq zmm10,zmm10,zmm15			; t8.col15 = (2*t7[7]')*t7[8]'
-	vpaddq zmm4,zmm4,zmm20				; t8[4] = t8.col4 + 1216*t8.col13'
-	vpaddq zmm20,zmm4,zmm14				; t8[4] += carry(t8[3])
-	vpaddq zmm4,zmm6,zmm23				; t8.col14 += carry(t8.col13)
-	vpmuludq zmm14,zmm13,zmm19			; (2*t7[1]')*t7[6]'
-	vpandq zmm6,zmm20,zmm30				; t8[4]' = t8[4] mod 2^29
-	vpsrlq zmm23,zmm20,29				; carry(t8[4]) = t8[4] >> 29
-	vpandq zmm20,zmm4,zmm30				; t8.col14' = t8.col14 mod 2^29
-	vpmuludq zmm20,zmm20,zmm5			; 1216*t8.col14'
-	vpmuludq zmm24,zmm24,zmm15			; t8.col8 = (2*t7[0]'')*t7[8]'
-	vpmuludq zmm15,zmm13,zmm18			; (2*t7[1]')*t7[7]'
-	vpmuludq zmm13,zmm16,zmm19			; (2*t7[2]')*t7[6]'
-	vpmuludq zmm18,zmm16,zmm29			; (2*t7[2]')*t7[5]'
-	vpmuludq zmm19,zmm22,zmm31			; (2*t7[3]')*t7[4]'
-	vpsrlq zmm16,zmm4,29				; carry(t8.col14) = t8.col14 >> 29
-	vpaddq zmm4,zmm3,zmm7				; t8.col6 += (2*t7[2]')*t7[4]'
-	vpmuludq zmm3,zmm22,zmm29			; (2*t7[3]')*t7[5]'
-	vpmuludq zmm7,zmm31,zmm31			; t7[4]'*t7[4]'
-	vpaddq zmm22,zmm2,zmm20				; t8[5] = t8.col5 + 1216*t8.col14'
-	vpaddq zmm29,zmm10,zmm16			; t8.col15 += carry(t8.col14)
-	vpaddq zmm31,zmm22,zmm23			; t8[5] += carry(t8[4])
-	vpandq zmm2,zmm29,zmm30				; t8.col15' = t8.col15 mod 2^29
-	vpmuludq zmm20,zmm2,zmm5			; 1216*t8.col15'
-	vpandq zmm10,zmm31,zmm30			; t8[5]' = t8[5] mod 2^29
-	vpsrlq zmm16,zmm31,29				; carry(t8[5]) = t8[5] >> 29
-	vpaddq zmm22,zmm4,zmm9				; t8.col6 += t7[3]'*t7[3]'
-	vpsrlq zmm23,zmm29,29				; carry(t8.col15) = t8.col15 >> 29
-	vpaddq zmm2,zmm28,zmm14				; t8.col7 += (2*t7[1]')*t7[6]'
-	vpaddq zmm31,zmm17,zmm23			; t8.col16 += carry(t8.col15)
-	vpaddq zmm4,zmm2,zmm18				; t8.col7 += (2*t7[2]')*t7[5]'
-	vpandq zmm9,zmm31,zmm30				; t8.col16' = t8.col16 mod 2^29
-	vpsrlq zmm29,zmm31,29				; carry(t8.col16) = t8.col16 >> 29
-	vpmuludq zmm28,zmm9,zmm5			; 1216*t8.col16'
-	vpmuludq zmm14,zmm29,zmm5			; 1216*carry(t8.col16)
-	vpaddq zmm17,zmm22,zmm20			; t8[6] = t8.col6 + 1216*t8.col15'
-	vpaddq zmm23,zmm4,zmm19				; t8.col7 += (2*t7[3]')*t7[4]'
-	vpaddq zmm2,zmm17,zmm16				; t8[6] += carry(t8[5])
-	vpaddq zmm18,zmm24,zmm15			; t8.col8 += (2*t7[1]')*t7[7]'
-	vpandq zmm31,zmm2,zmm30				; t8[6]' = t8[6] mod 2^29
-	vpsrlq zmm9,zmm2,29				; carry(t8[6]) = t8[6] >> 29
-	vpaddq zmm29,zmm18,zmm13			; t8.col8 += (2*t7[2]')*t7[6]'
+	vpandq zmm2,zmm17,zmm7				; t8[0]' = t8[0] mod 2^29
+	vpsrlq zmm17,zmm17,29				; carry(t8[0]) = t8[0] >> 29
+	vmovdqu64 [rsp+.spill+60*64],zmm6		; spill t6[5]'
+	vpandq zmm6,zmm22,zmm7				; t8.col10' = t8.col10 mod 2^29
+	vpmuludq zmm6,zmm6,zmm8				; 1216*t8.col10'
+	vpaddq zmm18,zmm18,zmm25			; t8.col2 += t7[1]'*t7[1]'
+	vpmuludq zmm25,zmm16,zmm31			; t8.col4 = (2*t7[0]'')*t7[4]'
+	vpsrlq zmm22,zmm22,29				; carry(t8.col10) = t8.col10 >> 29
+	vmovdqu64 [rsp+.spill+42*64],zmm0		; spill t6[0]''
+	vpaddq zmm0,zmm12,zmm12				; 2*t7[5]'
+	vpmuludq zmm21,zmm21,zmm21			; t7[2]'*t7[2]'
+	vpaddq zmm20,zmm20,zmm24			; t8.col3 += (2*t7[1]')*t7[2]'
+	vpmuludq zmm24,zmm0,zmm28			; (2*t7[5]')*t7[6]'
+	vpaddq zmm13,zmm13,zmm6				; t8[1] = t8.col1 + 1216*t8.col10'
+	vpaddq zmm6,zmm13,zmm17				; t8[1] += carry(t8[0])
+	vpandq zmm13,zmm6,zmm7				; t8[1]' = t8[1] mod 2^29
+	vpsrlq zmm17,zmm6,29				; carry(t8[1]) = t8[1] >> 29
+	vpmuludq zmm6,zmm0,zmm4				; (2*t7[5]')*t7[7]'
+	vpmuludq zmm0,zmm0,zmm29			; t8.col13 = (2*t7[5]')*t7[8]'
+	vpmuludq zmm10,zmm26,zmm5			; (2*t7[1]')*t7[3]'
+	vpmuludq zmm1,zmm4,zmm4				; t7[7]'*t7[7]'
+	vpaddq zmm27,zmm27,zmm24			; t8.col11 += (2*t7[5]')*t7[6]'
+	vpaddq zmm24,zmm27,zmm22			; t8.col11 += carry(t8.col10)
+	vpandq zmm27,zmm24,zmm7				; t8.col11' = t8.col11 mod 2^29
+	vpsrlq zmm22,zmm24,29				; carry(t8.col11) = t8.col11 >> 29
+	vpmuludq zmm24,zmm27,zmm8			; 1216*t8.col11'
+	vpaddq zmm27,zmm11,zmm6				; t8.col12 += (2*t7[5]')*t7[7]'
+	vpmuludq zmm11,zmm16,zmm12			; t8.col5 = (2*t7[0]'')*t7[5]'
+	vpaddq zmm6,zmm27,zmm19				; t8.col12 += t7[6]'*t7[6]'
+	vpmuludq zmm27,zmm26,zmm31			; (2*t7[1]')*t7[4]'
+	vpaddq zmm19,zmm6,zmm22				; t8.col12 += carry(t8.col11)
+	vpmuludq zmm6,zmm30,zmm5			; (2*t7[2]')*t7[3]'
+	vpaddq zmm22,zmm25,zmm10			; t8.col4 += (2*t7[1]')*t7[3]'
+	vpandq zmm25,zmm19,zmm7				; t8.col12' = t8.col12 mod 2^29
+	vpsrlq zmm10,zmm19,29				; carry(t8.col12) = t8.col12 >> 29
+	vpmuludq zmm19,zmm25,zmm8			; 1216*t8.col12'
+	vpaddq zmm25,zmm18,zmm24			; t8[2] = t8.col2 + 1216*t8.col11'
+	vpaddq zmm18,zmm25,zmm17			; t8[2] += carry(t8[1])
+	vpaddq zmm24,zmm22,zmm21			; t8.col4 += t7[2]'*t7[2]'
+	vpandq zmm25,zmm18,zmm7				; t8[2]' = t8[2] mod 2^29
+	vpsrlq zmm17,zmm18,29				; carry(t8[2]) = t8[2] >> 29
+	vpmuludq zmm22,zmm16,zmm28			; t8.col6 = (2*t7[0]'')*t7[6]'
+	vpmuludq zmm21,zmm26,zmm12			; (2*t7[1]')*t7[5]'
+	vpmuludq zmm18,zmm5,zmm5			; t7[3]'*t7[3]'
+	vpaddq zmm5,zmm11,zmm27				; t8.col5 += (2*t7[1]')*t7[4]'
+	vpmuludq zmm11,zmm30,zmm31			; (2*t7[2]')*t7[4]'
+	vpaddq zmm27,zmm20,zmm19			; t8[3] = t8.col3 + 1216*t8.col12'
+	vpaddq zmm20,zmm27,zmm17			; t8[3] += carry(t8[2])
+	vpaddq zmm19,zmm5,zmm6				; t8.col5 += (2*t7[2]')*t7[3]'
+	vpandq zmm27,zmm20,zmm7				; t8[3]' = t8[3] mod 2^29
+	vpsrlq zmm17,zmm20,29				; carry(t8[3]) = t8[3] >> 29
+	vpaddq zmm5,zmm28,zmm28				; 2*t7[6]'
+	vpaddq zmm6,zmm4,zmm4				; 2*t7[7]'
+	vpmuludq zmm20,zmm5,zmm4			; (2*t7[6]')*t7[7]'
+	vpmuludq zmm5,zmm5,zmm29			; t8.col14 = (2*t7[6]')*t7[8]'
+	vpmuludq zmm6,zmm6,zmm29			; t8.col15 = (2*t7[7]')*t7[8]'
+	vpaddq zmm22,zmm22,zmm21			; t8.col6 += (2*t7[1]')*t7[5]'
+	vpmuludq zmm21,zmm29,zmm29			; t8.col16 = t7[8]'*t7[8]'
+	vpaddq zmm22,zmm22,zmm11			; t8.col6 += (2*t7[2]')*t7[4]'
+	vpaddq zmm11,zmm22,zmm18			; t8.col6 += t7[3]'*t7[3]'
+	vpaddq zmm22,zmm0,zmm20				; t8.col13 += (2*t7[6]')*t7[7]'
+	vpaddq zmm18,zmm5,zmm1				; t8.col14 += t7[7]'*t7[7]'
+	vpaddq zmm0,zmm22,zmm10				; t8.col13 += carry(t8.col12)
+	vpandq zmm20,zmm0,zmm7				; t8.col13' = t8.col13 mod 2^29
+	vpsrlq zmm5,zmm0,29				; carry(t8.col13) = t8.col13 >> 29
+	vpmuludq zmm1,zmm20,zmm8			; 1216*t8.col13'
+	vpmuludq zmm22,zmm16,zmm4			; t8.col7 = (2*t7[0]'')*t7[7]'
+	vpmuludq zmm10,zmm26,zmm28			; (2*t7[1]')*t7[6]'
+	vpmuludq zmm0,zmm30,zmm12			; (2*t7[2]')*t7[5]'
+	vpaddq zmm20,zmm18,zmm5				; t8.col14 += carry(t8.col13)
+	vpmuludq zmm18,zmm15,zmm31			; (2*t7[3]')*t7[4]'
+	vpaddq zmm5,zmm24,zmm1				; t8[4] = t8.col4 + 1216*t8.col13'
+	vpaddq zmm24,zmm5,zmm17				; t8[4] += carry(t8[3])
+	vpaddq zmm1,zmm22,zmm10				; t8.col7 += (2*t7[1]')*t7[6]'
+	vpandq zmm5,zmm24,zmm7				; t8[4]' = t8[4] mod 2^29
+	vpsrlq zmm17,zmm24,29				; carry(t8[4]) = t8[4] >> 29
+	vpmuludq zmm22,zmm16,zmm29			; t8.col8 = (2*t7[0]'')*t7[8]'
+	vpmuludq zmm10,zmm26,zmm4			; (2*t7[1]')*t7[7]'
+	vpmuludq zmm24,zmm30,zmm28			; (2*t7[2]')*t7[6]'
+	vpandq zmm16,zmm20,zmm7				; t8.col14' = t8.col14 mod 2^29
+	vpmuludq zmm29,zmm16,zmm8			; 1216*t8.col14'
+	vpaddq zmm26,zmm1,zmm0				; t8.col7 += (2*t7[2]')*t7[5]'
+	vpsrlq zmm4,zmm20,29				; carry(t8.col14) = t8.col14 >> 29
+	vpaddq zmm30,zmm26,zmm18			; t8.col7 += (2*t7[3]')*t7[4]'
+	vpmuludq zmm28,zmm15,zmm12			; (2*t7[3]')*t7[5]'
+	vpmuludq zmm16,zmm31,zmm31			; t7[4]'*t7[4]'
+	vpaddq zmm1,zmm6,zmm4				; t8.col15 += carry(t8.col14)
+	vpaddq zmm0,zmm22,zmm10				; t8.col8 += (2*t7[1]')*t7[7]'
+	vpandq zmm20,zmm1,zmm7				; t8.col15' = t8.col15 mod 2^29
+	vpsrlq zmm26,zmm1,29				; carry(t8.col15) = t8.col15 >> 29
+	vpmuludq zmm18,zmm20,zmm8			; 1216*t8.col15'
+	vpaddq zmm15,zmm19,zmm29			; t8[5] = t8.col5 + 1216*t8.col14'
+	vpaddq zmm12,zmm15,zmm17			; t8[5] += carry(t8[4])
+	vpaddq zmm31,zmm21,zmm26			; t8.col16 += carry(t8.col15)
+	vpandq zmm6,zmm12,zmm7				; t8[5]' = t8[5] mod 2^29
+	vpsrlq zmm4,zmm12,29				; carry(t8[5]) = t8[5] >> 29
+	vpandq zmm22,zmm31,zmm7				; t8.col16' = t8.col16 mod 2^29
+	vpsrlq zmm10,zmm31,29				; carry(t8.col16) = t8.col16 >> 29
+	vpmuludq zmm1,zmm22,zmm8			; 1216*t8.col16'
+	vpmuludq zmm20,zmm10,zmm8			; 1216*carry(t8.col16)
+	vpaddq zmm19,zmm11,zmm18			; t8[6] = t8.col6 + 1216*t8.col15'
+	vpaddq zmm29,zmm0,zmm24				; t8.col8 += (2*t7[2]')*t7[6]'
+	vpaddq zmm15,zmm19,zmm4				; t8[6] += carry(t8[5])
+	vpaddq zmm17,zmm29,zmm28			; t8.col8 += (2*t7[3]')*t7[5]'
+	vpandq zmm21,zmm15,zmm7				; t8[6]' = t8[6] mod 2^29
+	vpsrlq zmm26,zmm15,29				; carry(t8[6]) = t8[6] >> 29
+	vpaddq zmm12,zmm17,zmm16			; t8.col8 += t7[4]'*t7[4]'
 	; t9 = select(swap, t3, t1)
+	vmovdqu64 zmm31,[rsp+.spill+37*64]		; reload t3[0]''
 	vmovdqu64 zmm22,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm22,zmm27,[rsp+.spill+48*64],172	; t9[0] = swap ? t3[0]'' : t1[0]''
+	vpternlogq zmm22,zmm31,[rsp+.spill+4*64],202	; t9[0] = swap ? t3[0]'' : t1[0]''
 	; t10 = t9^2
-	vpmuludq zmm20,zmm22,zmm22			; t10.col0 = t9[0]*t9[0]
-	vpaddq zmm4,zmm23,zmm28				; t8[7] = t8.col7 + 1216*t8.col16'
-	vpaddq zmm19,zmm4,zmm9				; t8[7] += carry(t8[6])
-	vpaddq zmm17,zmm29,zmm3				; t8.col8 += (2*t7[3]')*t7[5]'
-	vpandq zmm16,zmm19,zmm30			; t8[7]' = t8[7] mod 2^29
-	vpsrlq zmm24,zmm19,29				; carry(t8[7]) = t8[7] >> 29
-	vpaddq zmm15,zmm17,zmm7				; t8.col8 += t7[4]'*t7[4]'
-	vmovdqu64 zmm2,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm2,zmm1,[rsp+.spill+47*64],172	; t9[1] = swap ? t3[1]' : t1[1]'
-	vpaddq zmm18,zmm15,zmm14			; t8[8] = t8.col8 + 1216*carry(t8.col16)
-	vmovdqu64 zmm13,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm13,zmm26,[rsp+.spill+46*64],172	; t9[2] = swap ? t3[2]' : t1[2]'
-	vpaddq zmm27,zmm18,zmm24			; t8[8] += carry(t8[7])
-	vmovdqu64 zmm23,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm23,zmm0,[rsp+.spill+45*64],172	; t9[3] = swap ? t3[3]' : t1[3]'
-	vpandq zmm28,zmm27,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t8[8]' = t8[8] mod 2^23
-	vpsrlq zmm4,zmm27,23				; carry(t8[8]) = t8[8] >> 23
-	vpaddq zmm9,zmm25,zmm4				; t8[0]' += carry(t8[8])
-	vpaddq zmm29,zmm4,zmm4				; 2*carry(t8[8])
-	vpaddq zmm3,zmm9,zmm29				; t8[0]' += (2*carry(t8[8]))
-	vpsllq zmm19,zmm4,4				; carry(t8[8]) << 4
-	vpaddq zmm17,zmm3,zmm19				; t8[0]' += (carry(t8[8]) << 4)
-	vmovdqu64 zmm7,[rsp+.spill+44*64]		; reload t3[4]'
-	vmovdqu64 zmm1,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm1,zmm7,[rsp+.spill+5*64],202	; t9[4] = swap ? t3[4]' : t1[4]'
-	vpandq zmm15,zmm17,zmm30			; t8[0]'' = t8[0]' mod 2^29
-	vpsrlq zmm14,zmm17,29				; carry(t8[0]') = t8[0]' >> 29
-	vpaddq zmm26,zmm12,zmm14			; t8[1]' += carry(t8[0]')
-	vmovdqu64 zmm18,[rsp+.spill+43*64]		; reload t3[5]'
-	vmovdqu64 zmm24,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm24,zmm18,[rsp+.spill+11*64],202	; t9[5] = swap ? t3[5]' : t1[5]'
-	vpmuludq zmm0,zmm24,zmm24			; t9[5]*t9[5]
-	vpmuludq zmm27,zmm2,zmm2			; t9[1]*t9[1]
-	vmovdqu64 zmm25,[rsp+.spill+42*64]		; reload t3[6]'
-	vmovdqu64 zmm9,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm9,zmm25,[rsp+.spill+13*64],202	; t9[6] = swap ? t3[6]' : t1[6]'
-	vmovdqu64 zmm29,[rsp+.spill+41*64]		; reload t3[7]'
-	vmovdqu64 zmm4,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm4,zmm29,[rsp+.spill+15*64],202	; t9[7] = swap ? t3[7]' : t1[7]'
-	vmovdqu64 zmm3,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm3,zmm11,[rsp+.spill+40*64],172	; t9[8] = swap ? t3[8]' : t1[8]'
-	vpaddq zmm19,zmm2,zmm2				; 2*t9[1]
-	vpmuludq zmm7,zmm19,zmm3			; t10.col9 = (2*t9[1])*t9[8]
-	vpaddq zmm17,zmm13,zmm13			; 2*t9[2]
-	vpmuludq zmm12,zmm17,zmm4			; (2*t9[2])*t9[7]
-	vpmuludq zmm14,zmm17,zmm3			; t10.col10 = (2*t9[2])*t9[8]
-	vpaddq zmm18,zmm23,zmm23			; 2*t9[3]
-	vpaddq zmm25,zmm1,zmm1				; 2*t9[4]
-	vpaddq zmm29,zmm22,zmm22			; 2*t9[0]
-	vpmuludq zmm11,zmm29,zmm2			; t10.col1 = (2*t9[0])*t9[1]
-	vpaddq zmm22,zmm7,zmm12				; t10.col9 += (2*t9[2])*t9[7]
-	vpaddq zmm2,zmm24,zmm24				; 2*t9[5]
-	vpmuludq zmm7,zmm18,zmm9			; (2*t9[3])*t9[6]
-	vpaddq zmm12,zmm22,zmm7				; t10.col9 += (2*t9[3])*t9[6]
-	vpmuludq zmm22,zmm25,zmm24			; (2*t9[4])*t9[5]
-	vpmuludq zmm7,zmm18,zmm4			; (2*t9[3])*t9[7]
-	vpaddq zmm12,zmm12,zmm22			; t10.col9 += (2*t9[4])*t9[5]
-	vpaddq zmm22,zmm14,zmm7				; t10.col10 += (2*t9[3])*t9[7]
-	vpmuludq zmm14,zmm25,zmm9			; (2*t9[4])*t9[6]
-	vpandq zmm7,zmm12,zmm30				; t10.col9' = t10.col9 mod 2^29
-	vpmuludq zmm7,zmm7,zmm5				; 1216*t10.col9'
-	vpsrlq zmm12,zmm12,29				; carry(t10.col9) = t10.col9 >> 29
-	vmovdqu64 [rsp+.spill+40*64],zmm15		; spill t8[0]''
-	vpmuludq zmm15,zmm18,zmm3			; t10.col11 = (2*t9[3])*t9[8]
-	vpaddq zmm22,zmm22,zmm14			; t10.col10 += (2*t9[4])*t9[6]
-	vpmuludq zmm14,zmm25,zmm4			; (2*t9[4])*t9[7]
-	vpmuludq zmm25,zmm25,zmm3			; t10.col12 = (2*t9[4])*t9[8]
-	vpaddq zmm20,zmm20,zmm7				; t10[0] = t10.col0 + 1216*t10.col9'
-	vpaddq zmm7,zmm22,zmm0				; t10.col10 += t9[5]*t9[5]
-	vpmuludq zmm22,zmm2,zmm9			; (2*t9[5])*t9[6]
-	; t13 = t12-t10
-	vpandq zmm0,zmm20,zmm30				; t10[0]' = t10[0] mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(t10[0]) = t10[0] >> 29
-	vpaddq zmm7,zmm7,zmm12				; t10.col10 += carry(t10.col9)
-	vpmuludq zmm12,zmm29,zmm13			; t10.col2 = (2*t9[0])*t9[2]
-	vmovdqu64 [rsp+.spill+15*64],zmm28		; spill t8[8]'
-	vpandq zmm28,zmm7,zmm30				; t10.col10' = t10.col10 mod 2^29
-	vpmuludq zmm28,zmm28,zmm5			; 1216*t10.col10'
-	vpaddq zmm15,zmm15,zmm14			; t10.col11 += (2*t9[4])*t9[7]
-	vpmuludq zmm14,zmm2,zmm4			; (2*t9[5])*t9[7]
-	vpmuludq zmm2,zmm2,zmm3				; t10.col13 = (2*t9[5])*t9[8]
-	vpsrlq zmm7,zmm7,29				; carry(t10.col10) = t10.col10 >> 29
-	vpaddq zmm15,zmm15,zmm22			; t10.col11 += (2*t9[5])*t9[6]
-	vpmuludq zmm22,zmm9,zmm9			; t9[6]*t9[6]
-	vpaddq zmm15,zmm15,zmm7				; t10.col11 += carry(t10.col10)
-	vpmuludq zmm7,zmm29,zmm23			; t10.col3 = (2*t9[0])*t9[3]
-	vpaddq zmm12,zmm12,zmm27			; t10.col2 += t9[1]*t9[1]
-	vpmuludq zmm27,zmm19,zmm13			; (2*t9[1])*t9[2]
-	vpmuludq zmm13,zmm13,zmm13			; t9[2]*t9[2]
-	vpaddq zmm11,zmm11,zmm28			; t10[1] = t10.col1 + 1216*t10.col10'
-	vpaddq zmm28,zmm25,zmm14			; t10.col12 += (2*t9[5])*t9[7]
-	vpmuludq zmm25,zmm29,zmm1			; t10.col4 = (2*t9[0])*t9[4]
-	vpaddq zmm14,zmm11,zmm20			; t10[1] += carry(t10[0])
-	vpandq zmm11,zmm14,zmm30			; t10[1]' = t10[1] mod 2^29
-	vpsrlq zmm20,zmm14,29				; carry(t10[1]) = t10[1] >> 29
-	vpmuludq zmm14,zmm19,zmm23			; (2*t9[1])*t9[3]
-	vmovdqu64 [rsp+.spill+41*64],zmm16		; spill t8[7]'
-	vpandq zmm16,zmm15,zmm30			; t10.col11' = t10.col11 mod 2^29
-	vpmuludq zmm16,zmm16,zmm5			; 1216*t10.col11'
-	vpaddq zmm28,zmm28,zmm22			; t10.col12 += t9[6]*t9[6]
-	vpmuludq zmm22,zmm4,zmm4			; t9[7]*t9[7]
-	vpaddq zmm7,zmm7,zmm27				; t10.col3 += (2*t9[1])*t9[2]
-	vpmuludq zmm27,zmm29,zmm24			; t10.col5 = (2*t9[0])*t9[5]
-	vpsrlq zmm15,zmm15,29				; carry(t10.col11) = t10.col11 >> 29
-	vmovdqu64 [rsp+.spill+13*64],zmm31		; spill t8[6]'
-	vpaddq zmm31,zmm9,zmm9				; 2*t9[6]
-	vpaddq zmm28,zmm28,zmm15			; t10.col12 += carry(t10.col11)
-	vpaddq zmm15,zmm25,zmm14			; t10.col4 += (2*t9[1])*t9[3]
-	vpmuludq zmm25,zmm31,zmm4			; (2*t9[6])*t9[7]
-	vpmuludq zmm14,zmm31,zmm3			; t10.col14 = (2*t9[6])*t9[8]
-	vpmuludq zmm31,zmm19,zmm1			; (2*t9[1])*t9[4]
-	vpaddq zmm12,zmm12,zmm16			; t10[2] = t10.col2 + 1216*t10.col11'
-	vpaddq zmm16,zmm12,zmm20			; t10[2] += carry(t10[1])
-	vpaddq zmm12,zmm15,zmm13			; t10.col4 += t9[2]*t9[2]
-	vpmuludq zmm20,zmm17,zmm23			; (2*t9[2])*t9[3]
-	vpandq zmm15,zmm16,zmm30			; t10[2]' = t10[2] mod 2^29
-	vpsrlq zmm13,zmm16,29				; carry(t10[2]) = t10[2] >> 29
-	vpandq zmm16,zmm28,zmm30			; t10.col12' = t10.col12 mod 2^29
-	vpmuludq zmm16,zmm16,zmm5			; 1216*t10.col12'
-	vpaddq zmm2,zmm2,zmm25				; t10.col13 += (2*t9[6])*t9[7]
-	vpsrlq zmm25,zmm28,29				; carry(t10.col12) = t10.col12 >> 29
-	vpaddq zmm28,zmm14,zmm22			; t10.col14 += t9[7]*t9[7]
-	vpmuludq zmm14,zmm29,zmm9			; t10.col6 = (2*t9[0])*t9[6]
-	vpmuludq zmm22,zmm19,zmm24			; (2*t9[1])*t9[5]
-	vpmuludq zmm23,zmm23,zmm23			; t9[3]*t9[3]
-	vpaddq zmm2,zmm2,zmm25				; t10.col13 += carry(t10.col12)
-	vpmuludq zmm25,zmm17,zmm1			; (2*t9[2])*t9[4]
-	vpaddq zmm27,zmm27,zmm31			; t10.col5 += (2*t9[1])*t9[4]
-	vpaddq zmm31,zmm7,zmm16				; t10[3] = t10.col3 + 1216*t10.col12'
-	vpandq zmm7,zmm2,zmm30				; t10.col13' = t10.col13 mod 2^29
-	vpmuludq zmm16,zmm7,zmm5			; 1216*t10.col13'
-	vpaddq zmm7,zmm31,zmm13				; t10[3] += carry(t10[2])
-	vpandq zmm31,zmm7,zmm30				; t10[3]' = t10[3] mod 2^29
-	vpsrlq zmm13,zmm7,29				; carry(t10[3]) = t10[3] >> 29
-	vpmuludq zmm7,zmm3,zmm3				; t10.col16 = t9[8]*t9[8]
-	vpaddq zmm27,zmm27,zmm20			; t10.col5 += (2*t9[2])*t9[3]
-	vpmuludq zmm20,zmm29,zmm4			; t10.col7 = (2*t9[0])*t9[7]
-	vpaddq zmm14,zmm14,zmm22			; t10.col6 += (2*t9[1])*t9[5]
-	vpsrlq zmm22,zmm2,29				; carry(t10.col13) = t10.col13 >> 29
-	vpaddq zmm2,zmm4,zmm4				; 2*t9[7]
-	vpmuludq zmm2,zmm2,zmm3				; t10.col15 = (2*t9[7])*t9[8]
-	vpaddq zmm12,zmm12,zmm16			; t10[4] = t10.col4 + 1216*t10.col13'
-	vpaddq zmm16,zmm12,zmm13			; t10[4] += carry(t10[3])
-	vpaddq zmm12,zmm28,zmm22			; t10.col14 += carry(t10.col13)
-	vpmuludq zmm13,zmm19,zmm9			; (2*t9[1])*t9[6]
-	vpandq zmm28,zmm16,zmm30			; t10[4]' = t10[4] mod 2^29
-	vpsrlq zmm22,zmm16,29				; carry(t10[4]) = t10[4] >> 29
-	vpandq zmm16,zmm12,zmm30			; t10.col14' = t10.col14 mod 2^29
-	vpmuludq zmm16,zmm16,zmm5			; 1216*t10.col14'
-	vpmuludq zmm29,zmm29,zmm3			; t10.col8 = (2*t9[0])*t9[8]
-	vpmuludq zmm3,zmm19,zmm4			; (2*t9[1])*t9[7]
-	vpmuludq zmm19,zmm17,zmm9			; (2*t9[2])*t9[6]
-	vpmuludq zmm4,zmm17,zmm24			; (2*t9[2])*t9[5]
-	vpmuludq zmm9,zmm18,zmm1			; (2*t9[3])*t9[4]
-	vpsrlq zmm17,zmm12,29				; carry(t10.col14) = t10.col14 >> 29
-	vpaddq zmm12,zmm14,zmm25			; t10.col6 += (2*t9[2])*t9[4]
-	vpmuludq zmm14,zmm18,zmm24			; (2*t9[3])*t9[5]
-	vpmuludq zmm25,zmm1,zmm1			; t9[4]*t9[4]
-	vpaddq zmm18,zmm27,zmm16			; t10[5] = t10.col5 + 1216*t10.col14'
-	vpaddq zmm24,zmm2,zmm17				; t10.col15 += carry(t10.col14)
-	vpaddq zmm1,zmm18,zmm22				; t10[5] += carry(t10[4])
-	vpandq zmm27,zmm24,zmm30			; t10.col15' = t10.col15 mod 2^29
-	vpmuludq zmm16,zmm27,zmm5			; 1216*t10.col15'
-	vpandq zmm2,zmm1,zmm30				; t10[5]' = t10[5] mod 2^29
-	vpsrlq zmm17,zmm1,29				; carry(t10[5]) = t10[5] >> 29
-	vpaddq zmm18,zmm12,zmm23			; t10.col6 += t9[3]*t9[3]
-	vpsrlq zmm22,zmm24,29				; carry(t10.col15) = t10.col15 >> 29
-	vpaddq zmm27,zmm20,zmm13			; t10.col7 += (2*t9[1])*t9[6]
-	vpaddq zmm1,zmm7,zmm22				; t10.col16 += carry(t10.col15)
-	vpaddq zmm12,zmm27,zmm4				; t10.col7 += (2*t9[2])*t9[5]
-	vpandq zmm23,zmm1,zmm30				; t10.col16' = t10.col16 mod 2^29
-	vpsrlq zmm24,zmm1,29				; carry(t10.col16) = t10.col16 >> 29
-	vpmuludq zmm20,zmm23,zmm5			; 1216*t10.col16'
-	vpmuludq zmm13,zmm24,zmm5			; 1216*carry(t10.col16)
-	vpaddq zmm7,zmm18,zmm16				; t10[6] = t10.col6 + 1216*t10.col15'
-	vpaddq zmm22,zmm12,zmm9				; t10.col7 += (2*t9[3])*t9[4]
-	vpaddq zmm27,zmm7,zmm17				; t10[6] += carry(t10[5])
-	vpaddq zmm4,zmm29,zmm3				; t10.col8 += (2*t9[1])*t9[7]
-	vpandq zmm1,zmm27,zmm30				; t10[6]' = t10[6] mod 2^29
-	vpsrlq zmm23,zmm27,29				; carry(t10[6]) = t10[6] >> 29
-	vpaddq zmm24,zmm4,zmm19				; t10.col8 += (2*t9[2])*t9[6]
-	; t11 = select(swap, t2, t0)
-	vmovdqu64 zmm18,[rsp+.spill+9*64]		; reload t2[0]''
-	vmovdqu64 zmm16,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm16,zmm18,[rsp+.spill+39*64],202	; t11[0] = swap ? t2[0]'' : t0[0]''
-	; t12 = t11^2
-	vpmuludq zmm12,zmm16,zmm16			; t12.col0 = t11[0]*t11[0]
-	vpaddq zmm9,zmm22,zmm20				; t10[7] = t10.col7 + 1216*t10.col16'
-	vpaddq zmm7,zmm9,zmm23				; t10[7] += carry(t10[6])
-	vpaddq zmm17,zmm24,zmm14			; t10.col8 += (2*t9[3])*t9[5]
-	vpandq zmm29,zmm7,zmm30				; t10[7]' = t10[7] mod 2^29
-	vpsrlq zmm3,zmm7,29				; carry(t10[7]) = t10[7] >> 29
-	vpaddq zmm27,zmm17,zmm25			; t10.col8 += t9[4]*t9[4]
-	vmovdqu64 zmm4,[rsp+.spill+49*64]		; reload t2[1]'
+	vpmuludq zmm10,zmm22,zmm22			; t10.col0 = t9[0]*t9[0]
+	vpaddq zmm11,zmm30,zmm1				; t8[7] = t8.col7 + 1216*t8.col16'
+	vpaddq zmm18,zmm11,zmm26			; t8[7] += carry(t8[6])
+	vpaddq zmm0,zmm12,zmm20				; t8[8] = t8.col8 + 1216*carry(t8.col16)
+	vpandq zmm24,zmm18,zmm7				; t8[7]' = t8[7] mod 2^29
+	vpsrlq zmm19,zmm18,29				; carry(t8[7]) = t8[7] >> 29
+	vpaddq zmm4,zmm0,zmm19				; t8[8] += carry(t8[7])
+	vmovdqu64 zmm29,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm29,zmm3,[rsp+.spill+36*64],172	; t9[1] = swap ? t3[1]' : t1[1]'
+	vpandq zmm28,zmm4,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t8[8]' = t8[8] mod 2^23
+	vpsrlq zmm15,zmm4,23				; carry(t8[8]) = t8[8] >> 23
+	vpaddq zmm17,zmm2,zmm15				; t8[0]' += carry(t8[8])
+	vpaddq zmm16,zmm15,zmm15			; 2*carry(t8[8])
+	vpaddq zmm31,zmm17,zmm16			; t8[0]' += (2*carry(t8[8]))
+	vpsllq zmm30,zmm15,4				; carry(t8[8]) << 4
+	vpaddq zmm1,zmm31,zmm30				; t8[0]' += (carry(t8[8]) << 4)
+	vmovdqu64 zmm11,[rsp+.spill+20*64]		; reload t3[2]'
+	vmovdqu64 zmm26,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm26,zmm11,[rsp+.spill+2*64],202	; t9[2] = swap ? t3[2]' : t1[2]'
+	vpandq zmm12,zmm1,zmm7				; t8[0]'' = t8[0]' mod 2^29
+	vpsrlq zmm20,zmm1,29				; carry(t8[0]') = t8[0]' >> 29
+	vpaddq zmm18,zmm13,zmm20			; t8[1]' += carry(t8[0]')
+	vmovdqu64 zmm0,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm0,zmm14,[rsp+.spill+19*64],172	; t9[3] = swap ? t3[3]' : t1[3]'
 	vmovdqu64 zmm19,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm19,zmm4,[rsp+.spill+38*64],202	; t11[1] = swap ? t2[1]' : t0[1]'
-	vpaddq zmm18,zmm27,zmm13			; t10[8] = t10.col8 + 1216*carry(t10.col16)
-	vmovdqu64 zmm22,[rsp+.spill+22*64]		; reload t2[2]'
-	vmovdqu64 zmm20,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm20,zmm22,[rsp+.spill+37*64],202	; t11[2] = swap ? t2[2]' : t0[2]'
-	vpaddq zmm9,zmm18,zmm3				; t10[8] += carry(t10[7])
-	vmovdqu64 zmm23,[rsp+.spill+14*64]		; reload t2[3]'
-	vmovdqu64 zmm24,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm24,zmm23,[rsp+.spill+36*64],202	; t11[3] = swap ? t2[3]' : t0[3]'
-	vpandq zmm14,zmm9,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t10[8]' = t10[8] mod 2^23
-	vpsrlq zmm7,zmm9,23				; carry(t10[8]) = t10[8] >> 23
-	vpaddq zmm17,zmm0,zmm7				; t10[0]' += carry(t10[8])
-	vpaddq zmm25,zmm7,zmm7				; 2*carry(t10[8])
-	vpaddq zmm4,zmm17,zmm25				; t10[0]' += (2*carry(t10[8]))
-	vpsllq zmm27,zmm7,4				; carry(t10[8]) << 4
-	vpaddq zmm13,zmm4,zmm27				; t10[0]' += (carry(t10[8]) << 4)
-	vmovdqu64 zmm22,[rsp+.spill+12*64]		; reload t2[4]'
-	vmovdqu64 zmm18,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm18,zmm22,[rsp+.spill+35*64],202	; t11[4] = swap ? t2[4]' : t0[4]'
-	vpandq zmm3,zmm13,zmm30				; t10[0]'' = t10[0]' mod 2^29
-	vpsrlq zmm23,zmm13,29				; carry(t10[0]') = t10[0]' >> 29
-	vpaddq zmm9,zmm11,zmm23				; t10[1]' += carry(t10[0]')
-	vmovdqu64 zmm0,[rsp+.spill+7*64]		; reload t2[5]'
-	vmovdqu64 zmm17,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm17,zmm0,[rsp+.spill+34*64],202	; t11[5] = swap ? t2[5]' : t0[5]'
-	vpmuludq zmm25,zmm17,zmm17			; t11[5]*t11[5]
-	vpmuludq zmm7,zmm19,zmm19			; t11[1]*t11[1]
-	vmovdqu64 zmm4,[rsp+.spill+6*64]		; reload t2[6]'
-	vmovdqu64 zmm27,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm27,zmm4,[rsp+.spill+33*64],202	; t11[6] = swap ? t2[6]' : t0[6]'
-	vmovdqu64 zmm22,[rsp+.spill+10*64]		; reload t2[7]'
-	vmovdqu64 zmm13,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm13,zmm22,[rsp+.spill+32*64],202	; t11[7] = swap ? t2[7]' : t0[7]'
-	vmovdqu64 zmm11,[rsp+.spill+8*64]		; reload t2[8]'
+	vpternlogq zmm19,zmm9,[rsp+.spill+29*64],172	; t9[4] = swap ? t3[4]' : t1[4]'
+	vmovdqu64 zmm3,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm3,zmm23,[rsp+.spill+21*64],172	; t9[5] = swap ? t3[5]' : t1[5]'
+	vpmuludq zmm4,zmm3,zmm3				; t9[5]*t9[5]
+	vpmuludq zmm2,zmm29,zmm29			; t9[1]*t9[1]
+	vmovdqu64 zmm17,[rsp+.spill+26*64]		; reload t3[6]'
+	vmovdqu64 zmm16,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm16,zmm17,[rsp+.spill+16*64],202	; t9[6] = swap ? t3[6]' : t1[6]'
+	vmovdqu64 zmm15,[rsp+.spill+22*64]		; reload t3[7]'
+	vmovdqu64 zmm31,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm31,zmm15,[rsp+.spill+14*64],202	; t9[7] = swap ? t3[7]' : t1[7]'
+	vmovdqu64 zmm30,[rsp+.spill+25*64]		; reload t3[8]'
+	vmovdqu64 zmm11,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm11,zmm30,[rsp+.spill+7*64],202	; t9[8] = swap ? t3[8]' : t1[8]'
+	vpaddq zmm1,zmm29,zmm29				; 2*t9[1]
+	vpmuludq zmm13,zmm1,zmm11			; t10.col9 = (2*t9[1])*t9[8]
+	vpaddq zmm20,zmm26,zmm26			; 2*t9[2]
+	vpmuludq zmm14,zmm20,zmm31			; (2*t9[2])*t9[7]
+	vpmuludq zmm9,zmm20,zmm11			; t10.col10 = (2*t9[2])*t9[8]
+	vpaddq zmm23,zmm0,zmm0				; 2*t9[3]
+	vpaddq zmm17,zmm19,zmm19			; 2*t9[4]
+	vpaddq zmm15,zmm22,zmm22			; 2*t9[0]
+	vpmuludq zmm30,zmm15,zmm29			; t10.col1 = (2*t9[0])*t9[1]
+	vpaddq zmm22,zmm13,zmm14			; t10.col9 += (2*t9[2])*t9[7]
+	vpaddq zmm29,zmm3,zmm3				; 2*t9[5]
+	vpmuludq zmm13,zmm23,zmm16			; (2*t9[3])*t9[6]
+	vpaddq zmm14,zmm22,zmm13			; t10.col9 += (2*t9[3])*t9[6]
+	vpmuludq zmm22,zmm17,zmm3			; (2*t9[4])*t9[5]
+	vpmuludq zmm13,zmm23,zmm31			; (2*t9[3])*t9[7]
+	vpaddq zmm14,zmm14,zmm22			; t10.col9 += (2*t9[4])*t9[5]
+	vpaddq zmm22,zmm9,zmm13				; t10.col10 += (2*t9[3])*t9[7]
+	vpmuludq zmm9,zmm17,zmm16			; (2*t9[4])*t9[6]
+	vpandq zmm13,zmm14,zmm7				; t10.col9' = t10.col9 mod 2^29
+	vpmuludq zmm13,zmm13,zmm8			; 1216*t10.col9'
+	vpsrlq zmm14,zmm14,29				; carry(t10.col9) = t10.col9 >> 29
+	vmovdqu64 [rsp+.spill+7*64],zmm25		; spill t8[2]'
+	vpmuludq zmm25,zmm23,zmm11			; t10.col11 = (2*t9[3])*t9[8]
+	vpaddq zmm22,zmm22,zmm9				; t10.col10 += (2*t9[4])*t9[6]
+	vpmuludq zmm9,zmm17,zmm31			; (2*t9[4])*t9[7]
+	vpmuludq zmm17,zmm17,zmm11			; t10.col12 = (2*t9[4])*t9[8]
+	vpaddq zmm10,zmm10,zmm13			; t10[0] = t10.col0 + 1216*t10.col9'
+	vpaddq zmm13,zmm22,zmm4				; t10.col10 += t9[5]*t9[5]
+	vpmuludq zmm22,zmm29,zmm16			; (2*t9[5])*t9[6]
+	; t13 = t12-t10
+	vpandq zmm4,zmm10,zmm7				; t10[0]' = t10[0] mod 2^29
+	vpsrlq zmm10,zmm10,29				; carry(t10[0]) = t10[0] >> 29
+	vpaddq zmm13,zmm13,zmm14			; t10.col10 += carry(t10.col9)
+	vpmuludq zmm14,zmm15,zmm26			; t10.col2 = (2*t9[0])*t9[2]
+	vmovdqu64 [rsp+.spill+25*64],zmm18		; spill t8[1]'
+	vpandq zmm18,zmm13,zmm7				; t10.col10' = t10.col10 mod 2^29
+	vpmuludq zmm18,zmm18,zmm8			; 1216*t10.col10'
+	vpaddq zmm25,zmm25,zmm9				; t10.col11 += (2*t9[4])*t9[7]
+	vpmuludq zmm9,zmm29,zmm31			; (2*t9[5])*t9[7]
+	vpmuludq zmm29,zmm29,zmm11			; t10.col13 = (2*t9[5])*t9[8]
+	vpsrlq zmm13,zmm13,29				; carry(t10.col10) = t10.col10 >> 29
+	vpaddq zmm25,zmm25,zmm22			; t10.col11 += (2*t9[5])*t9[6]
+	vpmuludq zmm22,zmm16,zmm16			; t9[6]*t9[6]
+	vpaddq zmm25,zmm25,zmm13			; t10.col11 += carry(t10.col10)
+	vpmuludq zmm13,zmm15,zmm0			; t10.col3 = (2*t9[0])*t9[3]
+	vpaddq zmm14,zmm14,zmm2				; t10.col2 += t9[1]*t9[1]
+	vpmuludq zmm2,zmm1,zmm26			; (2*t9[1])*t9[2]
+	vpmuludq zmm26,zmm26,zmm26			; t9[2]*t9[2]
+	vpaddq zmm30,zmm30,zmm18			; t10[1] = t10.col1 + 1216*t10.col10'
+	vpaddq zmm18,zmm17,zmm9				; t10.col12 += (2*t9[5])*t9[7]
+	vpmuludq zmm17,zmm15,zmm19			; t10.col4 = (2*t9[0])*t9[4]
+	vpaddq zmm9,zmm30,zmm10				; t10[1] += carry(t10[0])
+	vpandq zmm30,zmm9,zmm7				; t10[1]' = t10[1] mod 2^29
+	vpsrlq zmm10,zmm9,29				; carry(t10[1]) = t10[1] >> 29
+	vpmuludq zmm9,zmm1,zmm0				; (2*t9[1])*t9[3]
+	vmovdqu64 [rsp+.spill+14*64],zmm12		; spill t8[0]''
+	vpandq zmm12,zmm25,zmm7				; t10.col11' = t10.col11 mod 2^29
+	vpmuludq zmm12,zmm12,zmm8			; 1216*t10.col11'
+	vpaddq zmm18,zmm18,zmm22			; t10.col12 += t9[6]*t9[6]
+	vpmuludq zmm22,zmm31,zmm31			; t9[7]*t9[7]
+	vpaddq zmm13,zmm13,zmm2				; t10.col3 += (2*t9[1])*t9[2]
+	vpmuludq zmm2,zmm15,zmm3			; t10.col5 = (2*t9[0])*t9[5]
+	vpsrlq zmm25,zmm25,29				; carry(t10.col11) = t10.col11 >> 29
+	vmovdqu64 [rsp+.spill+22*64],zmm6		; spill t8[5]'
+	vpaddq zmm6,zmm16,zmm16				; 2*t9[6]
+	vpaddq zmm18,zmm18,zmm25			; t10.col12 += carry(t10.col11)
+	vpaddq zmm25,zmm17,zmm9				; t10.col4 += (2*t9[1])*t9[3]
+	vpmuludq zmm17,zmm6,zmm31			; (2*t9[6])*t9[7]
+	vpmuludq zmm9,zmm6,zmm11			; t10.col14 = (2*t9[6])*t9[8]
+	vpmuludq zmm6,zmm1,zmm19			; (2*t9[1])*t9[4]
+	vpaddq zmm14,zmm14,zmm12			; t10[2] = t10.col2 + 1216*t10.col11'
+	vpaddq zmm12,zmm14,zmm10			; t10[2] += carry(t10[1])
+	vpaddq zmm14,zmm25,zmm26			; t10.col4 += t9[2]*t9[2]
+	vpmuludq zmm10,zmm20,zmm0			; (2*t9[2])*t9[3]
+	vpandq zmm25,zmm12,zmm7				; t10[2]' = t10[2] mod 2^29
+	vpsrlq zmm26,zmm12,29				; carry(t10[2]) = t10[2] >> 29
+	vpandq zmm12,zmm18,zmm7				; t10.col12' = t10.col12 mod 2^29
+	vpmuludq zmm12,zmm12,zmm8			; 1216*t10.col12'
+	vpaddq zmm29,zmm29,zmm17			; t10.col13 += (2*t9[6])*t9[7]
+	vpsrlq zmm17,zmm18,29				; carry(t10.col12) = t10.col12 >> 29
+	vpaddq zmm18,zmm9,zmm22				; t10.col14 += t9[7]*t9[7]
+	vpmuludq zmm9,zmm15,zmm16			; t10.col6 = (2*t9[0])*t9[6]
+	vpmuludq zmm22,zmm1,zmm3			; (2*t9[1])*t9[5]
+	vpmuludq zmm0,zmm0,zmm0				; t9[3]*t9[3]
+	vpaddq zmm29,zmm29,zmm17			; t10.col13 += carry(t10.col12)
+	vpmuludq zmm17,zmm20,zmm19			; (2*t9[2])*t9[4]
+	vpaddq zmm2,zmm2,zmm6				; t10.col5 += (2*t9[1])*t9[4]
+	vpaddq zmm6,zmm13,zmm12				; t10[3] = t10.col3 + 1216*t10.col12'
+	vpandq zmm13,zmm29,zmm7				; t10.col13' = t10.col13 mod 2^29
+	vpmuludq zmm12,zmm13,zmm8			; 1216*t10.col13'
+	vpaddq zmm13,zmm6,zmm26				; t10[3] += carry(t10[2])
+	vpandq zmm6,zmm13,zmm7				; t10[3]' = t10[3] mod 2^29
+	vpsrlq zmm26,zmm13,29				; carry(t10[3]) = t10[3] >> 29
+	vpmuludq zmm13,zmm11,zmm11			; t10.col16 = t9[8]*t9[8]
+	vpaddq zmm2,zmm2,zmm10				; t10.col5 += (2*t9[2])*t9[3]
+	vpmuludq zmm10,zmm15,zmm31			; t10.col7 = (2*t9[0])*t9[7]
+	vpaddq zmm9,zmm9,zmm22				; t10.col6 += (2*t9[1])*t9[5]
+	vpsrlq zmm22,zmm29,29				; carry(t10.col13) = t10.col13 >> 29
+	vpaddq zmm29,zmm31,zmm31			; 2*t9[7]
+	vpmuludq zmm29,zmm29,zmm11			; t10.col15 = (2*t9[7])*t9[8]
+	vpaddq zmm14,zmm14,zmm12			; t10[4] = t10.col4 + 1216*t10.col13'
+	vpaddq zmm12,zmm14,zmm26			; t10[4] += carry(t10[3])
+	vpaddq zmm14,zmm18,zmm22			; t10.col14 += carry(t10.col13)
+	vpmuludq zmm26,zmm1,zmm16			; (2*t9[1])*t9[6]
+	vpandq zmm18,zmm12,zmm7				; t10[4]' = t10[4] mod 2^29
+	vpsrlq zmm22,zmm12,29				; carry(t10[4]) = t10[4] >> 29
+	vpandq zmm12,zmm14,zmm7				; t10.col14' = t10.col14 mod 2^29
+	vpmuludq zmm12,zmm12,zmm8			; 1216*t10.col14'
+	vpmuludq zmm15,zmm15,zmm11			; t10.col8 = (2*t9[0])*t9[8]
+	vpmuludq zmm11,zmm1,zmm31			; (2*t9[1])*t9[7]
+	vpmuludq zmm1,zmm20,zmm16			; (2*t9[2])*t9[6]
+	vpmuludq zmm31,zmm20,zmm3			; (2*t9[2])*t9[5]
+	vpmuludq zmm16,zmm23,zmm19			; (2*t9[3])*t9[4]
+	vpsrlq zmm20,zmm14,29				; carry(t10.col14) = t10.col14 >> 29
+	vpaddq zmm14,zmm9,zmm17				; t10.col6 += (2*t9[2])*t9[4]
+	vpmuludq zmm9,zmm23,zmm3			; (2*t9[3])*t9[5]
+	vpmuludq zmm17,zmm19,zmm19			; t9[4]*t9[4]
+	vpaddq zmm23,zmm2,zmm12				; t10[5] = t10.col5 + 1216*t10.col14'
+	vpaddq zmm3,zmm29,zmm20				; t10.col15 += carry(t10.col14)
+	vpaddq zmm19,zmm23,zmm22			; t10[5] += carry(t10[4])
+	vpandq zmm2,zmm3,zmm7				; t10.col15' = t10.col15 mod 2^29
+	vpmuludq zmm12,zmm2,zmm8			; 1216*t10.col15'
+	vpandq zmm29,zmm19,zmm7				; t10[5]' = t10[5] mod 2^29
+	vpsrlq zmm20,zmm19,29				; carry(t10[5]) = t10[5] >> 29
+	vpaddq zmm23,zmm14,zmm0				; t10.col6 += t9[3]*t9[3]
+	vpsrlq zmm22,zmm3,29				; carry(t10.col15) = t10.col15 >> 29
+	vpaddq zmm2,zmm10,zmm26				; t10.col7 += (2*t9[1])*t9[6]
+	vpaddq zmm19,zmm13,zmm22			; t10.col16 += carry(t10.col15)
+	vpaddq zmm14,zmm2,zmm31				; t10.col7 += (2*t9[2])*t9[5]
+	vpandq zmm0,zmm19,zmm7				; t10.col16' = t10.col16 mod 2^29
+	vpsrlq zmm3,zmm19,29				; carry(t10.col16) = t10.col16 >> 29
+	vpmuludq zmm10,zmm0,zmm8			; 1216*t10.col16'
+	vpmuludq zmm26,zmm3,zmm8			; 1216*carry(t10.col16)
+	vpaddq zmm13,zmm23,zmm12			; t10[6] = t10.col6 + 1216*t10.col15'
+	vpaddq zmm22,zmm14,zmm16			; t10.col7 += (2*t9[3])*t9[4]
+	vpaddq zmm2,zmm13,zmm20				; t10[6] += carry(t10[5])
+	vpaddq zmm31,zmm15,zmm11			; t10.col8 += (2*t9[1])*t9[7]
+	vpandq zmm19,zmm2,zmm7				; t10[6]' = t10[6] mod 2^29
+	vpsrlq zmm0,zmm2,29				; carry(t10[6]) = t10[6] >> 29
+	vpaddq zmm3,zmm31,zmm1				; t10.col8 += (2*t9[2])*t9[6]
+	; t11 = select(swap, t2, t0)
+	vmovdqu64 zmm23,[rsp+.spill+10*64]		; reload t2[0]''
+	vmovdqu64 zmm12,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm12,zmm23,[rsp+.spill+28*64],202	; t11[0] = swap ? t2[0]'' : t0[0]''
+	; t12 = t11^2
+	vpmuludq zmm14,zmm12,zmm12			; t12.col0 = t11[0]*t11[0]
+	vpaddq zmm16,zmm22,zmm10			; t10[7] = t10.col7 + 1216*t10.col16'
+	vpaddq zmm13,zmm16,zmm0				; t10[7] += carry(t10[6])
+	vpaddq zmm20,zmm3,zmm9				; t10.col8 += (2*t9[3])*t9[5]
+	vpandq zmm15,zmm13,zmm7				; t10[7]' = t10[7] mod 2^29
+	vpsrlq zmm11,zmm13,29				; carry(t10[7]) = t10[7] >> 29
+	vpaddq zmm2,zmm20,zmm17				; t10.col8 += t9[4]*t9[4]
+	vmovdqu64 zmm31,[rsp+.spill+9*64]		; reload t2[1]'
+	vmovdqu64 zmm1,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm1,zmm31,[rsp+.spill+24*64],202	; t11[1] = swap ? t2[1]' : t0[1]'
+	vpaddq zmm23,zmm2,zmm26				; t10[8] = t10.col8 + 1216*carry(t10.col16)
+	vmovdqu64 zmm22,[rsp+.spill+1*64]		; reload t2[2]'
+	vmovdqu64 zmm10,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm10,zmm22,[rsp+.spill+27*64],202	; t11[2] = swap ? t2[2]' : t0[2]'
+	vpaddq zmm16,zmm23,zmm11			; t10[8] += carry(t10[7])
+	vmovdqu64 zmm0,[rsp+.spill+17*64]		; reload t2[3]'
+	vmovdqu64 zmm3,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm3,zmm0,[rsp+.spill+35*64],202	; t11[3] = swap ? t2[3]' : t0[3]'
+	vpandq zmm9,zmm16,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t10[8]' = t10[8] mod 2^23
+	vpsrlq zmm13,zmm16,23				; carry(t10[8]) = t10[8] >> 23
+	vpaddq zmm20,zmm4,zmm13				; t10[0]' += carry(t10[8])
+	vpaddq zmm17,zmm13,zmm13			; 2*carry(t10[8])
+	vpaddq zmm31,zmm20,zmm17			; t10[0]' += (2*carry(t10[8]))
+	vpsllq zmm2,zmm13,4				; carry(t10[8]) << 4
+	vpaddq zmm26,zmm31,zmm2				; t10[0]' += (carry(t10[8]) << 4)
+	vmovdqu64 zmm22,[rsp+.spill+11*64]		; reload t2[4]'
 	vmovdqu64 zmm23,[rsp+.spill+0*64]		; reload swap
-	vpternlogq zmm23,zmm11,[rsp+.spill+31*64],202	; t11[8] = swap ? t2[8]' : t0[8]'
-	vpaddq zmm0,zmm19,zmm19				; 2*t11[1]
-	vpmuludq zmm4,zmm0,zmm23			; t12.col9 = (2*t11[1])*t11[8]
-	vpaddq zmm22,zmm20,zmm20			; 2*t11[2]
-	vpmuludq zmm11,zmm22,zmm13			; (2*t11[2])*t11[7]
-	vmovdqu64 [rsp+.spill+31*64],zmm10		; spill t8[5]'
-	vpmuludq zmm10,zmm22,zmm23			; t12.col10 = (2*t11[2])*t11[8]
-	vmovdqu64 [rsp+.spill+8*64],zmm6		; spill t8[4]'
-	vpaddq zmm6,zmm24,zmm24				; 2*t11[3]
-	vmovdqu64 [rsp+.spill+0*64],zmm8		; spill t8[3]'
-	vpaddq zmm8,zmm18,zmm18				; 2*t11[4]
-	vpaddq zmm16,zmm16,zmm16			; 2*t11[0]
-	vpmuludq zmm19,zmm16,zmm19			; t12.col1 = (2*t11[0])*t11[1]
-	vpaddq zmm4,zmm4,zmm11				; t12.col9 += (2*t11[2])*t11[7]
-	vpaddq zmm11,zmm17,zmm17			; 2*t11[5]
-	vmovdqu64 [rsp+.spill+32*64],zmm21		; spill t8[2]'
-	vpmuludq zmm21,zmm6,zmm27			; (2*t11[3])*t11[6]
-	vpaddq zmm4,zmm4,zmm21				; t12.col9 += (2*t11[3])*t11[6]
-	vpmuludq zmm21,zmm8,zmm17			; (2*t11[4])*t11[5]
-	vmovdqu64 [rsp+.spill+10*64],zmm26		; spill t8[1]'
-	vpmuludq zmm26,zmm6,zmm13			; (2*t11[3])*t11[7]
-	vpaddq zmm4,zmm4,zmm21				; t12.col9 += (2*t11[4])*t11[5]
-	vpaddq zmm21,zmm10,zmm26			; t12.col10 += (2*t11[3])*t11[7]
-	vpmuludq zmm10,zmm8,zmm27			; (2*t11[4])*t11[6]
-	vpandq zmm26,zmm4,zmm30				; t12.col9' = t12.col9 mod 2^29
-	vpmuludq zmm26,zmm26,zmm5			; 1216*t12.col9'
-	vpsrlq zmm4,zmm4,29				; carry(t12.col9) = t12.col9 >> 29
-	vmovdqu64 [rsp+.spill+33*64],zmm14		; spill t10[8]'
-	vpmuludq zmm14,zmm6,zmm23			; t12.col11 = (2*t11[3])*t11[8]
-	vpaddq zmm21,zmm21,zmm10			; t12.col10 += (2*t11[4])*t11[6]
-	vpmuludq zmm10,zmm8,zmm13			; (2*t11[4])*t11[7]
-	vpmuludq zmm8,zmm8,zmm23			; t12.col12 = (2*t11[4])*t11[8]
-	vpaddq zmm12,zmm12,zmm26			; t12[0] = t12.col0 + 1216*t12.col9'
-	vpaddq zmm26,zmm21,zmm25			; t12.col10 += t11[5]*t11[5]
-	vpmuludq zmm21,zmm11,zmm27			; (2*t11[5])*t11[6]
-	vpandq zmm25,zmm12,zmm30			; t12[0]' = t12[0] mod 2^29
-	vpsrlq zmm12,zmm12,29				; carry(t12[0]) = t12[0] >> 29
-	vpaddq zmm26,zmm26,zmm4				; t12.col10 += carry(t12.col9)
-	vpmuludq zmm4,zmm16,zmm20			; t12.col2 = (2*t11[0])*t11[2]
-	vmovdqu64 [rsp+.spill+6*64],zmm9		; spill t10[1]'
-	vpandq zmm9,zmm26,zmm30				; t12.col10' = t12.col10 mod 2^29
-	vpmuludq zmm9,zmm9,zmm5				; 1216*t12.col10'
-	vpaddq zmm14,zmm14,zmm10			; t12.col11 += (2*t11[4])*t11[7]
-	vpmuludq zmm10,zmm11,zmm13			; (2*t11[5])*t11[7]
-	vpmuludq zmm11,zmm11,zmm23			; t12.col13 = (2*t11[5])*t11[8]
-	vpsrlq zmm26,zmm26,29				; carry(t12.col10) = t12.col10 >> 29
-	vpaddq zmm14,zmm14,zmm21			; t12.col11 += (2*t11[5])*t11[6]
-	vpmuludq zmm21,zmm27,zmm27			; t11[6]*t11[6]
-	vpaddq zmm14,zmm14,zmm26			; t12.col11 += carry(t12.col10)
-	vpmuludq zmm26,zmm16,zmm24			; t12.col3 = (2*t11[0])*t11[3]
-	vpaddq zmm4,zmm4,zmm7				; t12.col2 += t11[1]*t11[1]
-	vpmuludq zmm7,zmm0,zmm20			; (2*t11[1])*t11[2]
-	vpaddq zmm19,zmm19,zmm9				; t12[1] = t12.col1 + 1216*t12.col10'
-	vpaddq zmm9,zmm19,zmm12				; t12[1] += carry(t12[0])
-	vpaddq zmm19,zmm8,zmm10				; t12.col12 += (2*t11[5])*t11[7]
-	vpmuludq zmm12,zmm16,zmm18			; t12.col4 = (2*t11[0])*t11[4]
-	vpandq zmm8,zmm9,zmm30				; t12[1]' = t12[1] mod 2^29
-	vpmuludq zmm10,zmm20,zmm20			; t11[2]*t11[2]
-	vpaddq zmm20,zmm19,zmm21			; t12.col12 += t11[6]*t11[6]
-	vpmuludq zmm19,zmm0,zmm24			; (2*t11[1])*t11[3]
-	vpsrlq zmm21,zmm9,29				; carry(t12[1]) = t12[1] >> 29
-	vpandq zmm9,zmm14,zmm30				; t12.col11' = t12.col11 mod 2^29
-	vpmuludq zmm9,zmm9,zmm5				; 1216*t12.col11'
-	vpaddq zmm26,zmm26,zmm7				; t12.col3 += (2*t11[1])*t11[2]
-	vpsrlq zmm7,zmm14,29				; carry(t12.col11) = t12.col11 >> 29
-	vpaddq zmm14,zmm27,zmm27			; 2*t11[6]
-	vmovdqu64 [rsp+.spill+34*64],zmm3		; spill t10[0]''
-	vpmuludq zmm3,zmm14,zmm13			; (2*t11[6])*t11[7]
-	vpmuludq zmm14,zmm14,zmm23			; t12.col14 = (2*t11[6])*t11[8]
-	vmovdqu64 [rsp+.spill+7*64],zmm8		; spill t12[1]'
-	vpmuludq zmm8,zmm13,zmm13			; t11[7]*t11[7]
-	vpaddq zmm20,zmm20,zmm7				; t12.col12 += carry(t12.col11)
-	vpandq zmm7,zmm20,zmm30				; t12.col12' = t12.col12 mod 2^29
-	vpsrlq zmm20,zmm20,29				; carry(t12.col12) = t12.col12 >> 29
-	vpmuludq zmm7,zmm7,zmm5				; 1216*t12.col12'
-	vpaddq zmm4,zmm4,zmm9				; t12[2] = t12.col2 + 1216*t12.col11'
-	vpaddq zmm9,zmm4,zmm21				; t12[2] += carry(t12[1])
-	vpaddq zmm4,zmm12,zmm19				; t12.col4 += (2*t11[1])*t11[3]
-	vpmuludq zmm21,zmm16,zmm17			; t12.col5 = (2*t11[0])*t11[5]
-	vpandq zmm12,zmm9,zmm30				; t12[2]' = t12[2] mod 2^29
-	vpsrlq zmm19,zmm9,29				; carry(t12[2]) = t12[2] >> 29
-	vpaddq zmm9,zmm12,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[2] = t12[2]' + bias_3ffffffe
-	vpsubq zmm9,zmm9,zmm15				; t13[2] -= t10[2]'
-	vpaddq zmm11,zmm11,zmm3				; t12.col13 += (2*t11[6])*t11[7]
-	vpmuludq zmm3,zmm0,zmm18			; (2*t11[1])*t11[4]
-	vmovdqu64 [rsp+.spill+35*64],zmm12		; spill t12[2]'
-	vpmuludq zmm12,zmm22,zmm24			; (2*t11[2])*t11[3]
-	vpaddq zmm26,zmm26,zmm7				; t12[3] = t12.col3 + 1216*t12.col12'
-	vpaddq zmm7,zmm11,zmm20				; t12.col13 += carry(t12.col12)
-	vpmuludq zmm11,zmm16,zmm27			; t12.col6 = (2*t11[0])*t11[6]
-	vpaddq zmm20,zmm26,zmm19			; t12[3] += carry(t12[2])
-	vpandq zmm26,zmm20,zmm30			; t12[3]' = t12[3] mod 2^29
-	vpsrlq zmm19,zmm20,29				; carry(t12[3]) = t12[3] >> 29
-	vpaddq zmm20,zmm26,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[3] = t12[3]' + bias_3ffffffe
-	vpaddq zmm4,zmm4,zmm10				; t12.col4 += t11[2]*t11[2]
-	vpmuludq zmm10,zmm0,zmm17			; (2*t11[1])*t11[5]
-	vpmuludq zmm24,zmm24,zmm24			; t11[3]*t11[3]
-	vpsubq zmm20,zmm20,zmm31			; t13[3] -= t10[3]'
-	vmovdqu64 [rsp+.spill+12*64],zmm26		; spill t12[3]'
-	vpandq zmm26,zmm7,zmm30				; t12.col13' = t12.col13 mod 2^29
-	vpmuludq zmm26,zmm26,zmm5			; 1216*t12.col13'
-	vpaddq zmm14,zmm14,zmm8				; t12.col14 += t11[7]*t11[7]
-	vpmuludq zmm8,zmm22,zmm18			; (2*t11[2])*t11[4]
-	vpaddq zmm21,zmm21,zmm3				; t12.col5 += (2*t11[1])*t11[4]
-	vpsrlq zmm3,zmm7,29				; carry(t12.col13) = t12.col13 >> 29
-	vpaddq zmm7,zmm21,zmm12				; t12.col5 += (2*t11[2])*t11[3]
-	vpmuludq zmm21,zmm23,zmm23			; t12.col16 = t11[8]*t11[8]
-	vpmuludq zmm12,zmm16,zmm13			; t12.col7 = (2*t11[0])*t11[7]
-	vpaddq zmm14,zmm14,zmm3				; t12.col14 += carry(t12.col13)
-	vpaddq zmm3,zmm13,zmm13				; 2*t11[7]
-	vpmuludq zmm3,zmm3,zmm23			; t12.col15 = (2*t11[7])*t11[8]
-	vpaddq zmm4,zmm4,zmm26				; t12[4] = t12.col4 + 1216*t12.col13'
-	vpaddq zmm26,zmm4,zmm19				; t12[4] += carry(t12[3])
-	vpaddq zmm4,zmm11,zmm10				; t12.col6 += (2*t11[1])*t11[5]
-	vpmuludq zmm19,zmm0,zmm27			; (2*t11[1])*t11[6]
-	vpandq zmm11,zmm26,zmm30			; t12[4]' = t12[4] mod 2^29
-	vpsrlq zmm10,zmm26,29				; carry(t12[4]) = t12[4] >> 29
-	vpaddq zmm26,zmm11,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[4] = t12[4]' + bias_3ffffffe
-	vpsubq zmm26,zmm26,zmm28			; t13[4] -= t10[4]'
-	vmovdqu64 [rsp+.spill+36*64],zmm11		; spill t12[4]'
-	vpandq zmm11,zmm14,zmm30			; t12.col14' = t12.col14 mod 2^29
-	vpmuludq zmm11,zmm11,zmm5			; 1216*t12.col14'
-	vpaddq zmm4,zmm4,zmm8				; t12.col6 += (2*t11[2])*t11[4]
-	vpsrlq zmm8,zmm14,29				; carry(t12.col14) = t12.col14 >> 29
-	vpaddq zmm14,zmm4,zmm24				; t12.col6 += t11[3]*t11[3]
-	vpmuludq zmm4,zmm22,zmm17			; (2*t11[2])*t11[5]
-	vpmuludq zmm24,zmm6,zmm18			; (2*t11[3])*t11[4]
-	vpmuludq zmm16,zmm16,zmm23			; t12.col8 = (2*t11[0])*t11[8]
-	vpmuludq zmm23,zmm0,zmm13			; (2*t11[1])*t11[7]
-	vpmuludq zmm0,zmm22,zmm27			; (2*t11[2])*t11[6]
-	vpmuludq zmm13,zmm6,zmm17			; (2*t11[3])*t11[5]
-	vpaddq zmm22,zmm7,zmm11				; t12[5] = t12.col5 + 1216*t12.col14'
-	vpaddq zmm27,zmm3,zmm8				; t12.col15 += carry(t12.col14)
-	vpaddq zmm6,zmm22,zmm10				; t12[5] += carry(t12[4])
-	vpandq zmm17,zmm27,zmm30			; t12.col15' = t12.col15 mod 2^29
-	vpmuludq zmm7,zmm17,zmm5			; 1216*t12.col15'
-	vpmuludq zmm11,zmm18,zmm18			; t11[4]*t11[4]
-	vpandq zmm3,zmm6,zmm30				; t12[5]' = t12[5] mod 2^29
-	vpsrlq zmm8,zmm6,29				; carry(t12[5]) = t12[5] >> 29
+	vpternlogq zmm23,zmm22,[rsp+.spill+34*64],202	; t11[4] = swap ? t2[4]' : t0[4]'
+	vpandq zmm11,zmm26,zmm7				; t10[0]'' = t10[0]' mod 2^29
+	vpsrlq zmm0,zmm26,29				; carry(t10[0]') = t10[0]' >> 29
+	vpaddq zmm16,zmm30,zmm0				; t10[1]' += carry(t10[0]')
+	vmovdqu64 zmm4,[rsp+.spill+5*64]		; reload t2[5]'
+	vmovdqu64 zmm20,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm20,zmm4,[rsp+.spill+33*64],202	; t11[5] = swap ? t2[5]' : t0[5]'
+	vpmuludq zmm17,zmm20,zmm20			; t11[5]*t11[5]
+	vpmuludq zmm13,zmm1,zmm1			; t11[1]*t11[1]
+	vmovdqu64 zmm31,[rsp+.spill+18*64]		; reload t2[6]'
+	vmovdqu64 zmm2,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm2,zmm31,[rsp+.spill+23*64],202	; t11[6] = swap ? t2[6]' : t0[6]'
+	vmovdqu64 zmm22,[rsp+.spill+12*64]		; reload t2[7]'
+	vmovdqu64 zmm26,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm26,zmm22,[rsp+.spill+32*64],202	; t11[7] = swap ? t2[7]' : t0[7]'
+	vmovdqu64 zmm30,[rsp+.spill+8*64]		; reload t2[8]'
+	vmovdqu64 zmm0,[rsp+.spill+0*64]		; reload swap
+	vpternlogq zmm0,zmm30,[rsp+.spill+31*64],202	; t11[8] = swap ? t2[8]' : t0[8]'
+	vpaddq zmm4,zmm1,zmm1				; 2*t11[1]
+	vpmuludq zmm31,zmm4,zmm0			; t12.col9 = (2*t11[1])*t11[8]
+	vpaddq zmm22,zmm10,zmm10			; 2*t11[2]
+	vpmuludq zmm30,zmm22,zmm26			; (2*t11[2])*t11[7]
+	vmovdqu64 [rsp+.spill+31*64],zmm28		; spill t8[8]'
+	vpmuludq zmm28,zmm22,zmm0			; t12.col10 = (2*t11[2])*t11[8]
+	vmovdqu64 [rsp+.spill+8*64],zmm5		; spill t8[4]'
+	vpaddq zmm5,zmm3,zmm3				; 2*t11[3]
+	vmovdqu64 [rsp+.spill+0*64],zmm24		; spill t8[7]'
+	vpaddq zmm24,zmm23,zmm23			; 2*t11[4]
+	vpaddq zmm12,zmm12,zmm12			; 2*t11[0]
+	vpmuludq zmm1,zmm12,zmm1			; t12.col1 = (2*t11[0])*t11[1]
+	vpaddq zmm31,zmm31,zmm30			; t12.col9 += (2*t11[2])*t11[7]
+	vpaddq zmm30,zmm20,zmm20			; 2*t11[5]
+	vmovdqu64 [rsp+.spill+32*64],zmm27		; spill t8[3]'
+	vpmuludq zmm27,zmm5,zmm2			; (2*t11[3])*t11[6]
+	vpaddq zmm31,zmm31,zmm27			; t12.col9 += (2*t11[3])*t11[6]
+	vpmuludq zmm27,zmm24,zmm20			; (2*t11[4])*t11[5]
+	vmovdqu64 [rsp+.spill+12*64],zmm21		; spill t8[6]'
+	vpmuludq zmm21,zmm5,zmm26			; (2*t11[3])*t11[7]
+	vpaddq zmm31,zmm31,zmm27			; t12.col9 += (2*t11[4])*t11[5]
+	vpaddq zmm27,zmm28,zmm21			; t12.col10 += (2*t11[3])*t11[7]
+	vpmuludq zmm28,zmm24,zmm2			; (2*t11[4])*t11[6]
+	vpandq zmm21,zmm31,zmm7				; t12.col9' = t12.col9 mod 2^29
+	vpmuludq zmm21,zmm21,zmm8			; 1216*t12.col9'
+	vpsrlq zmm31,zmm31,29				; carry(t12.col9) = t12.col9 >> 29
+	vmovdqu64 [rsp+.spill+23*64],zmm9		; spill t10[8]'
+	vpmuludq zmm9,zmm5,zmm0				; t12.col11 = (2*t11[3])*t11[8]
+	vpaddq zmm27,zmm27,zmm28			; t12.col10 += (2*t11[4])*t11[6]
+	vpmuludq zmm28,zmm24,zmm26			; (2*t11[4])*t11[7]
+	vpmuludq zmm24,zmm24,zmm0			; t12.col12 = (2*t11[4])*t11[8]
+	vpaddq zmm14,zmm14,zmm21			; t12[0] = t12.col0 + 1216*t12.col9'
+	vpaddq zmm21,zmm27,zmm17			; t12.col10 += t11[5]*t11[5]
+	vpmuludq zmm27,zmm30,zmm2			; (2*t11[5])*t11[6]
+	vpandq zmm17,zmm14,zmm7				; t12[0]' = t12[0] mod 2^29
+	vpsrlq zmm14,zmm14,29				; carry(t12[0]) = t12[0] >> 29
+	vpaddq zmm21,zmm21,zmm31			; t12.col10 += carry(t12.col9)
+	vpmuludq zmm31,zmm12,zmm10			; t12.col2 = (2*t11[0])*t11[2]
+	vmovdqu64 [rsp+.spill+18*64],zmm16		; spill t10[1]'
+	vpandq zmm16,zmm21,zmm7				; t12.col10' = t12.col10 mod 2^29
+	vpmuludq zmm16,zmm16,zmm8			; 1216*t12.col10'
+	vpaddq zmm9,zmm9,zmm28				; t12.col11 += (2*t11[4])*t11[7]
+	vpmuludq zmm28,zmm30,zmm26			; (2*t11[5])*t11[7]
+	vpmuludq zmm30,zmm30,zmm0			; t12.col13 = (2*t11[5])*t11[8]
+	vpsrlq zmm21,zmm21,29				; carry(t12.col10) = t12.col10 >> 29
+	vpaddq zmm9,zmm9,zmm27				; t12.col11 += (2*t11[5])*t11[6]
+	vpmuludq zmm27,zmm2,zmm2			; t11[6]*t11[6]
+	vpaddq zmm9,zmm9,zmm21				; t12.col11 += carry(t12.col10)
+	vpmuludq zmm21,zmm12,zmm3			; t12.col3 = (2*t11[0])*t11[3]
+	vpaddq zmm31,zmm31,zmm13			; t12.col2 += t11[1]*t11[1]
+	vpmuludq zmm13,zmm4,zmm10			; (2*t11[1])*t11[2]
+	vpaddq zmm1,zmm1,zmm16				; t12[1] = t12.col1 + 1216*t12.col10'
+	vpaddq zmm16,zmm1,zmm14				; t12[1] += carry(t12[0])
+	vpaddq zmm1,zmm24,zmm28				; t12.col12 += (2*t11[5])*t11[7]
+	vpmuludq zmm14,zmm12,zmm23			; t12.col4 = (2*t11[0])*t11[4]
+	vpandq zmm24,zmm16,zmm7				; t12[1]' = t12[1] mod 2^29
+	vpmuludq zmm28,zmm10,zmm10			; t11[2]*t11[2]
+	vpaddq zmm10,zmm1,zmm27				; t12.col12 += t11[6]*t11[6]
+	vpmuludq zmm1,zmm4,zmm3				; (2*t11[1])*t11[3]
+	vpsrlq zmm27,zmm16,29				; carry(t12[1]) = t12[1] >> 29
+	vpandq zmm16,zmm9,zmm7				; t12.col11' = t12.col11 mod 2^29
+	vpmuludq zmm16,zmm16,zmm8			; 1216*t12.col11'
+	vpaddq zmm21,zmm21,zmm13			; t12.col3 += (2*t11[1])*t11[2]
+	vpsrlq zmm13,zmm9,29				; carry(t12.col11) = t12.col11 >> 29
+	vpaddq zmm9,zmm2,zmm2				; 2*t11[6]
+	vmovdqu64 [rsp+.spill+33*64],zmm11		; spill t10[0]''
+	vpmuludq zmm11,zmm9,zmm26			; (2*t11[6])*t11[7]
+	vpmuludq zmm9,zmm9,zmm0				; t12.col14 = (2*t11[6])*t11[8]
+	vmovdqu64 [rsp+.spill+5*64],zmm24		; spill t12[1]'
+	vpmuludq zmm24,zmm26,zmm26			; t11[7]*t11[7]
+	vpaddq zmm10,zmm10,zmm13			; t12.col12 += carry(t12.col11)
+	vpandq zmm13,zmm10,zmm7				; t12.col12' = t12.col12 mod 2^29
+	vpsrlq zmm10,zmm10,29				; carry(t12.col12) = t12.col12 >> 29
+	vpmuludq zmm13,zmm13,zmm8			; 1216*t12.col12'
+	vpaddq zmm31,zmm31,zmm16			; t12[2] = t12.col2 + 1216*t12.col11'
+	vpaddq zmm16,zmm31,zmm27			; t12[2] += carry(t12[1])
+	vpaddq zmm31,zmm14,zmm1				; t12.col4 += (2*t11[1])*t11[3]
+	vpmuludq zmm27,zmm12,zmm20			; t12.col5 = (2*t11[0])*t11[5]
+	vpandq zmm14,zmm16,zmm7				; t12[2]' = t12[2] mod 2^29
+	vpsrlq zmm1,zmm16,29				; carry(t12[2]) = t12[2] >> 29
+	vpaddq zmm16,zmm14,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[2] = t12[2]' + bias_3ffffffe
+	vpsubq zmm16,zmm16,zmm25			; t13[2] -= t10[2]'
+	vpaddq zmm30,zmm30,zmm11			; t12.col13 += (2*t11[6])*t11[7]
+	vpmuludq zmm11,zmm4,zmm23			; (2*t11[1])*t11[4]
+	vmovdqu64 [rsp+.spill+34*64],zmm14		; spill t12[2]'
+	vpmuludq zmm14,zmm22,zmm3			; (2*t11[2])*t11[3]
+	vpaddq zmm21,zmm21,zmm13			; t12[3] = t12.col3 + 1216*t12.col12'
+	vpaddq zmm13,zmm30,zmm10			; t12.col13 += carry(t12.col12)
+	vpmuludq zmm30,zmm12,zmm2			; t12.col6 = (2*t11[0])*t11[6]
+	vpaddq zmm10,zmm21,zmm1				; t12[3] += carry(t12[2])
+	vpandq zmm21,zmm10,zmm7				; t12[3]' = t12[3] mod 2^29
+	vpsrlq zmm1,zmm10,29				; carry(t12[3]) = t12[3] >> 29
+	vpaddq zmm10,zmm21,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[3] = t12[3]' + bias_3ffffffe
+	vpaddq zmm31,zmm31,zmm28			; t12.col4 += t11[2]*t11[2]
+	vpmuludq zmm28,zmm4,zmm20			; (2*t11[1])*t11[5]
+	vpmuludq zmm3,zmm3,zmm3				; t11[3]*t11[3]
+	vpsubq zmm10,zmm10,zmm6				; t13[3] -= t10[3]'
+	vmovdqu64 [rsp+.spill+11*64],zmm21		; spill t12[3]'
+	vpandq zmm21,zmm13,zmm7				; t12.col13' = t12.col13 mod 2^29
+	vpmuludq zmm21,zmm21,zmm8			; 1216*t12.col13'
+	vpaddq zmm9,zmm9,zmm24				; t12.col14 += t11[7]*t11[7]
+	vpmuludq zmm24,zmm22,zmm23			; (2*t11[2])*t11[4]
+	vpaddq zmm27,zmm27,zmm11			; t12.col5 += (2*t11[1])*t11[4]
+	vpsrlq zmm11,zmm13,29				; carry(t12.col13) = t12.col13 >> 29
+	vpaddq zmm13,zmm27,zmm14			; t12.col5 += (2*t11[2])*t11[3]
+	vpmuludq zmm27,zmm0,zmm0			; t12.col16 = t11[8]*t11[8]
+	vpmuludq zmm14,zmm12,zmm26			; t12.col7 = (2*t11[0])*t11[7]
+	vpaddq zmm9,zmm9,zmm11				; t12.col14 += carry(t12.col13)
+	vpaddq zmm11,zmm26,zmm26			; 2*t11[7]
+	vpmuludq zmm11,zmm11,zmm0			; t12.col15 = (2*t11[7])*t11[8]
+	vpaddq zmm31,zmm31,zmm21			; t12[4] = t12.col4 + 1216*t12.col13'
+	vpaddq zmm21,zmm31,zmm1				; t12[4] += carry(t12[3])
+	vpaddq zmm31,zmm30,zmm28			; t12.col6 += (2*t11[1])*t11[5]
+	vpmuludq zmm1,zmm4,zmm2				; (2*t11[1])*t11[6]
+	vpandq zmm30,zmm21,zmm7				; t12[4]' = t12[4] mod 2^29
+	vpsrlq zmm28,zmm21,29				; carry(t12[4]) = t12[4] >> 29
+	vpaddq zmm21,zmm30,[edlanes_avx512_pool.bias_3ffffffe]{1to8}	; t13[4] = t12[4]' + bias_3ffffffe
+	vpsubq zmm21,zmm21,zmm18			; t13[4] -= t10[4]'
+	vmovdqu64 [rsp+.spill+35*64],zmm30		; spill t12[4]'
+	vpandq zmm30,zmm9,zmm7				; t12.col14' = t12.col14 mod 2^29
+	vpmuludq zmm30,zmm30,zmm8			; 1216*t12.col14'
+	vpaddq zmm31,zmm31,zmm24			; t12.col6 += (2*t11[2])*t11[4]
+	vpsrlq zmm24,zmm9,29				; carry(t12.col14) = t12.col14 >> 29
+	vpaddq zmm9,zmm31,zmm3				; t12.col6 += t11[3]*t11[3]
+	vpmuludq zmm31,zmm22,zmm20			; (2*t11[2])*t11[5]
+	vpmuludq zmm3,zmm5,zmm23			; (2*t11[3])*t11[4]
+	vpmuludq zmm12,zmm12,zmm0			; t12.col8 = (2*t11[0])*t11[8]
+	vpmuludq zmm0,zmm4,zmm26			; (2*t11[1])*t11[7]
+	vpmuludq zmm4,zmm22,zmm2			; (2*t11[2])*t11[6]
+	vpmuludq zmm26,zmm5,zmm20			; (2*t11[3])*t11[5]
+	vpaddq zmm22,zmm13,zmm30			; t12[5] = t12.col5 + 1216*t12.col14'
+	vpaddq zmm2,zmm11,zmm24				; t12.col15 += carry(t12.col14)
+	vpaddq zmm5,zmm22,zmm28				; t12[5] += carry(t12[4])
+	vpandq zmm20,zmm2,zmm7				; t12.col15' = t12.col15 mod 2^29
+	vpmuludq zmm13,zmm20,zmm8			; 1216*t12.col15'
+	vpmuludq zmm30,zmm23,zmm23			; t11[4]*t11[4]
+	vpandq zmm11,zmm5,zmm7				; t12[5]' = t12[5] mod 2^29
+	vpsrlq zmm24,zmm5,29				; carry(t12[5]) = t12[5] >> 29
 	vpbroadcastq zmm22,[edlanes_avx512_pool.bias_3ffffffe]
-	vpaddq zmm10,zmm3,zmm22				; t13[5] = t12[5]' + bias_3ffffffe
-	vpsrlq zmm17,zmm27,29				; carry(t12.col15) = t12.col15 >> 29
-	vpsubq zmm18,zmm10,zmm2				; t13[5] -= t10[5]'
-	vpaddq zmm6,zmm21,zmm17				; t12.col16 += carry(t12.col15)
-	vpandq zmm27,zmm6,zmm30				; t12.col16' = t12.col16 mod 2^29
-	vpsrlq zmm10,zmm6,29				; carry(t12.col16) = t12.col16 >> 29
-	vpmuludq zmm21,zmm27,zmm5			; 1216*t12.col16'
-	vpmuludq zmm17,zmm10,zmm5			; 1216*carry(t12.col16)
-	vpaddq zmm6,zmm14,zmm7				; t12[6] = t12.col6 + 1216*t12.col15'
-	vpaddq zmm27,zmm12,zmm19			; t12.col7 += (2*t11[1])*t11[6]
-	vpaddq zmm10,zmm6,zmm8				; t12[6] += carry(t12[5])
-	vpaddq zmm14,zmm27,zmm4				; t12.col7 += (2*t11[2])*t11[5]
-	vpandq zmm7,zmm10,zmm30				; t12[6]' = t12[6] mod 2^29
-	vpsrlq zmm12,zmm10,29				; carry(t12[6]) = t12[6] >> 29
-	vpaddq zmm19,zmm7,zmm22				; t13[6] = t12[6]' + bias_3ffffffe
-	vpaddq zmm6,zmm14,zmm24				; t12.col7 += (2*t11[3])*t11[4]
-	vpsubq zmm8,zmm19,zmm1				; t13[6] -= t10[6]'
-	vpaddq zmm27,zmm6,zmm21				; t12[7] = t12.col7 + 1216*t12.col16'
+	vpaddq zmm28,zmm11,zmm22			; t13[5] = t12[5]' + bias_3ffffffe
+	vpsrlq zmm20,zmm2,29				; carry(t12.col15) = t12.col15 >> 29
+	vpsubq zmm23,zmm28,zmm29			; t13[5] -= t10[5]'
+	vpaddq zmm5,zmm27,zmm20				; t12.col16 += carry(t12.col15)
+	vpandq zmm2,zmm5,zmm7				; t12.col16' = t12.col16 mod 2^29
+	vpsrlq zmm28,zmm5,29				; carry(t12.col16) = t12.col16 >> 29
+	vpmuludq zmm27,zmm2,zmm8			; 1216*t12.col16'
+	vpmuludq zmm20,zmm28,zmm8			; 1216*carry(t12.col16)
+	vpaddq zmm5,zmm9,zmm13				; t12[6] = t12.col6 + 1216*t12.col15'
+	vpaddq zmm2,zmm14,zmm1				; t12.col7 += (2*t11[1])*t11[6]
+	vpaddq zmm28,zmm5,zmm24				; t12[6] += carry(t12[5])
+	vpaddq zmm9,zmm2,zmm31				; t12.col7 += (2*t11[2])*t11[5]
+	vpandq zmm13,zmm28,zmm7				; t12[6]' = t12[6] mod 2^29
+	vpsrlq zmm14,zmm28,29				; carry(t12[6]) = t12[6] >> 29
+	vpaddq zmm1,zmm13,zmm22				; t13[6] = t12[6]' + bias_3ffffffe
+	vpaddq zmm5,zmm9,zmm3				; t12.col7 += (2*t11[3])*t11[4]
+	vpsubq zmm24,zmm1,zmm19				; t13[6] -= t10[6]'
+	vpaddq zmm2,zmm5,zmm27				; t12[7] = t12.col7 + 1216*t12.col16'
 	; t14 = t13*a24
-	vpbroadcastq zmm4,[edlanes_avx512_pool.a24_limb0]
-	vpmuludq zmm10,zmm9,zmm4			; t14[2] = a24_limb0*t13[2]
-	vpmuludq zmm14,zmm20,zmm4			; t14[3] = a24_limb0*t13[3]
-	vpaddq zmm24,zmm27,zmm12			; t12[7] += carry(t12[6])
-	vpaddq zmm19,zmm16,zmm23			; t12.col8 += (2*t11[1])*t11[7]
-	vpandq zmm6,zmm24,zmm30				; t12[7]' = t12[7] mod 2^29
-	vpsrlq zmm21,zmm24,29				; carry(t12[7]) = t12[7] >> 29
-	vpaddq zmm27,zmm6,zmm22				; t13[7] = t12[7]' + bias_3ffffffe
-	vpaddq zmm12,zmm19,zmm0				; t12.col8 += (2*t11[2])*t11[6]
-	vpmuludq zmm16,zmm26,zmm4			; t14[4] = a24_limb0*t13[4]
-	vpsubq zmm23,zmm27,zmm29			; t13[7] -= t10[7]'
-	vpmuludq zmm24,zmm18,zmm4			; t14[5] = a24_limb0*t13[5]
-	vpaddq zmm19,zmm12,zmm13			; t12.col8 += (2*t11[3])*t11[5]
-	vpaddq zmm0,zmm19,zmm11				; t12.col8 += t11[4]*t11[4]
+	vpbroadcastq zmm31,[edlanes_avx512_pool.a24_limb0]
+	vpmuludq zmm28,zmm16,zmm31			; t14[2] = a24_limb0*t13[2]
+	vpmuludq zmm9,zmm10,zmm31			; t14[3] = a24_limb0*t13[3]
+	vpaddq zmm3,zmm2,zmm14				; t12[7] += carry(t12[6])
+	vpaddq zmm1,zmm12,zmm0				; t12.col8 += (2*t11[1])*t11[7]
+	vpandq zmm5,zmm3,zmm7				; t12[7]' = t12[7] mod 2^29
+	vpsrlq zmm27,zmm3,29				; carry(t12[7]) = t12[7] >> 29
+	vpaddq zmm2,zmm5,zmm22				; t13[7] = t12[7]' + bias_3ffffffe
+	vpaddq zmm14,zmm1,zmm4				; t12.col8 += (2*t11[2])*t11[6]
+	vpmuludq zmm12,zmm21,zmm31			; t14[4] = a24_limb0*t13[4]
+	vpsubq zmm0,zmm2,zmm15				; t13[7] -= t10[7]'
+	vpmuludq zmm3,zmm23,zmm31			; t14[5] = a24_limb0*t13[5]
+	vpaddq zmm1,zmm14,zmm26				; t12.col8 += (2*t11[3])*t11[5]
+	vpaddq zmm4,zmm1,zmm30				; t12.col8 += t11[4]*t11[4]
 	; t15 = t10+t14
-	vpaddq zmm27,zmm15,zmm10			; t15[2] = t10[2]' + t14[2]
-	vpmuludq zmm12,zmm8,zmm4			; t14[6] = a24_limb0*t13[6]
-	vpaddq zmm13,zmm0,zmm17				; t12[8] = t12.col8 + 1216*carry(t12.col16)
-	vpaddq zmm19,zmm13,zmm21			; t12[8] += carry(t12[7])
-	vpaddq zmm11,zmm31,zmm14			; t15[3] = t10[3]' + t14[3]
-	vpandq zmm10,zmm19,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t12[8]' = t12[8] mod 2^23
-	vpsrlq zmm0,zmm19,23				; carry(t12[8]) = t12[8] >> 23
-	vpmuludq zmm17,zmm23,zmm4			; t14[7] = a24_limb0*t13[7]
-	vpaddq zmm13,zmm25,zmm0				; t12[0]' += carry(t12[8])
-	vpaddq zmm21,zmm0,zmm0				; 2*carry(t12[8])
-	vpsllq zmm14,zmm0,4				; carry(t12[8]) << 4
-	vpaddq zmm19,zmm13,zmm21			; t12[0]' += (2*carry(t12[8]))
-	vpaddq zmm25,zmm28,zmm16			; t15[4] = t10[4]' + t14[4]
-	vpaddq zmm0,zmm19,zmm14				; t12[0]' += (carry(t12[8]) << 4)
-	vpaddq zmm13,zmm2,zmm24				; t15[5] = t10[5]' + t14[5]
-	vpandq zmm21,zmm0,zmm30				; t12[0]'' = t12[0]' mod 2^29
-	vpsrlq zmm16,zmm0,29				; carry(t12[0]') = t12[0]' >> 29
-	vpaddq zmm19,zmm16,[rsp+.spill+7*64]		; t12[1]' += carry(t12[0]')
-	vpaddq zmm14,zmm21,[edlanes_avx512_pool.bias_3fffffda]{1to8}	; t13[0] = t12[0]'' + bias_3fffffda
-	vpsubq zmm24,zmm14,[rsp+.spill+34*64]		; t13[0] -= t10[0]''
-	vpaddq zmm0,zmm19,zmm22				; t13[1] = t12[1]' + bias_3ffffffe
-	vpsubq zmm16,zmm0,[rsp+.spill+6*64]		; t13[1] -= t10[1]'
-	vpaddq zmm14,zmm10,[edlanes_avx512_pool.bias_fffffe]{1to8}	; t13[8] = t12[8]' + bias_fffffe
-	vpsubq zmm22,zmm14,[rsp+.spill+33*64]		; t13[8] -= t10[8]'
-	vpaddq zmm0,zmm1,zmm12				; t15[6] = t10[6]' + t14[6]
-	vpmuludq zmm14,zmm24,zmm4			; t14[0] = a24_limb0*t13[0]
-	vpaddq zmm12,zmm29,zmm17			; t15[7] = t10[7]' + t14[7]
-	vpaddq zmm17,zmm14,[rsp+.spill+34*64]		; t15[0] = t10[0]'' + t14[0]
+	vpaddq zmm2,zmm25,zmm28				; t15[2] = t10[2]' + t14[2]
+	vpmuludq zmm14,zmm24,zmm31			; t14[6] = a24_limb0*t13[6]
+	vpaddq zmm26,zmm4,zmm20				; t12[8] = t12.col8 + 1216*carry(t12.col16)
+	vpaddq zmm1,zmm26,zmm27				; t12[8] += carry(t12[7])
+	vpaddq zmm30,zmm6,zmm9				; t15[3] = t10[3]' + t14[3]
+	vpandq zmm28,zmm1,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t12[8]' = t12[8] mod 2^23
+	vpsrlq zmm4,zmm1,23				; carry(t12[8]) = t12[8] >> 23
+	vpmuludq zmm20,zmm0,zmm31			; t14[7] = a24_limb0*t13[7]
+	vpaddq zmm26,zmm17,zmm4				; t12[0]' += carry(t12[8])
+	vpaddq zmm27,zmm4,zmm4				; 2*carry(t12[8])
+	vpsllq zmm9,zmm4,4				; carry(t12[8]) << 4
+	vpaddq zmm1,zmm26,zmm27				; t12[0]' += (2*carry(t12[8]))
+	vpaddq zmm17,zmm18,zmm12			; t15[4] = t10[4]' + t14[4]
+	vpaddq zmm4,zmm1,zmm9				; t12[0]' += (carry(t12[8]) << 4)
+	vpaddq zmm26,zmm29,zmm3				; t15[5] = t10[5]' + t14[5]
+	vpandq zmm27,zmm4,zmm7				; t12[0]'' = t12[0]' mod 2^29
+	vpsrlq zmm12,zmm4,29				; carry(t12[0]') = t12[0]' >> 29
+	vpaddq zmm1,zmm12,[rsp+.spill+5*64]		; t12[1]' += carry(t12[0]')
+	vpaddq zmm9,zmm27,[edlanes_avx512_pool.bias_3fffffda]{1to8}	; t13[0] = t12[0]'' + bias_3fffffda
+	vpsubq zmm3,zmm9,[rsp+.spill+33*64]		; t13[0] -= t10[0]''
+	vpaddq zmm4,zmm1,zmm22				; t13[1] = t12[1]' + bias_3ffffffe
+	vpsubq zmm12,zmm4,[rsp+.spill+18*64]		; t13[1] -= t10[1]'
+	vpaddq zmm9,zmm28,[edlanes_avx512_pool.bias_fffffe]{1to8}	; t13[8] = t12[8]' + bias_fffffe
+	vpsubq zmm22,zmm9,[rsp+.spill+23*64]		; t13[8] -= t10[8]'
+	vpaddq zmm4,zmm19,zmm14				; t15[6] = t10[6]' + t14[6]
+	vpmuludq zmm9,zmm3,zmm31			; t14[0] = a24_limb0*t13[0]
+	vpaddq zmm14,zmm15,zmm20			; t15[7] = t10[7]' + t14[7]
+	vpaddq zmm20,zmm9,[rsp+.spill+33*64]		; t15[0] = t10[0]'' + t14[0]
 	; Z4 = t13*t15
-	vpandq zmm14,zmm17,zmm30			; t15[0]' = t15[0] mod 2^29
-	vpsrlq zmm17,zmm17,29				; carry(t15[0]) = t15[0] >> 29
-	vmovdqu64 [rsp+.spill+7*64],zmm21		; spill t12[0]''
-	vpmuludq zmm21,zmm16,zmm4			; t14[1] = a24_limb0*t13[1]
-	vpaddq zmm21,zmm21,[rsp+.spill+6*64]		; t15[1] = t10[1]' + t14[1]
-	vpaddq zmm21,zmm21,zmm17			; t15[1] += carry(t15[0])
-	vpandq zmm17,zmm21,zmm30			; t15[1]' = t15[1] mod 2^29
-	vpsrlq zmm21,zmm21,29				; carry(t15[1]) = t15[1] >> 29
-	vpmuludq zmm4,zmm22,zmm4			; t14[8] = a24_limb0*t13[8]
-	vpaddq zmm27,zmm27,zmm21			; t15[2] += carry(t15[1])
-	vpandq zmm21,zmm27,zmm30			; t15[2]' = t15[2] mod 2^29
-	vpsrlq zmm27,zmm27,29				; carry(t15[2]) = t15[2] >> 29
-	vmovdqu64 [rsp+.spill+14*64],zmm10		; spill t12[8]'
-	vmovdqu64 zmm10,[rsp+.spill+16*64]		; reload t6[0]''
-	vmovdqu64 [rsp+.spill+37*64],zmm15		; spill t10[2]'
-	vpmuludq zmm15,zmm10,zmm10			; X5.col0 = t6[0]''*t6[0]''
-	vpaddq zmm11,zmm11,zmm27			; t15[3] += carry(t15[2])
-	vpandq zmm27,zmm11,zmm30			; t15[3]' = t15[3] mod 2^29
-	vpsrlq zmm11,zmm11,29				; carry(t15[3]) = t15[3] >> 29
-	vmovdqu64 [rsp+.spill+22*64],zmm6		; spill t12[7]'
-	vmovdqu64 zmm6,[rsp+.spill+27*64]		; reload t6[5]'
-	vmovdqu64 [rsp+.spill+38*64],zmm31		; spill t10[3]'
-	vpmuludq zmm31,zmm6,zmm6			; t6[5]'*t6[5]'
-	vpaddq zmm25,zmm25,zmm11			; t15[4] += carry(t15[3])
-	vpandq zmm11,zmm25,zmm30			; t15[4]' = t15[4] mod 2^29
-	vpsrlq zmm25,zmm25,29				; carry(t15[4]) = t15[4] >> 29
-	vpaddq zmm13,zmm13,zmm25			; t15[5] += carry(t15[4])
-	vpaddq zmm25,zmm4,[rsp+.spill+33*64]		; t15[8] = t10[8]' + t14[8]
-	vpandq zmm4,zmm13,zmm30				; t15[5]' = t15[5] mod 2^29
-	vpsrlq zmm13,zmm13,29				; carry(t15[5]) = t15[5] >> 29
-	vpaddq zmm0,zmm0,zmm13				; t15[6] += carry(t15[5])
-	vmovdqu64 zmm13,[rsp+.spill+52*64]		; reload t6[1]'
-	vmovdqu64 [rsp+.spill+49*64],zmm7		; spill t12[6]'
-	vpaddq zmm7,zmm13,zmm13				; 2*t6[1]'
-	vmovdqu64 [rsp+.spill+39*64],zmm28		; spill t10[4]'
-	vmovdqu64 zmm28,[rsp+.spill+18*64]		; reload t6[8]'
-	vmovdqu64 [rsp+.spill+9*64],zmm3		; spill t12[5]'
-	vpmuludq zmm3,zmm7,zmm28			; X5.col9 = (2*t6[1]')*t6[8]'
-	vmovdqu64 [rsp+.spill+42*64],zmm2		; spill t10[5]'
-	vpandq zmm2,zmm0,zmm30				; t15[6]' = t15[6] mod 2^29
-	vpsrlq zmm0,zmm0,29				; carry(t15[6]) = t15[6] >> 29
-	vmovdqu64 [rsp+.spill+11*64],zmm1		; spill t10[6]'
-	vmovdqu64 zmm1,[rsp+.spill+20*64]		; reload t6[2]'
-	vmovdqu64 [rsp+.spill+43*64],zmm29		; spill t10[7]'
-	vpaddq zmm29,zmm1,zmm1				; 2*t6[2]'
-	vpaddq zmm12,zmm12,zmm0				; t15[7] += carry(t15[6])
-	vpaddq zmm0,zmm10,zmm10				; 2*t6[0]''
-	vpandq zmm10,zmm12,zmm30			; t15[7]' = t15[7] mod 2^29
-	vpsrlq zmm12,zmm12,29				; carry(t15[7]) = t15[7] >> 29
-	vmovdqu64 [rsp+.spill+16*64],zmm19		; spill t12[1]'
-	vmovdqu64 zmm19,[rsp+.spill+50*64]		; reload t6[7]'
-	vmovdqu64 [rsp+.spill+5*64],zmm24		; spill t13[0]
-	vpmuludq zmm24,zmm29,zmm19			; (2*t6[2]')*t6[7]'
-	vpaddq zmm25,zmm25,zmm12			; t15[8] += carry(t15[7])
-	vpandq zmm12,zmm25,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t15[8]' = t15[8] mod 2^23
-	vpsrlq zmm25,zmm25,23				; carry(t15[8]) = t15[8] >> 23
-	vpmuludq zmm25,zmm25,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(t15[8])
-	vpaddq zmm3,zmm3,zmm24				; X5.col9 += (2*t6[2]')*t6[7]'
-	vmovdqu64 zmm24,[rsp+.spill+23*64]		; reload t6[3]'
-	vmovdqu64 [rsp+.spill+44*64],zmm22		; spill t13[8]
-	vpaddq zmm22,zmm24,zmm24			; 2*t6[3]'
-	vpaddq zmm14,zmm14,zmm25			; t15[0]' += 19*carry(t15[8])
-	vmovdqu64 zmm25,[rsp+.spill+24*64]		; reload t6[4]'
-	vmovdqu64 [rsp+.spill+45*64],zmm14		; spill t15[0]'
-	vpaddq zmm14,zmm25,zmm25			; 2*t6[4]'
-	vmovdqu64 [rsp+.spill+4*64],zmm17		; spill t15[1]'
-	vmovdqu64 zmm17,[rsp+.spill+29*64]		; reload t6[6]'
-	vmovdqu64 [rsp+.spill+46*64],zmm23		; spill t13[7]
-	vpmuludq zmm23,zmm22,zmm17			; (2*t6[3]')*t6[6]'
-	vmovdqu64 [rsp+.spill+3*64],zmm21		; spill t15[2]'
-	vpmuludq zmm21,zmm14,zmm6			; (2*t6[4]')*t6[5]'
-	vmovdqu64 [rsp+.spill+47*64],zmm8		; spill t13[6]
-	vpmuludq zmm8,zmm29,zmm28			; X5.col10 = (2*t6[2]')*t6[8]'
-	vmovdqu64 [rsp+.spill+2*64],zmm27		; spill t15[3]'
-	vpmuludq zmm27,zmm22,zmm19			; (2*t6[3]')*t6[7]'
-	vpaddq zmm3,zmm3,zmm23				; X5.col9 += (2*t6[3]')*t6[6]'
-	vpaddq zmm23,zmm6,zmm6				; 2*t6[5]'
-	vmovdqu64 [rsp+.spill+48*64],zmm18		; spill t13[5]
-	vpmuludq zmm18,zmm14,zmm17			; (2*t6[4]')*t6[6]'
-	vpaddq zmm3,zmm3,zmm21				; X5.col9 += (2*t6[4]')*t6[5]'
-	vpandq zmm21,zmm3,zmm30				; X5.col9' = X5.col9 mod 2^29
-	vpsrlq zmm3,zmm3,29				; carry(X5.col9) = X5.col9 >> 29
-	vpmuludq zmm21,zmm21,zmm5			; 1216*X5.col9'
-	vmovdqu64 [rsp+.spill+1*64],zmm11		; spill t15[4]'
-	vpmuludq zmm11,zmm0,zmm13			; X5.col1 = (2*t6[0]'')*t6[1]'
-	vpmuludq zmm13,zmm13,zmm13			; t6[1]'*t6[1]'
-	vpaddq zmm8,zmm8,zmm27				; X5.col10 += (2*t6[3]')*t6[7]'
-	vpmuludq zmm27,zmm22,zmm28			; X5.col11 = (2*t6[3]')*t6[8]'
-	vpaddq zmm8,zmm8,zmm18				; X5.col10 += (2*t6[4]')*t6[6]'
-	vpaddq zmm18,zmm17,zmm17			; 2*t6[6]'
-	vpaddq zmm8,zmm8,zmm31				; X5.col10 += t6[5]'*t6[5]'
-	vpmuludq zmm31,zmm14,zmm19			; (2*t6[4]')*t6[7]'
-	vpmuludq zmm14,zmm14,zmm28			; X5.col12 = (2*t6[4]')*t6[8]'
-	vpaddq zmm15,zmm15,zmm21			; X5[0] = X5.col0 + 1216*X5.col9'
-	vpaddq zmm21,zmm8,zmm3				; X5.col10 += carry(X5.col9)
-	vpmuludq zmm8,zmm23,zmm17			; (2*t6[5]')*t6[6]'
+	vpandq zmm9,zmm20,zmm7				; t15[0]' = t15[0] mod 2^29
+	vpsrlq zmm20,zmm20,29				; carry(t15[0]) = t15[0] >> 29
+	vmovdqu64 [rsp+.spill+5*64],zmm25		; spill t10[2]'
+	vpmuludq zmm25,zmm12,zmm31			; t14[1] = a24_limb0*t13[1]
+	vpaddq zmm25,zmm25,[rsp+.spill+18*64]		; t15[1] = t10[1]' + t14[1]
+	vpaddq zmm25,zmm25,zmm20			; t15[1] += carry(t15[0])
+	vpandq zmm20,zmm25,zmm7				; t15[1]' = t15[1] mod 2^29
+	vpsrlq zmm25,zmm25,29				; carry(t15[1]) = t15[1] >> 29
+	vpmuludq zmm31,zmm22,zmm31			; t14[8] = a24_limb0*t13[8]
+	vpaddq zmm2,zmm2,zmm25				; t15[2] += carry(t15[1])
+	vpandq zmm25,zmm2,zmm7				; t15[2]' = t15[2] mod 2^29
+	vpsrlq zmm2,zmm2,29				; carry(t15[2]) = t15[2] >> 29
+	vmovdqu64 [rsp+.spill+17*64],zmm1		; spill t12[1]'
+	vmovdqu64 zmm1,[rsp+.spill+42*64]		; reload t6[0]''
+	vmovdqu64 [rsp+.spill+27*64],zmm27		; spill t12[0]''
+	vpmuludq zmm27,zmm1,zmm1			; X5.col0 = t6[0]''*t6[0]''
+	vpaddq zmm30,zmm30,zmm2				; t15[3] += carry(t15[2])
+	vpandq zmm2,zmm30,zmm7				; t15[3]' = t15[3] mod 2^29
+	vpsrlq zmm30,zmm30,29				; carry(t15[3]) = t15[3] >> 29
+	vmovdqu64 [rsp+.spill+1*64],zmm11		; spill t12[5]'
+	vmovdqu64 zmm11,[rsp+.spill+60*64]		; reload t6[5]'
+	vmovdqu64 [rsp+.spill+24*64],zmm28		; spill t12[8]'
+	vpmuludq zmm28,zmm11,zmm11			; t6[5]'*t6[5]'
+	vpaddq zmm17,zmm17,zmm30			; t15[4] += carry(t15[3])
+	vpandq zmm30,zmm17,zmm7				; t15[4]' = t15[4] mod 2^29
+	vpsrlq zmm17,zmm17,29				; carry(t15[4]) = t15[4] >> 29
+	vpaddq zmm26,zmm26,zmm17			; t15[5] += carry(t15[4])
+	vpaddq zmm17,zmm31,[rsp+.spill+23*64]		; t15[8] = t10[8]' + t14[8]
+	vpandq zmm31,zmm26,zmm7				; t15[5]' = t15[5] mod 2^29
+	vpsrlq zmm26,zmm26,29				; carry(t15[5]) = t15[5] >> 29
+	vpaddq zmm4,zmm4,zmm26				; t15[6] += carry(t15[5])
+	vmovdqu64 zmm26,[rsp+.spill+41*64]		; reload t6[1]'
+	vmovdqu64 [rsp+.spill+9*64],zmm29		; spill t10[5]'
+	vpaddq zmm29,zmm26,zmm26			; 2*t6[1]'
+	vmovdqu64 [rsp+.spill+28*64],zmm5		; spill t12[7]'
+	vmovdqu64 zmm5,[rsp+.spill+40*64]		; reload t6[8]'
+	vmovdqu64 [rsp+.spill+10*64],zmm18		; spill t10[4]'
+	vpmuludq zmm18,zmm29,zmm5			; X5.col9 = (2*t6[1]')*t6[8]'
+	vmovdqu64 [rsp+.spill+16*64],zmm15		; spill t10[7]'
+	vpandq zmm15,zmm4,zmm7				; t15[6]' = t15[6] mod 2^29
+	vpsrlq zmm4,zmm4,29				; carry(t15[6]) = t15[6] >> 29
+	vmovdqu64 [rsp+.spill+26*64],zmm6		; spill t10[3]'
+	vmovdqu64 zmm6,[rsp+.spill+57*64]		; reload t6[2]'
+	vmovdqu64 [rsp+.spill+21*64],zmm19		; spill t10[6]'
+	vpaddq zmm19,zmm6,zmm6				; 2*t6[2]'
+	vpaddq zmm14,zmm14,zmm4				; t15[7] += carry(t15[6])
+	vpaddq zmm4,zmm1,zmm1				; 2*t6[0]''
+	vpandq zmm1,zmm14,zmm7				; t15[7]' = t15[7] mod 2^29
+	vpsrlq zmm14,zmm14,29				; carry(t15[7]) = t15[7] >> 29
+	vmovdqu64 [rsp+.spill+42*64],zmm13		; spill t12[6]'
+	vmovdqu64 zmm13,[rsp+.spill+38*64]		; reload t6[7]'
+	vmovdqu64 [rsp+.spill+6*64],zmm16		; spill t13[2]
+	vpmuludq zmm16,zmm19,zmm13			; (2*t6[2]')*t6[7]'
+	vpaddq zmm17,zmm17,zmm14			; t15[8] += carry(t15[7])
+	vpandq zmm14,zmm17,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t15[8]' = t15[8] mod 2^23
+	vpsrlq zmm17,zmm17,23				; carry(t15[8]) = t15[8] >> 23
+	vpmuludq zmm17,zmm17,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(t15[8])
+	vpaddq zmm18,zmm18,zmm16			; X5.col9 += (2*t6[2]')*t6[7]'
+	vmovdqu64 zmm16,[rsp+.spill+64*64]		; reload t6[3]'
+	vmovdqu64 [rsp+.spill+29*64],zmm12		; spill t13[1]
+	vpaddq zmm12,zmm16,zmm16			; 2*t6[3]'
+	vpaddq zmm9,zmm9,zmm17				; t15[0]' += 19*carry(t15[8])
+	vmovdqu64 zmm17,[rsp+.spill+30*64]		; reload t6[4]'
+	vmovdqu64 [rsp+.spill+13*64],zmm25		; spill t15[2]'
+	vpaddq zmm25,zmm17,zmm17			; 2*t6[4]'
+	vmovdqu64 [rsp+.spill+19*64],zmm20		; spill t15[1]'
+	vmovdqu64 zmm20,[rsp+.spill+39*64]		; reload t6[6]'
+	vmovdqu64 [rsp+.spill+15*64],zmm9		; spill t15[0]'
+	vpmuludq zmm9,zmm12,zmm20			; (2*t6[3]')*t6[6]'
+	vmovdqu64 [rsp+.spill+2*64],zmm3		; spill t13[0]
+	vpmuludq zmm3,zmm25,zmm11			; (2*t6[4]')*t6[5]'
+	vmovdqu64 [rsp+.spill+20*64],zmm23		; spill t13[5]
+	vpmuludq zmm23,zmm19,zmm5			; X5.col10 = (2*t6[2]')*t6[8]'
+	vmovdqu64 [rsp+.spill+36*64],zmm22		; spill t13[8]
+	vpmuludq zmm22,zmm12,zmm13			; (2*t6[3]')*t6[7]'
+	vpaddq zmm18,zmm18,zmm9				; X5.col9 += (2*t6[3]')*t6[6]'
+	vpaddq zmm9,zmm11,zmm11				; 2*t6[5]'
+	vmovdqu64 [rsp+.spill+3*64],zmm31		; spill t15[5]'
+	vpmuludq zmm31,zmm25,zmm20			; (2*t6[4]')*t6[6]'
+	vpaddq zmm18,zmm18,zmm3				; X5.col9 += (2*t6[4]')*t6[5]'
+	vpandq zmm3,zmm18,zmm7				; X5.col9' = X5.col9 mod 2^29
+	vpsrlq zmm18,zmm18,29				; carry(X5.col9) = X5.col9 >> 29
+	vpmuludq zmm3,zmm3,zmm8				; 1216*X5.col9'
+	vmovdqu64 [rsp+.spill+4*64],zmm14		; spill t15[8]'
+	vpmuludq zmm14,zmm4,zmm26			; X5.col1 = (2*t6[0]'')*t6[1]'
+	vpmuludq zmm26,zmm26,zmm26			; t6[1]'*t6[1]'
+	vpaddq zmm23,zmm23,zmm22			; X5.col10 += (2*t6[3]')*t6[7]'
+	vpmuludq zmm22,zmm12,zmm5			; X5.col11 = (2*t6[3]')*t6[8]'
+	vpaddq zmm23,zmm23,zmm31			; X5.col10 += (2*t6[4]')*t6[6]'
+	vpaddq zmm31,zmm20,zmm20			; 2*t6[6]'
+	vpaddq zmm23,zmm23,zmm28			; X5.col10 += t6[5]'*t6[5]'
+	vpmuludq zmm28,zmm25,zmm13			; (2*t6[4]')*t6[7]'
+	vpmuludq zmm25,zmm25,zmm5			; X5.col12 = (2*t6[4]')*t6[8]'
+	vpaddq zmm27,zmm27,zmm3				; X5[0] = X5.col0 + 1216*X5.col9'
+	vpaddq zmm3,zmm23,zmm18				; X5.col10 += carry(X5.col9)
+	vpmuludq zmm23,zmm9,zmm20			; (2*t6[5]')*t6[6]'
 	; store X5
-	vmovdqu64 [rsi+1152],zmm15			; state[1].x[0] = X5[0]
-	vpandq zmm3,zmm21,zmm30				; X5.col10' = X5.col10 mod 2^29
-	vpmuludq zmm15,zmm3,zmm5			; 1216*X5.col10'
-	vpsrlq zmm3,zmm21,29				; carry(X5.col10) = X5.col10 >> 29
-	vpmuludq zmm21,zmm0,zmm1			; X5.col2 = (2*t6[0]'')*t6[2]'
-	vpaddq zmm27,zmm27,zmm31			; X5.col11 += (2*t6[4]')*t6[7]'
-	vpmuludq zmm31,zmm23,zmm19			; (2*t6[5]')*t6[7]'
-	vpmuludq zmm23,zmm23,zmm28			; X5.col13 = (2*t6[5]')*t6[8]'
-	vpaddq zmm27,zmm27,zmm8				; X5.col11 += (2*t6[5]')*t6[6]'
-	vpmuludq zmm8,zmm17,zmm17			; t6[6]'*t6[6]'
-	vpaddq zmm11,zmm11,zmm15			; X5[1] = X5.col1 + 1216*X5.col10'
-	vmovdqu64 [rsi+1216],zmm11			; state[1].x[1] = X5[1]
-	vpaddq zmm15,zmm27,zmm3				; X5.col11 += carry(X5.col10)
-	vpmuludq zmm11,zmm0,zmm24			; X5.col3 = (2*t6[0]'')*t6[3]'
-	vpmuludq zmm27,zmm7,zmm1			; (2*t6[1]')*t6[2]'
-	vpmuludq zmm3,zmm1,zmm1				; t6[2]'*t6[2]'
-	vpandq zmm1,zmm15,zmm30				; X5.col11' = X5.col11 mod 2^29
-	vpmuludq zmm1,zmm1,zmm5				; 1216*X5.col11'
-	vpaddq zmm21,zmm21,zmm13			; X5.col2 += t6[1]'*t6[1]'
-	vpmuludq zmm13,zmm18,zmm19			; (2*t6[6]')*t6[7]'
-	vpmuludq zmm18,zmm18,zmm28			; X5.col14 = (2*t6[6]')*t6[8]'
-	vpsrlq zmm15,zmm15,29				; carry(X5.col11) = X5.col11 >> 29
-	vpaddq zmm14,zmm14,zmm31			; X5.col12 += (2*t6[5]')*t6[7]'
-	vpmuludq zmm31,zmm0,zmm25			; X5.col4 = (2*t6[0]'')*t6[4]'
-	vpaddq zmm14,zmm14,zmm8				; X5.col12 += t6[6]'*t6[6]'
-	vpmuludq zmm8,zmm7,zmm24			; (2*t6[1]')*t6[3]'
-	vpaddq zmm14,zmm14,zmm15			; X5.col12 += carry(X5.col11)
-	vpmuludq zmm15,zmm19,zmm19			; t6[7]'*t6[7]'
-	vpaddq zmm21,zmm21,zmm1				; X5[2] = X5.col2 + 1216*X5.col11'
-	vmovdqu64 [rsi+1280],zmm21			; state[1].x[2] = X5[2]
-	vpandq zmm1,zmm14,zmm30				; X5.col12' = X5.col12 mod 2^29
-	vpsrlq zmm21,zmm14,29				; carry(X5.col12) = X5.col12 >> 29
-	vpmuludq zmm14,zmm1,zmm5			; 1216*X5.col12'
-	vpmuludq zmm1,zmm0,zmm6				; X5.col5 = (2*t6[0]'')*t6[5]'
-	vpaddq zmm11,zmm11,zmm27			; X5.col3 += (2*t6[1]')*t6[2]'
-	vpaddq zmm27,zmm23,zmm13			; X5.col13 += (2*t6[6]')*t6[7]'
-	vpmuludq zmm23,zmm7,zmm25			; (2*t6[1]')*t6[4]'
-	vpaddq zmm13,zmm27,zmm21			; X5.col13 += carry(X5.col12)
-	vpmuludq zmm27,zmm29,zmm24			; (2*t6[2]')*t6[3]'
-	vpmuludq zmm21,zmm24,zmm24			; t6[3]'*t6[3]'
-	vpaddq zmm24,zmm31,zmm8				; X5.col4 += (2*t6[1]')*t6[3]'
-	vpaddq zmm31,zmm18,zmm15			; X5.col14 += t6[7]'*t6[7]'
-	vpmuludq zmm8,zmm0,zmm17			; X5.col6 = (2*t6[0]'')*t6[6]'
-	vpmuludq zmm18,zmm7,zmm6			; (2*t6[1]')*t6[5]'
-	vpaddq zmm15,zmm11,zmm14			; X5[3] = X5.col3 + 1216*X5.col12'
-	vpaddq zmm11,zmm24,zmm3				; X5.col4 += t6[2]'*t6[2]'
-	vpmuludq zmm14,zmm29,zmm25			; (2*t6[2]')*t6[4]'
-	vmovdqu64 [rsi+1344],zmm15			; state[1].x[3] = X5[3]
-	vpandq zmm24,zmm13,zmm30			; X5.col13' = X5.col13 mod 2^29
-	vpmuludq zmm3,zmm24,zmm5			; 1216*X5.col13'
-	vpaddq zmm15,zmm1,zmm23				; X5.col5 += (2*t6[1]')*t6[4]'
-	vpmuludq zmm24,zmm28,zmm28			; X5.col16 = t6[8]'*t6[8]'
-	vpaddq zmm1,zmm15,zmm27				; X5.col5 += (2*t6[2]')*t6[3]'
-	vpmuludq zmm23,zmm0,zmm19			; X5.col7 = (2*t6[0]'')*t6[7]'
-	vpaddq zmm15,zmm8,zmm18				; X5.col6 += (2*t6[1]')*t6[5]'
-	vpmuludq zmm27,zmm7,zmm17			; (2*t6[1]')*t6[6]'
-	vpsrlq zmm8,zmm13,29				; carry(X5.col13) = X5.col13 >> 29
-	vpaddq zmm18,zmm15,zmm14			; X5.col6 += (2*t6[2]')*t6[4]'
-	vpmuludq zmm13,zmm29,zmm6			; (2*t6[2]')*t6[5]'
-	vpmuludq zmm15,zmm0,zmm28			; X5.col8 = (2*t6[0]'')*t6[8]'
-	vpmuludq zmm14,zmm7,zmm19			; (2*t6[1]')*t6[7]'
-	vpmuludq zmm0,zmm29,zmm17			; (2*t6[2]')*t6[6]'
-	vpmuludq zmm7,zmm22,zmm25			; (2*t6[3]')*t6[4]'
-	vpaddq zmm29,zmm11,zmm3				; X5[4] = X5.col4 + 1216*X5.col13'
-	vmovdqu64 [rsi+1408],zmm29			; state[1].x[4] = X5[4]
-	vpaddq zmm17,zmm31,zmm8				; X5.col14 += carry(X5.col13)
-	vpaddq zmm11,zmm19,zmm19			; 2*t6[7]'
-	vpmuludq zmm3,zmm11,zmm28			; X5.col15 = (2*t6[7]')*t6[8]'
-	vpmuludq zmm29,zmm22,zmm6			; (2*t6[3]')*t6[5]'
-	vpmuludq zmm31,zmm25,zmm25			; t6[4]'*t6[4]'
-	vpandq zmm8,zmm17,zmm30				; X5.col14' = X5.col14 mod 2^29
-	vpmuludq zmm19,zmm8,zmm5			; 1216*X5.col14'
-	vpaddq zmm11,zmm18,zmm21			; X5.col6 += t6[3]'*t6[3]'
-	vpsrlq zmm28,zmm17,29				; carry(X5.col14) = X5.col14 >> 29
-	vpaddq zmm22,zmm23,zmm27			; X5.col7 += (2*t6[1]')*t6[6]'
-	vpmuludq zmm6,zmm16,zmm12			; Z4.col9 = t13[1]*t15[8]'
-	vpmuludq zmm25,zmm9,zmm10			; t13[2]*t15[7]'
-	vpmuludq zmm8,zmm20,zmm2			; t13[3]*t15[6]'
-	vpmuludq zmm18,zmm26,zmm4			; t13[4]*t15[5]'
-	vpaddq zmm21,zmm3,zmm28				; X5.col15 += carry(X5.col14)
-	vpaddq zmm17,zmm22,zmm13			; X5.col7 += (2*t6[2]')*t6[5]'
-	vpaddq zmm23,zmm1,zmm19				; X5[5] = X5.col5 + 1216*X5.col14'
-	vpandq zmm27,zmm21,zmm30			; X5.col15' = X5.col15 mod 2^29
-	vpmuludq zmm3,zmm27,zmm5			; 1216*X5.col15'
-	vmovdqu64 [rsi+1472],zmm23			; state[1].x[5] = X5[5]
-	vpaddq zmm28,zmm17,zmm7				; X5.col7 += (2*t6[3]')*t6[4]'
-	vmovdqu64 zmm22,[rsp+.spill+48*64]		; reload t13[5]
-	vmovdqu64 zmm13,[rsp+.spill+1*64]		; reload t15[4]'
-	vpmuludq zmm1,zmm22,zmm13			; t13[5]*t15[4]'
-	vmovdqu64 zmm19,[rsp+.spill+47*64]		; reload t13[6]
-	vmovdqu64 zmm27,[rsp+.spill+2*64]		; reload t15[3]'
-	vpmuludq zmm23,zmm19,zmm27			; t13[6]*t15[3]'
-	vpsrlq zmm17,zmm21,29				; carry(X5.col15) = X5.col15 >> 29
-	vpaddq zmm7,zmm15,zmm14				; X5.col8 += (2*t6[1]')*t6[7]'
-	vmovdqu64 zmm21,[rsp+.spill+46*64]		; reload t13[7]
-	vpmuludq zmm15,zmm21,[rsp+.spill+3*64]		; t13[7]*t15[2]'
-	vpaddq zmm14,zmm24,zmm17			; X5.col16 += carry(X5.col15)
-	vmovdqu64 zmm24,[rsp+.spill+44*64]		; reload t13[8]
-	vpmuludq zmm17,zmm24,[rsp+.spill+4*64]		; t13[8]*t15[1]'
-	vpaddq zmm7,zmm7,zmm0				; X5.col8 += (2*t6[2]')*t6[6]'
-	vmovdqu64 zmm0,[rsp+.spill+5*64]		; reload t13[0]
-	vpmuludq zmm24,zmm0,[rsp+.spill+45*64]		; Z4.col0 = t13[0]*t15[0]'
-	vpaddq zmm11,zmm11,zmm3				; X5[6] = X5.col6 + 1216*X5.col15'
-	vmovdqu64 [rsi+1536],zmm11			; state[1].x[6] = X5[6]
-	vpandq zmm3,zmm14,zmm30				; X5.col16' = X5.col16 mod 2^29
-	vpsrlq zmm11,zmm14,29				; carry(X5.col16) = X5.col16 >> 29
-	vpmuludq zmm14,zmm3,zmm5			; 1216*X5.col16'
-	vpmuludq zmm3,zmm11,zmm5			; 1216*carry(X5.col16)
-	vpmuludq zmm11,zmm9,zmm12			; Z4.col10 = t13[2]*t15[8]'
-	vpaddq zmm7,zmm7,zmm29				; X5.col8 += (2*t6[3]')*t6[5]'
-	vpmuludq zmm29,zmm20,zmm10			; t13[3]*t15[7]'
-	vpaddq zmm7,zmm7,zmm31				; X5.col8 += t6[4]'*t6[4]'
-	vpmuludq zmm31,zmm26,zmm2			; t13[4]*t15[6]'
-	vpaddq zmm6,zmm6,zmm25				; Z4.col9 += t13[2]*t15[7]'
-	vpmuludq zmm25,zmm22,zmm4			; t13[5]*t15[5]'
-	vpaddq zmm6,zmm6,zmm8				; Z4.col9 += t13[3]*t15[6]'
-	vpmuludq zmm8,zmm19,zmm13			; t13[6]*t15[4]'
-	vpaddq zmm28,zmm28,zmm14			; X5[7] = X5.col7 + 1216*X5.col16'
-	vmovdqu64 [rsi+1600],zmm28			; state[1].x[7] = X5[7]
-	vpaddq zmm14,zmm7,zmm3				; X5[8] = X5.col8 + 1216*carry(X5.col16)
-	vpaddq zmm28,zmm6,zmm18				; Z4.col9 += t13[4]*t15[5]'
-	vmovdqu64 [rsi+1664],zmm14			; state[1].x[8] = X5[8]
-	vpaddq zmm7,zmm28,zmm1				; Z4.col9 += t13[5]*t15[4]'
-	vpaddq zmm3,zmm11,zmm29				; Z4.col10 += t13[3]*t15[7]'
-	vpaddq zmm6,zmm7,zmm23				; Z4.col9 += t13[6]*t15[3]'
-	vpaddq zmm18,zmm3,zmm31				; Z4.col10 += t13[4]*t15[6]'
-	vpmuludq zmm14,zmm21,zmm27			; t13[7]*t15[3]'
-	vpaddq zmm28,zmm6,zmm15				; Z4.col9 += t13[7]*t15[2]'
-	vmovdqu64 zmm1,[rsp+.spill+44*64]		; reload t13[8]
-	vmovdqu64 zmm11,[rsp+.spill+3*64]		; reload t15[2]'
-	vpmuludq zmm29,zmm1,zmm11			; t13[8]*t15[2]'
-	vpaddq zmm7,zmm28,zmm17				; Z4.col9 += t13[8]*t15[1]'
-	vpandq zmm23,zmm7,zmm30				; Z4.col9' = Z4.col9 mod 2^29
-	vpsrlq zmm3,zmm7,29				; carry(Z4.col9) = Z4.col9 >> 29
-	vpmuludq zmm31,zmm23,zmm5			; 1216*Z4.col9'
-	vmovdqu64 zmm6,[rsp+.spill+4*64]		; reload t15[1]'
-	vpmuludq zmm15,zmm0,zmm6			; Z4.col1 = t13[0]*t15[1]'
-	vpaddq zmm28,zmm18,zmm25			; Z4.col10 += t13[5]*t15[5]'
-	vmovdqu64 zmm17,[rsp+.spill+45*64]		; reload t15[0]'
-	vpmuludq zmm7,zmm16,zmm17			; t13[1]*t15[0]'
-	vpaddq zmm23,zmm28,zmm8				; Z4.col10 += t13[6]*t15[4]'
-	vpmuludq zmm18,zmm20,zmm12			; Z4.col11 = t13[3]*t15[8]'
-	vpaddq zmm25,zmm23,zmm14			; Z4.col10 += t13[7]*t15[3]'
-	vpmuludq zmm28,zmm26,zmm10			; t13[4]*t15[7]'
-	vpaddq zmm8,zmm25,zmm29				; Z4.col10 += t13[8]*t15[2]'
-	vpmuludq zmm23,zmm22,zmm2			; t13[5]*t15[6]'
-	vpaddq zmm14,zmm24,zmm31			; Z4[0] = Z4.col0 + 1216*Z4.col9'
+	vmovdqu64 [rsi+1152],zmm27			; state[1].x[0] = X5[0]
+	vpandq zmm18,zmm3,zmm7				; X5.col10' = X5.col10 mod 2^29
+	vpmuludq zmm27,zmm18,zmm8			; 1216*X5.col10'
+	vpsrlq zmm18,zmm3,29				; carry(X5.col10) = X5.col10 >> 29
+	vpmuludq zmm3,zmm4,zmm6				; X5.col2 = (2*t6[0]'')*t6[2]'
+	vpaddq zmm22,zmm22,zmm28			; X5.col11 += (2*t6[4]')*t6[7]'
+	vpmuludq zmm28,zmm9,zmm13			; (2*t6[5]')*t6[7]'
+	vpmuludq zmm9,zmm9,zmm5				; X5.col13 = (2*t6[5]')*t6[8]'
+	vpaddq zmm22,zmm22,zmm23			; X5.col11 += (2*t6[5]')*t6[6]'
+	vpmuludq zmm23,zmm20,zmm20			; t6[6]'*t6[6]'
+	vpaddq zmm14,zmm14,zmm27			; X5[1] = X5.col1 + 1216*X5.col10'
+	vmovdqu64 [rsi+1216],zmm14			; state[1].x[1] = X5[1]
+	vpaddq zmm27,zmm22,zmm18			; X5.col11 += carry(X5.col10)
+	vpmuludq zmm14,zmm4,zmm16			; X5.col3 = (2*t6[0]'')*t6[3]'
+	vpmuludq zmm22,zmm29,zmm6			; (2*t6[1]')*t6[2]'
+	vpmuludq zmm18,zmm6,zmm6			; t6[2]'*t6[2]'
+	vpandq zmm6,zmm27,zmm7				; X5.col11' = X5.col11 mod 2^29
+	vpmuludq zmm6,zmm6,zmm8				; 1216*X5.col11'
+	vpaddq zmm3,zmm3,zmm26				; X5.col2 += t6[1]'*t6[1]'
+	vpmuludq zmm26,zmm31,zmm13			; (2*t6[6]')*t6[7]'
+	vpmuludq zmm31,zmm31,zmm5			; X5.col14 = (2*t6[6]')*t6[8]'
+	vpsrlq zmm27,zmm27,29				; carry(X5.col11) = X5.col11 >> 29
+	vpaddq zmm25,zmm25,zmm28			; X5.col12 += (2*t6[5]')*t6[7]'
+	vpmuludq zmm28,zmm4,zmm17			; X5.col4 = (2*t6[0]'')*t6[4]'
+	vpaddq zmm25,zmm25,zmm23			; X5.col12 += t6[6]'*t6[6]'
+	vpmuludq zmm23,zmm29,zmm16			; (2*t6[1]')*t6[3]'
+	vpaddq zmm25,zmm25,zmm27			; X5.col12 += carry(X5.col11)
+	vpmuludq zmm27,zmm13,zmm13			; t6[7]'*t6[7]'
+	vpaddq zmm3,zmm3,zmm6				; X5[2] = X5.col2 + 1216*X5.col11'
+	vmovdqu64 [rsi+1280],zmm3			; state[1].x[2] = X5[2]
+	vpandq zmm6,zmm25,zmm7				; X5.col12' = X5.col12 mod 2^29
+	vpsrlq zmm3,zmm25,29				; carry(X5.col12) = X5.col12 >> 29
+	vpmuludq zmm25,zmm6,zmm8			; 1216*X5.col12'
+	vpmuludq zmm6,zmm4,zmm11			; X5.col5 = (2*t6[0]'')*t6[5]'
+	vpaddq zmm14,zmm14,zmm22			; X5.col3 += (2*t6[1]')*t6[2]'
+	vpaddq zmm22,zmm9,zmm26				; X5.col13 += (2*t6[6]')*t6[7]'
+	vpmuludq zmm9,zmm29,zmm17			; (2*t6[1]')*t6[4]'
+	vpaddq zmm26,zmm22,zmm3				; X5.col13 += carry(X5.col12)
+	vpmuludq zmm22,zmm19,zmm16			; (2*t6[2]')*t6[3]'
+	vpmuludq zmm3,zmm16,zmm16			; t6[3]'*t6[3]'
+	vpaddq zmm16,zmm28,zmm23			; X5.col4 += (2*t6[1]')*t6[3]'
+	vpaddq zmm28,zmm31,zmm27			; X5.col14 += t6[7]'*t6[7]'
+	vpmuludq zmm23,zmm4,zmm20			; X5.col6 = (2*t6[0]'')*t6[6]'
+	vpmuludq zmm31,zmm29,zmm11			; (2*t6[1]')*t6[5]'
+	vpaddq zmm27,zmm14,zmm25			; X5[3] = X5.col3 + 1216*X5.col12'
+	vpaddq zmm14,zmm16,zmm18			; X5.col4 += t6[2]'*t6[2]'
+	vpmuludq zmm25,zmm19,zmm17			; (2*t6[2]')*t6[4]'
+	vmovdqu64 [rsi+1344],zmm27			; state[1].x[3] = X5[3]
+	vpandq zmm16,zmm26,zmm7				; X5.col13' = X5.col13 mod 2^29
+	vpmuludq zmm18,zmm16,zmm8			; 1216*X5.col13'
+	vpaddq zmm27,zmm6,zmm9				; X5.col5 += (2*t6[1]')*t6[4]'
+	vpmuludq zmm16,zmm5,zmm5			; X5.col16 = t6[8]'*t6[8]'
+	vpaddq zmm6,zmm27,zmm22				; X5.col5 += (2*t6[2]')*t6[3]'
+	vpmuludq zmm9,zmm4,zmm13			; X5.col7 = (2*t6[0]'')*t6[7]'
+	vpaddq zmm27,zmm23,zmm31			; X5.col6 += (2*t6[1]')*t6[5]'
+	vpmuludq zmm22,zmm29,zmm20			; (2*t6[1]')*t6[6]'
+	vpsrlq zmm23,zmm26,29				; carry(X5.col13) = X5.col13 >> 29
+	vpaddq zmm31,zmm27,zmm25			; X5.col6 += (2*t6[2]')*t6[4]'
+	vpmuludq zmm26,zmm19,zmm11			; (2*t6[2]')*t6[5]'
+	vpmuludq zmm27,zmm4,zmm5			; X5.col8 = (2*t6[0]'')*t6[8]'
+	vpmuludq zmm25,zmm29,zmm13			; (2*t6[1]')*t6[7]'
+	vpmuludq zmm4,zmm19,zmm20			; (2*t6[2]')*t6[6]'
+	vpmuludq zmm29,zmm12,zmm17			; (2*t6[3]')*t6[4]'
+	vpaddq zmm19,zmm14,zmm18			; X5[4] = X5.col4 + 1216*X5.col13'
+	vmovdqu64 [rsi+1408],zmm19			; state[1].x[4] = X5[4]
+	vpaddq zmm20,zmm28,zmm23			; X5.col14 += carry(X5.col13)
+	vpaddq zmm14,zmm13,zmm13			; 2*t6[7]'
+	vpmuludq zmm18,zmm14,zmm5			; X5.col15 = (2*t6[7]')*t6[8]'
+	vpmuludq zmm19,zmm12,zmm11			; (2*t6[3]')*t6[5]'
+	vpmuludq zmm28,zmm17,zmm17			; t6[4]'*t6[4]'
+	vpandq zmm23,zmm20,zmm7				; X5.col14' = X5.col14 mod 2^29
+	vpmuludq zmm13,zmm23,zmm8			; 1216*X5.col14'
+	vpaddq zmm14,zmm31,zmm3				; X5.col6 += t6[3]'*t6[3]'
+	vpsrlq zmm5,zmm20,29				; carry(X5.col14) = X5.col14 >> 29
+	vpaddq zmm12,zmm9,zmm22				; X5.col7 += (2*t6[1]')*t6[6]'
+	vpaddq zmm11,zmm12,zmm26			; X5.col7 += (2*t6[2]')*t6[5]'
+	vpaddq zmm17,zmm27,zmm25			; X5.col8 += (2*t6[1]')*t6[7]'
+	vpaddq zmm23,zmm18,zmm5				; X5.col15 += carry(X5.col14)
+	vpaddq zmm31,zmm11,zmm29			; X5.col7 += (2*t6[3]')*t6[4]'
+	vpandq zmm3,zmm23,zmm7				; X5.col15' = X5.col15 mod 2^29
+	vpsrlq zmm20,zmm23,29				; carry(X5.col15) = X5.col15 >> 29
+	vpmuludq zmm9,zmm3,zmm8				; 1216*X5.col15'
+	vpaddq zmm22,zmm6,zmm13				; X5[5] = X5.col5 + 1216*X5.col14'
+	vmovdqu64 [rsi+1472],zmm22			; state[1].x[5] = X5[5]
+	vpaddq zmm12,zmm16,zmm20			; X5.col16 += carry(X5.col15)
+	vpaddq zmm26,zmm17,zmm4				; X5.col8 += (2*t6[2]')*t6[6]'
+	vpandq zmm27,zmm12,zmm7				; X5.col16' = X5.col16 mod 2^29
+	vpsrlq zmm25,zmm12,29				; carry(X5.col16) = X5.col16 >> 29
+	vpmuludq zmm18,zmm27,zmm8			; 1216*X5.col16'
+	vpmuludq zmm5,zmm25,zmm8			; 1216*carry(X5.col16)
+	vpaddq zmm11,zmm26,zmm19			; X5.col8 += (2*t6[3]')*t6[5]'
+	vpsubq zmm29,zmm10,zmm24			; t13[3] - t13[6]
+	vpaddq zmm23,zmm14,zmm9				; X5[6] = X5.col6 + 1216*X5.col15'
+	vpaddq zmm3,zmm11,zmm28				; X5.col8 += t6[4]'*t6[4]'
+	vmovdqu64 [rsi+1536],zmm23			; state[1].x[6] = X5[6]
+	vpsubq zmm6,zmm15,zmm2				; t15[6]' - t15[3]'
+	vpsubq zmm13,zmm1,zmm30				; t15[7]' - t15[4]'
+	vpmuldq zmm22,zmm29,zmm6			; Z4.cross9 = (t13[3] - t13[6])*(t15[6]' - t15[3]')
+	vpmuldq zmm16,zmm29,zmm13			; Z4.cross10 = (t13[3] - t13[6])*(t15[7]' - t15[4]')
+	vpaddq zmm20,zmm31,zmm18			; X5[7] = X5.col7 + 1216*X5.col16'
+	vpaddq zmm17,zmm3,zmm5				; X5[8] = X5.col8 + 1216*carry(X5.col16)
+	vmovdqu64 [rsi+1600],zmm20			; state[1].x[7] = X5[7]
+	vpsubq zmm4,zmm21,zmm0				; t13[4] - t13[7]
+	vmovdqu64 [rsi+1664],zmm17			; state[1].x[8] = X5[8]
+	vmovdqu64 zmm12,[rsp+.spill+4*64]		; reload t15[8]'
+	vmovdqu64 zmm27,[rsp+.spill+3*64]		; reload t15[5]'
+	vpsubq zmm25,zmm12,zmm27			; t15[8]' - t15[5]'
+	vmovdqu64 zmm26,[rsp+.spill+20*64]		; reload t13[5]
+	vmovdqu64 zmm19,[rsp+.spill+36*64]		; reload t13[8]
+	vpsubq zmm14,zmm26,zmm19			; t13[5] - t13[8]
+	vpmuldq zmm9,zmm4,zmm6				; (t13[4] - t13[7])*(t15[6]' - t15[3]')
+	vpmuldq zmm11,zmm29,zmm25			; Z4.cross11 = (t13[3] - t13[6])*(t15[8]' - t15[5]')
+	vpmuldq zmm28,zmm4,zmm13			; (t13[4] - t13[7])*(t15[7]' - t15[4]')
+	vpmuldq zmm23,zmm14,zmm6			; (t13[5] - t13[8])*(t15[6]' - t15[3]')
+	vpmuldq zmm31,zmm4,zmm25			; Z4.cross12 = (t13[4] - t13[7])*(t15[8]' - t15[5]')
+	vpmuldq zmm18,zmm14,zmm13			; (t13[5] - t13[8])*(t15[7]' - t15[4]')
+	vpmuldq zmm3,zmm14,zmm25			; Z4.cross13 = (t13[5] - t13[8])*(t15[8]' - t15[5]')
+	vmovdqu64 zmm5,[rsp+.spill+2*64]		; reload t13[0]
+	vpsubq zmm20,zmm5,zmm24				; t13[0] - t13[6]
+	vmovdqu64 zmm17,[rsp+.spill+15*64]		; reload t15[0]'
+	vpsubq zmm29,zmm15,zmm17			; t15[6]' - t15[0]'
+	vmovdqu64 zmm6,[rsp+.spill+19*64]		; reload t15[1]'
+	vpsubq zmm4,zmm1,zmm6				; t15[7]' - t15[1]'
+	vpmuldq zmm13,zmm20,zmm29			; Z4.cross6 = (t13[0] - t13[6])*(t15[6]' - t15[0]')
+	vpaddq zmm14,zmm16,zmm9				; Z4.cross10 += (t13[4] - t13[7])*(t15[6]' - t15[3]')
+	vpmuldq zmm25,zmm20,zmm4			; Z4.cross7 = (t13[0] - t13[6])*(t15[7]' - t15[1]')
+	vpaddq zmm16,zmm11,zmm28			; Z4.cross11 += (t13[4] - t13[7])*(t15[7]' - t15[4]')
+	vpmuludq zmm9,zmm0,zmm12			; Z4.Q9 = t13[7]*t15[8]'
+	vpmuludq zmm11,zmm19,zmm1			; t13[8]*t15[7]'
+	vpaddq zmm28,zmm16,zmm23			; Z4.cross11 += (t13[5] - t13[8])*(t15[6]' - t15[3]')
+	vpaddq zmm16,zmm31,zmm18			; Z4.cross12 += (t13[5] - t13[8])*(t15[7]' - t15[4]')
+	vpmuludq zmm23,zmm21,zmm27			; Z4.Q6 = t13[4]*t15[5]'
+	vpmuludq zmm31,zmm26,zmm30			; t13[5]*t15[4]'
+	vpmuludq zmm18,zmm24,zmm15			; t13[6]*t15[6]'
+	vmovdqu64 [rsp+.spill+30*64],zmm3		; spill Z4.cross13
+	vmovdqu64 zmm3,[rsp+.spill+29*64]		; reload t13[1]
+	vpmuludq zmm8,zmm3,[rsp+.spill+13*64]		; Z4.Q3 = t13[1]*t15[2]'
+	vpsubq zmm7,zmm3,zmm0				; t13[1] - t13[7]
+	vmovdqu64 [rsp+.spill+60*64],zmm16		; spill Z4.cross12
+	vpmuldq zmm16,zmm7,zmm29			; (t13[1] - t13[7])*(t15[6]' - t15[0]')
+	vpaddq zmm9,zmm9,zmm11				; Z4.Q9 += t13[8]*t15[7]'
+	vpmuldq zmm11,zmm7,zmm4				; (t13[1] - t13[7])*(t15[7]' - t15[1]')
+	vpaddq zmm23,zmm23,zmm31			; Z4.Q6 += t13[5]*t15[4]'
+	vpmuludq zmm31,zmm6,[rsp+.spill+6*64]		; t13[2]*t15[1]'
+	vpaddq zmm23,zmm23,zmm18			; Z4.Q6 += t13[6]*t15[6]'
+	vpmuludq zmm18,zmm10,zmm2			; t13[3]*t15[3]'
+	vpaddq zmm25,zmm25,zmm16			; Z4.cross7 += (t13[1] - t13[7])*(t15[6]' - t15[0]')
+	vpsubq zmm16,zmm12,[rsp+.spill+13*64]		; t15[8]' - t15[2]'
+	vpmuldq zmm20,zmm20,zmm16			; Z4.cross8 = (t13[0] - t13[6])*(t15[8]' - t15[2]')
+	vpmuldq zmm7,zmm7,zmm16				; (t13[1] - t13[7])*(t15[8]' - t15[2]')
+	vmovdqu64 [rsp+.spill+40*64],zmm28		; spill Z4.cross11
+	vmovdqu64 zmm28,[rsp+.spill+6*64]		; reload t13[2]
+	vpsubq zmm26,zmm28,zmm19			; t13[2] - t13[8]
+	vpmuldq zmm29,zmm26,zmm29			; (t13[2] - t13[8])*(t15[6]' - t15[0]')
+	vpmuldq zmm4,zmm26,zmm4				; (t13[2] - t13[8])*(t15[7]' - t15[1]')
+	vpmuldq zmm26,zmm26,zmm16			; (t13[2] - t13[8])*(t15[8]' - t15[2]')
+	vpsubq zmm16,zmm5,zmm10				; t13[0] - t13[3]
+	vpaddq zmm8,zmm8,zmm31				; Z4.Q3 += t13[2]*t15[1]'
+	vpaddq zmm31,zmm9,zmm23				; Z4.Q9 + Z4.Q6
+	vpaddq zmm20,zmm20,zmm11			; Z4.cross8 += (t13[1] - t13[7])*(t15[7]' - t15[1]')
+	vpaddq zmm11,zmm22,zmm7				; Z4.cross9 += (t13[1] - t13[7])*(t15[8]' - t15[2]')
+	vpmuludq zmm22,zmm5,zmm17			; Z4.Q0 = t13[0]*t15[0]'
+	vpsubq zmm7,zmm2,zmm17				; t15[3]' - t15[0]'
+	vpaddq zmm20,zmm20,zmm29			; Z4.cross8 += (t13[2] - t13[8])*(t15[6]' - t15[0]')
+	vpaddq zmm29,zmm11,zmm4				; Z4.cross9 += (t13[2] - t13[8])*(t15[7]' - t15[1]')
+	vpaddq zmm11,zmm14,zmm26			; Z4.cross10 += (t13[2] - t13[8])*(t15[8]' - t15[2]')
+	vpaddq zmm4,zmm8,zmm18				; Z4.Q3 += t13[3]*t15[3]'
+	vpmuldq zmm14,zmm16,zmm7			; Z4.cross3 = (t13[0] - t13[3])*(t15[3]' - t15[0]')
+	vpmuludq zmm26,zmm19,zmm12			; Z4.Q10 = t13[8]*t15[8]'
+	vpsubq zmm8,zmm30,zmm6				; t15[4]' - t15[1]'
+	vpmuldq zmm18,zmm16,zmm8			; Z4.cross4 = (t13[0] - t13[3])*(t15[4]' - t15[1]')
+	vmovdqu64 [rsp+.spill+38*64],zmm20		; spill Z4.cross8
+	vpsubq zmm20,zmm3,zmm21				; t13[1] - t13[4]
+	vmovdqu64 [rsp+.spill+39*64],zmm23		; spill Z4.Q6
+	vpmuldq zmm23,zmm20,zmm7			; (t13[1] - t13[4])*(t15[3]' - t15[0]')
+	vpaddq zmm18,zmm18,zmm23			; Z4.cross4 += (t13[1] - t13[4])*(t15[3]' - t15[0]')
+	vpsubq zmm23,zmm27,[rsp+.spill+13*64]		; t15[5]' - t15[2]'
+	vpmuldq zmm16,zmm16,zmm23			; Z4.cross5 = (t13[0] - t13[3])*(t15[5]' - t15[2]')
+	vmovdqu64 [rsp+.spill+64*64],zmm9		; spill Z4.Q9
+	vpmuldq zmm9,zmm20,zmm8				; (t13[1] - t13[4])*(t15[4]' - t15[1]')
+	vpmuldq zmm20,zmm20,zmm23			; (t13[1] - t13[4])*(t15[5]' - t15[2]')
+	vpaddq zmm16,zmm16,zmm9				; Z4.cross5 += (t13[1] - t13[4])*(t15[4]' - t15[1]')
+	vpsubq zmm9,zmm28,[rsp+.spill+20*64]		; t13[2] - t13[5]
+	vpmuldq zmm7,zmm9,zmm7				; (t13[2] - t13[5])*(t15[3]' - t15[0]')
+	vpmuldq zmm8,zmm9,zmm8				; (t13[2] - t13[5])*(t15[4]' - t15[1]')
+	vpmuldq zmm9,zmm9,zmm23				; (t13[2] - t13[5])*(t15[5]' - t15[2]')
+	vpmuludq zmm23,zmm27,[rsp+.spill+20*64]		; Z4.Q7 = t13[5]*t15[5]'
+	vpaddq zmm13,zmm13,zmm20			; Z4.cross6 += (t13[1] - t13[4])*(t15[5]' - t15[2]')
+	vpaddq zmm20,zmm31,zmm4				; Z4.col9 = (Z4.Q9 + Z4.Q6) + Z4.Q3
+	vpaddq zmm20,zmm20,zmm29			; Z4.col9 += Z4.cross9
+	vpmuludq zmm29,zmm24,zmm1			; t13[6]*t15[7]'
+	vpaddq zmm16,zmm16,zmm7				; Z4.cross5 += (t13[2] - t13[5])*(t15[3]' - t15[0]')
+	vpaddq zmm7,zmm13,zmm8				; Z4.cross6 += (t13[2] - t13[5])*(t15[4]' - t15[1]')
+	vpaddq zmm13,zmm25,zmm9				; Z4.cross7 += (t13[2] - t13[5])*(t15[5]' - t15[2]')
+	vpbroadcastq zmm8,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm25,zmm20,zmm8				; Z4.col9' = Z4.col9 mod 2^29
+	vpmuludq zmm9,zmm25,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*Z4.col9'
+	vpmuludq zmm25,zmm0,zmm15			; t13[7]*t15[6]'
+	vmovdqu64 [rsp+.spill+57*64],zmm13		; spill Z4.cross7
+	vpmuludq zmm13,zmm28,[rsp+.spill+13*64]		; Z4.Q4 = t13[2]*t15[2]'
+	vpmuludq zmm24,zmm24,zmm12			; Z4.Q8 = t13[6]*t15[8]'
+	vpmuludq zmm12,zmm10,zmm30			; t13[3]*t15[4]'
+	vpmuludq zmm0,zmm0,zmm1				; t13[7]*t15[7]'
+	vpmuludq zmm1,zmm21,zmm2			; t13[4]*t15[3]'
+	vpmuludq zmm19,zmm19,zmm15			; t13[8]*t15[6]'
+	vpmuludq zmm15,zmm5,zmm6			; Z4.Q1 = t13[0]*t15[1]'
+	vpmuludq zmm10,zmm10,zmm27			; Z4.Q5 = t13[3]*t15[5]'
+	vpmuludq zmm27,zmm3,zmm17			; t13[1]*t15[0]'
+	vpmuludq zmm21,zmm21,zmm30			; t13[4]*t15[4]'
+	vpmuludq zmm30,zmm2,[rsp+.spill+20*64]		; t13[5]*t15[3]'
+	vpmuludq zmm2,zmm5,[rsp+.spill+13*64]		; Z4.Q2 = t13[0]*t15[2]'
+	vpmuludq zmm5,zmm3,zmm6				; t13[1]*t15[1]'
+	vpaddq zmm3,zmm22,zmm9				; Z4[0] = Z4.Q0 + 1216*Z4.col9'
+	vpsrlq zmm6,zmm20,29				; carry(Z4.col9) = Z4.col9 >> 29
 	; store Z4
-	vpandq zmm25,zmm14,zmm30			; Z4[0]' = Z4[0] mod 2^29
-	vpsrlq zmm29,zmm14,29				; carry(Z4[0]) = Z4[0] >> 29
-	vpmuludq zmm24,zmm19,zmm4			; t13[6]*t15[5]'
-	vpaddq zmm31,zmm8,zmm3				; Z4.col10 += carry(Z4.col9)
-	vpandq zmm14,zmm31,zmm30			; Z4.col10' = Z4.col10 mod 2^29
-	vpsrlq zmm8,zmm31,29				; carry(Z4.col10) = Z4.col10 >> 29
-	vpmuludq zmm3,zmm14,zmm5			; 1216*Z4.col10'
-	vpmuludq zmm31,zmm21,zmm13			; t13[7]*t15[4]'
-	vpmuludq zmm14,zmm1,zmm27			; t13[8]*t15[3]'
-	vpaddq zmm15,zmm15,zmm7				; Z4.col1 += t13[1]*t15[0]'
-	vpaddq zmm7,zmm18,zmm28				; Z4.col11 += t13[4]*t15[7]'
-	vpmuludq zmm18,zmm0,zmm11			; Z4.col2 = t13[0]*t15[2]'
-	vpaddq zmm28,zmm7,zmm23				; Z4.col11 += t13[5]*t15[6]'
-	vpmuludq zmm7,zmm16,zmm6			; t13[1]*t15[1]'
-	vpaddq zmm23,zmm28,zmm24			; Z4.col11 += t13[6]*t15[5]'
-	vpmuludq zmm28,zmm9,zmm17			; t13[2]*t15[0]'
-	vpaddq zmm24,zmm15,zmm3				; Z4[1] = Z4.col1 + 1216*Z4.col10'
-	vpaddq zmm15,zmm24,zmm29			; Z4[1] += carry(Z4[0])
-	vpaddq zmm3,zmm23,zmm31				; Z4.col11 += t13[7]*t15[4]'
-	vpmuludq zmm24,zmm26,zmm12			; Z4.col12 = t13[4]*t15[8]'
-	vpandq zmm29,zmm15,zmm30			; Z4[1]' = Z4[1] mod 2^29
-	vpsrlq zmm23,zmm15,29				; carry(Z4[1]) = Z4[1] >> 29
-	vpaddq zmm31,zmm3,zmm14				; Z4.col11 += t13[8]*t15[3]'
-	vpmuludq zmm15,zmm22,zmm10			; t13[5]*t15[7]'
-	vpmuludq zmm3,zmm19,zmm2			; t13[6]*t15[6]'
-	vpaddq zmm14,zmm31,zmm8				; Z4.col11 += carry(Z4.col10)
-	vpaddq zmm31,zmm18,zmm7				; Z4.col2 += t13[1]*t15[1]'
-	vpmuludq zmm8,zmm21,zmm4			; t13[7]*t15[5]'
-	vpandq zmm18,zmm14,zmm30			; Z4.col11' = Z4.col11 mod 2^29
-	vpmuludq zmm7,zmm18,zmm5			; 1216*Z4.col11'
-	vpaddq zmm18,zmm31,zmm28			; Z4.col2 += t13[2]*t15[0]'
-	vpmuludq zmm31,zmm1,zmm13			; t13[8]*t15[4]'
-	vpsrlq zmm28,zmm14,29				; carry(Z4.col11) = Z4.col11 >> 29
-	vpaddq zmm14,zmm24,zmm15			; Z4.col12 += t13[5]*t15[7]'
-	vpmuludq zmm24,zmm0,zmm27			; Z4.col3 = t13[0]*t15[3]'
-	vpmuludq zmm15,zmm16,zmm11			; t13[1]*t15[2]'
-	vpaddq zmm14,zmm14,zmm3				; Z4.col12 += t13[6]*t15[6]'
-	vpmuludq zmm3,zmm9,zmm6				; t13[2]*t15[1]'
-	vpaddq zmm18,zmm18,zmm7				; Z4[2] = Z4.col2 + 1216*Z4.col11'
-	vpaddq zmm7,zmm18,zmm23				; Z4[2] += carry(Z4[1])
-	vpaddq zmm18,zmm14,zmm8				; Z4.col12 += t13[7]*t15[5]'
-	vpmuludq zmm23,zmm20,zmm17			; t13[3]*t15[0]'
-	vpandq zmm14,zmm7,zmm30				; Z4[2]' = Z4[2] mod 2^29
-	vpsrlq zmm8,zmm7,29				; carry(Z4[2]) = Z4[2] >> 29
-	vmovdqu64 [rsi+704],zmm14			; state[0].z[2] = Z4[2]'
-	vpaddq zmm7,zmm18,zmm31				; Z4.col12 += t13[8]*t15[4]'
-	vpmuludq zmm14,zmm22,zmm12			; Z4.col13 = t13[5]*t15[8]'
-	vpmuludq zmm18,zmm19,zmm10			; t13[6]*t15[7]'
-	vpaddq zmm31,zmm7,zmm28				; Z4.col12 += carry(Z4.col11)
-	vpaddq zmm7,zmm24,zmm15				; Z4.col3 += t13[1]*t15[2]'
-	vpmuludq zmm28,zmm21,zmm2			; t13[7]*t15[6]'
-	vpandq zmm24,zmm31,zmm30			; Z4.col12' = Z4.col12 mod 2^29
-	vpmuludq zmm15,zmm24,zmm5			; 1216*Z4.col12'
-	vpaddq zmm24,zmm7,zmm3				; Z4.col3 += t13[2]*t15[1]'
-	vpmuludq zmm7,zmm1,zmm4				; t13[8]*t15[5]'
-	vpaddq zmm3,zmm24,zmm23				; Z4.col3 += t13[3]*t15[0]'
-	vpmuludq zmm24,zmm0,zmm13			; Z4.col4 = t13[0]*t15[4]'
-	vpaddq zmm23,zmm14,zmm18			; Z4.col13 += t13[6]*t15[7]'
-	vpmuludq zmm14,zmm16,zmm27			; t13[1]*t15[3]'
-	vpsrlq zmm18,zmm31,29				; carry(Z4.col12) = Z4.col12 >> 29
-	vpaddq zmm31,zmm23,zmm28			; Z4.col13 += t13[7]*t15[6]'
-	vpmuludq zmm23,zmm9,zmm11			; t13[2]*t15[2]'
-	vpmuludq zmm28,zmm20,zmm6			; t13[3]*t15[1]'
-	vpaddq zmm3,zmm3,zmm15				; Z4[3] = Z4.col3 + 1216*Z4.col12'
-	vpaddq zmm15,zmm31,zmm7				; Z4.col13 += t13[8]*t15[5]'
-	vpmuludq zmm31,zmm26,zmm17			; t13[4]*t15[0]'
-	vpaddq zmm7,zmm3,zmm8				; Z4[3] += carry(Z4[2])
-	vpandq zmm3,zmm7,zmm30				; Z4[3]' = Z4[3] mod 2^29
-	vpsrlq zmm8,zmm7,29				; carry(Z4[3]) = Z4[3] >> 29
-	vmovdqu64 [rsi+768],zmm3			; state[0].z[3] = Z4[3]'
-	vpaddq zmm7,zmm15,zmm18				; Z4.col13 += carry(Z4.col12)
-	vpaddq zmm3,zmm24,zmm14				; Z4.col4 += t13[1]*t15[3]'
-	vpmuludq zmm15,zmm19,zmm12			; Z4.col14 = t13[6]*t15[8]'
-	vpmuludq zmm18,zmm21,zmm10			; t13[7]*t15[7]'
-	vpandq zmm24,zmm7,zmm30				; Z4.col13' = Z4.col13 mod 2^29
-	vpsrlq zmm14,zmm7,29				; carry(Z4.col13) = Z4.col13 >> 29
-	vpmuludq zmm7,zmm24,zmm5			; 1216*Z4.col13'
-	vpmuludq zmm24,zmm1,zmm2			; t13[8]*t15[6]'
-	vmovdqu64 [rsp+.spill+24*64],zmm29		; spill Z4[1]'
-	vpmuludq zmm29,zmm0,zmm4			; Z4.col5 = t13[0]*t15[5]'
-	vpaddq zmm3,zmm3,zmm23				; Z4.col4 += t13[2]*t15[2]'
-	vpmuludq zmm23,zmm16,zmm13			; t13[1]*t15[4]'
-	vpaddq zmm3,zmm3,zmm28				; Z4.col4 += t13[3]*t15[1]'
-	vpmuludq zmm28,zmm9,zmm27			; t13[2]*t15[3]'
-	vpaddq zmm3,zmm3,zmm31				; Z4.col4 += t13[4]*t15[0]'
-	vpaddq zmm31,zmm15,zmm18			; Z4.col14 += t13[7]*t15[7]'
-	vpmuludq zmm15,zmm20,zmm11			; t13[3]*t15[2]'
-	vpaddq zmm18,zmm3,zmm7				; Z4[4] = Z4.col4 + 1216*Z4.col13'
-	vpaddq zmm3,zmm18,zmm8				; Z4[4] += carry(Z4[3])
-	vpaddq zmm7,zmm31,zmm24				; Z4.col14 += t13[8]*t15[6]'
-	vpmuludq zmm18,zmm26,zmm6			; t13[4]*t15[1]'
-	vpandq zmm8,zmm3,zmm30				; Z4[4]' = Z4[4] mod 2^29
-	vpsrlq zmm31,zmm3,29				; carry(Z4[4]) = Z4[4] >> 29
-	vmovdqu64 [rsi+832],zmm8			; state[0].z[4] = Z4[4]'
-	vpaddq zmm24,zmm7,zmm14				; Z4.col14 += carry(Z4.col13)
-	vpmuludq zmm3,zmm22,zmm17			; t13[5]*t15[0]'
-	vpandq zmm8,zmm24,zmm30				; Z4.col14' = Z4.col14 mod 2^29
-	vpmuludq zmm7,zmm8,zmm5				; 1216*Z4.col14'
-	vpaddq zmm14,zmm29,zmm23			; Z4.col5 += t13[1]*t15[4]'
-	vpmuludq zmm8,zmm21,zmm12			; Z4.col15 = t13[7]*t15[8]'
-	vpaddq zmm29,zmm14,zmm28			; Z4.col5 += t13[2]*t15[3]'
-	vpmuludq zmm23,zmm1,zmm10			; t13[8]*t15[7]'
-	vpaddq zmm14,zmm29,zmm15			; Z4.col5 += t13[3]*t15[2]'
-	vpmuludq zmm28,zmm0,zmm2			; Z4.col6 = t13[0]*t15[6]'
-	vpaddq zmm29,zmm14,zmm18			; Z4.col5 += t13[4]*t15[1]'
-	vpmuludq zmm15,zmm16,zmm4			; t13[1]*t15[5]'
-	vpaddq zmm14,zmm29,zmm3				; Z4.col5 += t13[5]*t15[0]'
-	vpmuludq zmm18,zmm9,zmm13			; t13[2]*t15[4]'
-	vpaddq zmm29,zmm14,zmm7				; Z4[5] = Z4.col5 + 1216*Z4.col14'
-	vpmuludq zmm3,zmm20,zmm27			; t13[3]*t15[3]'
-	vpaddq zmm14,zmm29,zmm31			; Z4[5] += carry(Z4[4])
-	vpmuludq zmm7,zmm26,zmm11			; t13[4]*t15[2]'
-	vpaddq zmm29,zmm8,zmm23				; Z4.col15 += t13[8]*t15[7]'
-	vpmuludq zmm31,zmm22,zmm6			; t13[5]*t15[1]'
-	vpsrlq zmm8,zmm24,29				; carry(Z4.col14) = Z4.col14 >> 29
-	vpandq zmm23,zmm14,zmm30			; Z4[5]' = Z4[5] mod 2^29
-	vpsrlq zmm24,zmm14,29				; carry(Z4[5]) = Z4[5] >> 29
-	vmovdqu64 [rsi+896],zmm23			; state[0].z[5] = Z4[5]'
-	vpaddq zmm14,zmm29,zmm8				; Z4.col15 += carry(Z4.col14)
-	vpandq zmm23,zmm14,zmm30			; Z4.col15' = Z4.col15 mod 2^29
-	vpsrlq zmm29,zmm14,29				; carry(Z4.col15) = Z4.col15 >> 29
-	vpmuludq zmm8,zmm19,zmm17			; t13[6]*t15[0]'
-	vpmuludq zmm14,zmm23,zmm5			; 1216*Z4.col15'
-	vpmuludq zmm23,zmm1,zmm12			; Z4.col16 = t13[8]*t15[8]'
-	vpmuludq zmm12,zmm0,zmm12			; Z4.col8 = t13[0]*t15[8]'
-	vpmuludq zmm0,zmm0,zmm10			; Z4.col7 = t13[0]*t15[7]'
-	vpmuludq zmm10,zmm16,zmm10			; t13[1]*t15[7]'
-	vpmuludq zmm16,zmm16,zmm2			; t13[1]*t15[6]'
-	vpmuludq zmm2,zmm9,zmm2				; t13[2]*t15[6]'
-	vpmuludq zmm9,zmm9,zmm4				; t13[2]*t15[5]'
-	vpmuludq zmm4,zmm20,zmm4			; t13[3]*t15[5]'
-	vpmuludq zmm20,zmm20,zmm13			; t13[3]*t15[4]'
-	vpaddq zmm28,zmm28,zmm15			; Z4.col6 += t13[1]*t15[5]'
-	vpmuludq zmm15,zmm26,zmm27			; t13[4]*t15[3]'
-	vpmuludq zmm26,zmm26,zmm13			; t13[4]*t15[4]'
-	vpmuludq zmm13,zmm22,zmm11			; t13[5]*t15[2]'
-	vpaddq zmm28,zmm28,zmm18			; Z4.col6 += t13[2]*t15[4]'
-	vpmuludq zmm18,zmm19,zmm6			; t13[6]*t15[1]'
-	vpmuludq zmm22,zmm22,zmm27			; t13[5]*t15[3]'
-	vpmuludq zmm27,zmm21,zmm17			; t13[7]*t15[0]'
-	vpaddq zmm28,zmm28,zmm3				; Z4.col6 += t13[3]*t15[3]'
-	vpmuludq zmm3,zmm19,zmm11			; t13[6]*t15[2]'
-	vpaddq zmm19,zmm28,zmm7				; Z4.col6 += t13[4]*t15[2]'
-	vpmuludq zmm11,zmm21,zmm6			; t13[7]*t15[1]'
-	vpaddq zmm28,zmm19,zmm31			; Z4.col6 += t13[5]*t15[1]'
-	vpmuludq zmm7,zmm1,zmm17			; t13[8]*t15[0]'
-	vpaddq zmm21,zmm28,zmm8				; Z4.col6 += t13[6]*t15[0]'
-	vpaddq zmm6,zmm21,zmm14				; Z4[6] = Z4.col6 + 1216*Z4.col15'
-	vpaddq zmm19,zmm23,zmm29			; Z4.col16 += carry(Z4.col15)
-	vpaddq zmm31,zmm6,zmm24				; Z4[6] += carry(Z4[5])
-	vpandq zmm1,zmm19,zmm30				; Z4.col16' = Z4.col16 mod 2^29
-	vpmuludq zmm17,zmm1,zmm5			; 1216*Z4.col16'
-	vpandq zmm28,zmm31,zmm30			; Z4[6]' = Z4[6] mod 2^29
-	vpsrlq zmm8,zmm31,29				; carry(Z4[6]) = Z4[6] >> 29
-	vmovdqu64 [rsi+960],zmm28			; state[0].z[6] = Z4[6]'
-	vpaddq zmm21,zmm0,zmm16				; Z4.col7 += t13[1]*t15[6]'
-	vpsrlq zmm14,zmm19,29				; carry(Z4.col16) = Z4.col16 >> 29
-	vpaddq zmm23,zmm21,zmm9				; Z4.col7 += t13[2]*t15[5]'
-	vpmuludq zmm29,zmm14,zmm5			; 1216*carry(Z4.col16)
+	vpandq zmm9,zmm3,zmm8				; Z4[0]' = Z4[0] mod 2^29
+	vpmuludq zmm20,zmm28,zmm17			; t13[2]*t15[0]'
+	vpaddq zmm28,zmm23,zmm29			; Z4.Q7 += t13[6]*t15[7]'
+	vpsrlq zmm17,zmm3,29				; carry(Z4[0]) = Z4[0] >> 29
+	vpaddq zmm23,zmm28,zmm25			; Z4.Q7 += t13[7]*t15[6]'
+	vpaddq zmm29,zmm13,zmm12			; Z4.Q4 += t13[3]*t15[4]'
+	vpaddq zmm3,zmm26,zmm23				; Z4.Q10 + Z4.Q7
+	vpaddq zmm28,zmm29,zmm1				; Z4.Q4 += t13[4]*t15[3]'
+	vpaddq zmm25,zmm15,zmm27			; Z4.Q1 += t13[1]*t15[0]'
+	vpaddq zmm13,zmm3,zmm28				; Z4.col10 = (Z4.Q10 + Z4.Q7) + Z4.Q4
+	vpaddq zmm12,zmm24,zmm0				; Z4.Q8 += t13[7]*t15[7]'
+	vpaddq zmm29,zmm13,zmm11			; Z4.col10 += Z4.cross10
+	vpaddq zmm1,zmm12,zmm19				; Z4.Q8 += t13[8]*t15[6]'
+	vpaddq zmm15,zmm29,zmm6				; Z4.col10 += carry(Z4.col9)
+	vpaddq zmm27,zmm10,zmm21			; Z4.Q5 += t13[4]*t15[4]'
+	vpandq zmm24,zmm15,zmm8				; Z4.col10' = Z4.col10 mod 2^29
+	vpsrlq zmm0,zmm15,29				; carry(Z4.col10) = Z4.col10 >> 29
+	vpbroadcastq zmm13,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm11,zmm24,zmm13			; 1216*Z4.col10'
+	vpaddq zmm12,zmm27,zmm30			; Z4.Q5 += t13[5]*t15[3]'
+	vpaddq zmm19,zmm1,zmm12				; Z4.col11 = Z4.Q8 + Z4.Q5
+	vpaddq zmm29,zmm2,zmm5				; Z4.Q2 += t13[1]*t15[1]'
+	vpaddq zmm6,zmm19,[rsp+.spill+40*64]		; Z4.col11 += Z4.cross11
+	vpaddq zmm10,zmm29,zmm20			; Z4.Q2 += t13[2]*t15[0]'
+	vpaddq zmm21,zmm6,zmm0				; Z4.col11 += carry(Z4.col10)
+	vpaddq zmm15,zmm31,[rsp+.spill+60*64]		; Z4.col12 = (Z4.Q9 + Z4.Q6) + Z4.cross12
+	vpandq zmm24,zmm21,zmm8				; Z4.col11' = Z4.col11 mod 2^29
+	vpsrlq zmm27,zmm21,29				; carry(Z4.col11) = Z4.col11 >> 29
+	vpmuludq zmm30,zmm24,zmm13			; 1216*Z4.col11'
+	vpaddq zmm2,zmm25,zmm11				; Z4[1] = Z4.Q1 + 1216*Z4.col10'
+	vpaddq zmm5,zmm2,zmm17				; Z4[1] += carry(Z4[0])
+	vpaddq zmm19,zmm15,zmm27			; Z4.col12 += carry(Z4.col11)
+	vpandq zmm29,zmm5,zmm8				; Z4[1]' = Z4[1] mod 2^29
+	vpsrlq zmm20,zmm5,29				; carry(Z4[1]) = Z4[1] >> 29
+	vpandq zmm6,zmm19,zmm8				; Z4.col12' = Z4.col12 mod 2^29
+	vpsrlq zmm0,zmm19,29				; carry(Z4.col12) = Z4.col12 >> 29
+	vpmuludq zmm31,zmm6,zmm13			; 1216*Z4.col12'
+	vpaddq zmm21,zmm22,zmm4				; Z4.Q0 + Z4.Q3
+	vpaddq zmm24,zmm10,zmm30			; Z4[2] = Z4.Q2 + 1216*Z4.col11'
+	vpaddq zmm11,zmm21,zmm14			; Z4.col3 = (Z4.Q0 + Z4.Q3) + Z4.cross3
+	vpaddq zmm2,zmm24,zmm20				; Z4[2] += carry(Z4[1])
+	vpaddq zmm17,zmm3,[rsp+.spill+30*64]		; Z4.col13 = (Z4.Q10 + Z4.Q7) + Z4.cross13
+	vpandq zmm15,zmm2,zmm8				; Z4[2]' = Z4[2] mod 2^29
+	vpsrlq zmm27,zmm2,29				; carry(Z4[2]) = Z4[2] >> 29
+	vmovdqu64 [rsi+704],zmm15			; state[0].z[2] = Z4[2]'
+	vpaddq zmm5,zmm17,zmm0				; Z4.col13 += carry(Z4.col12)
+	vpaddq zmm19,zmm25,zmm28			; Z4.Q1 + Z4.Q4
+	vpaddq zmm6,zmm11,zmm31				; Z4[3] = Z4.col3 + 1216*Z4.col12'
+	vpandq zmm22,zmm5,zmm8				; Z4.col13' = Z4.col13 mod 2^29
+	vpmuludq zmm4,zmm22,zmm13			; 1216*Z4.col13'
+	vpaddq zmm30,zmm6,zmm27				; Z4[3] += carry(Z4[2])
+	vpandq zmm14,zmm30,zmm8				; Z4[3]' = Z4[3] mod 2^29
+	vpsrlq zmm24,zmm30,29				; carry(Z4[3]) = Z4[3] >> 29
+	vmovdqu64 [rsi+768],zmm14			; state[0].z[3] = Z4[3]'
+	vpsrlq zmm20,zmm5,29				; carry(Z4.col13) = Z4.col13 >> 29
+	vpaddq zmm3,zmm19,zmm18				; Z4.col4 = (Z4.Q1 + Z4.Q4) + Z4.cross4
+	vpaddq zmm2,zmm1,zmm20				; Z4.col14 = Z4.Q8 + carry(Z4.col13)
+	vpaddq zmm15,zmm10,zmm12			; Z4.Q2 + Z4.Q5
+	vpandq zmm17,zmm2,zmm8				; Z4.col14' = Z4.col14 mod 2^29
+	vpsrlq zmm0,zmm2,29				; carry(Z4.col14) = Z4.col14 >> 29
+	vpmuludq zmm25,zmm17,zmm13			; 1216*Z4.col14'
+	vpaddq zmm28,zmm3,zmm4				; Z4[4] = Z4.col4 + 1216*Z4.col13'
+	vpaddq zmm11,zmm28,zmm24			; Z4[4] += carry(Z4[3])
+	vpaddq zmm31,zmm15,zmm16			; Z4.col5 = (Z4.Q2 + Z4.Q5) + Z4.cross5
+	vpandq zmm22,zmm11,zmm8				; Z4[4]' = Z4[4] mod 2^29
+	vpsrlq zmm6,zmm11,29				; carry(Z4[4]) = Z4[4] >> 29
+	vmovdqu64 [rsi+832],zmm22			; state[0].z[4] = Z4[4]'
+	vpaddq zmm27,zmm0,[rsp+.spill+64*64]		; Z4.col15 = Z4.Q9 + carry(Z4.col14)
+	vpaddq zmm30,zmm21,[rsp+.spill+39*64]		; Z4.col6 = (Z4.Q0 + Z4.Q3) + Z4.Q6
+	vpandq zmm14,zmm27,zmm8				; Z4.col15' = Z4.col15 mod 2^29
+	vpsrlq zmm5,zmm27,29				; carry(Z4.col15) = Z4.col15 >> 29
+	vpmuludq zmm18,zmm14,zmm13			; 1216*Z4.col15'
+	vpaddq zmm20,zmm31,zmm25			; Z4[5] = Z4.col5 + 1216*Z4.col14'
+	vpaddq zmm10,zmm20,zmm6				; Z4[5] += carry(Z4[4])
+	vpaddq zmm12,zmm30,zmm7				; Z4.col6 += Z4.cross6
+	vpandq zmm2,zmm10,zmm8				; Z4[5]' = Z4[5] mod 2^29
+	vpsrlq zmm17,zmm10,29				; carry(Z4[5]) = Z4[5] >> 29
+	vmovdqu64 [rsi+896],zmm2			; state[0].z[5] = Z4[5]'
+	vpaddq zmm3,zmm26,zmm5				; Z4.col16 = Z4.Q10 + carry(Z4.col15)
+	vpaddq zmm4,zmm19,zmm23				; Z4.col7 = (Z4.Q1 + Z4.Q4) + Z4.Q7
+	vpandq zmm28,zmm3,zmm8				; Z4.col16' = Z4.col16 mod 2^29
+	vpsrlq zmm24,zmm3,29				; carry(Z4.col16) = Z4.col16 >> 29
+	vpmuludq zmm16,zmm28,zmm13			; 1216*Z4.col16'
+	vpmuludq zmm11,zmm24,zmm13			; 1216*carry(Z4.col16)
+	vpaddq zmm22,zmm12,zmm18			; Z4[6] = Z4.col6 + 1216*Z4.col15'
+	vpaddq zmm0,zmm4,[rsp+.spill+57*64]		; Z4.col7 += Z4.cross7
+	vpaddq zmm21,zmm22,zmm17			; Z4[6] += carry(Z4[5])
+	vpaddq zmm27,zmm15,zmm1				; Z4.col8 = (Z4.Q2 + Z4.Q5) + Z4.Q8
+	vpandq zmm14,zmm21,zmm8				; Z4[6]' = Z4[6] mod 2^29
+	vpsrlq zmm31,zmm21,29				; carry(Z4[6]) = Z4[6] >> 29
+	vmovdqu64 [rsi+960],zmm14			; state[0].z[6] = Z4[6]'
+	vpaddq zmm25,zmm27,[rsp+.spill+38*64]		; Z4.col8 += Z4.cross8
 	; X4 = t12*t10
-	vmovdqu64 zmm6,[rsp+.spill+16*64]		; reload t12[1]'
-	vmovdqu64 zmm24,[rsp+.spill+33*64]		; reload t10[8]'
-	vpmuludq zmm1,zmm6,zmm24			; X4.col9 = t12[1]'*t10[8]'
-	vpaddq zmm31,zmm23,zmm20			; Z4.col7 += t13[3]*t15[4]'
-	vpaddq zmm28,zmm12,zmm10			; Z4.col8 += t13[1]*t15[7]'
-	vmovdqu64 zmm0,[rsp+.spill+35*64]		; reload t12[2]'
-	vmovdqu64 zmm16,[rsp+.spill+43*64]		; reload t10[7]'
-	vpmuludq zmm19,zmm0,zmm16			; t12[2]'*t10[7]'
-	vpaddq zmm21,zmm31,zmm15			; Z4.col7 += t13[4]*t15[3]'
-	vmovdqu64 zmm9,[rsp+.spill+12*64]		; reload t12[3]'
-	vmovdqu64 zmm14,[rsp+.spill+11*64]		; reload t10[6]'
-	vpmuludq zmm23,zmm9,zmm14			; t12[3]'*t10[6]'
-	vpaddq zmm20,zmm21,zmm13			; Z4.col7 += t13[5]*t15[2]'
-	vmovdqu64 zmm12,[rsp+.spill+36*64]		; reload t12[4]'
-	vmovdqu64 zmm10,[rsp+.spill+42*64]		; reload t10[5]'
-	vpmuludq zmm31,zmm12,zmm10			; t12[4]'*t10[5]'
-	vpaddq zmm15,zmm20,zmm18			; Z4.col7 += t13[6]*t15[1]'
-	vmovdqu64 zmm21,[rsp+.spill+9*64]		; reload t12[5]'
-	vmovdqu64 zmm13,[rsp+.spill+39*64]		; reload t10[4]'
-	vpmuludq zmm20,zmm21,zmm13			; t12[5]'*t10[4]'
-	vpaddq zmm18,zmm15,zmm27			; Z4.col7 += t13[7]*t15[0]'
-	vmovdqu64 zmm15,[rsp+.spill+49*64]		; reload t12[6]'
-	vpmuludq zmm27,zmm15,[rsp+.spill+38*64]		; t12[6]'*t10[3]'
-	vpaddq zmm18,zmm18,zmm17			; Z4[7] = Z4.col7 + 1216*Z4.col16'
-	vmovdqu64 zmm17,[rsp+.spill+22*64]		; reload t12[7]'
-	vpmuludq zmm6,zmm17,[rsp+.spill+37*64]		; t12[7]'*t10[2]'
-	vpaddq zmm18,zmm18,zmm8				; Z4[7] += carry(Z4[6])
-	vpandq zmm8,zmm18,zmm30				; Z4[7]' = Z4[7] mod 2^29
-	vpsrlq zmm18,zmm18,29				; carry(Z4[7]) = Z4[7] >> 29
-	vmovdqu64 zmm5,[rsp+.spill+14*64]		; reload t12[8]'
-	vpmuludq zmm17,zmm5,[rsp+.spill+6*64]		; t12[8]'*t10[1]'
-	vmovdqu64 [rsi+1024],zmm8			; state[0].z[7] = Z4[7]'
-	vpaddq zmm8,zmm28,zmm2				; Z4.col8 += t13[2]*t15[6]'
-	vmovdqu64 zmm28,[rsp+.spill+7*64]		; reload t12[0]''
-	vpmuludq zmm2,zmm28,[rsp+.spill+34*64]		; X4.col0 = t12[0]''*t10[0]''
-	vpmuludq zmm28,zmm0,zmm24			; X4.col10 = t12[2]'*t10[8]'
-	vpaddq zmm8,zmm8,zmm4				; Z4.col8 += t13[3]*t15[5]'
-	vpaddq zmm4,zmm1,zmm19				; X4.col9 += t12[2]'*t10[7]'
-	vpmuludq zmm1,zmm9,zmm16			; t12[3]'*t10[7]'
-	vpaddq zmm19,zmm8,zmm26				; Z4.col8 += t13[4]*t15[4]'
-	vpaddq zmm8,zmm19,zmm22				; Z4.col8 += t13[5]*t15[3]'
-	vpaddq zmm26,zmm4,zmm23				; X4.col9 += t12[3]'*t10[6]'
-	vpaddq zmm19,zmm8,zmm3				; Z4.col8 += t13[6]*t15[2]'
-	vpaddq zmm22,zmm26,zmm31			; X4.col9 += t12[4]'*t10[5]'
-	vpaddq zmm4,zmm19,zmm11				; Z4.col8 += t13[7]*t15[1]'
-	vpaddq zmm23,zmm22,zmm20			; X4.col9 += t12[5]'*t10[4]'
-	vpaddq zmm8,zmm4,zmm7				; Z4.col8 += t13[8]*t15[0]'
-	vpaddq zmm3,zmm23,zmm27				; X4.col9 += t12[6]'*t10[3]'
-	vpaddq zmm26,zmm8,zmm29				; Z4[8] = Z4.col8 + 1216*carry(Z4.col16)
-	vpaddq zmm31,zmm3,zmm6				; X4.col9 += t12[7]'*t10[2]'
-	vpmuludq zmm19,zmm12,zmm14			; t12[4]'*t10[6]'
-	vpaddq zmm11,zmm26,zmm18			; Z4[8] += carry(Z4[7])
-	vpandq zmm22,zmm11,[edlanes_avx512_pool.mask_23_bits]{1to8}	; Z4[8]' = Z4[8] mod 2^23
-	vpsrlq zmm20,zmm11,23				; carry(Z4[8]) = Z4[8] >> 23
-	vpaddq zmm4,zmm25,zmm20				; Z4[0]' += carry(Z4[8])
-	vpaddq zmm7,zmm20,zmm20				; 2*carry(Z4[8])
-	vmovdqu64 [rsi+1088],zmm22			; state[0].z[8] = Z4[8]'
-	vpmuludq zmm23,zmm21,zmm10			; t12[5]'*t10[5]'
-	vpaddq zmm27,zmm4,zmm7				; Z4[0]' += (2*carry(Z4[8]))
-	vpsllq zmm8,zmm20,4				; carry(Z4[8]) << 4
-	vpaddq zmm29,zmm31,zmm17			; X4.col9 += t12[8]'*t10[1]'
-	vpmuludq zmm3,zmm15,zmm13			; t12[6]'*t10[4]'
-	vpaddq zmm6,zmm27,zmm8				; Z4[0]' += (carry(Z4[8]) << 4)
-	vpandq zmm26,zmm6,zmm30				; Z4[0]'' = Z4[0]' mod 2^29
-	vpsrlq zmm18,zmm6,29				; carry(Z4[0]') = Z4[0]' >> 29
-	vpaddq zmm11,zmm18,[rsp+.spill+24*64]		; Z4[1]' += carry(Z4[0]')
-	vmovdqu64 [rsi+576],zmm26			; state[0].z[0] = Z4[0]''
-	vpaddq zmm25,zmm28,zmm1				; X4.col10 += t12[3]'*t10[7]'
-	vmovdqu64 zmm22,[rsp+.spill+22*64]		; reload t12[7]'
-	vmovdqu64 zmm4,[rsp+.spill+38*64]		; reload t10[3]'
-	vpmuludq zmm7,zmm22,zmm4			; t12[7]'*t10[3]'
-	vmovdqu64 [rsi+640],zmm11			; state[0].z[1] = Z4[1]'
-	vpandq zmm20,zmm29,zmm30			; X4.col9' = X4.col9 mod 2^29
-	vpbroadcastq zmm31,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm17,zmm20,zmm31			; 1216*X4.col9'
-	vpaddq zmm27,zmm25,zmm19			; X4.col10 += t12[4]'*t10[6]'
-	vmovdqu64 zmm8,[rsp+.spill+37*64]		; reload t10[2]'
-	vpmuludq zmm6,zmm5,zmm8				; t12[8]'*t10[2]'
-	vpaddq zmm18,zmm27,zmm23			; X4.col10 += t12[5]'*t10[5]'
-	vmovdqu64 zmm26,[rsp+.spill+7*64]		; reload t12[0]''
-	vmovdqu64 zmm28,[rsp+.spill+6*64]		; reload t10[1]'
-	vpmuludq zmm1,zmm26,zmm28			; X4.col1 = t12[0]''*t10[1]'
-	vpaddq zmm11,zmm18,zmm3				; X4.col10 += t12[6]'*t10[4]'
-	vmovdqu64 zmm20,[rsp+.spill+16*64]		; reload t12[1]'
-	vmovdqu64 zmm25,[rsp+.spill+34*64]		; reload t10[0]''
-	vpmuludq zmm19,zmm20,zmm25			; t12[1]'*t10[0]''
-	vpsrlq zmm27,zmm29,29				; carry(X4.col9) = X4.col9 >> 29
-	vpaddq zmm23,zmm11,zmm7				; X4.col10 += t12[7]'*t10[3]'
-	vpmuludq zmm18,zmm9,zmm24			; X4.col11 = t12[3]'*t10[8]'
-	vpmuludq zmm3,zmm12,zmm16			; t12[4]'*t10[7]'
-	vpaddq zmm29,zmm2,zmm17				; X4[0] = X4.col0 + 1216*X4.col9'
-	vpaddq zmm11,zmm23,zmm6				; X4.col10 += t12[8]'*t10[2]'
-	vpmuludq zmm7,zmm21,zmm14			; t12[5]'*t10[6]'
+	vmovdqu64 zmm20,[rsp+.spill+11*64]		; reload t12[3]'
+	vmovdqu64 zmm6,[rsp+.spill+42*64]		; reload t12[6]'
+	vpsubq zmm30,zmm20,zmm6				; t12[3]' - t12[6]'
+	vpaddq zmm7,zmm0,zmm16				; Z4[7] = Z4.col7 + 1216*Z4.col16'
+	vpaddq zmm10,zmm25,zmm11			; Z4[8] = Z4.col8 + 1216*carry(Z4.col16)
+	vpaddq zmm2,zmm7,zmm31				; Z4[7] += carry(Z4[6])
+	vmovdqu64 zmm26,[rsp+.spill+21*64]		; reload t10[6]'
+	vmovdqu64 zmm5,[rsp+.spill+26*64]		; reload t10[3]'
+	vpsubq zmm19,zmm26,zmm5				; t10[6]' - t10[3]'
+	vpmuldq zmm23,zmm30,zmm19			; X4.cross9 = (t12[3]' - t12[6]')*(t10[6]' - t10[3]')
+	vpandq zmm3,zmm2,zmm8				; Z4[7]' = Z4[7] mod 2^29
+	vpsrlq zmm28,zmm2,29				; carry(Z4[7]) = Z4[7] >> 29
+	vmovdqu64 [rsi+1024],zmm3			; state[0].z[7] = Z4[7]'
+	vmovdqu64 zmm24,[rsp+.spill+16*64]		; reload t10[7]'
+	vmovdqu64 zmm12,[rsp+.spill+10*64]		; reload t10[4]'
+	vpsubq zmm18,zmm24,zmm12			; t10[7]' - t10[4]'
+	vpmuldq zmm4,zmm30,zmm18			; X4.cross10 = (t12[3]' - t12[6]')*(t10[7]' - t10[4]')
+	vpaddq zmm22,zmm10,zmm28			; Z4[8] += carry(Z4[7])
+	vpandq zmm17,zmm22,[edlanes_avx512_pool.mask_23_bits]{1to8}	; Z4[8]' = Z4[8] mod 2^23
+	vpsrlq zmm15,zmm22,23				; carry(Z4[8]) = Z4[8] >> 23
+	vpaddq zmm1,zmm9,zmm15				; Z4[0]' += carry(Z4[8])
+	vpaddq zmm21,zmm15,zmm15			; 2*carry(Z4[8])
+	vmovdqu64 [rsi+1088],zmm17			; state[0].z[8] = Z4[8]'
+	vpaddq zmm14,zmm1,zmm21				; Z4[0]' += (2*carry(Z4[8]))
+	vpsllq zmm27,zmm15,4				; carry(Z4[8]) << 4
+	vpaddq zmm0,zmm14,zmm27				; Z4[0]' += (carry(Z4[8]) << 4)
+	vmovdqu64 zmm16,[rsp+.spill+35*64]		; reload t12[4]'
+	vmovdqu64 zmm25,[rsp+.spill+28*64]		; reload t12[7]'
+	vpsubq zmm11,zmm16,zmm25			; t12[4]' - t12[7]'
+	vpmuldq zmm7,zmm11,zmm19			; (t12[4]' - t12[7]')*(t10[6]' - t10[3]')
+	vpandq zmm31,zmm0,zmm8				; Z4[0]'' = Z4[0]' mod 2^29
+	vpsrlq zmm2,zmm0,29				; carry(Z4[0]') = Z4[0]' >> 29
+	vmovdqu64 [rsi+576],zmm31			; state[0].z[0] = Z4[0]''
+	vmovdqu64 zmm3,[rsp+.spill+23*64]		; reload t10[8]'
+	vmovdqu64 zmm10,[rsp+.spill+9*64]		; reload t10[5]'
+	vpsubq zmm28,zmm3,zmm10				; t10[8]' - t10[5]'
+	vpmuldq zmm22,zmm30,zmm28			; X4.cross11 = (t12[3]' - t12[6]')*(t10[8]' - t10[5]')
+	vpaddq zmm9,zmm29,zmm2				; Z4[1]' += carry(Z4[0]')
+	vmovdqu64 [rsi+640],zmm9			; state[0].z[1] = Z4[1]'
+	vmovdqu64 zmm17,[rsp+.spill+1*64]		; reload t12[5]'
+	vmovdqu64 zmm1,[rsp+.spill+24*64]		; reload t12[8]'
+	vpsubq zmm21,zmm17,zmm1				; t12[5]' - t12[8]'
+	vmovdqu64 zmm15,[rsp+.spill+27*64]		; reload t12[0]''
+	vpsubq zmm14,zmm15,zmm6				; t12[0]'' - t12[6]'
+	vpmuldq zmm27,zmm11,zmm18			; (t12[4]' - t12[7]')*(t10[7]' - t10[4]')
+	vpmuldq zmm0,zmm21,zmm19			; (t12[5]' - t12[8]')*(t10[6]' - t10[3]')
+	vpmuldq zmm31,zmm11,zmm28			; X4.cross12 = (t12[4]' - t12[7]')*(t10[8]' - t10[5]')
+	vpmuldq zmm30,zmm21,zmm18			; (t12[5]' - t12[8]')*(t10[7]' - t10[4]')
+	vpmuldq zmm29,zmm21,zmm28			; X4.cross13 = (t12[5]' - t12[8]')*(t10[8]' - t10[5]')
+	vpaddq zmm2,zmm4,zmm7				; X4.cross10 += (t12[4]' - t12[7]')*(t10[6]' - t10[3]')
+	vmovdqu64 zmm9,[rsp+.spill+33*64]		; reload t10[0]''
+	vpsubq zmm19,zmm26,zmm9				; t10[6]' - t10[0]''
+	vmovdqu64 zmm11,[rsp+.spill+18*64]		; reload t10[1]'
+	vpsubq zmm18,zmm24,zmm11			; t10[7]' - t10[1]'
+	vpmuldq zmm21,zmm14,zmm19			; X4.cross6 = (t12[0]'' - t12[6]')*(t10[6]' - t10[0]'')
+	vpmuldq zmm28,zmm14,zmm18			; X4.cross7 = (t12[0]'' - t12[6]')*(t10[7]' - t10[1]')
+	vpaddq zmm4,zmm22,zmm27				; X4.cross11 += (t12[4]' - t12[7]')*(t10[7]' - t10[4]')
+	vmovdqu64 zmm7,[rsp+.spill+17*64]		; reload t12[1]'
+	vpsubq zmm22,zmm7,zmm25				; t12[1]' - t12[7]'
+	vpmuldq zmm27,zmm22,zmm19			; (t12[1]' - t12[7]')*(t10[6]' - t10[0]'')
+	vpaddq zmm4,zmm4,zmm0				; X4.cross11 += (t12[5]' - t12[8]')*(t10[6]' - t10[3]')
+	vpaddq zmm0,zmm31,zmm30				; X4.cross12 += (t12[5]' - t12[8]')*(t10[7]' - t10[4]')
+	vpsubq zmm31,zmm3,[rsp+.spill+5*64]		; t10[8]' - t10[2]'
+	vpmuldq zmm30,zmm14,zmm31			; X4.cross8 = (t12[0]'' - t12[6]')*(t10[8]' - t10[2]')
+	vpmuldq zmm14,zmm22,zmm18			; (t12[1]' - t12[7]')*(t10[7]' - t10[1]')
+	vpmuldq zmm22,zmm22,zmm31			; (t12[1]' - t12[7]')*(t10[8]' - t10[2]')
+	vpmuludq zmm13,zmm25,zmm3			; X4.Q9 = t12[7]'*t10[8]'
+	vpmuludq zmm8,zmm1,zmm24			; t12[8]'*t10[7]'
+	vmovdqu64 [rsp+.spill+38*64],zmm29		; spill X4.cross13
+	vpmuludq zmm29,zmm16,zmm10			; X4.Q6 = t12[4]'*t10[5]'
+	vpmuludq zmm25,zmm17,zmm12			; t12[5]'*t10[4]'
+	vpaddq zmm28,zmm28,zmm27			; X4.cross7 += (t12[1]' - t12[7]')*(t10[6]' - t10[0]'')
+	vpmuludq zmm27,zmm6,zmm26			; t12[6]'*t10[6]'
+	vpmuludq zmm26,zmm7,[rsp+.spill+5*64]		; X4.Q3 = t12[1]'*t10[2]'
+	vpaddq zmm30,zmm30,zmm14			; X4.cross8 += (t12[1]' - t12[7]')*(t10[7]' - t10[1]')
+	vmovdqu64 zmm14,[rsp+.spill+34*64]		; reload t12[2]'
+	vmovdqu64 [rsp+.spill+57*64],zmm4		; spill X4.cross11
+	vpsubq zmm4,zmm14,zmm1				; t12[2]' - t12[8]'
+	vpmuldq zmm19,zmm4,zmm19			; (t12[2]' - t12[8]')*(t10[6]' - t10[0]'')
+	vpmuldq zmm18,zmm4,zmm18			; (t12[2]' - t12[8]')*(t10[7]' - t10[1]')
+	vpmuldq zmm4,zmm4,zmm31				; (t12[2]' - t12[8]')*(t10[8]' - t10[2]')
+	vpmuludq zmm31,zmm14,zmm11			; t12[2]'*t10[1]'
+	vpaddq zmm23,zmm23,zmm22			; X4.cross9 += (t12[1]' - t12[7]')*(t10[8]' - t10[2]')
+	vpsubq zmm22,zmm15,zmm20			; t12[0]'' - t12[3]'
+	vpaddq zmm13,zmm13,zmm8				; X4.Q9 += t12[8]'*t10[7]'
+	vpaddq zmm8,zmm29,zmm25				; X4.Q6 += t12[5]'*t10[4]'
+	vpmuludq zmm29,zmm20,zmm5			; t12[3]'*t10[3]'
+	vpmuludq zmm25,zmm15,zmm9			; X4.Q0 = t12[0]''*t10[0]''
+	vpaddq zmm30,zmm30,zmm19			; X4.cross8 += (t12[2]' - t12[8]')*(t10[6]' - t10[0]'')
+	vpaddq zmm19,zmm23,zmm18			; X4.cross9 += (t12[2]' - t12[8]')*(t10[7]' - t10[1]')
+	vpaddq zmm23,zmm2,zmm4				; X4.cross10 += (t12[2]' - t12[8]')*(t10[8]' - t10[2]')
+	vpsubq zmm18,zmm5,zmm9				; t10[3]' - t10[0]''
+	vpmuldq zmm2,zmm22,zmm18			; X4.cross3 = (t12[0]'' - t12[3]')*(t10[3]' - t10[0]'')
+	vpsubq zmm4,zmm12,zmm11				; t10[4]' - t10[1]'
+	vmovdqu64 [rsp+.spill+39*64],zmm30		; spill X4.cross8
+	vpmuldq zmm30,zmm22,zmm4			; X4.cross4 = (t12[0]'' - t12[3]')*(t10[4]' - t10[1]')
+	vmovdqu64 [rsp+.spill+64*64],zmm2		; spill X4.cross3
+	vpsubq zmm2,zmm7,zmm16				; t12[1]' - t12[4]'
+	vpmuldq zmm9,zmm2,zmm18				; (t12[1]' - t12[4]')*(t10[3]' - t10[0]'')
+	vpaddq zmm8,zmm8,zmm27				; X4.Q6 += t12[6]'*t10[6]'
+	vpaddq zmm27,zmm26,zmm31			; X4.Q3 += t12[2]'*t10[1]'
+	vpaddq zmm26,zmm13,zmm8				; X4.Q9 + X4.Q6
+	vpaddq zmm31,zmm27,zmm29			; X4.Q3 += t12[3]'*t10[3]'
+	vpmuldq zmm27,zmm2,zmm4				; (t12[1]' - t12[4]')*(t10[4]' - t10[1]')
+	vpaddq zmm29,zmm30,zmm9				; X4.cross4 += (t12[1]' - t12[4]')*(t10[3]' - t10[0]'')
+	vpsubq zmm30,zmm10,[rsp+.spill+5*64]		; t10[5]' - t10[2]'
+	vpmuldq zmm9,zmm22,zmm30			; X4.cross5 = (t12[0]'' - t12[3]')*(t10[5]' - t10[2]')
+	vpmuldq zmm22,zmm2,zmm30			; (t12[1]' - t12[4]')*(t10[5]' - t10[2]')
+	vpmuludq zmm2,zmm1,zmm3				; X4.Q10 = t12[8]'*t10[8]'
+	vpaddq zmm9,zmm9,zmm27				; X4.cross5 += (t12[1]' - t12[4]')*(t10[4]' - t10[1]')
+	vpsubq zmm27,zmm14,zmm17			; t12[2]' - t12[5]'
+	vpmuldq zmm18,zmm27,zmm18			; (t12[2]' - t12[5]')*(t10[3]' - t10[0]'')
+	vpmuldq zmm4,zmm27,zmm4				; (t12[2]' - t12[5]')*(t10[4]' - t10[1]')
+	vpmuldq zmm27,zmm27,zmm30			; (t12[2]' - t12[5]')*(t10[5]' - t10[2]')
+	vpmuludq zmm30,zmm17,zmm10			; X4.Q7 = t12[5]'*t10[5]'
+	vpaddq zmm21,zmm21,zmm22			; X4.cross6 += (t12[1]' - t12[4]')*(t10[5]' - t10[2]')
+	vpaddq zmm22,zmm26,zmm31			; X4.col9 = (X4.Q9 + X4.Q6) + X4.Q3
+	vpaddq zmm22,zmm22,zmm19			; X4.col9 += X4.cross9
+	vpmuludq zmm19,zmm6,zmm24			; t12[6]'*t10[7]'
+	vpaddq zmm9,zmm9,zmm18				; X4.cross5 += (t12[2]' - t12[5]')*(t10[3]' - t10[0]'')
+	vpaddq zmm18,zmm21,zmm4				; X4.cross6 += (t12[2]' - t12[5]')*(t10[4]' - t10[1]')
+	vpmuludq zmm21,zmm6,zmm3			; X4.Q8 = t12[6]'*t10[8]'
+	vpmuludq zmm4,zmm24,[rsp+.spill+28*64]		; t12[7]'*t10[7]'
+	vmovdqu64 zmm6,[rsp+.spill+28*64]		; reload t12[7]'
+	vpmuludq zmm3,zmm6,[rsp+.spill+21*64]		; t12[7]'*t10[6]'
+	vpaddq zmm24,zmm28,zmm27			; X4.cross7 += (t12[2]' - t12[5]')*(t10[5]' - t10[2]')
+	vpmuludq zmm6,zmm14,[rsp+.spill+5*64]		; X4.Q4 = t12[2]'*t10[2]'
+	vpmuludq zmm28,zmm20,zmm12			; t12[3]'*t10[4]'
+	vpmuludq zmm27,zmm16,zmm5			; t12[4]'*t10[3]'
+	vpmuludq zmm1,zmm1,[rsp+.spill+21*64]		; t12[8]'*t10[6]'
+	vmovdqu64 [rsp+.spill+21*64],zmm24		; spill X4.cross7
+	vpmuludq zmm24,zmm15,zmm11			; X4.Q1 = t12[0]''*t10[1]'
+	vpmuludq zmm20,zmm20,zmm10			; X4.Q5 = t12[3]'*t10[5]'
+	vpmuludq zmm10,zmm7,[rsp+.spill+33*64]		; t12[1]'*t10[0]''
+	vpmuludq zmm16,zmm16,zmm12			; t12[4]'*t10[4]'
+	vpmuludq zmm12,zmm17,zmm5			; t12[5]'*t10[3]'
+	vpmuludq zmm17,zmm15,[rsp+.spill+5*64]		; X4.Q2 = t12[0]''*t10[2]'
+	vpmuludq zmm5,zmm7,zmm11			; t12[1]'*t10[1]'
+	vpmuludq zmm15,zmm14,[rsp+.spill+33*64]		; t12[2]'*t10[0]''
+	vpandq zmm7,zmm22,[edlanes_avx512_pool.mask_29_bits]{1to8}	; X4.col9' = X4.col9 mod 2^29
+	vpsrlq zmm11,zmm22,29				; carry(X4.col9) = X4.col9 >> 29
+	vpmuludq zmm14,zmm7,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*X4.col9'
+	vpaddq zmm22,zmm30,zmm19			; X4.Q7 += t12[6]'*t10[7]'
+	vpaddq zmm7,zmm22,zmm3				; X4.Q7 += t12[7]'*t10[6]'
+	vpaddq zmm30,zmm6,zmm28				; X4.Q4 += t12[3]'*t10[4]'
+	vpaddq zmm19,zmm30,zmm27			; X4.Q4 += t12[4]'*t10[3]'
+	vpaddq zmm22,zmm2,zmm7				; X4.Q10 + X4.Q7
+	vpaddq zmm3,zmm22,zmm19				; X4.col10 = (X4.Q10 + X4.Q7) + X4.Q4
+	vpaddq zmm6,zmm24,zmm10				; X4.Q1 += t12[1]'*t10[0]''
+	vpaddq zmm28,zmm3,zmm23				; X4.col10 += X4.cross10
+	vpaddq zmm30,zmm21,zmm4				; X4.Q8 += t12[7]'*t10[7]'
+	vpaddq zmm27,zmm25,zmm14			; X4[0] = X4.Q0 + 1216*X4.col9'
+	vpaddq zmm24,zmm28,zmm11			; X4.col10 += carry(X4.col9)
 	; store X4
-	vmovdqu64 [rsi],zmm29				; state[0].x[0] = X4[0]
-	vpaddq zmm2,zmm11,zmm27				; X4.col10 += carry(X4.col9)
-	vpmuludq zmm17,zmm15,zmm10			; t12[6]'*t10[5]'
-	vpandq zmm23,zmm2,zmm30				; X4.col10' = X4.col10 mod 2^29
-	vpmuludq zmm6,zmm23,zmm31			; 1216*X4.col10'
-	vpaddq zmm29,zmm1,zmm19				; X4.col1 += t12[1]'*t10[0]''
-	vpmuludq zmm11,zmm22,zmm13			; t12[7]'*t10[4]'
-	vpaddq zmm27,zmm18,zmm3				; X4.col11 += t12[4]'*t10[7]'
-	vpmuludq zmm23,zmm5,zmm4			; t12[8]'*t10[3]'
-	vpsrlq zmm1,zmm2,29				; carry(X4.col10) = X4.col10 >> 29
-	vpaddq zmm19,zmm27,zmm7				; X4.col11 += t12[5]'*t10[6]'
-	vpmuludq zmm18,zmm26,zmm8			; X4.col2 = t12[0]''*t10[2]'
-	vpmuludq zmm3,zmm20,zmm28			; t12[1]'*t10[1]'
-	vpaddq zmm2,zmm29,zmm6				; X4[1] = X4.col1 + 1216*X4.col10'
-	vpaddq zmm27,zmm19,zmm17			; X4.col11 += t12[6]'*t10[5]'
-	vpmuludq zmm7,zmm0,zmm25			; t12[2]'*t10[0]''
-	vmovdqu64 [rsi+64],zmm2				; state[0].x[1] = X4[1]
-	vpaddq zmm29,zmm27,zmm11			; X4.col11 += t12[7]'*t10[4]'
-	vpmuludq zmm6,zmm12,zmm24			; X4.col12 = t12[4]'*t10[8]'
-	vpmuludq zmm19,zmm21,zmm16			; t12[5]'*t10[7]'
-	vpmuludq zmm17,zmm15,zmm14			; t12[6]'*t10[6]'
-	vpaddq zmm2,zmm29,zmm23				; X4.col11 += t12[8]'*t10[3]'
-	vpaddq zmm27,zmm2,zmm1				; X4.col11 += carry(X4.col10)
-	vpaddq zmm11,zmm18,zmm3				; X4.col2 += t12[1]'*t10[1]'
-	vpmuludq zmm29,zmm22,zmm10			; t12[7]'*t10[5]'
-	vpandq zmm23,zmm27,zmm30			; X4.col11' = X4.col11 mod 2^29
-	vpmuludq zmm2,zmm23,zmm31			; 1216*X4.col11'
-	vpaddq zmm1,zmm11,zmm7				; X4.col2 += t12[2]'*t10[0]''
-	vpmuludq zmm18,zmm5,zmm13			; t12[8]'*t10[4]'
-	vpaddq zmm3,zmm6,zmm19				; X4.col12 += t12[5]'*t10[7]'
-	vpmuludq zmm23,zmm26,zmm4			; X4.col3 = t12[0]''*t10[3]'
-	vpaddq zmm11,zmm3,zmm17				; X4.col12 += t12[6]'*t10[6]'
-	vpmuludq zmm7,zmm20,zmm8			; t12[1]'*t10[2]'
-	vpsrlq zmm6,zmm27,29				; carry(X4.col11) = X4.col11 >> 29
-	vpaddq zmm19,zmm11,zmm29			; X4.col12 += t12[7]'*t10[5]'
-	vpmuludq zmm3,zmm0,zmm28			; t12[2]'*t10[1]'
-	vpmuludq zmm17,zmm9,zmm25			; t12[3]'*t10[0]''
-	vpaddq zmm27,zmm1,zmm2				; X4[2] = X4.col2 + 1216*X4.col11'
-	vpaddq zmm11,zmm19,zmm18			; X4.col12 += t12[8]'*t10[4]'
-	vpmuludq zmm29,zmm21,zmm24			; X4.col13 = t12[5]'*t10[8]'
-	vmovdqu64 [rsi+128],zmm27			; state[0].x[2] = X4[2]
-	vpaddq zmm1,zmm11,zmm6				; X4.col12 += carry(X4.col11)
-	vpmuludq zmm2,zmm15,zmm16			; t12[6]'*t10[7]'
-	vpandq zmm19,zmm1,zmm30				; X4.col12' = X4.col12 mod 2^29
-	vpmuludq zmm18,zmm19,zmm31			; 1216*X4.col12'
-	vpaddq zmm27,zmm23,zmm7				; X4.col3 += t12[1]'*t10[2]'
-	vpmuludq zmm11,zmm22,zmm14			; t12[7]'*t10[6]'
-	vpaddq zmm6,zmm27,zmm3				; X4.col3 += t12[2]'*t10[1]'
-	vpmuludq zmm19,zmm5,zmm10			; t12[8]'*t10[5]'
-	vpaddq zmm23,zmm6,zmm17				; X4.col3 += t12[3]'*t10[0]''
-	vpmuludq zmm7,zmm26,zmm13			; X4.col4 = t12[0]''*t10[4]'
-	vpsrlq zmm27,zmm1,29				; carry(X4.col12) = X4.col12 >> 29
-	vpaddq zmm3,zmm29,zmm2				; X4.col13 += t12[6]'*t10[7]'
-	vpmuludq zmm6,zmm20,zmm4			; t12[1]'*t10[3]'
-	vpmuludq zmm17,zmm0,zmm8			; t12[2]'*t10[2]'
-	vpaddq zmm1,zmm23,zmm18				; X4[3] = X4.col3 + 1216*X4.col12'
-	vpaddq zmm29,zmm3,zmm11				; X4.col13 += t12[7]'*t10[6]'
-	vpmuludq zmm2,zmm9,zmm28			; t12[3]'*t10[1]'
-	vmovdqu64 [rsi+192],zmm1			; state[0].x[3] = X4[3]
-	vpaddq zmm23,zmm29,zmm19			; X4.col13 += t12[8]'*t10[5]'
-	vpmuludq zmm18,zmm12,zmm25			; t12[4]'*t10[0]''
-	vpmuludq zmm3,zmm15,zmm24			; X4.col14 = t12[6]'*t10[8]'
-	vpaddq zmm11,zmm23,zmm27			; X4.col13 += carry(X4.col12)
-	vpandq zmm1,zmm11,zmm30				; X4.col13' = X4.col13 mod 2^29
-	vpsrlq zmm29,zmm11,29				; carry(X4.col13) = X4.col13 >> 29
-	vpmuludq zmm19,zmm1,zmm31			; 1216*X4.col13'
-	vpmuludq zmm23,zmm22,zmm16			; t12[7]'*t10[7]'
-	vpmuludq zmm27,zmm5,zmm14			; t12[8]'*t10[6]'
-	vpaddq zmm11,zmm7,zmm6				; X4.col4 += t12[1]'*t10[3]'
-	vpmuludq zmm1,zmm26,zmm10			; X4.col5 = t12[0]''*t10[5]'
-	vpaddq zmm7,zmm11,zmm17				; X4.col4 += t12[2]'*t10[2]'
-	vpmuludq zmm6,zmm20,zmm13			; t12[1]'*t10[4]'
-	vpaddq zmm11,zmm7,zmm2				; X4.col4 += t12[3]'*t10[1]'
-	vpmuludq zmm17,zmm0,zmm4			; t12[2]'*t10[3]'
-	vpaddq zmm7,zmm11,zmm18				; X4.col4 += t12[4]'*t10[0]''
-	vpaddq zmm2,zmm7,zmm19				; X4[4] = X4.col4 + 1216*X4.col13'
-	vpaddq zmm11,zmm3,zmm23				; X4.col14 += t12[7]'*t10[7]'
-	vpmuludq zmm18,zmm9,zmm8			; t12[3]'*t10[2]'
-	vmovdqu64 [rsi+256],zmm2			; state[0].x[4] = X4[4]
-	vpaddq zmm7,zmm11,zmm27				; X4.col14 += t12[8]'*t10[6]'
-	vpmuludq zmm19,zmm12,zmm28			; t12[4]'*t10[1]'
-	vpmuludq zmm3,zmm21,zmm25			; t12[5]'*t10[0]''
-	vpaddq zmm23,zmm7,zmm29				; X4.col14 += carry(X4.col13)
-	vpaddq zmm2,zmm1,zmm6				; X4.col5 += t12[1]'*t10[4]'
-	vpmuludq zmm11,zmm22,zmm24			; X4.col15 = t12[7]'*t10[8]'
-	vpandq zmm27,zmm23,zmm30			; X4.col14' = X4.col14 mod 2^29
-	vpmuludq zmm7,zmm27,zmm31			; 1216*X4.col14'
-	vpaddq zmm29,zmm2,zmm17				; X4.col5 += t12[2]'*t10[3]'
-	vpmuludq zmm1,zmm5,zmm16			; t12[8]'*t10[7]'
-	vpaddq zmm6,zmm29,zmm18				; X4.col5 += t12[3]'*t10[2]'
-	vpmuludq zmm27,zmm26,zmm14			; X4.col6 = t12[0]''*t10[6]'
-	vpaddq zmm2,zmm6,zmm19				; X4.col5 += t12[4]'*t10[1]'
-	vpmuludq zmm17,zmm20,zmm10			; t12[1]'*t10[5]'
-	vpaddq zmm29,zmm2,zmm3				; X4.col5 += t12[5]'*t10[0]''
-	vpmuludq zmm18,zmm0,zmm13			; t12[2]'*t10[4]'
-	vpsrlq zmm6,zmm23,29				; carry(X4.col14) = X4.col14 >> 29
-	vpaddq zmm19,zmm29,zmm7				; X4[5] = X4.col5 + 1216*X4.col14'
-	vpmuludq zmm2,zmm9,zmm4				; t12[3]'*t10[3]'
-	vmovdqu64 [rsi+320],zmm19			; state[0].x[5] = X4[5]
-	vpaddq zmm3,zmm11,zmm1				; X4.col15 += t12[8]'*t10[7]'
-	vpmuludq zmm23,zmm12,zmm8			; t12[4]'*t10[2]'
-	vpmuludq zmm29,zmm21,zmm28			; t12[5]'*t10[1]'
-	vpaddq zmm7,zmm3,zmm6				; X4.col15 += carry(X4.col14)
-	vpaddq zmm19,zmm27,zmm17			; X4.col6 += t12[1]'*t10[5]'
-	vpmuludq zmm11,zmm15,zmm25			; t12[6]'*t10[0]''
-	vpandq zmm1,zmm7,zmm30				; X4.col15' = X4.col15 mod 2^29
-	vpmuludq zmm3,zmm1,zmm31			; 1216*X4.col15'
-	vpaddq zmm6,zmm19,zmm18				; X4.col6 += t12[2]'*t10[4]'
-	vpmuludq zmm27,zmm5,zmm24			; X4.col16 = t12[8]'*t10[8]'
-	vpmuludq zmm17,zmm26,zmm24			; X4.col8 = t12[0]''*t10[8]'
-	vpmuludq zmm1,zmm26,zmm16			; X4.col7 = t12[0]''*t10[7]'
-	vpmuludq zmm19,zmm20,zmm16			; t12[1]'*t10[7]'
-	vpmuludq zmm18,zmm20,zmm14			; t12[1]'*t10[6]'
-	vpmuludq zmm24,zmm0,zmm14			; t12[2]'*t10[6]'
-	vpmuludq zmm26,zmm0,zmm10			; t12[2]'*t10[5]'
-	vpmuludq zmm16,zmm9,zmm10			; t12[3]'*t10[5]'
-	vpmuludq zmm20,zmm9,zmm13			; t12[3]'*t10[4]'
-	vpmuludq zmm14,zmm12,zmm13			; t12[4]'*t10[4]'
-	vpmuludq zmm0,zmm12,zmm4			; t12[4]'*t10[3]'
-	vpmuludq zmm10,zmm21,zmm4			; t12[5]'*t10[3]'
-	vpmuludq zmm9,zmm21,zmm8			; t12[5]'*t10[2]'
-	vpaddq zmm13,zmm6,zmm2				; X4.col6 += t12[3]'*t10[3]'
-	vpmuludq zmm12,zmm15,zmm28			; t12[6]'*t10[1]'
-	vpaddq zmm4,zmm13,zmm23				; X4.col6 += t12[4]'*t10[2]'
-	vpmuludq zmm21,zmm22,zmm25			; t12[7]'*t10[0]''
-	vpaddq zmm6,zmm4,zmm29				; X4.col6 += t12[5]'*t10[1]'
-	vpsrlq zmm2,zmm7,29				; carry(X4.col15) = X4.col15 >> 29
-	vpaddq zmm13,zmm6,zmm11				; X4.col6 += t12[6]'*t10[0]''
-	vpmuludq zmm23,zmm15,zmm8			; t12[6]'*t10[2]'
-	vpmuludq zmm4,zmm22,zmm28			; t12[7]'*t10[1]'
-	vpmuludq zmm29,zmm5,zmm25			; t12[8]'*t10[0]''
-	vmovdqu64 zmm7,[rsp+.spill+10*64]		; reload t8[1]'
-	vmovdqu64 zmm6,[rdx+512]			; X1[8]
-	vpmuludq zmm11,zmm7,zmm6			; Z5.col9 = t8[1]'*X1[8]
-	vmovdqu64 zmm15,[rsp+.spill+32*64]		; reload t8[2]'
-	vmovdqu64 zmm8,[rdx+448]			; X1[7]
-	vpmuludq zmm22,zmm15,zmm8			; t8[2]'*X1[7]
-	vmovdqu64 zmm28,[rsp+.spill+0*64]		; reload t8[3]'
-	vpmuludq zmm5,zmm28,[rdx+384]			; t8[3]'*X1[6]
-	vpaddq zmm25,zmm13,zmm3				; X4[6] = X4.col6 + 1216*X4.col15'
-	vpaddq zmm13,zmm27,zmm2				; X4.col16 += carry(X4.col15)
-	vmovdqu64 zmm3,[rsp+.spill+8*64]		; reload t8[4]'
-	vpmuludq zmm27,zmm3,[rdx+320]			; t8[4]'*X1[5]
-	vmovdqu64 [rsi+384],zmm25			; state[0].x[6] = X4[6]
-	vpandq zmm2,zmm13,zmm30				; X4.col16' = X4.col16 mod 2^29
-	vpmuludq zmm25,zmm2,zmm31			; 1216*X4.col16'
-	vmovdqu64 zmm2,[rsp+.spill+31*64]		; reload t8[5]'
-	vpmuludq zmm7,zmm2,[rdx+256]			; t8[5]'*X1[4]
-	vmovdqu64 zmm30,[rsp+.spill+13*64]		; reload t8[6]'
-	vpmuludq zmm2,zmm30,[rdx+192]			; t8[6]'*X1[3]
-	vpaddq zmm1,zmm1,zmm18				; X4.col7 += t12[1]'*t10[6]'
-	vpsrlq zmm18,zmm13,29				; carry(X4.col16) = X4.col16 >> 29
-	vpaddq zmm13,zmm1,zmm26				; X4.col7 += t12[2]'*t10[5]'
-	vpmuludq zmm1,zmm18,zmm31			; 1216*carry(X4.col16)
-	vmovdqu64 zmm26,[rsp+.spill+41*64]		; reload t8[7]'
-	vpmuludq zmm18,zmm26,[rdx+128]			; t8[7]'*X1[2]
-	vpaddq zmm13,zmm13,zmm20			; X4.col7 += t12[3]'*t10[4]'
-	vpaddq zmm20,zmm17,zmm19			; X4.col8 += t12[1]'*t10[7]'
-	vmovdqu64 zmm17,[rsp+.spill+15*64]		; reload t8[8]'
-	vpmuludq zmm19,zmm17,[rdx+64]			; t8[8]'*X1[1]
-	vpaddq zmm13,zmm13,zmm0				; X4.col7 += t12[4]'*t10[3]'
-	vpaddq zmm0,zmm13,zmm9				; X4.col7 += t12[5]'*t10[2]'
-	vpaddq zmm13,zmm20,zmm24			; X4.col8 += t12[2]'*t10[6]'
-	vmovdqu64 zmm9,[rsp+.spill+40*64]		; reload t8[0]''
-	vpmuludq zmm20,zmm9,[rdx]			; Z5.col0 = t8[0]''*X1[0]
-	vpmuludq zmm24,zmm15,zmm6			; Z5.col10 = t8[2]'*X1[8]
-	vpaddq zmm0,zmm0,zmm12				; X4.col7 += t12[6]'*t10[1]'
-	vpaddq zmm12,zmm13,zmm16			; X4.col8 += t12[3]'*t10[5]'
-	vpmuludq zmm13,zmm28,zmm8			; t8[3]'*X1[7]
-	vpmuludq zmm16,zmm3,[rdx+384]			; t8[4]'*X1[6]
-	vpaddq zmm0,zmm0,zmm21				; X4.col7 += t12[7]'*t10[0]''
-	vpaddq zmm21,zmm12,zmm14			; X4.col8 += t12[4]'*t10[4]'
-	vmovdqu64 zmm12,[rsp+.spill+31*64]		; reload t8[5]'
-	vpmuludq zmm14,zmm12,[rdx+320]			; t8[5]'*X1[5]
-	vpaddq zmm0,zmm0,zmm25				; X4[7] = X4.col7 + 1216*X4.col16'
-	vmovdqu64 [rsi+448],zmm0			; state[0].x[7] = X4[7]
-	vpaddq zmm25,zmm21,zmm10			; X4.col8 += t12[5]'*t10[3]'
-	vpaddq zmm0,zmm11,zmm22				; Z5.col9 += t8[2]'*X1[7]
-	vpaddq zmm21,zmm25,zmm23			; X4.col8 += t12[6]'*t10[2]'
-	vpaddq zmm10,zmm0,zmm5				; Z5.col9 += t8[3]'*X1[6]
-	vpaddq zmm11,zmm21,zmm4				; X4.col8 += t12[7]'*t10[1]'
-	vpaddq zmm22,zmm10,zmm27			; Z5.col9 += t8[4]'*X1[5]
-	vpaddq zmm25,zmm11,zmm29			; X4.col8 += t12[8]'*t10[0]''
-	vpaddq zmm23,zmm22,zmm7				; Z5.col9 += t8[5]'*X1[4]
-	vpaddq zmm0,zmm25,zmm1				; X4[8] = X4.col8 + 1216*carry(X4.col16)
-	vpaddq zmm5,zmm23,zmm2				; Z5.col9 += t8[6]'*X1[3]
-	vmovdqu64 [rsi+512],zmm0			; state[0].x[8] = X4[8]
-	vpaddq zmm21,zmm5,zmm18				; Z5.col9 += t8[7]'*X1[2]
-	vpaddq zmm4,zmm24,zmm13				; Z5.col10 += t8[3]'*X1[7]
-	vmovdqu64 zmm10,[rdx+256]			; X1[4]
-	vpmuludq zmm27,zmm30,zmm10			; t8[6]'*X1[4]
-	vmovdqu64 zmm11,[rdx+192]			; X1[3]
-	vpmuludq zmm29,zmm26,zmm11			; t8[7]'*X1[3]
-	vpaddq zmm22,zmm21,zmm19			; Z5.col9 += t8[8]'*X1[1]
-	vpaddq zmm7,zmm4,zmm16				; Z5.col10 += t8[4]'*X1[6]
-	vmovdqu64 zmm25,[rdx+128]			; X1[2]
-	vpmuludq zmm1,zmm17,zmm25			; t8[8]'*X1[2]
-	vpbroadcastq zmm23,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm22,zmm23				; Z5.col9' = Z5.col9 mod 2^29
-	vpmuludq zmm0,zmm2,zmm31			; 1216*Z5.col9'
-	vpaddq zmm5,zmm7,zmm14				; Z5.col10 += t8[5]'*X1[5]
+	vmovdqu64 [rsi],zmm27				; state[0].x[0] = X4[0]
+	vpbroadcastq zmm10,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm3,zmm24,zmm10				; X4.col10' = X4.col10 mod 2^29
+	vpsrlq zmm23,zmm24,29				; carry(X4.col10) = X4.col10 >> 29
+	vpbroadcastq zmm21,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm4,zmm3,zmm21			; 1216*X4.col10'
+	vpaddq zmm14,zmm30,zmm1				; X4.Q8 += t12[8]'*t10[6]'
+	vpaddq zmm28,zmm20,zmm16			; X4.Q5 += t12[4]'*t10[4]'
+	vpaddq zmm11,zmm17,zmm5				; X4.Q2 += t12[1]'*t10[1]'
+	vpaddq zmm27,zmm28,zmm12			; X4.Q5 += t12[5]'*t10[3]'
+	vpaddq zmm24,zmm11,zmm15			; X4.Q2 += t12[2]'*t10[0]''
+	vpaddq zmm3,zmm14,zmm27				; X4.col11 = X4.Q8 + X4.Q5
+	vpaddq zmm30,zmm26,zmm0				; X4.col12 = (X4.Q9 + X4.Q6) + X4.cross12
+	vpaddq zmm1,zmm3,[rsp+.spill+57*64]		; X4.col11 += X4.cross11
+	vpaddq zmm20,zmm25,zmm31			; X4.Q0 + X4.Q3
+	vpaddq zmm16,zmm6,zmm4				; X4[1] = X4.Q1 + 1216*X4.col10'
+	vpaddq zmm17,zmm1,zmm23				; X4.col11 += carry(X4.col10)
+	vmovdqu64 [rsi+64],zmm16			; state[0].x[1] = X4[1]
+	vpandq zmm5,zmm17,zmm10				; X4.col11' = X4.col11 mod 2^29
+	vpsrlq zmm28,zmm17,29				; carry(X4.col11) = X4.col11 >> 29
+	vpmuludq zmm12,zmm5,zmm21			; 1216*X4.col11'
+	vpaddq zmm11,zmm30,zmm28			; X4.col12 += carry(X4.col11)
+	vpandq zmm15,zmm11,zmm10			; X4.col12' = X4.col12 mod 2^29
+	vpsrlq zmm26,zmm11,29				; carry(X4.col12) = X4.col12 >> 29
+	vpmuludq zmm0,zmm15,zmm21			; 1216*X4.col12'
+	vpaddq zmm3,zmm20,[rsp+.spill+64*64]		; X4.col3 = (X4.Q0 + X4.Q3) + X4.cross3
+	vpaddq zmm25,zmm22,[rsp+.spill+38*64]		; X4.col13 = (X4.Q10 + X4.Q7) + X4.cross13
+	vpaddq zmm31,zmm6,zmm19				; X4.Q1 + X4.Q4
+	vpaddq zmm4,zmm25,zmm26				; X4.col13 += carry(X4.col12)
+	vpaddq zmm1,zmm31,zmm29				; X4.col4 = (X4.Q1 + X4.Q4) + X4.cross4
+	vpaddq zmm23,zmm24,zmm12			; X4[2] = X4.Q2 + 1216*X4.col11'
+	vpandq zmm16,zmm4,zmm10				; X4.col13' = X4.col13 mod 2^29
+	vpmuludq zmm17,zmm16,zmm21			; 1216*X4.col13'
+	vmovdqu64 [rsi+128],zmm23			; state[0].x[2] = X4[2]
+	vpaddq zmm5,zmm24,zmm27				; X4.Q2 + X4.Q5
+	vpaddq zmm30,zmm3,zmm0				; X4[3] = X4.col3 + 1216*X4.col12'
+	vpsrlq zmm28,zmm4,29				; carry(X4.col13) = X4.col13 >> 29
+	vmovdqu64 [rsi+192],zmm30			; state[0].x[3] = X4[3]
+	vpaddq zmm11,zmm14,zmm28			; X4.col14 = X4.Q8 + carry(X4.col13)
+	vpaddq zmm15,zmm5,zmm9				; X4.col5 = (X4.Q2 + X4.Q5) + X4.cross5
+	vpandq zmm22,zmm11,zmm10			; X4.col14' = X4.col14 mod 2^29
+	vpsrlq zmm6,zmm11,29				; carry(X4.col14) = X4.col14 >> 29
+	vpmuludq zmm19,zmm22,zmm21			; 1216*X4.col14'
+	vpaddq zmm25,zmm13,zmm6				; X4.col15 = X4.Q9 + carry(X4.col14)
+	vpaddq zmm26,zmm1,zmm17				; X4[4] = X4.col4 + 1216*X4.col13'
+	vpandq zmm29,zmm25,zmm10			; X4.col15' = X4.col15 mod 2^29
+	vpmuludq zmm12,zmm29,zmm21			; 1216*X4.col15'
+	vmovdqu64 [rsi+256],zmm26			; state[0].x[4] = X4[4]
+	vpaddq zmm16,zmm20,zmm8				; X4.col6 = (X4.Q0 + X4.Q3) + X4.Q6
+	vpsrlq zmm23,zmm25,29				; carry(X4.col15) = X4.col15 >> 29
+	vpaddq zmm24,zmm16,zmm18			; X4.col6 += X4.cross6
+	vpaddq zmm27,zmm2,zmm23				; X4.col16 = X4.Q10 + carry(X4.col15)
+	vpaddq zmm3,zmm31,zmm7				; X4.col7 = (X4.Q1 + X4.Q4) + X4.Q7
+	vpaddq zmm0,zmm15,zmm19				; X4[5] = X4.col5 + 1216*X4.col14'
+	vpandq zmm4,zmm27,zmm10				; X4.col16' = X4.col16 mod 2^29
+	vpmuludq zmm30,zmm4,zmm21			; 1216*X4.col16'
+	vmovdqu64 [rsi+320],zmm0			; state[0].x[5] = X4[5]
+	vpaddq zmm28,zmm3,[rsp+.spill+21*64]		; X4.col7 += X4.cross7
+	vpaddq zmm9,zmm24,zmm12				; X4[6] = X4.col6 + 1216*X4.col15'
+	vpsrlq zmm11,zmm27,29				; carry(X4.col16) = X4.col16 >> 29
+	vpmuludq zmm22,zmm11,zmm21			; 1216*carry(X4.col16)
+	vmovdqu64 [rsi+384],zmm9			; state[0].x[6] = X4[6]
+	vpaddq zmm13,zmm5,zmm14				; X4.col8 = (X4.Q2 + X4.Q5) + X4.Q8
+	vpaddq zmm6,zmm13,[rsp+.spill+39*64]		; X4.col8 += X4.cross8
+	vmovdqu64 zmm1,[rsp+.spill+32*64]		; reload t8[3]'
+	vmovdqu64 zmm17,[rsp+.spill+12*64]		; reload t8[6]'
+	vpsubq zmm29,zmm1,zmm17				; t8[3]' - t8[6]'
+	vmovdqu64 zmm26,[rdx+384]			; X1[6]
+	vmovdqu64 zmm20,[rdx+192]			; X1[3]
+	vpsubq zmm8,zmm26,zmm20				; X1[6] - X1[3]
+	vmovdqu64 zmm25,[rdx+448]			; X1[7]
+	vmovdqu64 zmm16,[rdx+256]			; X1[4]
+	vpsubq zmm18,zmm25,zmm16			; X1[7] - X1[4]
+	vpmuldq zmm2,zmm29,zmm8				; Z5.cross9 = (t8[3]' - t8[6]')*(X1[6] - X1[3])
+	vpmuldq zmm23,zmm29,zmm18			; Z5.cross10 = (t8[3]' - t8[6]')*(X1[7] - X1[4])
+	vpaddq zmm31,zmm28,zmm30			; X4[7] = X4.col7 + 1216*X4.col16'
+	vmovdqu64 zmm7,[rsp+.spill+8*64]		; reload t8[4]'
+	vmovdqu64 zmm15,[rsp+.spill+0*64]		; reload t8[7]'
+	vpsubq zmm19,zmm7,zmm15				; t8[4]' - t8[7]'
+	vpmuldq zmm4,zmm19,zmm8				; (t8[4]' - t8[7]')*(X1[6] - X1[3])
+	vpmuldq zmm0,zmm19,zmm18			; (t8[4]' - t8[7]')*(X1[7] - X1[4])
+	vmovdqu64 [rsi+448],zmm31			; state[0].x[7] = X4[7]
+	vpaddq zmm3,zmm6,zmm22				; X4[8] = X4.col8 + 1216*carry(X4.col16)
+	vmovdqu64 [rsi+512],zmm3			; state[0].x[8] = X4[8]
+	vmovdqu64 zmm24,[rdx+512]			; X1[8]
+	vmovdqu64 zmm12,[rdx+320]			; X1[5]
+	vpsubq zmm27,zmm24,zmm12			; X1[8] - X1[5]
+	vmovdqu64 zmm11,[rsp+.spill+22*64]		; reload t8[5]'
+	vmovdqu64 zmm9,[rsp+.spill+31*64]		; reload t8[8]'
+	vpsubq zmm5,zmm11,zmm9				; t8[5]' - t8[8]'
+	vpmuldq zmm14,zmm29,zmm27			; Z5.cross11 = (t8[3]' - t8[6]')*(X1[8] - X1[5])
+	vpmuldq zmm13,zmm5,zmm8				; (t8[5]' - t8[8]')*(X1[6] - X1[3])
+	vpmuldq zmm28,zmm19,zmm27			; Z5.cross12 = (t8[4]' - t8[7]')*(X1[8] - X1[5])
+	vpmuldq zmm30,zmm5,zmm18			; (t8[5]' - t8[8]')*(X1[7] - X1[4])
+	vpmuldq zmm31,zmm5,zmm27			; Z5.cross13 = (t8[5]' - t8[8]')*(X1[8] - X1[5])
+	vpaddq zmm6,zmm23,zmm4				; Z5.cross10 += (t8[4]' - t8[7]')*(X1[6] - X1[3])
+	vmovdqu64 zmm22,[rsp+.spill+14*64]		; reload t8[0]''
+	vpsubq zmm3,zmm22,zmm17				; t8[0]'' - t8[6]'
+	vmovdqu64 zmm29,[rdx]				; X1[0]
+	vpsubq zmm8,zmm26,zmm29				; X1[6] - X1[0]
+	vpmuldq zmm19,zmm3,zmm8				; Z5.cross6 = (t8[0]'' - t8[6]')*(X1[6] - X1[0])
 	vmovdqu64 zmm18,[rdx+64]			; X1[1]
-	vpmuludq zmm24,zmm9,zmm18			; Z5.col1 = t8[0]''*X1[1]
-	vpsrlq zmm13,zmm22,29				; carry(Z5.col9) = Z5.col9 >> 29
-	vpaddq zmm21,zmm5,zmm27				; Z5.col10 += t8[6]'*X1[4]
-	vmovdqu64 zmm19,[rsp+.spill+10*64]		; reload t8[1]'
-	vmovdqu64 zmm4,[rdx]				; X1[0]
-	vpmuludq zmm16,zmm19,zmm4			; t8[1]'*X1[0]
-	vpmuludq zmm2,zmm28,zmm6			; Z5.col11 = t8[3]'*X1[8]
-	vpaddq zmm7,zmm21,zmm29				; Z5.col10 += t8[7]'*X1[3]
-	vpmuludq zmm14,zmm3,zmm8			; t8[4]'*X1[7]
-	vpaddq zmm22,zmm20,zmm0				; Z5[0] = Z5.col0 + 1216*Z5.col9'
+	vpsubq zmm5,zmm25,zmm18				; X1[7] - X1[1]
+	vpmuldq zmm27,zmm3,zmm5				; Z5.cross7 = (t8[0]'' - t8[6]')*(X1[7] - X1[1])
+	vpaddq zmm23,zmm14,zmm0				; Z5.cross11 += (t8[4]' - t8[7]')*(X1[7] - X1[4])
+	vpmuludq zmm4,zmm15,zmm24			; Z5.Q9 = t8[7]'*X1[8]
+	vpmuludq zmm14,zmm9,zmm25			; t8[8]'*X1[7]
+	vpaddq zmm0,zmm23,zmm13				; Z5.cross11 += (t8[5]' - t8[8]')*(X1[6] - X1[3])
+	vpaddq zmm23,zmm28,zmm30			; Z5.cross12 += (t8[5]' - t8[8]')*(X1[7] - X1[4])
+	vpmuludq zmm13,zmm7,zmm12			; Z5.Q6 = t8[4]'*X1[5]
+	vpmuludq zmm28,zmm11,zmm16			; t8[5]'*X1[4]
+	vpmuludq zmm30,zmm17,zmm26			; t8[6]'*X1[6]
+	vmovdqu64 zmm21,[rsp+.spill+25*64]		; reload t8[1]'
+	vpmuludq zmm10,zmm21,[rdx+128]			; Z5.Q3 = t8[1]'*X1[2]
+	vpsubq zmm26,zmm21,zmm15			; t8[1]' - t8[7]'
+	vmovdqu64 [rsp+.spill+39*64],zmm31		; spill Z5.cross13
+	vpmuldq zmm31,zmm26,zmm8			; (t8[1]' - t8[7]')*(X1[6] - X1[0])
+	vpaddq zmm4,zmm4,zmm14				; Z5.Q9 += t8[8]'*X1[7]
+	vpmuldq zmm14,zmm26,zmm5			; (t8[1]' - t8[7]')*(X1[7] - X1[1])
+	vpaddq zmm13,zmm13,zmm28			; Z5.Q6 += t8[5]'*X1[4]
+	vpmuludq zmm28,zmm18,[rsp+.spill+7*64]		; t8[2]'*X1[1]
+	vpaddq zmm13,zmm13,zmm30			; Z5.Q6 += t8[6]'*X1[6]
+	vpmuludq zmm30,zmm1,zmm20			; t8[3]'*X1[3]
+	vpaddq zmm27,zmm27,zmm31			; Z5.cross7 += (t8[1]' - t8[7]')*(X1[6] - X1[0])
+	vpsubq zmm31,zmm24,[rdx+128]			; X1[8] - X1[2]
+	vpmuldq zmm3,zmm3,zmm31				; Z5.cross8 = (t8[0]'' - t8[6]')*(X1[8] - X1[2])
+	vpmuldq zmm26,zmm26,zmm31			; (t8[1]' - t8[7]')*(X1[8] - X1[2])
+	vmovdqu64 zmm15,[rsp+.spill+7*64]		; reload t8[2]'
+	vmovdqu64 [rsp+.spill+21*64],zmm23		; spill Z5.cross12
+	vpsubq zmm23,zmm15,zmm9				; t8[2]' - t8[8]'
+	vpmuldq zmm8,zmm23,zmm8				; (t8[2]' - t8[8]')*(X1[6] - X1[0])
+	vpmuldq zmm5,zmm23,zmm5				; (t8[2]' - t8[8]')*(X1[7] - X1[1])
+	vpmuldq zmm23,zmm23,zmm31			; (t8[2]' - t8[8]')*(X1[8] - X1[2])
+	vpsubq zmm31,zmm22,zmm1				; t8[0]'' - t8[3]'
+	vpaddq zmm10,zmm10,zmm28			; Z5.Q3 += t8[2]'*X1[1]
+	vpaddq zmm28,zmm4,zmm13				; Z5.Q9 + Z5.Q6
+	vpaddq zmm3,zmm3,zmm14				; Z5.cross8 += (t8[1]' - t8[7]')*(X1[7] - X1[1])
+	vpaddq zmm14,zmm2,zmm26				; Z5.cross9 += (t8[1]' - t8[7]')*(X1[8] - X1[2])
+	vpmuludq zmm2,zmm22,zmm29			; Z5.Q0 = t8[0]''*X1[0]
+	vpsubq zmm26,zmm20,zmm29			; X1[3] - X1[0]
+	vpaddq zmm3,zmm3,zmm8				; Z5.cross8 += (t8[2]' - t8[8]')*(X1[6] - X1[0])
+	vpaddq zmm8,zmm14,zmm5				; Z5.cross9 += (t8[2]' - t8[8]')*(X1[7] - X1[1])
+	vpaddq zmm14,zmm6,zmm23				; Z5.cross10 += (t8[2]' - t8[8]')*(X1[8] - X1[2])
+	vpaddq zmm5,zmm10,zmm30				; Z5.Q3 += t8[3]'*X1[3]
+	vpmuldq zmm6,zmm31,zmm26			; Z5.cross3 = (t8[0]'' - t8[3]')*(X1[3] - X1[0])
+	vpmuludq zmm23,zmm9,zmm24			; Z5.Q10 = t8[8]'*X1[8]
+	vpsubq zmm10,zmm16,zmm18			; X1[4] - X1[1]
+	vpmuldq zmm30,zmm31,zmm10			; Z5.cross4 = (t8[0]'' - t8[3]')*(X1[4] - X1[1])
+	vmovdqu64 [rsp+.spill+38*64],zmm3		; spill Z5.cross8
+	vpsubq zmm3,zmm21,zmm7				; t8[1]' - t8[4]'
+	vmovdqu64 [rsp+.spill+64*64],zmm13		; spill Z5.Q6
+	vpmuldq zmm13,zmm3,zmm26			; (t8[1]' - t8[4]')*(X1[3] - X1[0])
+	vpaddq zmm30,zmm30,zmm13			; Z5.cross4 += (t8[1]' - t8[4]')*(X1[3] - X1[0])
+	vpsubq zmm13,zmm12,[rdx+128]			; X1[5] - X1[2]
+	vpmuldq zmm31,zmm31,zmm13			; Z5.cross5 = (t8[0]'' - t8[3]')*(X1[5] - X1[2])
+	vmovdqu64 [rsp+.spill+57*64],zmm4		; spill Z5.Q9
+	vpmuldq zmm4,zmm3,zmm10				; (t8[1]' - t8[4]')*(X1[4] - X1[1])
+	vpmuldq zmm3,zmm3,zmm13				; (t8[1]' - t8[4]')*(X1[5] - X1[2])
+	vpaddq zmm31,zmm31,zmm4				; Z5.cross5 += (t8[1]' - t8[4]')*(X1[4] - X1[1])
+	vpsubq zmm4,zmm15,zmm11				; t8[2]' - t8[5]'
+	vpmuldq zmm26,zmm4,zmm26			; (t8[2]' - t8[5]')*(X1[3] - X1[0])
+	vpmuldq zmm10,zmm4,zmm10			; (t8[2]' - t8[5]')*(X1[4] - X1[1])
+	vpmuldq zmm4,zmm4,zmm13				; (t8[2]' - t8[5]')*(X1[5] - X1[2])
+	vpmuludq zmm13,zmm11,zmm12			; Z5.Q7 = t8[5]'*X1[5]
+	vpaddq zmm19,zmm19,zmm3				; Z5.cross6 += (t8[1]' - t8[4]')*(X1[5] - X1[2])
+	vpaddq zmm3,zmm28,zmm5				; Z5.col9 = (Z5.Q9 + Z5.Q6) + Z5.Q3
+	vpaddq zmm3,zmm3,zmm8				; Z5.col9 += Z5.cross9
+	vpmuludq zmm8,zmm17,zmm25			; t8[6]'*X1[7]
+	vpaddq zmm31,zmm31,zmm26			; Z5.cross5 += (t8[2]' - t8[5]')*(X1[3] - X1[0])
+	vpaddq zmm26,zmm19,zmm10			; Z5.cross6 += (t8[2]' - t8[5]')*(X1[4] - X1[1])
+	vpmuludq zmm19,zmm17,zmm24			; Z5.Q8 = t8[6]'*X1[8]
+	vpaddq zmm10,zmm27,zmm4				; Z5.cross7 += (t8[2]' - t8[5]')*(X1[5] - X1[2])
+	vmovdqu64 zmm17,[rsp+.spill+0*64]		; reload t8[7]'
+	vpmuludq zmm24,zmm17,[rdx+384]			; t8[7]'*X1[6]
+	vpmuludq zmm27,zmm15,[rdx+128]			; Z5.Q4 = t8[2]'*X1[2]
+	vpmuludq zmm4,zmm17,zmm25			; t8[7]'*X1[7]
+	vpmuludq zmm17,zmm9,[rdx+384]			; t8[8]'*X1[6]
+	vpmuludq zmm25,zmm11,zmm20			; t8[5]'*X1[3]
+	vpmuludq zmm9,zmm15,zmm29			; t8[2]'*X1[0]
+	vpandq zmm11,zmm3,[edlanes_avx512_pool.mask_29_bits]{1to8}	; Z5.col9' = Z5.col9 mod 2^29
+	vpsrlq zmm15,zmm3,29				; carry(Z5.col9) = Z5.col9 >> 29
+	vpmuludq zmm3,zmm11,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*Z5.col9'
+	vpmuludq zmm11,zmm1,zmm16			; t8[3]'*X1[4]
+	vpmuludq zmm1,zmm1,zmm12			; Z5.Q5 = t8[3]'*X1[5]
+	vpaddq zmm12,zmm13,zmm8				; Z5.Q7 += t8[6]'*X1[7]
+	vpmuludq zmm13,zmm7,zmm20			; t8[4]'*X1[3]
+	vpmuludq zmm8,zmm7,zmm16			; t8[4]'*X1[4]
+	vpaddq zmm20,zmm12,zmm24			; Z5.Q7 += t8[7]'*X1[6]
+	vpaddq zmm7,zmm19,zmm4				; Z5.Q8 += t8[7]'*X1[7]
+	vpmuludq zmm16,zmm22,zmm18			; Z5.Q1 = t8[0]''*X1[1]
+	vpmuludq zmm12,zmm21,zmm29			; t8[1]'*X1[0]
+	vpmuludq zmm24,zmm22,[rdx+128]			; Z5.Q2 = t8[0]''*X1[2]
+	vpmuludq zmm19,zmm21,zmm18			; t8[1]'*X1[1]
+	vpaddq zmm4,zmm2,zmm3				; Z5[0] = Z5.Q0 + 1216*Z5.col9'
+	vpaddq zmm29,zmm27,zmm11			; Z5.Q4 += t8[3]'*X1[4]
 	; store Z5
-	vmovdqu64 [rsi+1728],zmm22			; state[1].z[0] = Z5[0]
-	vpaddq zmm5,zmm7,zmm1				; Z5.col10 += t8[8]'*X1[2]
-	vmovdqu64 zmm27,[rdx+384]			; X1[6]
-	vpmuludq zmm21,zmm12,zmm27			; t8[5]'*X1[6]
-	vmovdqu64 zmm29,[rdx+320]			; X1[5]
-	vpmuludq zmm20,zmm30,zmm29			; t8[6]'*X1[5]
-	vpaddq zmm0,zmm5,zmm13				; Z5.col10 += carry(Z5.col9)
-	vpaddq zmm22,zmm24,zmm16			; Z5.col1 += t8[1]'*X1[0]
-	vpmuludq zmm7,zmm26,zmm10			; t8[7]'*X1[4]
-	vpandq zmm1,zmm0,zmm23				; Z5.col10' = Z5.col10 mod 2^29
-	vpmuludq zmm5,zmm1,zmm31			; 1216*Z5.col10'
-	vpaddq zmm13,zmm2,zmm14				; Z5.col11 += t8[4]'*X1[7]
-	vpmuludq zmm24,zmm17,zmm11			; t8[8]'*X1[3]
-	vpsrlq zmm16,zmm0,29				; carry(Z5.col10) = Z5.col10 >> 29
-	vpaddq zmm1,zmm13,zmm21				; Z5.col11 += t8[5]'*X1[6]
-	vpmuludq zmm2,zmm9,zmm25			; Z5.col2 = t8[0]''*X1[2]
-	vpmuludq zmm14,zmm19,zmm18			; t8[1]'*X1[1]
-	vpaddq zmm0,zmm1,zmm20				; Z5.col11 += t8[6]'*X1[5]
-	vpmuludq zmm13,zmm15,zmm4			; t8[2]'*X1[0]
-	vpaddq zmm21,zmm22,zmm5				; Z5[1] = Z5.col1 + 1216*Z5.col10'
-	vmovdqu64 [rsi+1792],zmm21			; state[1].z[1] = Z5[1]
-	vpaddq zmm1,zmm0,zmm7				; Z5.col11 += t8[7]'*X1[4]
-	vpmuludq zmm20,zmm3,zmm6			; Z5.col12 = t8[4]'*X1[8]
-	vpmuludq zmm22,zmm12,zmm8			; t8[5]'*X1[7]
-	vpmuludq zmm5,zmm30,zmm27			; t8[6]'*X1[6]
-	vpaddq zmm21,zmm1,zmm24				; Z5.col11 += t8[8]'*X1[3]
-	vpaddq zmm0,zmm21,zmm16				; Z5.col11 += carry(Z5.col10)
-	vpaddq zmm7,zmm2,zmm14				; Z5.col2 += t8[1]'*X1[1]
-	vpmuludq zmm1,zmm26,zmm29			; t8[7]'*X1[5]
-	vpandq zmm24,zmm0,zmm23				; Z5.col11' = Z5.col11 mod 2^29
-	vpmuludq zmm21,zmm24,zmm31			; 1216*Z5.col11'
-	vpaddq zmm16,zmm7,zmm13				; Z5.col2 += t8[2]'*X1[0]
-	vpmuludq zmm2,zmm17,zmm10			; t8[8]'*X1[4]
-	vpaddq zmm14,zmm20,zmm22			; Z5.col12 += t8[5]'*X1[7]
-	vpmuludq zmm24,zmm9,zmm11			; Z5.col3 = t8[0]''*X1[3]
-	vpaddq zmm7,zmm14,zmm5				; Z5.col12 += t8[6]'*X1[6]
-	vpmuludq zmm13,zmm19,zmm25			; t8[1]'*X1[2]
-	vpsrlq zmm20,zmm0,29				; carry(Z5.col11) = Z5.col11 >> 29
-	vpaddq zmm22,zmm7,zmm1				; Z5.col12 += t8[7]'*X1[5]
-	vpmuludq zmm14,zmm15,zmm18			; t8[2]'*X1[1]
-	vpmuludq zmm5,zmm28,zmm4			; t8[3]'*X1[0]
-	vpaddq zmm0,zmm16,zmm21				; Z5[2] = Z5.col2 + 1216*Z5.col11'
-	vpaddq zmm7,zmm22,zmm2				; Z5.col12 += t8[8]'*X1[4]
-	vpmuludq zmm1,zmm12,zmm6			; Z5.col13 = t8[5]'*X1[8]
-	vmovdqu64 [rsi+1856],zmm0			; state[1].z[2] = Z5[2]
-	vpaddq zmm16,zmm7,zmm20				; Z5.col12 += carry(Z5.col11)
-	vpmuludq zmm21,zmm30,zmm8			; t8[6]'*X1[7]
-	vpandq zmm22,zmm16,zmm23			; Z5.col12' = Z5.col12 mod 2^29
-	vpmuludq zmm2,zmm22,zmm31			; 1216*Z5.col12'
-	vpaddq zmm0,zmm24,zmm13				; Z5.col3 += t8[1]'*X1[2]
-	vpmuludq zmm7,zmm26,zmm27			; t8[7]'*X1[6]
-	vpaddq zmm20,zmm0,zmm14				; Z5.col3 += t8[2]'*X1[1]
-	vpmuludq zmm22,zmm17,zmm29			; t8[8]'*X1[5]
-	vpaddq zmm24,zmm20,zmm5				; Z5.col3 += t8[3]'*X1[0]
-	vpmuludq zmm13,zmm9,zmm10			; Z5.col4 = t8[0]''*X1[4]
-	vpsrlq zmm0,zmm16,29				; carry(Z5.col12) = Z5.col12 >> 29
-	vpaddq zmm14,zmm1,zmm21				; Z5.col13 += t8[6]'*X1[7]
-	vpmuludq zmm20,zmm19,zmm11			; t8[1]'*X1[3]
-	vpmuludq zmm5,zmm15,zmm25			; t8[2]'*X1[2]
-	vpaddq zmm16,zmm24,zmm2				; Z5[3] = Z5.col3 + 1216*Z5.col12'
-	vpaddq zmm1,zmm14,zmm7				; Z5.col13 += t8[7]'*X1[6]
-	vpmuludq zmm21,zmm28,zmm18			; t8[3]'*X1[1]
-	vmovdqu64 [rsi+1920],zmm16			; state[1].z[3] = Z5[3]
-	vpaddq zmm24,zmm1,zmm22				; Z5.col13 += t8[8]'*X1[5]
-	vpmuludq zmm2,zmm3,zmm4				; t8[4]'*X1[0]
-	vpmuludq zmm14,zmm30,zmm6			; Z5.col14 = t8[6]'*X1[8]
-	vpaddq zmm7,zmm24,zmm0				; Z5.col13 += carry(Z5.col12)
-	vpandq zmm16,zmm7,zmm23				; Z5.col13' = Z5.col13 mod 2^29
-	vpsrlq zmm1,zmm7,29				; carry(Z5.col13) = Z5.col13 >> 29
-	vpmuludq zmm22,zmm16,zmm31			; 1216*Z5.col13'
-	vpmuludq zmm24,zmm26,zmm8			; t8[7]'*X1[7]
-	vpmuludq zmm0,zmm17,zmm27			; t8[8]'*X1[6]
-	vpaddq zmm7,zmm13,zmm20				; Z5.col4 += t8[1]'*X1[3]
-	vpmuludq zmm16,zmm9,zmm29			; Z5.col5 = t8[0]''*X1[5]
-	vpaddq zmm13,zmm7,zmm5				; Z5.col4 += t8[2]'*X1[2]
-	vpmuludq zmm20,zmm19,zmm10			; t8[1]'*X1[4]
-	vpaddq zmm7,zmm13,zmm21				; Z5.col4 += t8[3]'*X1[1]
-	vpmuludq zmm5,zmm15,zmm11			; t8[2]'*X1[3]
-	vpaddq zmm13,zmm7,zmm2				; Z5.col4 += t8[4]'*X1[0]
-	vpaddq zmm21,zmm13,zmm22			; Z5[4] = Z5.col4 + 1216*Z5.col13'
-	vpaddq zmm7,zmm14,zmm24				; Z5.col14 += t8[7]'*X1[7]
-	vpmuludq zmm2,zmm28,zmm25			; t8[3]'*X1[2]
-	vmovdqu64 [rsi+1984],zmm21			; state[1].z[4] = Z5[4]
-	vpaddq zmm13,zmm7,zmm0				; Z5.col14 += t8[8]'*X1[6]
-	vpmuludq zmm22,zmm3,zmm18			; t8[4]'*X1[1]
-	vpmuludq zmm14,zmm12,zmm4			; t8[5]'*X1[0]
-	vpaddq zmm24,zmm13,zmm1				; Z5.col14 += carry(Z5.col13)
-	vpaddq zmm21,zmm16,zmm20			; Z5.col5 += t8[1]'*X1[4]
-	vpmuludq zmm7,zmm26,zmm6			; Z5.col15 = t8[7]'*X1[8]
-	vpandq zmm0,zmm24,zmm23				; Z5.col14' = Z5.col14 mod 2^29
-	vpmuludq zmm13,zmm0,zmm31			; 1216*Z5.col14'
-	vpaddq zmm1,zmm21,zmm5				; Z5.col5 += t8[2]'*X1[3]
-	vpmuludq zmm16,zmm17,zmm8			; t8[8]'*X1[7]
-	vpaddq zmm20,zmm1,zmm2				; Z5.col5 += t8[3]'*X1[2]
-	vpmuludq zmm0,zmm9,zmm27			; Z5.col6 = t8[0]''*X1[6]
-	vpaddq zmm21,zmm20,zmm22			; Z5.col5 += t8[4]'*X1[1]
-	vpmuludq zmm5,zmm19,zmm29			; t8[1]'*X1[5]
-	vpaddq zmm1,zmm21,zmm14				; Z5.col5 += t8[5]'*X1[0]
-	vpmuludq zmm2,zmm15,zmm10			; t8[2]'*X1[4]
-	vpsrlq zmm20,zmm24,29				; carry(Z5.col14) = Z5.col14 >> 29
-	vpaddq zmm22,zmm1,zmm13				; Z5[5] = Z5.col5 + 1216*Z5.col14'
-	vpmuludq zmm21,zmm28,zmm11			; t8[3]'*X1[3]
-	vmovdqu64 [rsi+2048],zmm22			; state[1].z[5] = Z5[5]
-	vpaddq zmm14,zmm7,zmm16				; Z5.col15 += t8[8]'*X1[7]
-	vpmuludq zmm24,zmm3,zmm25			; t8[4]'*X1[2]
-	vpmuludq zmm1,zmm12,zmm18			; t8[5]'*X1[1]
-	vpaddq zmm13,zmm14,zmm20			; Z5.col15 += carry(Z5.col14)
-	vpaddq zmm22,zmm0,zmm5				; Z5.col6 += t8[1]'*X1[5]
-	vpmuludq zmm7,zmm30,zmm4			; t8[6]'*X1[0]
-	vpandq zmm16,zmm13,zmm23			; Z5.col15' = Z5.col15 mod 2^29
-	vpmuludq zmm14,zmm16,zmm31			; 1216*Z5.col15'
-	vpaddq zmm20,zmm22,zmm2				; Z5.col6 += t8[2]'*X1[4]
-	vpmuludq zmm0,zmm17,zmm6			; Z5.col16 = t8[8]'*X1[8]
-	vpaddq zmm5,zmm20,zmm21				; Z5.col6 += t8[3]'*X1[3]
-	vpmuludq zmm16,zmm9,zmm8			; Z5.col7 = t8[0]''*X1[7]
-	vpmuludq zmm22,zmm9,zmm6			; Z5.col8 = t8[0]''*X1[8]
-	vpsrlq zmm2,zmm13,29				; carry(Z5.col15) = Z5.col15 >> 29
-	vpaddq zmm20,zmm5,zmm24				; Z5.col6 += t8[4]'*X1[2]
-	vpmuludq zmm21,zmm19,zmm27			; t8[1]'*X1[6]
-	vpmuludq zmm9,zmm15,zmm29			; t8[2]'*X1[5]
-	vpmuludq zmm6,zmm28,zmm10			; t8[3]'*X1[4]
-	vpmuludq zmm13,zmm19,zmm8			; t8[1]'*X1[7]
-	vpmuludq zmm5,zmm15,zmm27			; t8[2]'*X1[6]
-	vpmuludq zmm24,zmm28,zmm29			; t8[3]'*X1[5]
-	vpmuludq zmm19,zmm17,zmm4			; t8[8]'*X1[0]
-	vpaddq zmm8,zmm20,zmm1				; Z5.col6 += t8[5]'*X1[1]
-	vpmuludq zmm15,zmm3,zmm11			; t8[4]'*X1[3]
-	vpmuludq zmm27,zmm3,zmm10			; t8[4]'*X1[4]
-	vpaddq zmm28,zmm8,zmm7				; Z5.col6 += t8[6]'*X1[0]
-	vpaddq zmm29,zmm0,zmm2				; Z5.col16 += carry(Z5.col15)
-	vpmuludq zmm17,zmm12,zmm25			; t8[5]'*X1[2]
-	vpmuludq zmm20,zmm12,zmm11			; t8[5]'*X1[3]
-	vpaddq zmm1,zmm28,zmm14				; Z5[6] = Z5.col6 + 1216*Z5.col15'
-	vpaddq zmm3,zmm16,zmm21				; Z5.col7 += t8[1]'*X1[6]
-	vpmuludq zmm10,zmm30,zmm18			; t8[6]'*X1[1]
-	vpmuludq zmm8,zmm30,zmm25			; t8[6]'*X1[2]
-	vmovdqu64 [rsi+2112],zmm1			; state[1].z[6] = Z5[6]
-	vpandq zmm7,zmm29,zmm23				; Z5.col16' = Z5.col16 mod 2^29
-	vpsrlq zmm0,zmm29,29				; carry(Z5.col16) = Z5.col16 >> 29
-	vpmuludq zmm2,zmm26,zmm4			; t8[7]'*X1[0]
-	vpmuludq zmm12,zmm7,zmm31			; 1216*Z5.col16'
-	vpmuludq zmm11,zmm26,zmm18			; t8[7]'*X1[1]
-	vpmuludq zmm28,zmm0,zmm31			; 1216*carry(Z5.col16)
-	vpaddq zmm14,zmm3,zmm9				; Z5.col7 += t8[2]'*X1[5]
-	vpaddq zmm16,zmm22,zmm13			; Z5.col8 += t8[1]'*X1[7]
-	vpaddq zmm21,zmm14,zmm6				; Z5.col7 += t8[3]'*X1[4]
-	vpaddq zmm30,zmm16,zmm5				; Z5.col8 += t8[2]'*X1[6]
-	vpaddq zmm25,zmm21,zmm15			; Z5.col7 += t8[4]'*X1[3]
-	vpaddq zmm1,zmm30,zmm24				; Z5.col8 += t8[3]'*X1[5]
-	vpaddq zmm23,zmm25,zmm17			; Z5.col7 += t8[5]'*X1[2]
-	vpaddq zmm29,zmm1,zmm27				; Z5.col8 += t8[4]'*X1[4]
-	vpaddq zmm4,zmm23,zmm10				; Z5.col7 += t8[6]'*X1[1]
-	vpaddq zmm7,zmm29,zmm20				; Z5.col8 += t8[5]'*X1[3]
-	vpaddq zmm26,zmm4,zmm2				; Z5.col7 += t8[7]'*X1[0]
-	vpaddq zmm18,zmm7,zmm8				; Z5.col8 += t8[6]'*X1[2]
-	vpaddq zmm0,zmm26,zmm12				; Z5[7] = Z5.col7 + 1216*Z5.col16'
-	vpaddq zmm31,zmm18,zmm11			; Z5.col8 += t8[7]'*X1[1]
-	vmovdqu64 [rsi+2176],zmm0			; state[1].z[7] = Z5[7]
-	vpaddq zmm3,zmm31,zmm19				; Z5.col8 += t8[8]'*X1[0]
-	vpaddq zmm9,zmm3,zmm28				; Z5[8] = Z5.col8 + 1216*carry(Z5.col16)
-	vmovdqu64 [rsi+2240],zmm9			; state[1].z[8] = Z5[8]
+	vmovdqu64 [rsi+1728],zmm4			; state[1].z[0] = Z5[0]
+	vpaddq zmm22,zmm29,zmm13			; Z5.Q4 += t8[4]'*X1[3]
+	vpaddq zmm21,zmm23,zmm20			; Z5.Q10 + Z5.Q7
+	vpaddq zmm18,zmm21,zmm22			; Z5.col10 = (Z5.Q10 + Z5.Q7) + Z5.Q4
+	vpaddq zmm3,zmm7,zmm17				; Z5.Q8 += t8[8]'*X1[6]
+	vpaddq zmm27,zmm18,zmm14			; Z5.col10 += Z5.cross10
+	vpaddq zmm11,zmm16,zmm12			; Z5.Q1 += t8[1]'*X1[0]
+	vpaddq zmm4,zmm27,zmm15				; Z5.col10 += carry(Z5.col9)
+	vpaddq zmm29,zmm1,zmm8				; Z5.Q5 += t8[4]'*X1[4]
+	vpbroadcastq zmm13,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm7,zmm4,zmm13				; Z5.col10' = Z5.col10 mod 2^29
+	vpsrlq zmm17,zmm4,29				; carry(Z5.col10) = Z5.col10 >> 29
+	vpbroadcastq zmm18,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm14,zmm7,zmm18			; 1216*Z5.col10'
+	vpaddq zmm16,zmm29,zmm25			; Z5.Q5 += t8[5]'*X1[3]
+	vpaddq zmm12,zmm3,zmm16				; Z5.col11 = Z5.Q8 + Z5.Q5
+	vpaddq zmm27,zmm24,zmm19			; Z5.Q2 += t8[1]'*X1[1]
+	vpaddq zmm15,zmm12,zmm0				; Z5.col11 += Z5.cross11
+	vpaddq zmm1,zmm27,zmm9				; Z5.Q2 += t8[2]'*X1[0]
+	vpaddq zmm8,zmm15,zmm17				; Z5.col11 += carry(Z5.col10)
+	vpaddq zmm4,zmm28,[rsp+.spill+21*64]		; Z5.col12 = (Z5.Q9 + Z5.Q6) + Z5.cross12
+	vpandq zmm7,zmm8,zmm13				; Z5.col11' = Z5.col11 mod 2^29
+	vpsrlq zmm29,zmm8,29				; carry(Z5.col11) = Z5.col11 >> 29
+	vpmuludq zmm25,zmm7,zmm18			; 1216*Z5.col11'
+	vpaddq zmm24,zmm11,zmm14			; Z5[1] = Z5.Q1 + 1216*Z5.col10'
+	vmovdqu64 [rsi+1792],zmm24			; state[1].z[1] = Z5[1]
+	vpaddq zmm19,zmm4,zmm29				; Z5.col12 += carry(Z5.col11)
+	vpaddq zmm12,zmm2,zmm5				; Z5.Q0 + Z5.Q3
+	vpandq zmm0,zmm19,zmm13				; Z5.col12' = Z5.col12 mod 2^29
+	vpsrlq zmm27,zmm19,29				; carry(Z5.col12) = Z5.col12 >> 29
+	vpmuludq zmm9,zmm0,zmm18			; 1216*Z5.col12'
+	vpaddq zmm15,zmm12,zmm6				; Z5.col3 = (Z5.Q0 + Z5.Q3) + Z5.cross3
+	vpaddq zmm17,zmm21,[rsp+.spill+39*64]		; Z5.col13 = (Z5.Q10 + Z5.Q7) + Z5.cross13
+	vpaddq zmm28,zmm11,zmm22			; Z5.Q1 + Z5.Q4
+	vpaddq zmm8,zmm1,zmm25				; Z5[2] = Z5.Q2 + 1216*Z5.col11'
+	vpaddq zmm7,zmm17,zmm27				; Z5.col13 += carry(Z5.col12)
+	vmovdqu64 [rsi+1856],zmm8			; state[1].z[2] = Z5[2]
+	vpandq zmm14,zmm7,zmm13				; Z5.col13' = Z5.col13 mod 2^29
+	vpsrlq zmm24,zmm7,29				; carry(Z5.col13) = Z5.col13 >> 29
+	vpmuludq zmm4,zmm14,zmm18			; 1216*Z5.col13'
+	vpaddq zmm29,zmm28,zmm30			; Z5.col4 = (Z5.Q1 + Z5.Q4) + Z5.cross4
+	vpaddq zmm2,zmm15,zmm9				; Z5[3] = Z5.col3 + 1216*Z5.col12'
+	vpaddq zmm5,zmm3,zmm24				; Z5.col14 = Z5.Q8 + carry(Z5.col13)
+	vmovdqu64 [rsi+1920],zmm2			; state[1].z[3] = Z5[3]
+	vpandq zmm19,zmm5,zmm13				; Z5.col14' = Z5.col14 mod 2^29
+	vpsrlq zmm0,zmm5,29				; carry(Z5.col14) = Z5.col14 >> 29
+	vpmuludq zmm6,zmm19,zmm18			; 1216*Z5.col14'
+	vpaddq zmm21,zmm1,zmm16				; Z5.Q2 + Z5.Q5
+	vpaddq zmm11,zmm21,zmm31			; Z5.col5 = (Z5.Q2 + Z5.Q5) + Z5.cross5
+	vpaddq zmm22,zmm0,[rsp+.spill+57*64]		; Z5.col15 = Z5.Q9 + carry(Z5.col14)
+	vpaddq zmm25,zmm29,zmm4				; Z5[4] = Z5.col4 + 1216*Z5.col13'
+	vpandq zmm17,zmm22,zmm13			; Z5.col15' = Z5.col15 mod 2^29
+	vpmuludq zmm27,zmm17,zmm18			; 1216*Z5.col15'
+	vmovdqu64 [rsi+1984],zmm25			; state[1].z[4] = Z5[4]
+	vpaddq zmm8,zmm12,[rsp+.spill+64*64]		; Z5.col6 = (Z5.Q0 + Z5.Q3) + Z5.Q6
+	vpsrlq zmm7,zmm22,29				; carry(Z5.col15) = Z5.col15 >> 29
+	vpaddq zmm14,zmm8,zmm26				; Z5.col6 += Z5.cross6
+	vpaddq zmm30,zmm11,zmm6				; Z5[5] = Z5.col5 + 1216*Z5.col14'
+	vpaddq zmm15,zmm23,zmm7				; Z5.col16 = Z5.Q10 + carry(Z5.col15)
+	vmovdqu64 [rsi+2048],zmm30			; state[1].z[5] = Z5[5]
+	vpandq zmm9,zmm15,zmm13				; Z5.col16' = Z5.col16 mod 2^29
+	vpsrlq zmm24,zmm15,29				; carry(Z5.col16) = Z5.col16 >> 29
+	vpmuludq zmm2,zmm9,zmm18			; 1216*Z5.col16'
+	vpmuludq zmm5,zmm24,zmm18			; 1216*carry(Z5.col16)
+	vpaddq zmm19,zmm14,zmm27			; Z5[6] = Z5.col6 + 1216*Z5.col15'
+	vpaddq zmm1,zmm28,zmm20				; Z5.col7 = (Z5.Q1 + Z5.Q4) + Z5.Q7
+	vmovdqu64 [rsi+2112],zmm19			; state[1].z[6] = Z5[6]
+	vpaddq zmm16,zmm1,zmm10				; Z5.col7 += Z5.cross7
+	vpaddq zmm31,zmm21,zmm3				; Z5.col8 = (Z5.Q2 + Z5.Q5) + Z5.Q8
+	vpaddq zmm0,zmm31,[rsp+.spill+38*64]		; Z5.col8 += Z5.cross8
+	vpaddq zmm29,zmm16,zmm2				; Z5[7] = Z5.col7 + 1216*Z5.col16'
+	vpaddq zmm4,zmm0,zmm5				; Z5[8] = Z5.col8 + 1216*carry(Z5.col16)
+	vmovdqu64 [rsi+2176],zmm29			; state[1].z[7] = Z5[7]
+	vmovdqu64 [rsi+2240],zmm4			; state[1].z[8] = Z5[8]
 .L2:
 
 	; block: next swap bit
@@ -10187,19 +10073,22 @@ edlanes_avx512_ladder_steps:
 .L4:
 	sub qword [rsp+.rounds_left0],1
 	jnz .L0						; end of the loop
-	add rsp,3448
-.U1:
+	add rsp,4216
+.U2:
 	ret
 .end:
 	section .eh_frame
-	dd 28, $ + 4 - edlanes_avx512_unwinding
+	dd 36, $ + 4 - edlanes_avx512_unwinding
 	dd edlanes_avx512_ladder_steps - $, .end - edlanes_avx512_ladder_steps
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_ladder_steps
-	db 0xe, 0x80, 0x1b
+	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
+	db 0xe, 0x80, 0x21
+	db 4
+	dd .U2 - .U1
 	db 0xe, 0x8
 
 ; ladder(out, h, x)
@@ -10207,7 +10096,7 @@ edlanes_avx512_ladder_steps:
 ;   out   out: 2 x montgomeryxz (x, z); limbs up to 2^61.13
 ;   in    h: 4 x vector
 ;   in    x: element; limbs up to 2^29.04
-; Stack: 8448 bytes. Instructions: 99. Predicted on skylake-sp: 283264 cycles.
+; Stack: 9216 bytes. Instructions: 99. Predicted on skylake-sp: 265807 cycles.
 	section .text.edlanes_avx512_ladder progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder:function (edlanes_avx512_ladder.end - edlanes_avx512_ladder)
 edlanes_avx512_ladder:
@@ -10405,7 +10294,7 @@ edlanes_avx512_constant_A:
 ;   out   out: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    h: 4 x vector
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 21632 bytes. Instructions: 322. Predicted on skylake-sp: 287324 cycles.
+; Stack: 22400 bytes. Instructions: 322. Predicted on skylake-sp: 269383 cycles.
 	section .text.edlanes_avx512_multiply_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_multiply_point:function (edlanes_avx512_multiply_point.end - edlanes_avx512_multiply_point)
 edlanes_avx512_multiply_point:
@@ -10901,7 +10790,7 @@ edlanes_avx512_constant_k:
 ;   out   out: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    left: prepared (p, m, z, t); limbs up to 2^29.04
 ;   in    right: cached (p, m, z, t); limbs up to 2^30.00
-; Stack: 768 bytes. Instructions: 29. Predicted on skylake-sp: 554 cycles.
+; Stack: 1344 bytes. Instructions: 29. Predicted on skylake-sp: 494 cycles.
 	section .text.edlanes_avx512_add_cached progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_cached:function (edlanes_avx512_add_cached.end - edlanes_avx512_add_cached)
 edlanes_avx512_add_cached:
@@ -10965,7 +10854,7 @@ edlanes_avx512_add_cached:
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    left: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    right: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 8896 bytes. Instructions: 55. Predicted on skylake-sp: 2243 cycles.
+; Stack: 9472 bytes. Instructions: 55. Predicted on skylake-sp: 1947 cycles.
 	section .text.edlanes_avx512_subtract_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_subtract_point:function (edlanes_avx512_subtract_point.end - edlanes_avx512_subtract_point)
 edlanes_avx512_subtract_point:
@@ -11082,7 +10971,7 @@ edlanes_avx512_subtract_point:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 26816 bytes. Instructions: 27. Predicted on skylake-sp: 343096 cycles.
+; Stack: 27584 bytes. Instructions: 27. Predicted on skylake-sp: 307859 cycles.
 	section .text.edlanes_avx512_dsm_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_dsm_separate:function (edlanes_avx512_dsm_separate.end - edlanes_avx512_dsm_separate)
 edlanes_avx512_dsm_separate:
@@ -11146,7 +11035,7 @@ edlanes_avx512_dsm_separate:
 ;   out   bytes: 256 bytes
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
 ;   in    inverse: element; limbs up to 2^29.04
-; Stack: 1536 bytes. Instructions: 108. Predicted on skylake-sp: 355 cycles.
+; Stack: 2112 bytes. Instructions: 108. Predicted on skylake-sp: 311 cycles.
 	section .text.edlanes_avx512_encode_with_inverse progbits alloc exec nowrite align=64
 	static edlanes_avx512_encode_with_inverse:function (edlanes_avx512_encode_with_inverse.end - edlanes_avx512_encode_with_inverse)
 edlanes_avx512_encode_with_inverse:
@@ -11287,7 +11176,7 @@ edlanes_avx512_encode_with_inverse:
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 256 bytes
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
-; Stack: 3136 bytes. Instructions: 13. Predicted on skylake-sp: 25074 cycles.
+; Stack: 3712 bytes. Instructions: 13. Predicted on skylake-sp: 24766 cycles.
 	section .text.edlanes_avx512_encode progbits alloc exec nowrite align=64
 	static edlanes_avx512_encode:function (edlanes_avx512_encode.end - edlanes_avx512_encode)
 edlanes_avx512_encode:
@@ -13753,7 +13642,7 @@ edlanes_avx512_square_repeatedly_2:
 ; Decodes two points a lane, with their square roots side by side.
 ;   out   out: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes: 2 x 256 bytes
-; Stack: 11648 bytes. Instructions: 193. Predicted on skylake-sp: 51508 cycles.
+; Stack: 12224 bytes. Instructions: 193. Predicted on skylake-sp: 50716 cycles.
 	section .text.edlanes_avx512_decode_pair progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_pair:function (edlanes_avx512_decode_pair.end - edlanes_avx512_decode_pair)
 edlanes_avx512_decode_pair:
@@ -15464,7 +15353,7 @@ edlanes_avx512_store_entry:
 ; The tables of two points, side by side.
 ;   out   tables: 2 x 9 x 1280 bytes
 ;   in    points: 2 x affine (x, y); limbs up to 2^29.04
-; Stack: 13504 bytes. Instructions: 131. Predicted on skylake-sp: 18318 cycles.
+; Stack: 14080 bytes. Instructions: 131. Predicted on skylake-sp: 16534 cycles.
 	section .text.edlanes_avx512_build_both_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx512_build_both_multiples:function (edlanes_avx512_build_both_multiples.end - edlanes_avx512_build_both_multiples)
 edlanes_avx512_build_both_multiples:
@@ -15816,7 +15705,7 @@ edlanes_avx512_recode_base_12:
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    table: 1280 bytes
 ;   in    digit: vector
-; Stack: 5760 bytes. Instructions: 233. Predicted on skylake-sp: 1168 cycles.
+; Stack: 6336 bytes. Instructions: 233. Predicted on skylake-sp: 1034 cycles.
 	section .text.edlanes_avx512_add_lane_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_lane_entry:function (edlanes_avx512_add_lane_entry.end - edlanes_avx512_add_lane_entry)
 edlanes_avx512_add_lane_entry:
@@ -16103,7 +15992,7 @@ edlanes_avx512_add_lane_entry:
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars: 2 x 256 bytes
 ;   in    splits: 512 bytes
-; Stack: 52928 bytes. Instructions: 176.
+; Stack: 53504 bytes. Instructions: 176.
 	section .text.edlanes_avx512_half_sum progbits alloc exec nowrite align=64
 	static edlanes_avx512_half_sum:function (edlanes_avx512_half_sum.end - edlanes_avx512_half_sum)
 edlanes_avx512_half_sum:
@@ -16444,7 +16333,7 @@ edlanes_avx512_half_sum:
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    difference: projective (x, y, z); limbs up to 2^29.04
-; Stack: 3072 bytes. Instructions: 60. Predicted on skylake-sp: 567 cycles.
+; Stack: 3648 bytes. Instructions: 60. Predicted on skylake-sp: 523 cycles.
 	section .text.edlanes_avx512_judge progbits alloc exec nowrite align=64
 	static edlanes_avx512_judge:function (edlanes_avx512_judge.end - edlanes_avx512_judge)
 edlanes_avx512_judge:
@@ -16566,7 +16455,7 @@ edlanes_avx512_judge:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 512 bytes
-; Stack: 58560 bytes. Instructions: 24.
+; Stack: 59136 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verify_half progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_half:function (edlanes_avx512_verify_half.end - edlanes_avx512_verify_half)
 edlanes_avx512_verify_half:
@@ -16710,7 +16599,7 @@ edlanes_avx512_apply_rules:
 ;   in    items, for each of packs: 1280 bytes
 ;   in    splits, for each of packs: 512 bytes
 ;   in    packs: a count, at least 1
-; Stack: 60224 bytes. Instructions: 27.
+; Stack: 60800 bytes. Instructions: 27.
 	section .text.edlanes_avx512_verdicts_half progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_half:function (edlanes_avx512_verdicts_half.end - edlanes_avx512_verdicts_half)
 edlanes_avx512_verdicts_half:
@@ -16840,7 +16729,7 @@ edlanes_avx512_propose_splits_in_pairs:
 ;   in    items, for each of pairs: 2 x 1280 bytes
 ;   in    splits, for each of pairs: 2 x 512 bytes
 ;   in    pairs: a count, at least 1
-; Stack: 61312 bytes. Instructions: 43.
+; Stack: 61888 bytes. Instructions: 43.
 	section .text.edlanes_avx512_verdicts_half_in_pairs progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_half_in_pairs:function (edlanes_avx512_verdicts_half_in_pairs.end - edlanes_avx512_verdicts_half_in_pairs)
 edlanes_avx512_verdicts_half_in_pairs:
@@ -16919,7 +16808,7 @@ edlanes_avx512_verdicts_half_in_pairs:
 ; The findings for one signature a lane, through a double-scalar multiplication. h is below l.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
-; Stack: 37056 bytes. Instructions: 51. Predicted on skylake-sp: 397486 cycles.
+; Stack: 37824 bytes. Instructions: 51. Predicted on skylake-sp: 361117 cycles.
 	section .text.edlanes_avx512_verify_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_separate:function (edlanes_avx512_verify_separate.end - edlanes_avx512_verify_separate)
 edlanes_avx512_verify_separate:
@@ -17036,7 +16925,7 @@ edlanes_avx512_verify_separate:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 38720 bytes. Instructions: 24.
+; Stack: 39488 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verdicts_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_separate:function (edlanes_avx512_verdicts_separate.end - edlanes_avx512_verdicts_separate)
 edlanes_avx512_verdicts_separate:
@@ -17093,7 +16982,7 @@ edlanes_avx512_verdicts_separate:
 ; out = point, ready to be added.
 ;   out   out: cached (p, m, z, t); limbs up to 2^30.00
 ;   in    point: prepared (p, m, z, t); limbs up to 2^29.04
-; Stack: 768 bytes. Instructions: 28. Predicted on skylake-sp: 178 cycles.
+; Stack: 1344 bytes. Instructions: 28. Predicted on skylake-sp: 156 cycles.
 	section .text.edlanes_avx512_cache progbits alloc exec nowrite align=64
 	static edlanes_avx512_cache:function (edlanes_avx512_cache.end - edlanes_avx512_cache)
 edlanes_avx512_cache:
@@ -17155,7 +17044,7 @@ edlanes_avx512_cache:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 52864 bytes. Instructions: 260.
+; Stack: 53440 bytes. Instructions: 260.
 	section .text.edlanes_avx512_dsm_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_dsm_naf:function (edlanes_avx512_dsm_naf.end - edlanes_avx512_dsm_naf)
 edlanes_avx512_dsm_naf:
@@ -17589,7 +17478,7 @@ edlanes_avx512_dsm_naf:
 ; The findings for one signature a lane, through a double-scalar multiplication. h is below l.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
-; Stack: 63104 bytes. Instructions: 51.
+; Stack: 63680 bytes. Instructions: 51.
 	section .text.edlanes_avx512_verify_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_naf:function (edlanes_avx512_verify_naf.end - edlanes_avx512_verify_naf)
 edlanes_avx512_verify_naf:
@@ -17706,7 +17595,7 @@ edlanes_avx512_verify_naf:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 64768 bytes. Instructions: 24.
+; Stack: 65344 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verdicts_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_naf:function (edlanes_avx512_verdicts_naf.end - edlanes_avx512_verdicts_naf)
 edlanes_avx512_verdicts_naf:
@@ -17840,7 +17729,7 @@ edlanes_avx512_constant_By:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 31488 bytes. Instructions: 305.
+; Stack: 32064 bytes. Instructions: 305.
 	section .text.edlanes_avx512_dsm_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_dsm_jsf:function (edlanes_avx512_dsm_jsf.end - edlanes_avx512_dsm_jsf)
 edlanes_avx512_dsm_jsf:
@@ -18310,7 +18199,7 @@ edlanes_avx512_dsm_jsf:
 ; The findings for one signature a lane, through a double-scalar multiplication. h is below l.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
-; Stack: 41728 bytes. Instructions: 51.
+; Stack: 42304 bytes. Instructions: 51.
 	section .text.edlanes_avx512_verify_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_jsf:function (edlanes_avx512_verify_jsf.end - edlanes_avx512_verify_jsf)
 edlanes_avx512_verify_jsf:
@@ -18427,7 +18316,7 @@ edlanes_avx512_verify_jsf:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 43392 bytes. Instructions: 24.
+; Stack: 43968 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verdicts_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_jsf:function (edlanes_avx512_verdicts_jsf.end - edlanes_avx512_verdicts_jsf)
 edlanes_avx512_verdicts_jsf:
@@ -18622,7 +18511,7 @@ edlanes_avx512_check_range:
 ; Leaves y/z pending. Where z is 0 that becomes 0/1, so that it cannot spoil the product.
 ;   inout pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
-; Stack: 960 bytes. Instructions: 36. Predicted on skylake-sp: 211 cycles.
+; Stack: 1536 bytes. Instructions: 36. Predicted on skylake-sp: 189 cycles.
 	section .text.edlanes_avx512_join_ratio progbits alloc exec nowrite align=64
 	static edlanes_avx512_join_ratio:function (edlanes_avx512_join_ratio.end - edlanes_avx512_join_ratio)
 edlanes_avx512_join_ratio:
@@ -18689,7 +18578,7 @@ edlanes_avx512_join_ratio:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 28800 bytes. Instructions: 23. Predicted on skylake-sp: 369306 cycles.
+; Stack: 29568 bytes. Instructions: 23. Predicted on skylake-sp: 333651 cycles.
 	section .text.edlanes_avx512_start_difference_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_difference_separate:function (edlanes_avx512_start_difference_separate.end - edlanes_avx512_start_difference_separate)
 edlanes_avx512_start_difference_separate:
@@ -18771,7 +18660,7 @@ edlanes_avx512_require_also:
 ; invert_batch(product)
 ; product = 1/product.
 ;   inout product: element; limbs up to 2^29.04
-; Stack: 2560 bytes. Instructions: 7. Predicted on skylake-sp: 24719 cycles.
+; Stack: 3136 bytes. Instructions: 7. Predicted on skylake-sp: 24455 cycles.
 	section .text.edlanes_avx512_invert_batch progbits alloc exec nowrite align=64
 	static edlanes_avx512_invert_batch:function (edlanes_avx512_invert_batch.end - edlanes_avx512_invert_batch)
 edlanes_avx512_invert_batch:
@@ -18799,11 +18688,11 @@ edlanes_avx512_invert_batch:
 	times 1 db 0
 
 ; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
+; Encodes a pending point.
 ;   out   bytes: 256 bytes
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 2176 bytes. Instructions: 20. Predicted on skylake-sp: 619 cycles.
+; Stack: 2752 bytes. Instructions: 20. Predicted on skylake-sp: 531 cycles.
 	section .text.edlanes_avx512_finish_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_finish_point:function (edlanes_avx512_finish_point.end - edlanes_avx512_finish_point)
 edlanes_avx512_finish_point:
@@ -18853,7 +18742,7 @@ edlanes_avx512_finish_point:
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 29632 bytes. Instructions: 56.
+; Stack: 30400 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_separate progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_separate:function (edlanes_avx512_differences_separate.end - edlanes_avx512_differences_separate)
 edlanes_avx512_differences_separate:
@@ -18954,7 +18843,7 @@ edlanes_avx512_differences_separate:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 54848 bytes. Instructions: 23.
+; Stack: 55424 bytes. Instructions: 23.
 	section .text.edlanes_avx512_start_difference_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_difference_naf:function (edlanes_avx512_start_difference_naf.end - edlanes_avx512_start_difference_naf)
 edlanes_avx512_start_difference_naf:
@@ -19016,7 +18905,7 @@ edlanes_avx512_start_difference_naf:
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 55680 bytes. Instructions: 56.
+; Stack: 56256 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_naf progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_naf:function (edlanes_avx512_differences_naf.end - edlanes_avx512_differences_naf)
 edlanes_avx512_differences_naf:
@@ -19117,7 +19006,7 @@ edlanes_avx512_differences_naf:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 33472 bytes. Instructions: 23.
+; Stack: 34048 bytes. Instructions: 23.
 	section .text.edlanes_avx512_start_difference_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_difference_jsf:function (edlanes_avx512_start_difference_jsf.end - edlanes_avx512_start_difference_jsf)
 edlanes_avx512_start_difference_jsf:
@@ -19179,7 +19068,7 @@ edlanes_avx512_start_difference_jsf:
 ;   inout s, for each of packs: 256 bytes
 ;   inout h, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 34304 bytes. Instructions: 56.
+; Stack: 34880 bytes. Instructions: 56.
 	section .text.edlanes_avx512_differences_jsf progbits alloc exec nowrite align=64
 	static edlanes_avx512_differences_jsf:function (edlanes_avx512_differences_jsf.end - edlanes_avx512_differences_jsf)
 edlanes_avx512_differences_jsf:
@@ -19999,12 +19888,12 @@ edlanes_avx512_quad_neutral:
 ; out = point, ready to be added to.
 ;   out   out: element; limbs up to 2^29.04
 ;   in    point: element; limbs up to 2^29.04
-; Stack: 192 bytes. Instructions: 319. Predicted on skylake-sp: 172 cycles.
+; Stack: 768 bytes. Instructions: 311. Predicted on skylake-sp: 155 cycles.
 	section .text.edlanes_avx512_quad_prepare progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_prepare:function (edlanes_avx512_quad_prepare.end - edlanes_avx512_quad_prepare)
 edlanes_avx512_quad_prepare:
 	.spill equ 0
-	sub rsp,184
+	sub rsp,760
 .U0:
 
 	; block: quad_prepare
@@ -20023,321 +19912,313 @@ edlanes_avx512_quad_prepare:
 	vpermq zmm8,[rsi+512],36			; t0[8] = p[8].ABCA
 	; t1 = permute(p; 2 3 3 1)
 	vpermq zmm9,[rsi],126				; t1[0] = p[0].CDDB
-	vpermq zmm10,[rsi+64],126			; t1[1] = p[1].CDDB
-	vpermq zmm11,[rsi+128],126			; t1[2] = p[2].CDDB
 	; t2 = t0*t1
-	vpmuludq zmm12,zmm0,zmm9			; t2.col0 = t0[0]*t1[0]
-	vpermq zmm13,[rsi+192],126			; t1[3] = p[3].CDDB
-	vpmuludq zmm14,zmm8,zmm10			; t0[8]*t1[1]
-	vpmuludq zmm15,zmm0,zmm10			; t2.col1 = t0[0]*t1[1]
-	vpmuludq zmm16,zmm7,zmm11			; t0[7]*t1[2]
-	vpmuludq zmm17,zmm8,zmm11			; t0[8]*t1[2]
-	vpmuludq zmm18,zmm6,zmm13			; t0[6]*t1[3]
-	vpermq zmm19,[rsi+256],126			; t1[4] = p[4].CDDB
-	vpermq zmm20,[rsi+320],126			; t1[5] = p[5].CDDB
+	vpsubq zmm10,zmm3,zmm6				; t0[3] - t0[6]
+	vpermq zmm11,[rsi+64],126			; t1[1] = p[1].CDDB
+	vpsubq zmm12,zmm4,zmm7				; t0[4] - t0[7]
+	vpermq zmm13,[rsi+128],126			; t1[2] = p[2].CDDB
+	vpsubq zmm14,zmm5,zmm8				; t0[5] - t0[8]
+	vpermq zmm15,[rsi+192],126			; t1[3] = p[3].CDDB
+	vpsubq zmm16,zmm0,zmm6				; t0[0] - t0[6]
+	vpermq zmm17,[rsi+256],126			; t1[4] = p[4].CDDB
+	vpsubq zmm18,zmm1,zmm7				; t0[1] - t0[7]
+	vpermq zmm19,[rsi+320],126			; t1[5] = p[5].CDDB
+	vpsubq zmm20,zmm2,zmm8				; t0[2] - t0[8]
 	vpermq zmm21,[rsi+384],126			; t1[6] = p[6].CDDB
 	vpermq zmm22,[rsi+448],126			; t1[7] = p[7].CDDB
 	vpermq zmm23,[rsi+512],126			; t1[8] = p[8].CDDB
-	vpmuludq zmm24,zmm1,zmm23			; t2.col9 = t0[1]*t1[8]
-	vpmuludq zmm25,zmm2,zmm22			; t0[2]*t1[7]
-	vpaddq zmm26,zmm24,zmm25			; t2.col9 += t0[2]*t1[7]
-	vpmuludq zmm27,zmm3,zmm21			; t0[3]*t1[6]
-	vpaddq zmm28,zmm26,zmm27			; t2.col9 += t0[3]*t1[6]
-	vpmuludq zmm29,zmm4,zmm20			; t0[4]*t1[5]
-	vpaddq zmm30,zmm28,zmm29			; t2.col9 += t0[4]*t1[5]
-	vpmuludq zmm31,zmm5,zmm19			; t0[5]*t1[4]
-	vpaddq zmm24,zmm30,zmm31			; t2.col9 += t0[5]*t1[4]
-	vpmuludq zmm25,zmm2,zmm23			; t2.col10 = t0[2]*t1[8]
-	vpaddq zmm26,zmm24,zmm18			; t2.col9 += t0[6]*t1[3]
-	vpmuludq zmm27,zmm3,zmm22			; t0[3]*t1[7]
-	vpaddq zmm28,zmm26,zmm16			; t2.col9 += t0[7]*t1[2]
-	vpmuludq zmm29,zmm4,zmm21			; t0[4]*t1[6]
-	vpaddq zmm30,zmm28,zmm14			; t2.col9 += t0[8]*t1[1]
-	vpbroadcastq zmm31,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm24,zmm30,zmm31			; t2.col9' = t2.col9 mod 2^29
-	vpsrlq zmm18,zmm30,29				; carry(t2.col9) = t2.col9 >> 29
-	vpbroadcastq zmm26,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm16,zmm24,zmm26			; 1216*t2.col9'
-	vpmuludq zmm28,zmm5,zmm20			; t0[5]*t1[5]
-	vpaddq zmm14,zmm25,zmm27			; t2.col10 += t0[3]*t1[7]
-	vpmuludq zmm30,zmm6,zmm19			; t0[6]*t1[4]
-	vpaddq zmm24,zmm14,zmm29			; t2.col10 += t0[4]*t1[6]
-	vpmuludq zmm25,zmm7,zmm13			; t0[7]*t1[3]
-	vpaddq zmm27,zmm12,zmm16			; t2[0] = t2.col0 + 1216*t2.col9'
-	vpaddq zmm14,zmm24,zmm28			; t2.col10 += t0[5]*t1[5]
-	vpmuludq zmm29,zmm1,zmm9			; t0[1]*t1[0]
+	vpsubq zmm24,zmm0,zmm3				; t0[0] - t0[3]
+	vpsubq zmm25,zmm21,zmm15			; t1[6] - t1[3]
+	vpmuldq zmm26,zmm10,zmm25			; t2.cross9 = (t0[3] - t0[6])*(t1[6] - t1[3])
+	vpsubq zmm27,zmm22,zmm17			; t1[7] - t1[4]
+	vpmuldq zmm28,zmm10,zmm27			; t2.cross10 = (t0[3] - t0[6])*(t1[7] - t1[4])
+	vpmuldq zmm29,zmm12,zmm25			; (t0[4] - t0[7])*(t1[6] - t1[3])
+	vpmuldq zmm30,zmm12,zmm27			; (t0[4] - t0[7])*(t1[7] - t1[4])
+	vpmuldq zmm31,zmm14,zmm25			; (t0[5] - t0[8])*(t1[6] - t1[3])
+	vpmuldq zmm25,zmm14,zmm27			; (t0[5] - t0[8])*(t1[7] - t1[4])
+	vpaddq zmm27,zmm28,zmm29			; t2.cross10 += (t0[4] - t0[7])*(t1[6] - t1[3])
+	vpsubq zmm28,zmm23,zmm19			; t1[8] - t1[5]
+	vpmuldq zmm29,zmm10,zmm28			; t2.cross11 = (t0[3] - t0[6])*(t1[8] - t1[5])
+	vpmuldq zmm10,zmm12,zmm28			; t2.cross12 = (t0[4] - t0[7])*(t1[8] - t1[5])
+	vpmuldq zmm12,zmm14,zmm28			; t2.cross13 = (t0[5] - t0[8])*(t1[8] - t1[5])
+	vpsubq zmm14,zmm21,zmm9				; t1[6] - t1[0]
+	vpmuldq zmm28,zmm16,zmm14			; t2.cross6 = (t0[0] - t0[6])*(t1[6] - t1[0])
+	vpaddq zmm29,zmm29,zmm30			; t2.cross11 += (t0[4] - t0[7])*(t1[7] - t1[4])
+	vpaddq zmm30,zmm10,zmm25			; t2.cross12 += (t0[5] - t0[8])*(t1[7] - t1[4])
+	vpmuldq zmm10,zmm18,zmm14			; (t0[1] - t0[7])*(t1[6] - t1[0])
+	vpmuldq zmm25,zmm20,zmm14			; (t0[2] - t0[8])*(t1[6] - t1[0])
+	vpmuludq zmm14,zmm7,zmm23			; t2.Q9 = t0[7]*t1[8]
+	vpaddq zmm29,zmm29,zmm31			; t2.cross11 += (t0[5] - t0[8])*(t1[6] - t1[3])
+	vpmuludq zmm31,zmm8,zmm22			; t0[8]*t1[7]
+	vmovdqu64 [rsp+.spill+0*64],zmm12		; spill t2.cross13
+	vpsubq zmm12,zmm22,zmm11			; t1[7] - t1[1]
+	vmovdqu64 [rsp+.spill+1*64],zmm30		; spill t2.cross12
+	vpmuldq zmm30,zmm16,zmm12			; t2.cross7 = (t0[0] - t0[6])*(t1[7] - t1[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm29		; spill t2.cross11
+	vpmuldq zmm29,zmm18,zmm12			; (t0[1] - t0[7])*(t1[7] - t1[1])
+	vpmuldq zmm12,zmm20,zmm12			; (t0[2] - t0[8])*(t1[7] - t1[1])
+	vmovdqu64 [rsp+.spill+3*64],zmm7		; spill t0[7]
+	vpmuludq zmm7,zmm4,zmm19			; t2.Q6 = t0[4]*t1[5]
+	vpaddq zmm14,zmm14,zmm31			; t2.Q9 += t0[8]*t1[7]
+	vpmuludq zmm31,zmm5,zmm17			; t0[5]*t1[4]
+	vpaddq zmm30,zmm30,zmm10			; t2.cross7 += (t0[1] - t0[7])*(t1[6] - t1[0])
+	vpsubq zmm10,zmm23,zmm13			; t1[8] - t1[2]
+	vpmuldq zmm16,zmm16,zmm10			; t2.cross8 = (t0[0] - t0[6])*(t1[8] - t1[2])
+	vpmuldq zmm18,zmm18,zmm10			; (t0[1] - t0[7])*(t1[8] - t1[2])
+	vpmuldq zmm20,zmm20,zmm10			; (t0[2] - t0[8])*(t1[8] - t1[2])
+	vpmuludq zmm10,zmm6,zmm21			; t0[6]*t1[6]
+	vmovdqu64 [rsp+.spill+4*64],zmm21		; spill t1[6]
+	vpmuludq zmm21,zmm1,zmm13			; t2.Q3 = t0[1]*t1[2]
+	vpaddq zmm7,zmm7,zmm31				; t2.Q6 += t0[5]*t1[4]
+	vpmuludq zmm31,zmm2,zmm11			; t0[2]*t1[1]
+	vpaddq zmm16,zmm16,zmm29			; t2.cross8 += (t0[1] - t0[7])*(t1[7] - t1[1])
+	vpaddq zmm29,zmm26,zmm18			; t2.cross9 += (t0[1] - t0[7])*(t1[8] - t1[2])
+	vpmuludq zmm26,zmm3,zmm15			; t0[3]*t1[3]
+	vpmuludq zmm18,zmm0,zmm9			; t2.Q0 = t0[0]*t1[0]
+	vpaddq zmm16,zmm16,zmm25			; t2.cross8 += (t0[2] - t0[8])*(t1[6] - t1[0])
+	vpaddq zmm25,zmm29,zmm12			; t2.cross9 += (t0[2] - t0[8])*(t1[7] - t1[1])
+	vpaddq zmm29,zmm27,zmm20			; t2.cross10 += (t0[2] - t0[8])*(t1[8] - t1[2])
+	vpsubq zmm12,zmm15,zmm9				; t1[3] - t1[0]
+	vpmuldq zmm27,zmm24,zmm12			; t2.cross3 = (t0[0] - t0[3])*(t1[3] - t1[0])
+	vpsubq zmm20,zmm17,zmm11			; t1[4] - t1[1]
+	vmovdqu64 [rsp+.spill+5*64],zmm16		; spill t2.cross8
+	vpmuldq zmm16,zmm24,zmm20			; t2.cross4 = (t0[0] - t0[3])*(t1[4] - t1[1])
+	vmovdqu64 [rsp+.spill+6*64],zmm27		; spill t2.cross3
+	vpsubq zmm27,zmm1,zmm4				; t0[1] - t0[4]
+	vmovdqu64 [rsp+.spill+7*64],zmm29		; spill t2.cross10
+	vpmuldq zmm29,zmm27,zmm12			; (t0[1] - t0[4])*(t1[3] - t1[0])
+	vpaddq zmm7,zmm7,zmm10				; t2.Q6 += t0[6]*t1[6]
+	vpaddq zmm10,zmm21,zmm31			; t2.Q3 += t0[2]*t1[1]
+	vpaddq zmm21,zmm14,zmm7				; t2.Q9 + t2.Q6
+	vpaddq zmm31,zmm10,zmm26			; t2.Q3 += t0[3]*t1[3]
+	vpmuldq zmm10,zmm27,zmm20			; (t0[1] - t0[4])*(t1[4] - t1[1])
+	vpaddq zmm26,zmm16,zmm29			; t2.cross4 += (t0[1] - t0[4])*(t1[3] - t1[0])
+	vpsubq zmm16,zmm19,zmm13			; t1[5] - t1[2]
+	vpmuldq zmm29,zmm24,zmm16			; t2.cross5 = (t0[0] - t0[3])*(t1[5] - t1[2])
+	vpmuldq zmm24,zmm27,zmm16			; (t0[1] - t0[4])*(t1[5] - t1[2])
+	vpmuludq zmm27,zmm8,zmm23			; t2.Q10 = t0[8]*t1[8]
+	vpaddq zmm29,zmm29,zmm10			; t2.cross5 += (t0[1] - t0[4])*(t1[4] - t1[1])
+	vpsubq zmm10,zmm2,zmm5				; t0[2] - t0[5]
+	vpmuldq zmm12,zmm10,zmm12			; (t0[2] - t0[5])*(t1[3] - t1[0])
+	vpmuldq zmm20,zmm10,zmm20			; (t0[2] - t0[5])*(t1[4] - t1[1])
+	vpmuldq zmm10,zmm10,zmm16			; (t0[2] - t0[5])*(t1[5] - t1[2])
+	vpmuludq zmm16,zmm5,zmm19			; t2.Q7 = t0[5]*t1[5]
+	vpaddq zmm28,zmm28,zmm24			; t2.cross6 += (t0[1] - t0[4])*(t1[5] - t1[2])
+	vpaddq zmm24,zmm21,zmm31			; t2.col9 = (t2.Q9 + t2.Q6) + t2.Q3
+	vpaddq zmm24,zmm24,zmm25			; t2.col9 += t2.cross9
+	vpmuludq zmm25,zmm6,zmm22			; t0[6]*t1[7]
+	vpaddq zmm29,zmm29,zmm12			; t2.cross5 += (t0[2] - t0[5])*(t1[3] - t1[0])
+	vpaddq zmm12,zmm28,zmm20			; t2.cross6 += (t0[2] - t0[5])*(t1[4] - t1[1])
+	vpaddq zmm28,zmm30,zmm10			; t2.cross7 += (t0[2] - t0[5])*(t1[5] - t1[2])
+	vpbroadcastq zmm20,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm30,zmm24,zmm20			; t2.col9' = t2.col9 mod 2^29
+	vpbroadcastq zmm10,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm30,zmm30,zmm10			; 1216*t2.col9'
+	vmovdqu64 [rsp+.spill+8*64],zmm28		; spill t2.cross7
+	vmovdqu64 zmm28,[rsp+.spill+3*64]		; reload t0[7]
+	vmovdqu64 [rsp+.spill+9*64],zmm12		; spill t2.cross6
+	vpmuludq zmm12,zmm28,[rsp+.spill+4*64]		; t0[7]*t1[6]
+	vmovdqu64 [rsp+.spill+10*64],zmm7		; spill t2.Q6
+	vpmuludq zmm7,zmm2,zmm13			; t2.Q4 = t0[2]*t1[2]
+	vpmuludq zmm6,zmm6,zmm23			; t2.Q8 = t0[6]*t1[8]
+	vpmuludq zmm23,zmm3,zmm17			; t0[3]*t1[4]
+	vpmuludq zmm28,zmm28,zmm22			; t0[7]*t1[7]
+	vpmuludq zmm22,zmm4,zmm15			; t0[4]*t1[3]
+	vpmuludq zmm8,zmm8,[rsp+.spill+4*64]		; t0[8]*t1[6]
+	vmovdqu64 [rsp+.spill+4*64],zmm14		; spill t2.Q9
+	vpmuludq zmm14,zmm0,zmm11			; t2.Q1 = t0[0]*t1[1]
+	vpmuludq zmm3,zmm3,zmm19			; t2.Q5 = t0[3]*t1[5]
+	vpmuludq zmm19,zmm1,zmm9			; t0[1]*t1[0]
+	vpmuludq zmm4,zmm4,zmm17			; t0[4]*t1[4]
+	vpsrlq zmm17,zmm24,29				; carry(t2.col9) = t2.col9 >> 29
+	vpaddq zmm24,zmm18,zmm30			; t2[0] = t2.Q0 + 1216*t2.col9'
+	vpmuludq zmm30,zmm5,zmm15			; t0[5]*t1[3]
 	; t3 = permute(t2; 1 0 3 2)
-	vpshufd zmm12,zmm27,78				; t3[0] = t2[0].BADC
+	vpshufd zmm5,zmm24,78				; t3[0] = t2[0].BADC
 	; t4 = -t3
-	vpbroadcastq zmm16,[edlanes_avx512_pool.bias_46000001fffd65d]
-	vpsubq zmm24,zmm16,zmm12			; t4[0] = bias_46000001fffd65d - t3[0]
+	vpbroadcastq zmm15,[edlanes_avx512_pool.bias_46000001fffd65d]
+	vpsubq zmm15,zmm15,zmm5				; t4[0] = bias_46000001fffd65d - t3[0]
+	vpaddq zmm16,zmm16,zmm25			; t2.Q7 += t0[6]*t1[7]
 	; t5 = blend(t3, t4; 1)
-	vmovdqu64 zmm28,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm24,zmm12,zmm28,228		; t5[0] = blend(t3[0], t4[0] in B)
-	vpaddq zmm16,zmm14,zmm30			; t2.col10 += t0[6]*t1[4]
-	vpmuludq zmm12,zmm3,zmm23			; t2.col11 = t0[3]*t1[8]
+	vpternlogq zmm15,zmm5,[edlanes_avx512_pool.lanes_15],228	; t5[0] = blend(t3[0], t4[0] in B)
+	vpaddq zmm25,zmm16,zmm12			; t2.Q7 += t0[7]*t1[6]
 	; t6 = blend(t5, 0; 2 3)
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpternlogq zmm14,zmm24,[edlanes_avx512_pool.lanes_2367],228	; t6[0] = blend(t5[0], 0 in CD)
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2367]
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpternlogq zmm16,zmm15,zmm5,228			; t6[0] = blend(t5[0], 0 in CD)
+	vpaddq zmm12,zmm7,zmm23				; t2.Q4 += t0[3]*t1[4]
+	vpmuludq zmm15,zmm0,zmm13			; t2.Q2 = t0[0]*t1[2]
 	; r = t2+t6
-	vpaddq zmm30,zmm27,zmm14			; r[0] = t2[0] + t6[0]
-	vpaddq zmm24,zmm16,zmm25			; t2.col10 += t0[7]*t1[3]
-	vpmuludq zmm27,zmm4,zmm22			; t0[4]*t1[7]
+	vpaddq zmm7,zmm24,zmm16				; r[0] = t2[0] + t6[0]
+	vpmuludq zmm23,zmm1,zmm11			; t0[1]*t1[1]
 	; store r
-	vpandq zmm14,zmm30,zmm31			; r[0]' = r[0] mod 2^29
-	vpsrlq zmm16,zmm30,29				; carry(r[0]) = r[0] >> 29
-	vpaddq zmm25,zmm24,zmm17			; t2.col10 += t0[8]*t1[2]
-	vpmuludq zmm30,zmm5,zmm21			; t0[5]*t1[6]
-	vpmuludq zmm24,zmm6,zmm20			; t0[6]*t1[5]
-	vpaddq zmm17,zmm25,zmm18			; t2.col10 += carry(t2.col9)
-	vpaddq zmm25,zmm15,zmm29			; t2.col1 += t0[1]*t1[0]
-	vpmuludq zmm18,zmm7,zmm19			; t0[7]*t1[4]
-	vpandq zmm15,zmm17,zmm31			; t2.col10' = t2.col10 mod 2^29
-	vpmuludq zmm29,zmm15,zmm26			; 1216*t2.col10'
-	vpaddq zmm15,zmm12,zmm27			; t2.col11 += t0[4]*t1[7]
-	vpmuludq zmm12,zmm8,zmm13			; t0[8]*t1[3]
-	vpsrlq zmm27,zmm17,29				; carry(t2.col10) = t2.col10 >> 29
-	vpaddq zmm17,zmm15,zmm30			; t2.col11 += t0[5]*t1[6]
-	vpmuludq zmm15,zmm0,zmm11			; t2.col2 = t0[0]*t1[2]
-	vpmuludq zmm30,zmm1,zmm10			; t0[1]*t1[1]
-	vpaddq zmm17,zmm17,zmm24			; t2.col11 += t0[6]*t1[5]
-	vpmuludq zmm24,zmm2,zmm9			; t0[2]*t1[0]
-	vpaddq zmm25,zmm25,zmm29			; t2[1] = t2.col1 + 1216*t2.col10'
-	vpshufd zmm29,zmm25,78				; t3[1] = t2[1].BADC
-	vpaddq zmm17,zmm17,zmm18			; t2.col11 += t0[7]*t1[4]
-	vpmuludq zmm18,zmm4,zmm23			; t2.col12 = t0[4]*t1[8]
-	vmovdqu64 [rsp+.spill+0*64],zmm14		; spill r[0]'
-	vpbroadcastq zmm14,[edlanes_avx512_pool.bias_8c000001cffdc5f]
-	vpsubq zmm14,zmm14,zmm29			; t4[1] = bias_8c000001cffdc5f - t3[1]
-	vpternlogq zmm14,zmm28,zmm29,226		; t5[1] = blend(t3[1], t4[1] in B)
-	vpaddq zmm29,zmm17,zmm12			; t2.col11 += t0[8]*t1[3]
-	vpmuludq zmm17,zmm5,zmm22			; t0[5]*t1[7]
-	vpxorq zmm12,zmm12,zmm12			; 0
-	vpternlogq zmm12,zmm14,[edlanes_avx512_pool.lanes_2367],228	; t6[1] = blend(t5[1], 0 in CD)
-	vpaddq zmm14,zmm25,zmm12			; r[1] = t2[1] + t6[1]
-	vpaddq zmm25,zmm29,zmm27			; t2.col11 += carry(t2.col10)
-	vpmuludq zmm12,zmm6,zmm21			; t0[6]*t1[6]
-	vpaddq zmm29,zmm14,zmm16			; r[1] += carry(r[0])
-	vpandq zmm27,zmm29,zmm31			; r[1]' = r[1] mod 2^29
-	vpsrlq zmm14,zmm29,29				; carry(r[1]) = r[1] >> 29
-	vpandq zmm16,zmm25,zmm31			; t2.col11' = t2.col11 mod 2^29
-	vpsrlq zmm29,zmm25,29				; carry(t2.col11) = t2.col11 >> 29
-	vpmuludq zmm25,zmm16,zmm26			; 1216*t2.col11'
-	vpmuludq zmm16,zmm7,zmm20			; t0[7]*t1[5]
-	vmovdqu64 [rsp+.spill+1*64],zmm27		; spill r[1]'
-	vpmuludq zmm27,zmm8,zmm19			; t0[8]*t1[4]
-	vpaddq zmm15,zmm15,zmm30			; t2.col2 += t0[1]*t1[1]
-	vpmuludq zmm30,zmm0,zmm13			; t2.col3 = t0[0]*t1[3]
-	vpaddq zmm15,zmm15,zmm24			; t2.col2 += t0[2]*t1[0]
-	vpaddq zmm24,zmm18,zmm17			; t2.col12 += t0[5]*t1[7]
-	vpmuludq zmm18,zmm1,zmm11			; t0[1]*t1[2]
-	vpaddq zmm17,zmm24,zmm12			; t2.col12 += t0[6]*t1[6]
-	vpmuludq zmm24,zmm2,zmm10			; t0[2]*t1[1]
-	vpaddq zmm12,zmm15,zmm25			; t2[2] = t2.col2 + 1216*t2.col11'
-	vpshufd zmm15,zmm12,78				; t3[2] = t2[2].BADC
-	vpaddq zmm25,zmm17,zmm16			; t2.col12 += t0[7]*t1[5]
-	vpmuludq zmm17,zmm3,zmm9			; t0[3]*t1[0]
+	vpandq zmm0,zmm7,zmm20				; r[0]' = r[0] mod 2^29
+	vpsrlq zmm13,zmm7,29				; carry(r[0]) = r[0] >> 29
+	vpaddq zmm24,zmm12,zmm22			; t2.Q4 += t0[4]*t1[3]
+	vpmuludq zmm16,zmm2,zmm9			; t0[2]*t1[0]
+	vpaddq zmm1,zmm27,zmm25				; t2.Q10 + t2.Q7
+	vpaddq zmm11,zmm1,zmm24				; t2.col10 = (t2.Q10 + t2.Q7) + t2.Q4
+	vpaddq zmm7,zmm14,zmm19				; t2.Q1 += t0[1]*t1[0]
+	vpaddq zmm12,zmm11,[rsp+.spill+7*64]		; t2.col10 += t2.cross10
+	vpaddq zmm22,zmm6,zmm28				; t2.Q8 += t0[7]*t1[7]
+	vpaddq zmm2,zmm12,zmm17				; t2.col10 += carry(t2.col9)
+	vpaddq zmm9,zmm22,zmm8				; t2.Q8 += t0[8]*t1[6]
+	vpandq zmm14,zmm2,zmm20				; t2.col10' = t2.col10 mod 2^29
+	vpsrlq zmm19,zmm2,29				; carry(t2.col10) = t2.col10 >> 29
+	vpmuludq zmm11,zmm14,zmm10			; 1216*t2.col10'
+	vpaddq zmm6,zmm3,zmm4				; t2.Q5 += t0[4]*t1[4]
+	vpaddq zmm28,zmm6,zmm30				; t2.Q5 += t0[5]*t1[3]
+	vpaddq zmm12,zmm15,zmm23			; t2.Q2 += t0[1]*t1[1]
+	vpaddq zmm17,zmm9,zmm28				; t2.col11 = t2.Q8 + t2.Q5
+	vpaddq zmm22,zmm12,zmm16			; t2.Q2 += t0[2]*t1[0]
+	vpaddq zmm8,zmm17,[rsp+.spill+2*64]		; t2.col11 += t2.cross11
+	vpaddq zmm2,zmm21,[rsp+.spill+1*64]		; t2.col12 = (t2.Q9 + t2.Q6) + t2.cross12
+	vpaddq zmm14,zmm8,zmm19				; t2.col11 += carry(t2.col10)
+	vpaddq zmm3,zmm18,zmm31				; t2.Q0 + t2.Q3
+	vpaddq zmm4,zmm7,zmm11				; t2[1] = t2.Q1 + 1216*t2.col10'
+	vpandq zmm6,zmm14,zmm20				; t2.col11' = t2.col11 mod 2^29
+	vpmuludq zmm30,zmm6,zmm10			; 1216*t2.col11'
+	vpshufd zmm15,zmm4,78				; t3[1] = t2[1].BADC
+	vpbroadcastq zmm23,[edlanes_avx512_pool.bias_8c000001cffdc5f]
+	vpsubq zmm12,zmm23,zmm15			; t4[1] = bias_8c000001cffdc5f - t3[1]
+	vpsrlq zmm16,zmm14,29				; carry(t2.col11) = t2.col11 >> 29
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_15]
+	vpternlogq zmm12,zmm15,zmm17,228		; t5[1] = blend(t3[1], t4[1] in B)
+	vpaddq zmm21,zmm2,zmm16				; t2.col12 += carry(t2.col11)
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpternlogq zmm8,zmm5,zmm12,226			; t6[1] = blend(t5[1], 0 in CD)
+	vpandq zmm19,zmm21,zmm20			; t2.col12' = t2.col12 mod 2^29
+	vpmuludq zmm18,zmm19,zmm10			; 1216*t2.col12'
+	vpaddq zmm31,zmm4,zmm8				; r[1] = t2[1] + t6[1]
+	vpaddq zmm11,zmm31,zmm13			; r[1] += carry(r[0])
+	vpaddq zmm6,zmm22,zmm30				; t2[2] = t2.Q2 + 1216*t2.col11'
+	vpandq zmm23,zmm11,zmm20			; r[1]' = r[1] mod 2^29
+	vpsrlq zmm14,zmm11,29				; carry(r[1]) = r[1] >> 29
+	vpshufd zmm15,zmm6,78				; t3[2] = t2[2].BADC
+	vpsrlq zmm2,zmm21,29				; carry(t2.col12) = t2.col12 >> 29
 	vpbroadcastq zmm16,[edlanes_avx512_pool.bias_d00000019fffffe]
-	vpsubq zmm16,zmm16,zmm15			; t4[2] = bias_d00000019fffffe - t3[2]
-	vpternlogq zmm16,zmm28,zmm15,226		; t5[2] = blend(t3[2], t4[2] in B)
-	vpaddq zmm15,zmm25,zmm27			; t2.col12 += t0[8]*t1[4]
-	vpmuludq zmm25,zmm5,zmm23			; t2.col13 = t0[5]*t1[8]
-	vpxorq zmm27,zmm27,zmm27			; 0
-	vpternlogq zmm27,zmm16,[edlanes_avx512_pool.lanes_2367],228	; t6[2] = blend(t5[2], 0 in CD)
-	vpaddq zmm16,zmm12,zmm27			; r[2] = t2[2] + t6[2]
-	vpaddq zmm12,zmm15,zmm29			; t2.col12 += carry(t2.col11)
-	vpmuludq zmm27,zmm6,zmm22			; t0[6]*t1[7]
-	vpaddq zmm15,zmm16,zmm14			; r[2] += carry(r[1])
-	vpandq zmm29,zmm15,zmm31			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm16,zmm15,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rdi+128],zmm29			; out[2] = r[2]'
-	vpandq zmm14,zmm12,zmm31			; t2.col12' = t2.col12 mod 2^29
-	vpsrlq zmm15,zmm12,29				; carry(t2.col12) = t2.col12 >> 29
-	vpmuludq zmm29,zmm14,zmm26			; 1216*t2.col12'
-	vpmuludq zmm12,zmm7,zmm21			; t0[7]*t1[6]
-	vpmuludq zmm14,zmm8,zmm20			; t0[8]*t1[5]
-	vpaddq zmm30,zmm30,zmm18			; t2.col3 += t0[1]*t1[2]
-	vpmuludq zmm18,zmm0,zmm19			; t2.col4 = t0[0]*t1[4]
-	vpaddq zmm30,zmm30,zmm24			; t2.col3 += t0[2]*t1[1]
-	vpmuludq zmm24,zmm1,zmm13			; t0[1]*t1[3]
-	vpaddq zmm30,zmm30,zmm17			; t2.col3 += t0[3]*t1[0]
-	vpaddq zmm17,zmm25,zmm27			; t2.col13 += t0[6]*t1[7]
-	vpmuludq zmm25,zmm2,zmm11			; t0[2]*t1[2]
-	vpaddq zmm27,zmm30,zmm29			; t2[3] = t2.col3 + 1216*t2.col12'
-	vpshufd zmm30,zmm27,78				; t3[3] = t2[3].BADC
-	vpaddq zmm29,zmm17,zmm12			; t2.col13 += t0[7]*t1[6]
-	vpmuludq zmm17,zmm3,zmm10			; t0[3]*t1[1]
+	vpsubq zmm12,zmm16,zmm15			; t4[2] = bias_d00000019fffffe - t3[2]
+	vpaddq zmm19,zmm3,[rsp+.spill+6*64]		; t2.col3 = (t2.Q0 + t2.Q3) + t2.cross3
+	vpternlogq zmm12,zmm17,zmm15,226		; t5[2] = blend(t3[2], t4[2] in B)
+	vpaddq zmm4,zmm19,zmm18				; t2[3] = t2.col3 + 1216*t2.col12'
+	vpxorq zmm8,zmm8,zmm8				; 0
+	vpternlogq zmm8,zmm5,zmm12,226			; t6[2] = blend(t5[2], 0 in CD)
+	vpaddq zmm31,zmm1,[rsp+.spill+0*64]		; t2.col13 = (t2.Q10 + t2.Q7) + t2.cross13
+	vpaddq zmm13,zmm6,zmm8				; r[2] = t2[2] + t6[2]
+	vpaddq zmm30,zmm31,zmm2				; t2.col13 += carry(t2.col12)
+	vpaddq zmm11,zmm13,zmm14			; r[2] += carry(r[1])
+	vpandq zmm21,zmm30,zmm20			; t2.col13' = t2.col13 mod 2^29
+	vpmuludq zmm16,zmm21,zmm10			; 1216*t2.col13'
+	vpandq zmm15,zmm11,zmm20			; r[2]' = r[2] mod 2^29
+	vpsrlq zmm19,zmm11,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rdi+128],zmm15			; out[2] = r[2]'
+	vpshufd zmm18,zmm4,78				; t3[3] = t2[3].BADC
 	vpbroadcastq zmm12,[edlanes_avx512_pool.bias_1180000017fffffd]
-	vpsubq zmm12,zmm12,zmm30			; t4[3] = bias_1180000017fffffd - t3[3]
-	vpternlogq zmm12,zmm28,zmm30,226		; t5[3] = blend(t3[3], t4[3] in B)
-	vpaddq zmm30,zmm29,zmm14			; t2.col13 += t0[8]*t1[5]
-	vpmuludq zmm29,zmm4,zmm9			; t0[4]*t1[0]
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.lanes_2367],228	; t6[3] = blend(t5[3], 0 in CD)
-	vpaddq zmm12,zmm27,zmm14			; r[3] = t2[3] + t6[3]
-	vpaddq zmm27,zmm30,zmm15			; t2.col13 += carry(t2.col12)
-	vpmuludq zmm14,zmm6,zmm23			; t2.col14 = t0[6]*t1[8]
-	vpaddq zmm30,zmm12,zmm16			; r[3] += carry(r[2])
-	vpandq zmm15,zmm30,zmm31			; r[3]' = r[3] mod 2^29
-	vpsrlq zmm12,zmm30,29				; carry(r[3]) = r[3] >> 29
+	vpsubq zmm1,zmm12,zmm18				; t4[3] = bias_1180000017fffffd - t3[3]
+	vpsrlq zmm6,zmm30,29				; carry(t2.col13) = t2.col13 >> 29
+	vpternlogq zmm1,zmm17,zmm18,226			; t5[3] = blend(t3[3], t4[3] in B)
+	vpaddq zmm8,zmm7,zmm24				; t2.Q1 + t2.Q4
+	vpxorq zmm31,zmm31,zmm31			; 0
+	vpternlogq zmm31,zmm5,zmm1,226			; t6[3] = blend(t5[3], 0 in CD)
+	vpaddq zmm2,zmm8,zmm26				; t2.col4 = (t2.Q1 + t2.Q4) + t2.cross4
+	vpaddq zmm13,zmm4,zmm31				; r[3] = t2[3] + t6[3]
+	vpaddq zmm14,zmm2,zmm16				; t2[4] = t2.col4 + 1216*t2.col13'
+	vpaddq zmm21,zmm13,zmm19			; r[3] += carry(r[2])
+	vpaddq zmm11,zmm9,zmm6				; t2.col14 = t2.Q8 + carry(t2.col13)
+	vpandq zmm15,zmm21,zmm20			; r[3]' = r[3] mod 2^29
+	vpsrlq zmm12,zmm21,29				; carry(r[3]) = r[3] >> 29
 	vmovdqu64 [rdi+192],zmm15			; out[3] = r[3]'
-	vpandq zmm16,zmm27,zmm31			; t2.col13' = t2.col13 mod 2^29
-	vpsrlq zmm30,zmm27,29				; carry(t2.col13) = t2.col13 >> 29
-	vpmuludq zmm15,zmm16,zmm26			; 1216*t2.col13'
-	vpmuludq zmm27,zmm7,zmm22			; t0[7]*t1[7]
-	vpmuludq zmm16,zmm8,zmm21			; t0[8]*t1[6]
-	vpaddq zmm18,zmm18,zmm24			; t2.col4 += t0[1]*t1[3]
-	vpmuludq zmm24,zmm0,zmm20			; t2.col5 = t0[0]*t1[5]
-	vpaddq zmm18,zmm18,zmm25			; t2.col4 += t0[2]*t1[2]
-	vpmuludq zmm25,zmm1,zmm19			; t0[1]*t1[4]
-	vpaddq zmm18,zmm18,zmm17			; t2.col4 += t0[3]*t1[1]
-	vpmuludq zmm17,zmm2,zmm13			; t0[2]*t1[3]
-	vpaddq zmm18,zmm18,zmm29			; t2.col4 += t0[4]*t1[0]
-	vpaddq zmm29,zmm18,zmm15			; t2[4] = t2.col4 + 1216*t2.col13'
-	vpaddq zmm18,zmm14,zmm27			; t2.col14 += t0[7]*t1[7]
-	vpmuludq zmm15,zmm3,zmm11			; t0[3]*t1[2]
-	vpshufd zmm14,zmm29,78				; t3[4] = t2[4].BADC
-	vpbroadcastq zmm27,[edlanes_avx512_pool.bias_1580000013fffffc]
-	vpsubq zmm27,zmm27,zmm14			; t4[4] = bias_1580000013fffffc - t3[4]
-	vpaddq zmm18,zmm18,zmm16			; t2.col14 += t0[8]*t1[6]
-	vpmuludq zmm16,zmm4,zmm10			; t0[4]*t1[1]
-	vpternlogq zmm27,zmm28,zmm14,226		; t5[4] = blend(t3[4], t4[4] in B)
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpternlogq zmm14,zmm27,[edlanes_avx512_pool.lanes_2367],228	; t6[4] = blend(t5[4], 0 in CD)
-	vpaddq zmm27,zmm18,zmm30			; t2.col14 += carry(t2.col13)
-	vpmuludq zmm18,zmm5,zmm9			; t0[5]*t1[0]
-	vpaddq zmm30,zmm29,zmm14			; r[4] = t2[4] + t6[4]
-	vpaddq zmm29,zmm30,zmm12			; r[4] += carry(r[3])
-	vpaddq zmm14,zmm24,zmm25			; t2.col5 += t0[1]*t1[4]
-	vpmuludq zmm30,zmm7,zmm23			; t2.col15 = t0[7]*t1[8]
-	vpandq zmm12,zmm29,zmm31			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm24,zmm29,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rdi+256],zmm12			; out[4] = r[4]'
-	vpandq zmm25,zmm27,zmm31			; t2.col14' = t2.col14 mod 2^29
-	vpmuludq zmm29,zmm25,zmm26			; 1216*t2.col14'
-	vpaddq zmm12,zmm14,zmm17			; t2.col5 += t0[2]*t1[3]
-	vpmuludq zmm25,zmm8,zmm22			; t0[8]*t1[7]
-	vpaddq zmm14,zmm12,zmm15			; t2.col5 += t0[3]*t1[2]
-	vpmuludq zmm17,zmm0,zmm21			; t2.col6 = t0[0]*t1[6]
-	vpaddq zmm12,zmm14,zmm16			; t2.col5 += t0[4]*t1[1]
-	vpmuludq zmm15,zmm1,zmm20			; t0[1]*t1[5]
-	vpaddq zmm14,zmm12,zmm18			; t2.col5 += t0[5]*t1[0]
-	vpmuludq zmm16,zmm2,zmm19			; t0[2]*t1[4]
-	vpsrlq zmm12,zmm27,29				; carry(t2.col14) = t2.col14 >> 29
-	vpaddq zmm18,zmm14,zmm29			; t2[5] = t2.col5 + 1216*t2.col14'
-	vpmuludq zmm27,zmm3,zmm13			; t0[3]*t1[3]
-	vpshufd zmm14,zmm18,78				; t3[5] = t2[5].BADC
-	vpbroadcastq zmm29,[edlanes_avx512_pool.bias_1a00000013fffffb]
-	vpsubq zmm29,zmm29,zmm14			; t4[5] = bias_1a00000013fffffb - t3[5]
-	vpaddq zmm30,zmm30,zmm25			; t2.col15 += t0[8]*t1[7]
-	vpmuludq zmm25,zmm4,zmm11			; t0[4]*t1[2]
-	vpternlogq zmm29,zmm28,zmm14,226		; t5[5] = blend(t3[5], t4[5] in B)
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpternlogq zmm14,zmm29,[edlanes_avx512_pool.lanes_2367],228	; t6[5] = blend(t5[5], 0 in CD)
-	vpaddq zmm29,zmm30,zmm12			; t2.col15 += carry(t2.col14)
-	vpmuludq zmm30,zmm5,zmm10			; t0[5]*t1[1]
-	vpaddq zmm12,zmm18,zmm14			; r[5] = t2[5] + t6[5]
-	vpaddq zmm18,zmm12,zmm24			; r[5] += carry(r[4])
-	vpaddq zmm14,zmm17,zmm15			; t2.col6 += t0[1]*t1[5]
-	vpmuludq zmm12,zmm6,zmm9			; t0[6]*t1[0]
-	vpandq zmm24,zmm18,zmm31			; r[5]' = r[5] mod 2^29
-	vpsrlq zmm17,zmm18,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rdi+320],zmm24			; out[5] = r[5]'
-	vpandq zmm15,zmm29,zmm31			; t2.col15' = t2.col15 mod 2^29
-	vpmuludq zmm18,zmm15,zmm26			; 1216*t2.col15'
-	vpaddq zmm24,zmm14,zmm16			; t2.col6 += t0[2]*t1[4]
-	vpmuludq zmm15,zmm8,zmm23			; t2.col16 = t0[8]*t1[8]
-	vpaddq zmm14,zmm24,zmm27			; t2.col6 += t0[3]*t1[3]
-	vpmuludq zmm16,zmm0,zmm22			; t2.col7 = t0[0]*t1[7]
-	vpaddq zmm24,zmm14,zmm25			; t2.col6 += t0[4]*t1[2]
-	vpmuludq zmm27,zmm1,zmm21			; t0[1]*t1[6]
-	vpaddq zmm14,zmm24,zmm30			; t2.col6 += t0[5]*t1[1]
-	vpmuludq zmm25,zmm2,zmm20			; t0[2]*t1[5]
-	vpaddq zmm24,zmm14,zmm12			; t2.col6 += t0[6]*t1[0]
-	vpmuludq zmm30,zmm3,zmm19			; t0[3]*t1[4]
-	vpaddq zmm14,zmm24,zmm18			; t2[6] = t2.col6 + 1216*t2.col15'
-	vpmuludq zmm12,zmm4,zmm13			; t0[4]*t1[3]
-	vpsrlq zmm24,zmm29,29				; carry(t2.col15) = t2.col15 >> 29
-	vpshufd zmm18,zmm14,78				; t3[6] = t2[6].BADC
-	vpmuludq zmm29,zmm0,zmm23			; t2.col8 = t0[0]*t1[8]
-	vpmuludq zmm0,zmm1,zmm22			; t0[1]*t1[7]
-	vpmuludq zmm23,zmm5,zmm11			; t0[5]*t1[2]
-	vpmuludq zmm1,zmm6,zmm10			; t0[6]*t1[1]
-	vpmuludq zmm22,zmm2,zmm21			; t0[2]*t1[6]
-	vpmuludq zmm2,zmm3,zmm20			; t0[3]*t1[5]
-	vpmuludq zmm21,zmm7,zmm9			; t0[7]*t1[0]
-	vpmuludq zmm3,zmm4,zmm19			; t0[4]*t1[4]
-	vpmuludq zmm20,zmm5,zmm13			; t0[5]*t1[3]
-	vpbroadcastq zmm4,[edlanes_avx512_pool.bias_1e0000000ffffffa]
-	vpsubq zmm19,zmm4,zmm18				; t4[6] = bias_1e0000000ffffffa - t3[6]
-	vpmuludq zmm5,zmm6,zmm11			; t0[6]*t1[2]
-	vpternlogq zmm19,zmm28,zmm18,226		; t5[6] = blend(t3[6], t4[6] in B)
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_2367]
+	vpshufd zmm30,zmm14,78				; t3[4] = t2[4].BADC
+	vpandq zmm18,zmm11,zmm20			; t2.col14' = t2.col14 mod 2^29
+	vpmuludq zmm7,zmm18,zmm10			; 1216*t2.col14'
+	vpbroadcastq zmm24,[edlanes_avx512_pool.bias_1580000013fffffc]
+	vpsubq zmm1,zmm24,zmm30				; t4[4] = bias_1580000013fffffc - t3[4]
+	vpternlogq zmm1,zmm17,zmm30,226			; t5[4] = blend(t3[4], t4[4] in B)
+	vpsrlq zmm26,zmm11,29				; carry(t2.col14) = t2.col14 >> 29
 	vpxorq zmm4,zmm4,zmm4				; 0
-	vpternlogq zmm4,zmm19,zmm13,228			; t6[6] = blend(t5[6], 0 in CD)
-	vpaddq zmm6,zmm15,zmm24				; t2.col16 += carry(t2.col15)
-	vpmuludq zmm11,zmm7,zmm10			; t0[7]*t1[1]
-	vpaddq zmm18,zmm14,zmm4				; r[6] = t2[6] + t6[6]
-	vpaddq zmm19,zmm18,zmm17			; r[6] += carry(r[5])
-	vpandq zmm15,zmm6,zmm31				; t2.col16' = t2.col16 mod 2^29
-	vpmuludq zmm24,zmm15,zmm26			; 1216*t2.col16'
-	vpmuludq zmm7,zmm8,zmm9				; t0[8]*t1[0]
-	vpandq zmm10,zmm19,zmm31			; r[6]' = r[6] mod 2^29
-	vpsrlq zmm14,zmm19,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rdi+384],zmm10			; out[6] = r[6]'
-	vpsrlq zmm4,zmm6,29				; carry(t2.col16) = t2.col16 >> 29
-	vpaddq zmm18,zmm16,zmm27			; t2.col7 += t0[1]*t1[6]
-	vpmuludq zmm17,zmm4,zmm26			; 1216*carry(t2.col16)
-	vpaddq zmm15,zmm18,zmm25			; t2.col7 += t0[2]*t1[5]
-	vpaddq zmm8,zmm15,zmm30				; t2.col7 += t0[3]*t1[4]
-	vpaddq zmm9,zmm29,zmm0				; t2.col8 += t0[1]*t1[7]
-	vpaddq zmm19,zmm8,zmm12				; t2.col7 += t0[4]*t1[3]
-	vpaddq zmm10,zmm9,zmm22				; t2.col8 += t0[2]*t1[6]
-	vpaddq zmm6,zmm19,zmm23				; t2.col7 += t0[5]*t1[2]
-	vpaddq zmm16,zmm10,zmm2				; t2.col8 += t0[3]*t1[5]
-	vpaddq zmm27,zmm6,zmm1				; t2.col7 += t0[6]*t1[1]
-	vpaddq zmm4,zmm16,zmm3				; t2.col8 += t0[4]*t1[4]
-	vpaddq zmm26,zmm27,zmm21			; t2.col7 += t0[7]*t1[0]
-	vpaddq zmm18,zmm4,zmm20				; t2.col8 += t0[5]*t1[3]
-	vpaddq zmm25,zmm26,zmm24			; t2[7] = t2.col7 + 1216*t2.col16'
-	vpaddq zmm15,zmm18,zmm5				; t2.col8 += t0[6]*t1[2]
-	vpshufd zmm30,zmm25,78				; t3[7] = t2[7].BADC
-	vpaddq zmm29,zmm15,zmm11			; t2.col8 += t0[7]*t1[1]
-	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_230000000ffffff9]
-	vpsubq zmm8,zmm0,zmm30				; t4[7] = bias_230000000ffffff9 - t3[7]
-	vpaddq zmm12,zmm29,zmm7				; t2.col8 += t0[8]*t1[0]
-	vpternlogq zmm8,zmm28,zmm30,226			; t5[7] = blend(t3[7], t4[7] in B)
-	vpaddq zmm9,zmm12,zmm17				; t2[8] = t2.col8 + 1216*carry(t2.col16)
-	vpxorq zmm22,zmm22,zmm22			; 0
-	vpternlogq zmm22,zmm13,zmm8,226			; t6[7] = blend(t5[7], 0 in CD)
-	vpaddq zmm19,zmm25,zmm22			; r[7] = t2[7] + t6[7]
-	vpaddq zmm23,zmm19,zmm14			; r[7] += carry(r[6])
-	vpandq zmm10,zmm23,zmm31			; r[7]' = r[7] mod 2^29
-	vpsrlq zmm2,zmm23,29				; carry(r[7]) = r[7] >> 29
+	vpternlogq zmm4,zmm5,zmm1,226			; t6[4] = blend(t5[4], 0 in CD)
+	vpaddq zmm31,zmm22,zmm28			; t2.Q2 + t2.Q5
+	vpaddq zmm2,zmm14,zmm4				; r[4] = t2[4] + t6[4]
+	vpaddq zmm16,zmm31,zmm29			; t2.col5 = (t2.Q2 + t2.Q5) + t2.cross5
+	vpaddq zmm13,zmm2,zmm12				; r[4] += carry(r[3])
+	vpaddq zmm19,zmm26,[rsp+.spill+4*64]		; t2.col15 = t2.Q9 + carry(t2.col14)
+	vpandq zmm6,zmm13,zmm20				; r[4]' = r[4] mod 2^29
+	vpsrlq zmm21,zmm13,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rdi+256],zmm6			; out[4] = r[4]'
+	vpaddq zmm15,zmm16,zmm7				; t2[5] = t2.col5 + 1216*t2.col14'
+	vpandq zmm18,zmm19,zmm20			; t2.col15' = t2.col15 mod 2^29
+	vpmuludq zmm24,zmm18,zmm10			; 1216*t2.col15'
+	vpshufd zmm30,zmm15,78				; t3[5] = t2[5].BADC
+	vpbroadcastq zmm11,[edlanes_avx512_pool.bias_1a00000013fffffb]
+	vpsubq zmm1,zmm11,zmm30				; t4[5] = bias_1a00000013fffffb - t3[5]
+	vpsrlq zmm22,zmm19,29				; carry(t2.col15) = t2.col15 >> 29
+	vpternlogq zmm1,zmm17,zmm30,226			; t5[5] = blend(t3[5], t4[5] in B)
+	vpaddq zmm28,zmm3,[rsp+.spill+10*64]		; t2.col6 = (t2.Q0 + t2.Q3) + t2.Q6
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpternlogq zmm14,zmm5,zmm1,226			; t6[5] = blend(t5[5], 0 in CD)
+	vpaddq zmm4,zmm28,[rsp+.spill+9*64]		; t2.col6 += t2.cross6
+	vpaddq zmm29,zmm15,zmm14			; r[5] = t2[5] + t6[5]
+	vpaddq zmm2,zmm27,zmm22				; t2.col16 = t2.Q10 + carry(t2.col15)
+	vpaddq zmm12,zmm29,zmm21			; r[5] += carry(r[4])
+	vpaddq zmm26,zmm4,zmm24				; t2[6] = t2.col6 + 1216*t2.col15'
+	vpandq zmm13,zmm12,zmm20			; r[5]' = r[5] mod 2^29
+	vpsrlq zmm6,zmm12,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rdi+320],zmm13			; out[5] = r[5]'
+	vpshufd zmm16,zmm26,78				; t3[6] = t2[6].BADC
+	vpandq zmm7,zmm2,zmm20				; t2.col16' = t2.col16 mod 2^29
+	vpmuludq zmm18,zmm7,zmm10			; 1216*t2.col16'
+	vpbroadcastq zmm11,[edlanes_avx512_pool.bias_1e0000000ffffffa]
+	vpsubq zmm19,zmm11,zmm16			; t4[6] = bias_1e0000000ffffffa - t3[6]
+	vpternlogq zmm19,zmm17,zmm16,226		; t5[6] = blend(t3[6], t4[6] in B)
+	vpsrlq zmm30,zmm2,29				; carry(t2.col16) = t2.col16 >> 29
+	vpmuludq zmm3,zmm30,zmm10			; 1216*carry(t2.col16)
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpternlogq zmm1,zmm5,zmm19,226			; t6[6] = blend(t5[6], 0 in CD)
+	vpaddq zmm28,zmm26,zmm1				; r[6] = t2[6] + t6[6]
+	vpaddq zmm15,zmm8,zmm25				; t2.col7 = (t2.Q1 + t2.Q4) + t2.Q7
+	vpaddq zmm14,zmm28,zmm6				; r[6] += carry(r[5])
+	vpaddq zmm27,zmm15,[rsp+.spill+8*64]		; t2.col7 += t2.cross7
+	vpandq zmm22,zmm14,zmm20			; r[6]' = r[6] mod 2^29
+	vpsrlq zmm29,zmm14,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rdi+384],zmm22			; out[6] = r[6]'
+	vpaddq zmm21,zmm27,zmm18			; t2[7] = t2.col7 + 1216*t2.col16'
+	vpaddq zmm4,zmm31,zmm9				; t2.col8 = (t2.Q2 + t2.Q5) + t2.Q8
+	vpshufd zmm24,zmm21,78				; t3[7] = t2[7].BADC
+	vpaddq zmm12,zmm4,[rsp+.spill+5*64]		; t2.col8 += t2.cross8
+	vpbroadcastq zmm13,[edlanes_avx512_pool.bias_230000000ffffff9]
+	vpsubq zmm7,zmm13,zmm24				; t4[7] = bias_230000000ffffff9 - t3[7]
+	vpaddq zmm11,zmm12,zmm3				; t2[8] = t2.col8 + 1216*carry(t2.col16)
+	vpternlogq zmm7,zmm17,zmm24,226			; t5[7] = blend(t3[7], t4[7] in B)
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpternlogq zmm16,zmm5,zmm7,226			; t6[7] = blend(t5[7], 0 in CD)
+	vpaddq zmm2,zmm21,zmm16				; r[7] = t2[7] + t6[7]
+	vpaddq zmm30,zmm2,zmm29				; r[7] += carry(r[6])
+	vpandq zmm10,zmm30,zmm20			; r[7]' = r[7] mod 2^29
+	vpsrlq zmm19,zmm30,29				; carry(r[7]) = r[7] >> 29
 	vmovdqu64 [rdi+448],zmm10			; out[7] = r[7]'
-	vpshufd zmm6,zmm9,78				; t3[8] = t2[8].BADC
+	vpshufd zmm26,zmm11,78				; t3[8] = t2[8].BADC
 	vpbroadcastq zmm1,[edlanes_avx512_pool.bias_1e000000007ffff8]
-	vpsubq zmm16,zmm1,zmm6				; t4[8] = bias_1e000000007ffff8 - t3[8]
-	vpternlogq zmm28,zmm16,zmm6,202			; t5[8] = blend(t3[8], t4[8] in B)
-	vpxorq zmm3,zmm3,zmm3				; 0
-	vpternlogq zmm13,zmm3,zmm28,202			; t6[8] = blend(t5[8], 0 in CD)
-	vpaddq zmm27,zmm9,zmm13				; r[8] = t2[8] + t6[8]
-	vpaddq zmm21,zmm27,zmm2				; r[8] += carry(r[7])
-	vpandq zmm4,zmm21,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm20,zmm21,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm26,zmm20,[rsp+.spill+0*64]		; r[0]' += carry(r[8])
-	vpaddq zmm24,zmm20,zmm20			; 2*carry(r[8])
-	vmovdqu64 [rdi+512],zmm4			; out[8] = r[8]'
-	vpaddq zmm18,zmm26,zmm24			; r[0]' += (2*carry(r[8]))
-	vpsllq zmm5,zmm20,4				; carry(r[8]) << 4
-	vpaddq zmm15,zmm18,zmm5				; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm11,zmm15,zmm31			; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm0,zmm15,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm29,zmm0,[rsp+.spill+1*64]		; r[1]' += carry(r[0]')
-	vmovdqu64 [rdi],zmm11				; out[0] = r[0]''
-	vmovdqu64 [rdi+64],zmm29			; out[1] = r[1]'
+	vpsubq zmm8,zmm1,zmm26				; t4[8] = bias_1e000000007ffff8 - t3[8]
+	vpternlogq zmm17,zmm8,zmm26,202			; t5[8] = blend(t3[8], t4[8] in B)
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpternlogq zmm5,zmm25,zmm17,202			; t6[8] = blend(t5[8], 0 in CD)
+	vpaddq zmm28,zmm11,zmm5				; r[8] = t2[8] + t6[8]
+	vpaddq zmm6,zmm28,zmm19				; r[8] += carry(r[7])
+	vpandq zmm15,zmm6,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm14,zmm6,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm22,zmm0,zmm14				; r[0]' += carry(r[8])
+	vpaddq zmm27,zmm14,zmm14			; 2*carry(r[8])
+	vmovdqu64 [rdi+512],zmm15			; out[8] = r[8]'
+	vpaddq zmm18,zmm22,zmm27			; r[0]' += (2*carry(r[8]))
+	vpsllq zmm31,zmm14,4				; carry(r[8]) << 4
+	vpaddq zmm9,zmm18,zmm31				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm4,zmm9,zmm20				; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm13,zmm9,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm12,zmm23,zmm13			; r[1]' += carry(r[0]')
+	vmovdqu64 [rdi],zmm4				; out[0] = r[0]''
+	vmovdqu64 [rdi+64],zmm12			; out[1] = r[1]'
 .L1:
-	add rsp,184
+	add rsp,760
 .U1:
 	ret
 .end:
@@ -20347,7 +20228,7 @@ edlanes_avx512_quad_prepare:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_quad_prepare
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0x80, 0x6
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -20356,12 +20237,12 @@ edlanes_avx512_quad_prepare:
 ; Writes a prepared point as a table entry.
 ;   out   entry: 512 bytes
 ;   in    point: element; limbs up to 2^29.04
-; Stack: 256 bytes. Instructions: 308. Predicted on skylake-sp: 151 cycles.
+; Stack: 512 bytes. Instructions: 293. Predicted on skylake-sp: 137 cycles.
 	section .text.edlanes_avx512_quad_store_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_store_entry:function (edlanes_avx512_quad_store_entry.end - edlanes_avx512_quad_store_entry)
 edlanes_avx512_quad_store_entry:
 	.spill equ 0
-	sub rsp,248
+	sub rsp,504
 .U0:
 
 	; block: quad_cache
@@ -20377,309 +20258,294 @@ edlanes_avx512_quad_store_entry:
 	vpxorq zmm2,zmm2,zmm2				; 0
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_37]
 	vpternlogq zmm3,zmm2,[edlanes_avx512_pool.k_limb1]{1to8},172	; t1[1] = blend(0, k_limb1 in D)
-	; r = p*t1
-	vmovdqu64 zmm4,[rsi+512]			; p[8]
-	vpmuludq zmm5,zmm3,zmm4				; p[8]*t1[1]
-	vmovdqu64 zmm6,[rsi]				; p[0]
-	vpmuludq zmm7,zmm3,zmm6				; r.col1 = p[0]*t1[1]
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm4,zmm1,[edlanes_avx512_pool.k_limb0]{1to8},172	; t1[0] = blend(t0[0], k_limb0 in D)
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm5,zmm2,[edlanes_avx512_pool.k_limb2]{1to8},172	; t1[2] = blend(0, k_limb2 in D)
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm6,zmm2,[edlanes_avx512_pool.k_limb3]{1to8},172	; t1[3] = blend(0, k_limb3 in D)
+	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm7,zmm2,[edlanes_avx512_pool.k_limb4]{1to8},172	; t1[4] = blend(0, k_limb4 in D)
 	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm8,zmm1,[edlanes_avx512_pool.k_limb0]{1to8},172	; t1[0] = blend(t0[0], k_limb0 in D)
+	vpternlogq zmm8,zmm2,[edlanes_avx512_pool.k_limb5]{1to8},172	; t1[5] = blend(0, k_limb5 in D)
 	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm9,zmm2,[edlanes_avx512_pool.k_limb2]{1to8},172	; t1[2] = blend(0, k_limb2 in D)
-	vmovdqu64 zmm10,[rsi+448]			; p[7]
-	vpmuludq zmm11,zmm9,zmm10			; p[7]*t1[2]
-	vpmuludq zmm12,zmm6,zmm8			; r.col0 = p[0]*t1[0]
-	vpmuludq zmm13,zmm4,zmm9			; p[8]*t1[2]
-	vmovdqu64 zmm14,[rsi+64]			; p[1]
-	vpmuludq zmm15,zmm8,zmm14			; p[1]*t1[0]
-	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm16,zmm2,[edlanes_avx512_pool.k_limb3]{1to8},172	; t1[3] = blend(0, k_limb3 in D)
-	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm17,zmm2,[edlanes_avx512_pool.k_limb4]{1to8},172	; t1[4] = blend(0, k_limb4 in D)
-	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm18,zmm2,[edlanes_avx512_pool.k_limb5]{1to8},172	; t1[5] = blend(0, k_limb5 in D)
-	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm19,zmm2,[edlanes_avx512_pool.k_limb6]{1to8},172	; t1[6] = blend(0, k_limb6 in D)
-	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm20,zmm2,[edlanes_avx512_pool.k_limb7]{1to8},172	; t1[7] = blend(0, k_limb7 in D)
-	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm21,zmm2,[edlanes_avx512_pool.k_limb8]{1to8},172	; t1[8] = blend(0, k_limb8 in D)
-	vpmuludq zmm22,zmm14,zmm21			; r.col9 = p[1]*t1[8]
-	vmovdqu64 zmm23,[rsi+128]			; p[2]
-	vpmuludq zmm24,zmm20,zmm23			; p[2]*t1[7]
-	vpaddq zmm25,zmm7,zmm15				; r.col1 += p[1]*t1[0]
-	vmovdqu64 zmm26,[rsi+192]			; p[3]
-	vpmuludq zmm27,zmm19,zmm26			; p[3]*t1[6]
-	vpaddq zmm28,zmm22,zmm24			; r.col9 += p[2]*t1[7]
-	vmovdqu64 zmm29,[rsi+256]			; p[4]
-	vpmuludq zmm30,zmm18,zmm29			; p[4]*t1[5]
-	vpaddq zmm31,zmm28,zmm27			; r.col9 += p[3]*t1[6]
-	vmovdqu64 zmm0,[rsi+320]			; p[5]
-	vpmuludq zmm1,zmm17,zmm0			; p[5]*t1[4]
-	vpaddq zmm7,zmm31,zmm30				; r.col9 += p[4]*t1[5]
-	vmovdqu64 zmm15,[rsi+384]			; p[6]
-	vpmuludq zmm22,zmm16,zmm15			; p[6]*t1[3]
-	vpaddq zmm24,zmm7,zmm1				; r.col9 += p[5]*t1[4]
-	vpmuludq zmm28,zmm23,zmm21			; r.col10 = p[2]*t1[8]
-	vpaddq zmm27,zmm24,zmm22			; r.col9 += p[6]*t1[3]
-	vpmuludq zmm31,zmm26,zmm20			; p[3]*t1[7]
-	vpaddq zmm30,zmm27,zmm11			; r.col9 += p[7]*t1[2]
-	vpmuludq zmm7,zmm29,zmm19			; p[4]*t1[6]
-	vpaddq zmm1,zmm30,zmm5				; r.col9 += p[8]*t1[1]
-	vpbroadcastq zmm24,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm22,zmm1,zmm24				; r.col9' = r.col9 mod 2^29
-	vpsrlq zmm27,zmm1,29				; carry(r.col9) = r.col9 >> 29
-	vpbroadcastq zmm11,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm30,zmm22,zmm11			; 1216*r.col9'
-	vpmuludq zmm5,zmm0,zmm18			; p[5]*t1[5]
-	vpaddq zmm1,zmm28,zmm31				; r.col10 += p[3]*t1[7]
-	vpmuludq zmm22,zmm15,zmm17			; p[6]*t1[4]
-	vpaddq zmm28,zmm1,zmm7				; r.col10 += p[4]*t1[6]
-	vpmuludq zmm31,zmm10,zmm16			; p[7]*t1[3]
-	vpaddq zmm1,zmm12,zmm30				; r[0] = r.col0 + 1216*r.col9'
-	vpaddq zmm7,zmm28,zmm5				; r.col10 += p[5]*t1[5]
-	vpmuludq zmm12,zmm26,zmm21			; r.col11 = p[3]*t1[8]
+	vpternlogq zmm9,zmm2,[edlanes_avx512_pool.k_limb6]{1to8},172	; t1[6] = blend(0, k_limb6 in D)
+	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm10,zmm2,[edlanes_avx512_pool.k_limb7]{1to8},172	; t1[7] = blend(0, k_limb7 in D)
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm11,zmm2,[edlanes_avx512_pool.k_limb8]{1to8},172	; t1[8] = blend(0, k_limb8 in D)
+	; r = p*t1
+	vmovdqu64 zmm12,[rsi+192]			; p[3]
+	vmovdqu64 zmm13,[rsi+384]			; p[6]
+	vpsubq zmm14,zmm12,zmm13			; p[3] - p[6]
+	vpsubq zmm15,zmm9,zmm6				; t1[6] - t1[3]
+	vpmuldq zmm16,zmm14,zmm15			; r.cross9 = (p[3] - p[6])*(t1[6] - t1[3])
+	vpsubq zmm17,zmm10,zmm7				; t1[7] - t1[4]
+	vpmuldq zmm18,zmm14,zmm17			; r.cross10 = (p[3] - p[6])*(t1[7] - t1[4])
+	vmovdqu64 zmm19,[rsi+256]			; p[4]
+	vmovdqu64 zmm20,[rsi+448]			; p[7]
+	vpsubq zmm21,zmm19,zmm20			; p[4] - p[7]
+	vpmuldq zmm22,zmm21,zmm15			; (p[4] - p[7])*(t1[6] - t1[3])
+	vpmuldq zmm23,zmm21,zmm17			; (p[4] - p[7])*(t1[7] - t1[4])
+	vpsubq zmm24,zmm11,zmm8				; t1[8] - t1[5]
+	vmovdqu64 zmm25,[rsi+320]			; p[5]
+	vmovdqu64 zmm26,[rsi+512]			; p[8]
+	vpsubq zmm27,zmm25,zmm26			; p[5] - p[8]
+	vpmuldq zmm28,zmm14,zmm24			; r.cross11 = (p[3] - p[6])*(t1[8] - t1[5])
+	vpmuldq zmm29,zmm27,zmm15			; (p[5] - p[8])*(t1[6] - t1[3])
+	vpmuldq zmm30,zmm21,zmm24			; r.cross12 = (p[4] - p[7])*(t1[8] - t1[5])
+	vpmuldq zmm31,zmm27,zmm17			; (p[5] - p[8])*(t1[7] - t1[4])
+	vpmuldq zmm0,zmm27,zmm24			; r.cross13 = (p[5] - p[8])*(t1[8] - t1[5])
+	vmovdqu64 zmm1,[rsi]				; p[0]
+	vpsubq zmm14,zmm1,zmm13				; p[0] - p[6]
+	vpaddq zmm15,zmm18,zmm22			; r.cross10 += (p[4] - p[7])*(t1[6] - t1[3])
+	vpsubq zmm21,zmm9,zmm4				; t1[6] - t1[0]
+	vpmuldq zmm17,zmm14,zmm21			; r.cross6 = (p[0] - p[6])*(t1[6] - t1[0])
+	vpsubq zmm27,zmm10,zmm3				; t1[7] - t1[1]
+	vpmuldq zmm24,zmm14,zmm27			; r.cross7 = (p[0] - p[6])*(t1[7] - t1[1])
+	vpaddq zmm18,zmm28,zmm23			; r.cross11 += (p[4] - p[7])*(t1[7] - t1[4])
+	vpmuludq zmm22,zmm20,zmm11			; r.Q9 = p[7]*t1[8]
+	vpmuludq zmm28,zmm26,zmm10			; p[8]*t1[7]
+	vpaddq zmm23,zmm18,zmm29			; r.cross11 += (p[5] - p[8])*(t1[6] - t1[3])
+	vpaddq zmm18,zmm30,zmm31			; r.cross12 += (p[5] - p[8])*(t1[7] - t1[4])
+	vpmuludq zmm29,zmm19,zmm8			; r.Q6 = p[4]*t1[5]
+	vpmuludq zmm30,zmm25,zmm7			; p[5]*t1[4]
+	vpmuludq zmm31,zmm13,zmm9			; p[6]*t1[6]
+	vpmuludq zmm2,zmm5,[rsi+64]			; r.Q3 = p[1]*t1[2]
+	vmovdqu64 [rsp+.spill+0*64],zmm0		; spill r.cross13
+	vmovdqu64 zmm0,[rsi+64]				; p[1]
+	vpsubq zmm13,zmm0,zmm20				; p[1] - p[7]
+	vpmuldq zmm20,zmm13,zmm21			; (p[1] - p[7])*(t1[6] - t1[0])
+	vpaddq zmm22,zmm22,zmm28			; r.Q9 += p[8]*t1[7]
+	vpmuldq zmm28,zmm13,zmm27			; (p[1] - p[7])*(t1[7] - t1[1])
+	vpaddq zmm29,zmm29,zmm30			; r.Q6 += p[5]*t1[4]
+	vpmuludq zmm30,zmm3,[rsi+128]			; p[2]*t1[1]
+	vpaddq zmm29,zmm29,zmm31			; r.Q6 += p[6]*t1[6]
+	vpmuludq zmm31,zmm12,zmm6			; p[3]*t1[3]
+	vpaddq zmm24,zmm24,zmm20			; r.cross7 += (p[1] - p[7])*(t1[6] - t1[0])
+	vpsubq zmm20,zmm11,zmm5				; t1[8] - t1[2]
+	vpmuldq zmm14,zmm14,zmm20			; r.cross8 = (p[0] - p[6])*(t1[8] - t1[2])
+	vpmuldq zmm13,zmm13,zmm20			; (p[1] - p[7])*(t1[8] - t1[2])
+	vmovdqu64 [rsp+.spill+1*64],zmm18		; spill r.cross12
+	vmovdqu64 zmm18,[rsi+128]			; p[2]
+	vmovdqu64 [rsp+.spill+2*64],zmm23		; spill r.cross11
+	vpsubq zmm23,zmm18,zmm26			; p[2] - p[8]
+	vpmuldq zmm21,zmm23,zmm21			; (p[2] - p[8])*(t1[6] - t1[0])
+	vpmuldq zmm27,zmm23,zmm27			; (p[2] - p[8])*(t1[7] - t1[1])
+	vpmuldq zmm23,zmm23,zmm20			; (p[2] - p[8])*(t1[8] - t1[2])
+	vpsubq zmm20,zmm1,zmm12				; p[0] - p[3]
+	vpaddq zmm2,zmm2,zmm30				; r.Q3 += p[2]*t1[1]
+	vpaddq zmm30,zmm22,zmm29			; r.Q9 + r.Q6
+	vpaddq zmm14,zmm14,zmm28			; r.cross8 += (p[1] - p[7])*(t1[7] - t1[1])
+	vpaddq zmm28,zmm16,zmm13			; r.cross9 += (p[1] - p[7])*(t1[8] - t1[2])
+	vpmuludq zmm16,zmm1,zmm4			; r.Q0 = p[0]*t1[0]
+	vpsubq zmm13,zmm6,zmm4				; t1[3] - t1[0]
+	vpaddq zmm14,zmm14,zmm21			; r.cross8 += (p[2] - p[8])*(t1[6] - t1[0])
+	vpaddq zmm21,zmm28,zmm27			; r.cross9 += (p[2] - p[8])*(t1[7] - t1[1])
+	vpaddq zmm28,zmm15,zmm23			; r.cross10 += (p[2] - p[8])*(t1[8] - t1[2])
+	vpaddq zmm27,zmm2,zmm31				; r.Q3 += p[3]*t1[3]
+	vpmuldq zmm15,zmm20,zmm13			; r.cross3 = (p[0] - p[3])*(t1[3] - t1[0])
+	vpmuludq zmm23,zmm26,zmm11			; r.Q10 = p[8]*t1[8]
+	vpsubq zmm2,zmm7,zmm3				; t1[4] - t1[1]
+	vpmuldq zmm31,zmm20,zmm2			; r.cross4 = (p[0] - p[3])*(t1[4] - t1[1])
+	vmovdqu64 [rsp+.spill+3*64],zmm14		; spill r.cross8
+	vpsubq zmm14,zmm0,zmm19				; p[1] - p[4]
+	vmovdqu64 [rsp+.spill+4*64],zmm29		; spill r.Q6
+	vpmuldq zmm29,zmm14,zmm13			; (p[1] - p[4])*(t1[3] - t1[0])
+	vpaddq zmm31,zmm31,zmm29			; r.cross4 += (p[1] - p[4])*(t1[3] - t1[0])
+	vpsubq zmm29,zmm8,zmm5				; t1[5] - t1[2]
+	vpmuldq zmm20,zmm20,zmm29			; r.cross5 = (p[0] - p[3])*(t1[5] - t1[2])
+	vmovdqu64 [rsp+.spill+5*64],zmm22		; spill r.Q9
+	vpmuldq zmm22,zmm14,zmm2			; (p[1] - p[4])*(t1[4] - t1[1])
+	vpmuldq zmm14,zmm14,zmm29			; (p[1] - p[4])*(t1[5] - t1[2])
+	vpaddq zmm20,zmm20,zmm22			; r.cross5 += (p[1] - p[4])*(t1[4] - t1[1])
+	vpsubq zmm22,zmm18,zmm25			; p[2] - p[5]
+	vpmuldq zmm13,zmm22,zmm13			; (p[2] - p[5])*(t1[3] - t1[0])
+	vpmuldq zmm2,zmm22,zmm2				; (p[2] - p[5])*(t1[4] - t1[1])
+	vpmuldq zmm22,zmm22,zmm29			; (p[2] - p[5])*(t1[5] - t1[2])
+	vpmuludq zmm29,zmm25,zmm8			; r.Q7 = p[5]*t1[5]
+	vpaddq zmm17,zmm17,zmm14			; r.cross6 += (p[1] - p[4])*(t1[5] - t1[2])
+	vpaddq zmm14,zmm30,zmm27			; r.col9 = (r.Q9 + r.Q6) + r.Q3
+	vpaddq zmm14,zmm14,zmm21			; r.col9 += r.cross9
+	vpmuludq zmm21,zmm10,[rsi+384]			; p[6]*t1[7]
+	vpaddq zmm20,zmm20,zmm13			; r.cross5 += (p[2] - p[5])*(t1[3] - t1[0])
+	vpaddq zmm13,zmm17,zmm2				; r.cross6 += (p[2] - p[5])*(t1[4] - t1[1])
+	vpaddq zmm17,zmm24,zmm22			; r.cross7 += (p[2] - p[5])*(t1[5] - t1[2])
+	vpbroadcastq zmm2,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm24,zmm14,zmm2				; r.col9' = r.col9 mod 2^29
+	vpmuludq zmm22,zmm24,[edlanes_avx512_pool.fold_1216]{1to8}	; 1216*r.col9'
+	vpmuludq zmm24,zmm9,[rsi+448]			; p[7]*t1[6]
+	vmovdqu64 [rsp+.spill+6*64],zmm17		; spill r.cross7
+	vpmuludq zmm17,zmm18,zmm5			; r.Q4 = p[2]*t1[2]
+	vpmuludq zmm11,zmm11,[rsi+384]			; r.Q8 = p[6]*t1[8]
+	vpmuludq zmm10,zmm10,[rsi+448]			; p[7]*t1[7]
+	vpmuludq zmm26,zmm26,zmm9			; p[8]*t1[6]
+	vpmuludq zmm9,zmm12,zmm8			; r.Q5 = p[3]*t1[5]
+	vpmuludq zmm8,zmm1,zmm5				; r.Q2 = p[0]*t1[2]
+	vpsrlq zmm5,zmm14,29				; carry(r.col9) = r.col9 >> 29
+	vpaddq zmm14,zmm29,zmm21			; r.Q7 += p[6]*t1[7]
+	vpmuludq zmm29,zmm12,zmm7			; p[3]*t1[4]
+	vpmuludq zmm21,zmm19,zmm6			; p[4]*t1[3]
+	vpmuludq zmm12,zmm19,zmm7			; p[4]*t1[4]
+	vpmuludq zmm19,zmm25,zmm6			; p[5]*t1[3]
+	vpaddq zmm7,zmm16,zmm22				; r[0] = r.Q0 + 1216*r.col9'
+	vpaddq zmm25,zmm14,zmm24			; r.Q7 += p[7]*t1[6]
+	vpmuludq zmm6,zmm1,zmm3				; r.Q1 = p[0]*t1[1]
+	vpmuludq zmm22,zmm0,zmm3			; p[1]*t1[1]
 	; store r
-	vpandq zmm30,zmm1,zmm24				; r[0]' = r[0] mod 2^29
-	vpsrlq zmm28,zmm1,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq zmm5,zmm29,zmm20			; p[4]*t1[7]
-	vpmuludq zmm1,zmm0,zmm19			; p[5]*t1[6]
-	vpaddq zmm7,zmm7,zmm22				; r.col10 += p[6]*t1[4]
-	vpmuludq zmm22,zmm15,zmm18			; p[6]*t1[5]
-	vpaddq zmm7,zmm7,zmm31				; r.col10 += p[7]*t1[3]
-	vpmuludq zmm31,zmm10,zmm17			; p[7]*t1[4]
-	vpaddq zmm7,zmm7,zmm13				; r.col10 += p[8]*t1[2]
-	vpaddq zmm13,zmm7,zmm27				; r.col10 += carry(r.col9)
-	vpandq zmm7,zmm13,zmm24				; r.col10' = r.col10 mod 2^29
-	vpsrlq zmm27,zmm13,29				; carry(r.col10) = r.col10 >> 29
-	vpmuludq zmm13,zmm7,zmm11			; 1216*r.col10'
-	vpmuludq zmm7,zmm4,zmm16			; p[8]*t1[3]
-	vpaddq zmm12,zmm12,zmm5				; r.col11 += p[4]*t1[7]
-	vpmuludq zmm5,zmm6,zmm9				; r.col2 = p[0]*t1[2]
-	vpaddq zmm12,zmm12,zmm1				; r.col11 += p[5]*t1[6]
-	vpmuludq zmm1,zmm14,zmm3			; p[1]*t1[1]
-	vpaddq zmm12,zmm12,zmm22			; r.col11 += p[6]*t1[5]
-	vpmuludq zmm22,zmm23,zmm8			; p[2]*t1[0]
-	vpaddq zmm12,zmm12,zmm31			; r.col11 += p[7]*t1[4]
-	vpmuludq zmm31,zmm29,zmm21			; r.col12 = p[4]*t1[8]
-	vpaddq zmm25,zmm25,zmm13			; r[1] = r.col1 + 1216*r.col10'
-	vpaddq zmm13,zmm25,zmm28			; r[1] += carry(r[0])
-	vpaddq zmm25,zmm12,zmm7				; r.col11 += p[8]*t1[3]
-	vpmuludq zmm28,zmm0,zmm20			; p[5]*t1[7]
-	vpandq zmm12,zmm13,zmm24			; r[1]' = r[1] mod 2^29
-	vpsrlq zmm7,zmm13,29				; carry(r[1]) = r[1] >> 29
-	vpaddq zmm13,zmm25,zmm27			; r.col11 += carry(r.col10)
-	vpmuludq zmm25,zmm15,zmm19			; p[6]*t1[6]
-	vpandq zmm27,zmm13,zmm24			; r.col11' = r.col11 mod 2^29
-	vpmuludq zmm27,zmm27,zmm11			; 1216*r.col11'
-	vpaddq zmm5,zmm5,zmm1				; r.col2 += p[1]*t1[1]
-	vpmuludq zmm1,zmm10,zmm18			; p[7]*t1[5]
-	vpaddq zmm5,zmm5,zmm22				; r.col2 += p[2]*t1[0]
-	vpmuludq zmm22,zmm4,zmm17			; p[8]*t1[4]
-	vpaddq zmm31,zmm31,zmm28			; r.col12 += p[5]*t1[7]
-	vpmuludq zmm28,zmm6,zmm16			; r.col3 = p[0]*t1[3]
-	vpsrlq zmm13,zmm13,29				; carry(r.col11) = r.col11 >> 29
-	vpaddq zmm31,zmm31,zmm25			; r.col12 += p[6]*t1[6]
-	vpmuludq zmm25,zmm14,zmm9			; p[1]*t1[2]
-	vpmuludq zmm2,zmm23,zmm3			; p[2]*t1[1]
-	vpaddq zmm5,zmm5,zmm27				; r[2] = r.col2 + 1216*r.col11'
-	vpaddq zmm27,zmm31,zmm1				; r.col12 += p[7]*t1[5]
-	vpmuludq zmm31,zmm26,zmm8			; p[3]*t1[0]
-	vpaddq zmm1,zmm5,zmm7				; r[2] += carry(r[1])
-	vpandq zmm5,zmm1,zmm24				; r[2]' = r[2] mod 2^29
-	vpsrlq zmm7,zmm1,29				; carry(r[2]) = r[2] >> 29
-	vpmuludq zmm1,zmm0,zmm21			; r.col13 = p[5]*t1[8]
-	vmovdqu64 [rsp+.spill+0*64],zmm12		; spill r[1]'
-	vpmuludq zmm12,zmm15,zmm20			; p[6]*t1[7]
-	vpaddq zmm27,zmm27,zmm22			; r.col12 += p[8]*t1[4]
-	vpaddq zmm22,zmm28,zmm25			; r.col3 += p[1]*t1[2]
-	vpmuludq zmm28,zmm10,zmm19			; p[7]*t1[6]
-	vpaddq zmm25,zmm27,zmm13			; r.col12 += carry(r.col11)
-	vpandq zmm27,zmm25,zmm24			; r.col12' = r.col12 mod 2^29
-	vpsrlq zmm13,zmm25,29				; carry(r.col12) = r.col12 >> 29
-	vpmuludq zmm25,zmm27,zmm11			; 1216*r.col12'
-	vpmuludq zmm27,zmm4,zmm18			; p[8]*t1[5]
-	vmovdqu64 [rsp+.spill+1*64],zmm30		; spill r[0]'
-	vpmuludq zmm30,zmm6,zmm17			; r.col4 = p[0]*t1[4]
-	vpaddq zmm22,zmm22,zmm2				; r.col3 += p[2]*t1[1]
-	vpmuludq zmm2,zmm14,zmm16			; p[1]*t1[3]
-	vpaddq zmm22,zmm22,zmm31			; r.col3 += p[3]*t1[0]
-	vpaddq zmm31,zmm1,zmm12				; r.col13 += p[6]*t1[7]
-	vpmuludq zmm1,zmm23,zmm9			; p[2]*t1[2]
-	vpaddq zmm12,zmm31,zmm28			; r.col13 += p[7]*t1[6]
-	vpmuludq zmm31,zmm26,zmm3			; p[3]*t1[1]
-	vpaddq zmm28,zmm22,zmm25			; r[3] = r.col3 + 1216*r.col12'
-	vpaddq zmm22,zmm28,zmm7				; r[3] += carry(r[2])
-	vpaddq zmm25,zmm12,zmm27			; r.col13 += p[8]*t1[5]
-	vpmuludq zmm28,zmm29,zmm8			; p[4]*t1[0]
-	vpandq zmm7,zmm22,zmm24				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm12,zmm22,29				; carry(r[3]) = r[3] >> 29
-	vpaddq zmm27,zmm25,zmm13			; r.col13 += carry(r.col12)
-	vpmuludq zmm22,zmm15,zmm21			; r.col14 = p[6]*t1[8]
-	vpaddq zmm25,zmm30,zmm2				; r.col4 += p[1]*t1[3]
-	vpmuludq zmm13,zmm10,zmm20			; p[7]*t1[7]
-	vpaddq zmm30,zmm25,zmm1				; r.col4 += p[2]*t1[2]
-	vpmuludq zmm2,zmm4,zmm19			; p[8]*t1[6]
-	vpaddq zmm25,zmm30,zmm31			; r.col4 += p[3]*t1[1]
-	vpmuludq zmm1,zmm6,zmm18			; r.col5 = p[0]*t1[5]
-	vpaddq zmm30,zmm25,zmm28			; r.col4 += p[4]*t1[0]
-	vpmuludq zmm31,zmm14,zmm17			; p[1]*t1[4]
-	vpsllq zmm25,zmm7,32				; r[3]' << 32
-	vporq zmm28,zmm5,zmm25				; r[2]' | (r[3]' << 32)
-	vpandq zmm7,zmm27,zmm24				; r.col13' = r.col13 mod 2^29
-	vpmuludq zmm5,zmm7,zmm11			; 1216*r.col13'
-	vpaddq zmm25,zmm22,zmm13			; r.col14 += p[7]*t1[7]
-	vpmuludq zmm7,zmm23,zmm16			; p[2]*t1[3]
-	vpaddq zmm22,zmm25,zmm2				; r.col14 += p[8]*t1[6]
-	vpmuludq zmm13,zmm26,zmm9			; p[3]*t1[2]
-	vpaddq zmm25,zmm1,zmm31				; r.col5 += p[1]*t1[4]
-	vpmuludq zmm2,zmm29,zmm3			; p[4]*t1[1]
-	vpsrlq zmm1,zmm27,29				; carry(r.col13) = r.col13 >> 29
-	vpmuludq zmm31,zmm0,zmm8			; p[5]*t1[0]
-	vpaddq zmm27,zmm30,zmm5				; r[4] = r.col4 + 1216*r.col13'
-	vpaddq zmm30,zmm27,zmm12			; r[4] += carry(r[3])
-	vpaddq zmm5,zmm22,zmm1				; r.col14 += carry(r.col13)
-	vpmuludq zmm27,zmm10,zmm21			; r.col15 = p[7]*t1[8]
-	vpandq zmm12,zmm30,zmm24			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm22,zmm30,29				; carry(r[4]) = r[4] >> 29
-	vpandq zmm1,zmm5,zmm24				; r.col14' = r.col14 mod 2^29
-	vpmuludq zmm30,zmm1,zmm11			; 1216*r.col14'
-	vpaddq zmm1,zmm25,zmm7				; r.col5 += p[2]*t1[3]
-	vpmuludq zmm25,zmm4,zmm20			; p[8]*t1[7]
-	vpaddq zmm7,zmm1,zmm13				; r.col5 += p[3]*t1[2]
-	vpmuludq zmm1,zmm6,zmm19			; r.col6 = p[0]*t1[6]
-	vpaddq zmm13,zmm7,zmm2				; r.col5 += p[4]*t1[1]
-	vpmuludq zmm7,zmm14,zmm18			; p[1]*t1[5]
-	vpaddq zmm2,zmm13,zmm31				; r.col5 += p[5]*t1[0]
-	vpmuludq zmm13,zmm23,zmm17			; p[2]*t1[4]
-	vpsrlq zmm31,zmm5,29				; carry(r.col14) = r.col14 >> 29
-	vpaddq zmm5,zmm2,zmm30				; r[5] = r.col5 + 1216*r.col14'
-	vpmuludq zmm2,zmm26,zmm16			; p[3]*t1[3]
-	vpaddq zmm30,zmm5,zmm22				; r[5] += carry(r[4])
-	vpandq zmm5,zmm30,zmm24				; r[5]' = r[5] mod 2^29
-	vpsrlq zmm22,zmm30,29				; carry(r[5]) = r[5] >> 29
-	vpsllq zmm30,zmm5,32				; r[5]' << 32
-	vpaddq zmm5,zmm27,zmm25				; r.col15 += p[8]*t1[7]
-	vpmuludq zmm27,zmm29,zmm9			; p[4]*t1[2]
-	vporq zmm25,zmm12,zmm30				; r[4]' | (r[5]' << 32)
-	vpmuludq zmm12,zmm0,zmm3			; p[5]*t1[1]
-	vpaddq zmm30,zmm5,zmm31				; r.col15 += carry(r.col14)
-	vpandq zmm5,zmm30,zmm24				; r.col15' = r.col15 mod 2^29
-	vpsrlq zmm31,zmm30,29				; carry(r.col15) = r.col15 >> 29
-	vpmuludq zmm30,zmm15,zmm8			; p[6]*t1[0]
-	vpmuludq zmm5,zmm5,zmm11			; 1216*r.col15'
-	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill r[2]' | (r[3]' << 32)
-	vpmuludq zmm28,zmm4,zmm21			; r.col16 = p[8]*t1[8]
-	vpmuludq zmm21,zmm6,zmm21			; r.col8 = p[0]*t1[8]
-	vpaddq zmm1,zmm1,zmm7				; r.col6 += p[1]*t1[5]
-	vpmuludq zmm7,zmm6,zmm20			; r.col7 = p[0]*t1[7]
-	vpmuludq zmm6,zmm14,zmm20			; p[1]*t1[7]
-	vpaddq zmm20,zmm1,zmm13				; r.col6 += p[2]*t1[4]
-	vpmuludq zmm1,zmm14,zmm19			; p[1]*t1[6]
-	vpmuludq zmm13,zmm23,zmm19			; p[2]*t1[6]
-	vpaddq zmm14,zmm20,zmm2				; r.col6 += p[3]*t1[3]
-	vpaddq zmm19,zmm28,zmm31			; r.col16 += carry(r.col15)
-	vpmuludq zmm20,zmm23,zmm18			; p[2]*t1[5]
-	vpmuludq zmm2,zmm26,zmm17			; p[3]*t1[4]
-	vpmuludq zmm28,zmm26,zmm18			; p[3]*t1[5]
-	vpmuludq zmm31,zmm29,zmm17			; p[4]*t1[4]
-	vpaddq zmm23,zmm14,zmm27			; r.col6 += p[4]*t1[2]
-	vpandq zmm26,zmm19,zmm24			; r.col16' = r.col16 mod 2^29
-	vpmuludq zmm18,zmm26,zmm11			; 1216*r.col16'
-	vpaddq zmm17,zmm23,zmm12			; r.col6 += p[5]*t1[1]
-	vpmuludq zmm14,zmm29,zmm16			; p[4]*t1[3]
-	vpmuludq zmm27,zmm0,zmm16			; p[5]*t1[3]
-	vpaddq zmm26,zmm17,zmm30			; r.col6 += p[6]*t1[0]
-	vpsrlq zmm23,zmm19,29				; carry(r.col16) = r.col16 >> 29
-	vpmuludq zmm12,zmm23,zmm11			; 1216*carry(r.col16)
-	vpaddq zmm29,zmm26,zmm5				; r[6] = r.col6 + 1216*r.col15'
-	vpaddq zmm16,zmm29,zmm22			; r[6] += carry(r[5])
-	vpaddq zmm17,zmm7,zmm1				; r.col7 += p[1]*t1[6]
-	vpmuludq zmm30,zmm0,zmm9			; p[5]*t1[2]
-	vpmuludq zmm19,zmm15,zmm9			; p[6]*t1[2]
-	vpandq zmm23,zmm16,zmm24			; r[6]' = r[6] mod 2^29
-	vpsrlq zmm11,zmm16,29				; carry(r[6]) = r[6] >> 29
-	vpmuludq zmm26,zmm15,zmm3			; p[6]*t1[1]
-	vpmuludq zmm5,zmm10,zmm8			; p[7]*t1[0]
-	vpmuludq zmm29,zmm10,zmm3			; p[7]*t1[1]
-	vpmuludq zmm22,zmm4,zmm8			; p[8]*t1[0]
-	vpaddq zmm7,zmm17,zmm20				; r.col7 += p[2]*t1[5]
-	vpaddq zmm1,zmm21,zmm6				; r.col8 += p[1]*t1[7]
-	vpaddq zmm0,zmm7,zmm2				; r.col7 += p[3]*t1[4]
-	vpaddq zmm9,zmm1,zmm13				; r.col8 += p[2]*t1[6]
-	vpaddq zmm16,zmm0,zmm14				; r.col7 += p[4]*t1[3]
-	vpaddq zmm15,zmm9,zmm28				; r.col8 += p[3]*t1[5]
-	vpaddq zmm10,zmm16,zmm30			; r.col7 += p[5]*t1[2]
-	vpaddq zmm3,zmm15,zmm31				; r.col8 += p[4]*t1[4]
-	vpaddq zmm4,zmm10,zmm26				; r.col7 += p[6]*t1[1]
-	vpaddq zmm8,zmm3,zmm27				; r.col8 += p[5]*t1[3]
-	vpaddq zmm17,zmm4,zmm5				; r.col7 += p[7]*t1[0]
-	vpaddq zmm20,zmm8,zmm19				; r.col8 += p[6]*t1[2]
-	vpaddq zmm21,zmm17,zmm18			; r[7] = r.col7 + 1216*r.col16'
-	vpaddq zmm6,zmm20,zmm29				; r.col8 += p[7]*t1[1]
-	vpaddq zmm7,zmm21,zmm11				; r[7] += carry(r[6])
-	vpaddq zmm2,zmm6,zmm22				; r.col8 += p[8]*t1[0]
-	vpandq zmm1,zmm7,zmm24				; r[7]' = r[7] mod 2^29
-	vpsrlq zmm13,zmm7,29				; carry(r[7]) = r[7] >> 29
-	vpsllq zmm0,zmm1,32				; r[7]' << 32
-	vpaddq zmm14,zmm2,zmm12				; r[8] = r.col8 + 1216*carry(r.col16)
-	vporq zmm9,zmm23,zmm0				; r[6]' | (r[7]' << 32)
-	vpaddq zmm28,zmm14,zmm13			; r[8] += carry(r[7])
-	vpandq zmm16,zmm28,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm30,zmm28,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm15,zmm30,[rsp+.spill+1*64]		; r[0]' += carry(r[8])
-	vpaddq zmm31,zmm30,zmm30			; 2*carry(r[8])
-	vpaddq zmm10,zmm15,zmm31			; r[0]' += (2*carry(r[8]))
-	vpsllq zmm26,zmm30,4				; carry(r[8]) << 4
-	vpaddq zmm3,zmm10,zmm26				; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm27,zmm3,zmm24				; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm4,zmm3,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm5,zmm4,[rsp+.spill+0*64]		; r[1]' += carry(r[0]')
-	vpsllq zmm8,zmm5,32				; r[1]' << 32
-	vpunpcklqdq zmm19,zmm25,zmm9
-	vporq zmm17,zmm27,zmm8				; r[0]'' | (r[1]' << 32)
-	vpunpcklqdq zmm18,zmm17,[rsp+.spill+2*64]
-	vshufi64x2 zmm20,zmm18,zmm19,68
-	vshufi64x2 zmm29,zmm18,zmm19,238
-	vpunpckhqdq zmm21,zmm17,[rsp+.spill+2*64]
-	vshufi64x2 zmm11,zmm20,zmm20,216
-	vshufi64x2 zmm6,zmm29,zmm29,216
-	vpunpckhqdq zmm22,zmm25,zmm9
-	vmovdqu64 [rdi],ymm11
-	vshufi64x2 zmm7,zmm21,zmm22,68
-	vextracti64x4 [rdi+128],zmm11,1
-	vshufi64x2 zmm1,zmm21,zmm22,238
-	vmovdqu64 [rdi+256],ymm6
-	vpxorq zmm2,zmm2,zmm2				; 0
-	vpunpcklqdq zmm12,zmm16,zmm2
-	vextracti64x4 [rdi+384],zmm6,1
-	vshufi64x2 zmm23,zmm7,zmm7,216
-	vshufi64x2 zmm0,zmm1,zmm1,216
-	vpunpcklqdq zmm14,zmm2,zmm2
-	vmovdqu64 [rdi+64],ymm23
-	vshufi64x2 zmm13,zmm12,zmm14,68
-	vextracti64x4 [rdi+192],zmm23,1
-	vshufi64x2 zmm28,zmm12,zmm14,238
+	vpandq zmm14,zmm7,zmm2				; r[0]' = r[0] mod 2^29
+	vpsrlq zmm24,zmm7,29				; carry(r[0]) = r[0] >> 29
+	vpmuludq zmm1,zmm0,zmm4				; p[1]*t1[0]
+	vpmuludq zmm3,zmm18,zmm4			; p[2]*t1[0]
+	vpaddq zmm7,zmm17,zmm29				; r.Q4 += p[3]*t1[4]
+	vpaddq zmm0,zmm23,zmm25				; r.Q10 + r.Q7
+	vpaddq zmm18,zmm7,zmm21				; r.Q4 += p[4]*t1[3]
+	vpaddq zmm4,zmm11,zmm10				; r.Q8 += p[7]*t1[7]
+	vpaddq zmm17,zmm0,zmm18				; r.col10 = (r.Q10 + r.Q7) + r.Q4
+	vpaddq zmm29,zmm4,zmm26				; r.Q8 += p[8]*t1[6]
+	vpaddq zmm7,zmm17,zmm28				; r.col10 += r.cross10
+	vpaddq zmm21,zmm9,zmm12				; r.Q5 += p[4]*t1[4]
+	vpaddq zmm11,zmm7,zmm5				; r.col10 += carry(r.col9)
+	vpaddq zmm10,zmm6,zmm1				; r.Q1 += p[1]*t1[0]
+	vpandq zmm4,zmm11,zmm2				; r.col10' = r.col10 mod 2^29
+	vpsrlq zmm26,zmm11,29				; carry(r.col10) = r.col10 >> 29
+	vpbroadcastq zmm17,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm28,zmm4,zmm17			; 1216*r.col10'
+	vpaddq zmm9,zmm21,zmm19				; r.Q5 += p[5]*t1[3]
+	vpaddq zmm12,zmm29,zmm9				; r.col11 = r.Q8 + r.Q5
+	vpaddq zmm7,zmm8,zmm22				; r.Q2 += p[1]*t1[1]
+	vpaddq zmm5,zmm12,[rsp+.spill+2*64]		; r.col11 += r.cross11
+	vpaddq zmm6,zmm7,zmm3				; r.Q2 += p[2]*t1[0]
+	vpaddq zmm1,zmm5,zmm26				; r.col11 += carry(r.col10)
+	vpaddq zmm11,zmm30,[rsp+.spill+1*64]		; r.col12 = (r.Q9 + r.Q6) + r.cross12
+	vpandq zmm4,zmm1,zmm2				; r.col11' = r.col11 mod 2^29
+	vpsrlq zmm21,zmm1,29				; carry(r.col11) = r.col11 >> 29
+	vpmuludq zmm19,zmm4,zmm17			; 1216*r.col11'
+	vpaddq zmm8,zmm10,zmm28				; r[1] = r.Q1 + 1216*r.col10'
+	vpaddq zmm22,zmm8,zmm24				; r[1] += carry(r[0])
+	vpaddq zmm12,zmm11,zmm21			; r.col12 += carry(r.col11)
+	vpandq zmm7,zmm22,zmm2				; r[1]' = r[1] mod 2^29
+	vpsrlq zmm3,zmm22,29				; carry(r[1]) = r[1] >> 29
+	vpandq zmm5,zmm12,zmm2				; r.col12' = r.col12 mod 2^29
+	vpsrlq zmm26,zmm12,29				; carry(r.col12) = r.col12 >> 29
+	vpmuludq zmm30,zmm5,zmm17			; 1216*r.col12'
+	vpaddq zmm1,zmm16,zmm27				; r.Q0 + r.Q3
+	vpaddq zmm4,zmm6,zmm19				; r[2] = r.Q2 + 1216*r.col11'
+	vpaddq zmm28,zmm1,zmm15				; r.col3 = (r.Q0 + r.Q3) + r.cross3
+	vpaddq zmm8,zmm4,zmm3				; r[2] += carry(r[1])
+	vpaddq zmm24,zmm0,[rsp+.spill+0*64]		; r.col13 = (r.Q10 + r.Q7) + r.cross13
+	vpandq zmm11,zmm8,zmm2				; r[2]' = r[2] mod 2^29
+	vpsrlq zmm21,zmm8,29				; carry(r[2]) = r[2] >> 29
+	vpaddq zmm22,zmm24,zmm26			; r.col13 += carry(r.col12)
+	vpaddq zmm12,zmm10,zmm18			; r.Q1 + r.Q4
+	vpaddq zmm5,zmm28,zmm30				; r[3] = r.col3 + 1216*r.col12'
+	vpandq zmm16,zmm22,zmm2				; r.col13' = r.col13 mod 2^29
+	vpmuludq zmm27,zmm16,zmm17			; 1216*r.col13'
+	vpaddq zmm19,zmm5,zmm21				; r[3] += carry(r[2])
+	vpandq zmm15,zmm19,zmm2				; r[3]' = r[3] mod 2^29
+	vpsrlq zmm4,zmm19,29				; carry(r[3]) = r[3] >> 29
+	vpsllq zmm3,zmm15,32				; r[3]' << 32
+	vpaddq zmm0,zmm12,zmm31				; r.col4 = (r.Q1 + r.Q4) + r.cross4
+	vporq zmm8,zmm11,zmm3				; r[2]' | (r[3]' << 32)
+	vpsrlq zmm24,zmm22,29				; carry(r.col13) = r.col13 >> 29
+	vpaddq zmm26,zmm29,zmm24			; r.col14 = r.Q8 + carry(r.col13)
+	vpaddq zmm10,zmm6,zmm9				; r.Q2 + r.Q5
+	vpaddq zmm18,zmm0,zmm27				; r[4] = r.col4 + 1216*r.col13'
+	vpandq zmm28,zmm26,zmm2				; r.col14' = r.col14 mod 2^29
+	vpmuludq zmm30,zmm28,zmm17			; 1216*r.col14'
+	vpaddq zmm16,zmm18,zmm4				; r[4] += carry(r[3])
+	vpandq zmm5,zmm16,zmm2				; r[4]' = r[4] mod 2^29
+	vpsrlq zmm21,zmm16,29				; carry(r[4]) = r[4] >> 29
+	vpsrlq zmm19,zmm26,29				; carry(r.col14) = r.col14 >> 29
+	vpaddq zmm15,zmm10,zmm20			; r.col5 = (r.Q2 + r.Q5) + r.cross5
+	vpaddq zmm31,zmm19,[rsp+.spill+5*64]		; r.col15 = r.Q9 + carry(r.col14)
+	vpaddq zmm11,zmm1,[rsp+.spill+4*64]		; r.col6 = (r.Q0 + r.Q3) + r.Q6
+	vpandq zmm3,zmm31,zmm2				; r.col15' = r.col15 mod 2^29
+	vpsrlq zmm22,zmm31,29				; carry(r.col15) = r.col15 >> 29
+	vpmuludq zmm24,zmm3,zmm17			; 1216*r.col15'
+	vpaddq zmm6,zmm15,zmm30				; r[5] = r.col5 + 1216*r.col14'
+	vpaddq zmm9,zmm6,zmm21				; r[5] += carry(r[4])
+	vpaddq zmm0,zmm11,zmm13				; r.col6 += r.cross6
+	vpandq zmm27,zmm9,zmm2				; r[5]' = r[5] mod 2^29
+	vpsrlq zmm28,zmm9,29				; carry(r[5]) = r[5] >> 29
+	vpsllq zmm18,zmm27,32				; r[5]' << 32
+	vpaddq zmm4,zmm23,zmm22				; r.col16 = r.Q10 + carry(r.col15)
+	vporq zmm16,zmm5,zmm18				; r[4]' | (r[5]' << 32)
+	vpandq zmm26,zmm4,zmm2				; r.col16' = r.col16 mod 2^29
+	vpmuludq zmm20,zmm26,zmm17			; 1216*r.col16'
+	vpaddq zmm19,zmm0,zmm24				; r[6] = r.col6 + 1216*r.col15'
+	vpaddq zmm1,zmm19,zmm28				; r[6] += carry(r[5])
+	vpsrlq zmm31,zmm4,29				; carry(r.col16) = r.col16 >> 29
+	vpmuludq zmm3,zmm31,zmm17			; 1216*carry(r.col16)
+	vpandq zmm15,zmm1,zmm2				; r[6]' = r[6] mod 2^29
+	vpsrlq zmm30,zmm1,29				; carry(r[6]) = r[6] >> 29
+	vpaddq zmm6,zmm12,zmm25				; r.col7 = (r.Q1 + r.Q4) + r.Q7
+	vpaddq zmm21,zmm6,[rsp+.spill+6*64]		; r.col7 += r.cross7
+	vpaddq zmm11,zmm10,zmm29			; r.col8 = (r.Q2 + r.Q5) + r.Q8
+	vpaddq zmm13,zmm21,zmm20			; r[7] = r.col7 + 1216*r.col16'
+	vpaddq zmm9,zmm11,[rsp+.spill+3*64]		; r.col8 += r.cross8
+	vpaddq zmm27,zmm13,zmm30			; r[7] += carry(r[6])
+	vpandq zmm23,zmm27,zmm2				; r[7]' = r[7] mod 2^29
+	vpsrlq zmm22,zmm27,29				; carry(r[7]) = r[7] >> 29
+	vpsllq zmm5,zmm23,32				; r[7]' << 32
+	vpaddq zmm18,zmm9,zmm3				; r[8] = r.col8 + 1216*carry(r.col16)
+	vporq zmm26,zmm15,zmm5				; r[6]' | (r[7]' << 32)
+	vpaddq zmm0,zmm18,zmm22				; r[8] += carry(r[7])
+	vpandq zmm24,zmm0,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm19,zmm0,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm28,zmm14,zmm19			; r[0]' += carry(r[8])
+	vpaddq zmm4,zmm19,zmm19				; 2*carry(r[8])
+	vpaddq zmm31,zmm28,zmm4				; r[0]' += (2*carry(r[8]))
+	vpsllq zmm17,zmm19,4				; carry(r[8]) << 4
+	vpaddq zmm1,zmm31,zmm17				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm12,zmm1,zmm2				; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm25,zmm1,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm6,zmm7,zmm25				; r[1]' += carry(r[0]')
+	vpsllq zmm10,zmm6,32				; r[1]' << 32
+	vpunpcklqdq zmm29,zmm16,zmm26
+	vporq zmm21,zmm12,zmm10				; r[0]'' | (r[1]' << 32)
+	vpunpcklqdq zmm20,zmm21,zmm8
+	vshufi64x2 zmm11,zmm20,zmm29,68
+	vshufi64x2 zmm13,zmm20,zmm29,238
+	vpunpckhqdq zmm30,zmm21,zmm8
+	vshufi64x2 zmm27,zmm11,zmm11,216
+	vshufi64x2 zmm23,zmm13,zmm13,216
+	vpunpckhqdq zmm9,zmm16,zmm26
+	vmovdqu64 [rdi],ymm27
+	vshufi64x2 zmm3,zmm30,zmm9,68
+	vextracti64x4 [rdi+128],zmm27,1
+	vshufi64x2 zmm15,zmm30,zmm9,238
+	vmovdqu64 [rdi+256],ymm23
+	vpxorq zmm5,zmm5,zmm5				; 0
+	vpunpcklqdq zmm18,zmm24,zmm5
+	vextracti64x4 [rdi+384],zmm23,1
+	vshufi64x2 zmm22,zmm3,zmm3,216
+	vshufi64x2 zmm0,zmm15,zmm15,216
+	vpunpcklqdq zmm14,zmm5,zmm5
+	vmovdqu64 [rdi+64],ymm22
+	vshufi64x2 zmm28,zmm18,zmm14,68
+	vextracti64x4 [rdi+192],zmm22,1
+	vshufi64x2 zmm4,zmm18,zmm14,238
 	vmovdqu64 [rdi+320],ymm0
-	vpunpckhqdq zmm15,zmm16,zmm2
+	vpunpckhqdq zmm19,zmm24,zmm5
 	vextracti64x4 [rdi+448],zmm0,1
-	vshufi64x2 zmm31,zmm13,zmm13,216
-	vshufi64x2 zmm30,zmm28,zmm28,216
-	vpunpckhqdq zmm10,zmm2,zmm2
+	vshufi64x2 zmm31,zmm28,zmm28,216
+	vshufi64x2 zmm17,zmm4,zmm4,216
+	vpunpckhqdq zmm2,zmm5,zmm5
 	vmovdqu64 [rdi+32],ymm31
-	vshufi64x2 zmm26,zmm15,zmm10,68
+	vshufi64x2 zmm1,zmm19,zmm2,68
 	vextracti64x4 [rdi+160],zmm31,1
-	vshufi64x2 zmm24,zmm15,zmm10,238
-	vmovdqu64 [rdi+288],ymm30
-	vextracti64x4 [rdi+416],zmm30,1
-	vshufi64x2 zmm3,zmm26,zmm26,216
-	vshufi64x2 zmm4,zmm24,zmm24,216
-	vmovdqu64 [rdi+96],ymm3
-	vextracti64x4 [rdi+224],zmm3,1
-	vmovdqu64 [rdi+352],ymm4
-	vextracti64x4 [rdi+480],zmm4,1
+	vshufi64x2 zmm7,zmm19,zmm2,238
+	vmovdqu64 [rdi+288],ymm17
+	vextracti64x4 [rdi+416],zmm17,1
+	vshufi64x2 zmm25,zmm1,zmm1,216
+	vshufi64x2 zmm6,zmm7,zmm7,216
+	vmovdqu64 [rdi+96],ymm25
+	vextracti64x4 [rdi+224],zmm25,1
+	vmovdqu64 [rdi+352],ymm6
+	vextracti64x4 [rdi+480],zmm6,1
 .L1:
-	add rsp,248
+	add rsp,504
 .U1:
 	ret
 .end:
@@ -20689,7 +20555,7 @@ edlanes_avx512_quad_store_entry:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_quad_store_entry
-	db 0xe, 0x80, 0x2
+	db 0xe, 0x80, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -20835,12 +20701,12 @@ edlanes_avx512_quad_look_up:
 ;   out   out: element; limbs up to 2^29.04
 ;   in    left: element; limbs up to 2^29.04
 ;   in    right: negated; limbs up to 2^30.00
-; Stack: 192 bytes. Instructions: 300. Predicted on skylake-sp: 148 cycles.
+; Stack: 704 bytes. Instructions: 289. Predicted on skylake-sp: 128 cycles.
 	section .text.edlanes_avx512_quad_add progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_add:function (edlanes_avx512_quad_add.end - edlanes_avx512_quad_add)
 edlanes_avx512_quad_add:
 	.spill equ 0
-	sub rsp,184
+	sub rsp,696
 .U0:
 
 	; block: quad_add
@@ -20849,310 +20715,299 @@ edlanes_avx512_quad_add:
 	;   out: E3 is lane 0 of out, F3 is lane 2 of out, G3 is lane 3 of out, H3 is lane 1 of out
 .L0:
 	; t0 = q*p
-	vmovdqu64 zmm0,[rdx+64]				; q[1]
-	vmovdqu64 zmm1,[rsi+512]			; p[8]
-	vpmuludq zmm2,zmm0,zmm1				; t0.col9 = q[1]*p[8]
-	vmovdqu64 zmm3,[rdx+128]			; q[2]
-	vmovdqu64 zmm4,[rsi+448]			; p[7]
-	vpmuludq zmm5,zmm3,zmm4				; q[2]*p[7]
-	vmovdqu64 zmm6,[rdx+192]			; q[3]
-	vmovdqu64 zmm7,[rsi+384]			; p[6]
-	vpmuludq zmm8,zmm6,zmm7				; q[3]*p[6]
-	vmovdqu64 zmm9,[rdx+256]			; q[4]
-	vmovdqu64 zmm10,[rsi+320]			; p[5]
-	vpmuludq zmm11,zmm9,zmm10			; q[4]*p[5]
-	vmovdqu64 zmm12,[rdx+320]			; q[5]
-	vmovdqu64 zmm13,[rsi+256]			; p[4]
-	vpmuludq zmm14,zmm12,zmm13			; q[5]*p[4]
-	vmovdqu64 zmm15,[rdx+384]			; q[6]
-	vmovdqu64 zmm16,[rsi+192]			; p[3]
-	vpmuludq zmm17,zmm15,zmm16			; q[6]*p[3]
-	vmovdqu64 zmm18,[rdx+448]			; q[7]
-	vmovdqu64 zmm19,[rsi+128]			; p[2]
-	vpmuludq zmm20,zmm18,zmm19			; q[7]*p[2]
-	vmovdqu64 zmm21,[rdx+512]			; q[8]
-	vmovdqu64 zmm22,[rsi+64]			; p[1]
-	vpmuludq zmm23,zmm21,zmm22			; q[8]*p[1]
-	vpaddq zmm24,zmm2,zmm5				; t0.col9 += q[2]*p[7]
-	vmovdqu64 zmm25,[rdx]				; q[0]
-	vmovdqu64 zmm26,[rsi]				; p[0]
-	vpmuludq zmm27,zmm25,zmm26			; t0.col0 = q[0]*p[0]
-	vpaddq zmm28,zmm24,zmm8				; t0.col9 += q[3]*p[6]
-	vpmuludq zmm29,zmm3,zmm1			; t0.col10 = q[2]*p[8]
-	vpaddq zmm30,zmm28,zmm11			; t0.col9 += q[4]*p[5]
-	vpmuludq zmm31,zmm6,zmm4			; q[3]*p[7]
-	vpaddq zmm2,zmm30,zmm14				; t0.col9 += q[5]*p[4]
-	vpmuludq zmm5,zmm9,zmm7				; q[4]*p[6]
-	vpaddq zmm24,zmm2,zmm17				; t0.col9 += q[6]*p[3]
-	vpmuludq zmm8,zmm12,zmm10			; q[5]*p[5]
-	vpaddq zmm28,zmm24,zmm20			; t0.col9 += q[7]*p[2]
-	vpmuludq zmm11,zmm15,zmm13			; q[6]*p[4]
-	vpaddq zmm30,zmm28,zmm23			; t0.col9 += q[8]*p[1]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm30,zmm14				; t0.col9' = t0.col9 mod 2^29
-	vpsrlq zmm17,zmm30,29				; carry(t0.col9) = t0.col9 >> 29
-	vpbroadcastq zmm24,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm20,zmm2,zmm24			; 1216*t0.col9'
-	vpmuludq zmm28,zmm18,zmm16			; q[7]*p[3]
-	vpaddq zmm23,zmm29,zmm31			; t0.col10 += q[3]*p[7]
-	vpmuludq zmm30,zmm21,zmm19			; q[8]*p[2]
-	vpaddq zmm2,zmm23,zmm5				; t0.col10 += q[4]*p[6]
-	vpmuludq zmm29,zmm25,zmm22			; t0.col1 = q[0]*p[1]
-	vpaddq zmm31,zmm2,zmm8				; t0.col10 += q[5]*p[5]
-	vpmuludq zmm23,zmm0,zmm26			; q[1]*p[0]
-	vpaddq zmm5,zmm31,zmm11				; t0.col10 += q[6]*p[4]
-	vpmuludq zmm2,zmm6,zmm1				; t0.col11 = q[3]*p[8]
-	vpaddq zmm8,zmm27,zmm20				; t0[0] = t0.col0 + 1216*t0.col9'
+	vmovdqu64 zmm0,[rdx+192]			; q[3]
+	vmovdqu64 zmm1,[rdx+384]			; q[6]
+	vpsubq zmm2,zmm0,zmm1				; q[3] - q[6]
+	vmovdqu64 zmm3,[rsi+384]			; p[6]
+	vmovdqu64 zmm4,[rsi+192]			; p[3]
+	vpsubq zmm5,zmm3,zmm4				; p[6] - p[3]
+	vpmuldq zmm6,zmm2,zmm5				; t0.cross9 = (q[3] - q[6])*(p[6] - p[3])
+	vmovdqu64 zmm7,[rsi+448]			; p[7]
+	vmovdqu64 zmm8,[rsi+256]			; p[4]
+	vpsubq zmm9,zmm7,zmm8				; p[7] - p[4]
+	vpmuldq zmm10,zmm2,zmm9				; t0.cross10 = (q[3] - q[6])*(p[7] - p[4])
+	vmovdqu64 zmm11,[rdx+256]			; q[4]
+	vmovdqu64 zmm12,[rdx+448]			; q[7]
+	vpsubq zmm13,zmm11,zmm12			; q[4] - q[7]
+	vpmuldq zmm14,zmm13,zmm5			; (q[4] - q[7])*(p[6] - p[3])
+	vpmuldq zmm15,zmm13,zmm9			; (q[4] - q[7])*(p[7] - p[4])
+	vmovdqu64 zmm16,[rsi+512]			; p[8]
+	vmovdqu64 zmm17,[rsi+320]			; p[5]
+	vpsubq zmm18,zmm16,zmm17			; p[8] - p[5]
+	vmovdqu64 zmm19,[rdx+320]			; q[5]
+	vmovdqu64 zmm20,[rdx+512]			; q[8]
+	vpsubq zmm21,zmm19,zmm20			; q[5] - q[8]
+	vpmuldq zmm22,zmm2,zmm18			; t0.cross11 = (q[3] - q[6])*(p[8] - p[5])
+	vpmuldq zmm23,zmm21,zmm5			; (q[5] - q[8])*(p[6] - p[3])
+	vpmuldq zmm24,zmm13,zmm18			; t0.cross12 = (q[4] - q[7])*(p[8] - p[5])
+	vpmuldq zmm25,zmm21,zmm9			; (q[5] - q[8])*(p[7] - p[4])
+	vpmuldq zmm26,zmm21,zmm18			; t0.cross13 = (q[5] - q[8])*(p[8] - p[5])
+	vmovdqu64 zmm27,[rdx]				; q[0]
+	vpsubq zmm28,zmm27,zmm1				; q[0] - q[6]
+	vpaddq zmm29,zmm10,zmm14			; t0.cross10 += (q[4] - q[7])*(p[6] - p[3])
+	vmovdqu64 zmm30,[rsi]				; p[0]
+	vpsubq zmm31,zmm3,zmm30				; p[6] - p[0]
+	vpmuldq zmm2,zmm28,zmm31			; t0.cross6 = (q[0] - q[6])*(p[6] - p[0])
+	vmovdqu64 zmm5,[rsi+64]				; p[1]
+	vpsubq zmm13,zmm7,zmm5				; p[7] - p[1]
+	vpmuldq zmm9,zmm28,zmm13			; t0.cross7 = (q[0] - q[6])*(p[7] - p[1])
+	vpaddq zmm21,zmm22,zmm15			; t0.cross11 += (q[4] - q[7])*(p[7] - p[4])
+	vpmuludq zmm18,zmm12,zmm16			; t0.Q9 = q[7]*p[8]
+	vpmuludq zmm10,zmm20,zmm7			; q[8]*p[7]
+	vpaddq zmm14,zmm21,zmm23			; t0.cross11 += (q[5] - q[8])*(p[6] - p[3])
+	vpaddq zmm22,zmm24,zmm25			; t0.cross12 += (q[5] - q[8])*(p[7] - p[4])
+	vpmuludq zmm15,zmm11,zmm17			; t0.Q6 = q[4]*p[5]
+	vpmuludq zmm21,zmm19,zmm8			; q[5]*p[4]
+	vpmuludq zmm23,zmm1,zmm3			; q[6]*p[6]
+	vmovdqu64 zmm24,[rdx+64]			; q[1]
+	vpmuludq zmm25,zmm24,[rsi+128]			; t0.Q3 = q[1]*p[2]
+	vmovdqu64 [rsp+.spill+0*64],zmm26		; spill t0.cross13
+	vpsubq zmm26,zmm24,zmm12			; q[1] - q[7]
+	vpmuldq zmm3,zmm26,zmm31			; (q[1] - q[7])*(p[6] - p[0])
+	vpaddq zmm18,zmm18,zmm10			; t0.Q9 += q[8]*p[7]
+	vpmuldq zmm10,zmm26,zmm13			; (q[1] - q[7])*(p[7] - p[1])
+	vpaddq zmm15,zmm15,zmm21			; t0.Q6 += q[5]*p[4]
+	vpmuludq zmm21,zmm5,[rdx+128]			; q[2]*p[1]
+	vpaddq zmm15,zmm15,zmm23			; t0.Q6 += q[6]*p[6]
+	vpmuludq zmm23,zmm0,zmm4			; q[3]*p[3]
+	vpaddq zmm9,zmm9,zmm3				; t0.cross7 += (q[1] - q[7])*(p[6] - p[0])
+	vpsubq zmm3,zmm16,[rsi+128]			; p[8] - p[2]
+	vpmuldq zmm28,zmm28,zmm3			; t0.cross8 = (q[0] - q[6])*(p[8] - p[2])
+	vpmuldq zmm26,zmm26,zmm3			; (q[1] - q[7])*(p[8] - p[2])
+	vmovdqu64 [rsp+.spill+1*64],zmm14		; spill t0.cross11
+	vmovdqu64 zmm14,[rdx+128]			; q[2]
+	vpsubq zmm12,zmm14,zmm20			; q[2] - q[8]
+	vpmuldq zmm31,zmm12,zmm31			; (q[2] - q[8])*(p[6] - p[0])
+	vpmuldq zmm13,zmm12,zmm13			; (q[2] - q[8])*(p[7] - p[1])
+	vpmuldq zmm12,zmm12,zmm3			; (q[2] - q[8])*(p[8] - p[2])
+	vpsubq zmm3,zmm27,zmm0				; q[0] - q[3]
+	vpaddq zmm25,zmm25,zmm21			; t0.Q3 += q[2]*p[1]
+	vpaddq zmm21,zmm18,zmm15			; t0.Q9 + t0.Q6
+	vpaddq zmm28,zmm28,zmm10			; t0.cross8 += (q[1] - q[7])*(p[7] - p[1])
+	vpaddq zmm10,zmm6,zmm26				; t0.cross9 += (q[1] - q[7])*(p[8] - p[2])
+	vpmuludq zmm6,zmm27,zmm30			; t0.Q0 = q[0]*p[0]
+	vpsubq zmm26,zmm4,zmm30				; p[3] - p[0]
+	vpaddq zmm28,zmm28,zmm31			; t0.cross8 += (q[2] - q[8])*(p[6] - p[0])
+	vpaddq zmm31,zmm10,zmm13			; t0.cross9 += (q[2] - q[8])*(p[7] - p[1])
+	vpaddq zmm10,zmm29,zmm12			; t0.cross10 += (q[2] - q[8])*(p[8] - p[2])
+	vpaddq zmm13,zmm25,zmm23			; t0.Q3 += q[3]*p[3]
+	vpmuldq zmm29,zmm3,zmm26			; t0.cross3 = (q[0] - q[3])*(p[3] - p[0])
+	vpmuludq zmm12,zmm20,zmm16			; t0.Q10 = q[8]*p[8]
+	vpsubq zmm25,zmm8,zmm5				; p[4] - p[1]
+	vpmuldq zmm23,zmm3,zmm25			; t0.cross4 = (q[0] - q[3])*(p[4] - p[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm28		; spill t0.cross8
+	vpsubq zmm28,zmm24,zmm11			; q[1] - q[4]
+	vmovdqu64 [rsp+.spill+3*64],zmm15		; spill t0.Q6
+	vpmuldq zmm15,zmm28,zmm26			; (q[1] - q[4])*(p[3] - p[0])
+	vpaddq zmm23,zmm23,zmm15			; t0.cross4 += (q[1] - q[4])*(p[3] - p[0])
+	vpsubq zmm15,zmm17,[rsi+128]			; p[5] - p[2]
+	vpmuldq zmm3,zmm3,zmm15				; t0.cross5 = (q[0] - q[3])*(p[5] - p[2])
+	vmovdqu64 [rsp+.spill+4*64],zmm18		; spill t0.Q9
+	vpmuldq zmm18,zmm28,zmm25			; (q[1] - q[4])*(p[4] - p[1])
+	vpmuldq zmm28,zmm28,zmm15			; (q[1] - q[4])*(p[5] - p[2])
+	vpaddq zmm3,zmm3,zmm18				; t0.cross5 += (q[1] - q[4])*(p[4] - p[1])
+	vpsubq zmm18,zmm14,zmm19			; q[2] - q[5]
+	vpmuldq zmm26,zmm18,zmm26			; (q[2] - q[5])*(p[3] - p[0])
+	vpmuldq zmm25,zmm18,zmm25			; (q[2] - q[5])*(p[4] - p[1])
+	vpmuldq zmm18,zmm18,zmm15			; (q[2] - q[5])*(p[5] - p[2])
+	vpmuludq zmm15,zmm19,zmm17			; t0.Q7 = q[5]*p[5]
+	vpaddq zmm2,zmm2,zmm28				; t0.cross6 += (q[1] - q[4])*(p[5] - p[2])
+	vpaddq zmm28,zmm21,zmm13			; t0.col9 = (t0.Q9 + t0.Q6) + t0.Q3
+	vpaddq zmm28,zmm28,zmm31			; t0.col9 += t0.cross9
+	vpmuludq zmm31,zmm1,zmm7			; q[6]*p[7]
+	vpaddq zmm3,zmm3,zmm26				; t0.cross5 += (q[2] - q[5])*(p[3] - p[0])
+	vpaddq zmm26,zmm2,zmm25				; t0.cross6 += (q[2] - q[5])*(p[4] - p[1])
+	vpaddq zmm2,zmm9,zmm18				; t0.cross7 += (q[2] - q[5])*(p[5] - p[2])
+	vpbroadcastq zmm25,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm9,zmm28,zmm25				; t0.col9' = t0.col9 mod 2^29
+	vpbroadcastq zmm18,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm9,zmm9,zmm18			; 1216*t0.col9'
+	vmovdqu64 [rsp+.spill+5*64],zmm2		; spill t0.cross7
+	vmovdqu64 zmm2,[rdx+448]			; q[7]
+	vmovdqu64 [rsp+.spill+6*64],zmm26		; spill t0.cross6
+	vpmuludq zmm26,zmm2,[rsi+384]			; q[7]*p[6]
+	vmovdqu64 [rsp+.spill+7*64],zmm3		; spill t0.cross5
+	vpmuludq zmm3,zmm14,[rsi+128]			; t0.Q4 = q[2]*p[2]
+	vpsrlq zmm28,zmm28,29				; carry(t0.col9) = t0.col9 >> 29
+	vpaddq zmm15,zmm15,zmm31			; t0.Q7 += q[6]*p[7]
+	vpmuludq zmm31,zmm0,zmm8			; q[3]*p[4]
+	vmovdqu64 [rsp+.spill+8*64],zmm23		; spill t0.cross4
+	vpmuludq zmm23,zmm11,zmm4			; q[4]*p[3]
+	vpaddq zmm9,zmm6,zmm9				; t0[0] = t0.Q0 + 1216*t0.col9'
+	vpaddq zmm15,zmm15,zmm26			; t0.Q7 += q[7]*p[6]
+	vpmuludq zmm26,zmm27,zmm5			; t0.Q1 = q[0]*p[1]
 	; t1 = permute(t0; 1 0 3 2)
-	vpshufd zmm31,zmm8,78				; t1[0] = t0[0].BADC
-	vpaddq zmm11,zmm5,zmm28				; t0.col10 += q[7]*p[3]
-	vpmuludq zmm27,zmm9,zmm4			; q[4]*p[7]
+	vpshufd zmm14,zmm9,78				; t1[0] = t0[0].BADC
 	; t2 = -t1
-	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_88000001fffaf2d]
-	vpsubq zmm5,zmm20,zmm31				; t2[0] = bias_88000001fffaf2d - t1[0]
+	vmovdqu64 [rsp+.spill+9*64],zmm29		; spill t0.cross3
+	vpbroadcastq zmm29,[edlanes_avx512_pool.bias_88000001fffaf2d]
+	vpsubq zmm29,zmm29,zmm14			; t2[0] = bias_88000001fffaf2d - t1[0]
 	; t3 = blend(t1, t2; 0 2)
-	vmovdqu64 zmm28,[edlanes_avx512_pool.lanes_0246]
-	vpternlogq zmm5,zmm31,zmm28,228			; t3[0] = blend(t1[0], t2[0] in AC)
-	vpaddq zmm20,zmm11,zmm30			; t0.col10 += q[8]*p[2]
-	vpmuludq zmm31,zmm12,zmm7			; q[5]*p[6]
+	vpternlogq zmm29,zmm14,[edlanes_avx512_pool.lanes_0246],228	; t3[0] = blend(t1[0], t2[0] in AC)
+	vpaddq zmm14,zmm3,zmm31				; t0.Q4 += q[3]*p[4]
+	vpmuludq zmm3,zmm24,zmm30			; q[1]*p[0]
 	; r = t0+t3
-	vpaddq zmm11,zmm8,zmm5				; r[0] = t0[0] + t3[0]
+	vpaddq zmm31,zmm9,zmm29				; r[0] = t0[0] + t3[0]
 	; store r
-	vpandq zmm30,zmm11,zmm14			; r[0]' = r[0] mod 2^29
-	vpsrlq zmm8,zmm11,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq zmm5,zmm15,zmm10			; q[6]*p[5]
-	vpaddq zmm11,zmm20,zmm17			; t0.col10 += carry(t0.col9)
-	vpandq zmm20,zmm11,zmm14			; t0.col10' = t0.col10 mod 2^29
-	vpsrlq zmm17,zmm11,29				; carry(t0.col10) = t0.col10 >> 29
-	vpmuludq zmm11,zmm20,zmm24			; 1216*t0.col10'
-	vpmuludq zmm20,zmm18,zmm13			; q[7]*p[4]
-	vmovdqu64 [rsp+.spill+0*64],zmm30		; spill r[0]'
-	vpmuludq zmm30,zmm21,zmm16			; q[8]*p[3]
-	vpaddq zmm29,zmm29,zmm23			; t0.col1 += q[1]*p[0]
-	vpaddq zmm23,zmm2,zmm27				; t0.col11 += q[4]*p[7]
-	vpmuludq zmm2,zmm25,zmm19			; t0.col2 = q[0]*p[2]
-	vpaddq zmm27,zmm23,zmm31			; t0.col11 += q[5]*p[6]
-	vpmuludq zmm23,zmm0,zmm22			; q[1]*p[1]
-	vpaddq zmm31,zmm27,zmm5				; t0.col11 += q[6]*p[5]
-	vpmuludq zmm27,zmm3,zmm26			; q[2]*p[0]
-	vpaddq zmm5,zmm29,zmm11				; t0[1] = t0.col1 + 1216*t0.col10'
-	vpshufd zmm29,zmm5,78				; t1[1] = t0[1].BADC
-	vpaddq zmm11,zmm31,zmm20			; t0.col11 += q[7]*p[4]
-	vpmuludq zmm31,zmm9,zmm1			; t0.col12 = q[4]*p[8]
-	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_110000001bffb9ef]
-	vpsubq zmm20,zmm20,zmm29			; t2[1] = bias_110000001bffb9ef - t1[1]
-	vpternlogq zmm20,zmm28,zmm29,226		; t3[1] = blend(t1[1], t2[1] in AC)
-	vpaddq zmm29,zmm11,zmm30			; t0.col11 += q[8]*p[3]
-	vpmuludq zmm11,zmm12,zmm4			; q[5]*p[7]
-	vpaddq zmm30,zmm5,zmm20				; r[1] = t0[1] + t3[1]
-	vpaddq zmm5,zmm30,zmm8				; r[1] += carry(r[0])
-	vpaddq zmm20,zmm29,zmm17			; t0.col11 += carry(t0.col10)
-	vpmuludq zmm30,zmm15,zmm7			; q[6]*p[6]
-	vpandq zmm8,zmm5,zmm14				; r[1]' = r[1] mod 2^29
-	vpsrlq zmm29,zmm5,29				; carry(r[1]) = r[1] >> 29
-	vpandq zmm17,zmm20,zmm14			; t0.col11' = t0.col11 mod 2^29
-	vpmuludq zmm5,zmm17,zmm24			; 1216*t0.col11'
-	vpaddq zmm17,zmm2,zmm23				; t0.col2 += q[1]*p[1]
-	vpmuludq zmm2,zmm18,zmm10			; q[7]*p[5]
-	vpaddq zmm23,zmm17,zmm27			; t0.col2 += q[2]*p[0]
-	vpmuludq zmm17,zmm21,zmm13			; q[8]*p[4]
-	vpaddq zmm27,zmm31,zmm11			; t0.col12 += q[5]*p[7]
-	vpmuludq zmm31,zmm25,zmm16			; t0.col3 = q[0]*p[3]
-	vpaddq zmm11,zmm27,zmm30			; t0.col12 += q[6]*p[6]
-	vpmuludq zmm27,zmm0,zmm19			; q[1]*p[2]
-	vpsrlq zmm30,zmm20,29				; carry(t0.col11) = t0.col11 >> 29
-	vpaddq zmm20,zmm23,zmm5				; t0[2] = t0.col2 + 1216*t0.col11'
-	vpmuludq zmm23,zmm3,zmm22			; q[2]*p[1]
-	vpshufd zmm5,zmm20,78				; t1[2] = t0[2].BADC
-	vmovdqu64 [rsp+.spill+1*64],zmm8		; spill r[1]'
-	vpbroadcastq zmm8,[edlanes_avx512_pool.bias_1900000017fffffd]
-	vpsubq zmm8,zmm8,zmm5				; t2[2] = bias_1900000017fffffd - t1[2]
-	vpaddq zmm11,zmm11,zmm2				; t0.col12 += q[7]*p[5]
-	vpmuludq zmm2,zmm6,zmm26			; q[3]*p[0]
-	vpternlogq zmm8,zmm28,zmm5,226			; t3[2] = blend(t1[2], t2[2] in AC)
-	vpaddq zmm5,zmm20,zmm8				; r[2] = t0[2] + t3[2]
-	vpaddq zmm20,zmm11,zmm17			; t0.col12 += q[8]*p[4]
-	vpmuludq zmm8,zmm12,zmm1			; t0.col13 = q[5]*p[8]
-	vpaddq zmm11,zmm5,zmm29				; r[2] += carry(r[1])
-	vpandq zmm17,zmm11,zmm14			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm5,zmm11,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rdi+128],zmm17			; out[2] = r[2]'
-	vpaddq zmm29,zmm20,zmm30			; t0.col12 += carry(t0.col11)
-	vpaddq zmm11,zmm31,zmm27			; t0.col3 += q[1]*p[2]
-	vpmuludq zmm17,zmm15,zmm4			; q[6]*p[7]
-	vpmuludq zmm20,zmm18,zmm7			; q[7]*p[6]
-	vpandq zmm30,zmm29,zmm14			; t0.col12' = t0.col12 mod 2^29
-	vpsrlq zmm31,zmm29,29				; carry(t0.col12) = t0.col12 >> 29
-	vpmuludq zmm27,zmm30,zmm24			; 1216*t0.col12'
-	vpmuludq zmm29,zmm21,zmm10			; q[8]*p[5]
-	vpmuludq zmm30,zmm25,zmm13			; t0.col4 = q[0]*p[4]
-	vpaddq zmm11,zmm11,zmm23			; t0.col3 += q[2]*p[1]
-	vpmuludq zmm23,zmm0,zmm16			; q[1]*p[3]
-	vpaddq zmm11,zmm11,zmm2				; t0.col3 += q[3]*p[0]
-	vpaddq zmm2,zmm8,zmm17				; t0.col13 += q[6]*p[7]
-	vpmuludq zmm8,zmm3,zmm19			; q[2]*p[2]
-	vpaddq zmm17,zmm2,zmm20				; t0.col13 += q[7]*p[6]
-	vpmuludq zmm2,zmm6,zmm22			; q[3]*p[1]
-	vpaddq zmm20,zmm11,zmm27			; t0[3] = t0.col3 + 1216*t0.col12'
-	vpshufd zmm11,zmm20,78				; t1[3] = t0[3].BADC
-	vpaddq zmm27,zmm17,zmm29			; t0.col13 += q[8]*p[5]
-	vpmuludq zmm17,zmm9,zmm26			; q[4]*p[0]
-	vpbroadcastq zmm29,[edlanes_avx512_pool.bias_2200000017fffffb]
-	vpsubq zmm29,zmm29,zmm11			; t2[3] = bias_2200000017fffffb - t1[3]
-	vpternlogq zmm29,zmm28,zmm11,226		; t3[3] = blend(t1[3], t2[3] in AC)
-	vpaddq zmm11,zmm27,zmm31			; t0.col13 += carry(t0.col12)
-	vpmuludq zmm27,zmm15,zmm1			; t0.col14 = q[6]*p[8]
-	vpaddq zmm31,zmm20,zmm29			; r[3] = t0[3] + t3[3]
-	vpaddq zmm20,zmm31,zmm5				; r[3] += carry(r[2])
-	vpaddq zmm29,zmm30,zmm23			; t0.col4 += q[1]*p[3]
-	vpmuludq zmm31,zmm18,zmm4			; q[7]*p[7]
-	vpandq zmm5,zmm20,zmm14				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm30,zmm20,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rdi+192],zmm5			; out[3] = r[3]'
-	vpandq zmm23,zmm11,zmm14			; t0.col13' = t0.col13 mod 2^29
-	vpmuludq zmm20,zmm23,zmm24			; 1216*t0.col13'
-	vpaddq zmm5,zmm29,zmm8				; t0.col4 += q[2]*p[2]
-	vpmuludq zmm23,zmm21,zmm7			; q[8]*p[6]
-	vpaddq zmm29,zmm5,zmm2				; t0.col4 += q[3]*p[1]
-	vpmuludq zmm8,zmm25,zmm10			; t0.col5 = q[0]*p[5]
-	vpaddq zmm5,zmm29,zmm17				; t0.col4 += q[4]*p[0]
-	vpmuludq zmm2,zmm0,zmm13			; q[1]*p[4]
-	vpaddq zmm29,zmm27,zmm31			; t0.col14 += q[7]*p[7]
-	vpmuludq zmm17,zmm3,zmm16			; q[2]*p[3]
-	vpsrlq zmm27,zmm11,29				; carry(t0.col13) = t0.col13 >> 29
-	vpaddq zmm31,zmm5,zmm20				; t0[4] = t0.col4 + 1216*t0.col13'
-	vpmuludq zmm11,zmm6,zmm19			; q[3]*p[2]
-	vpshufd zmm5,zmm31,78				; t1[4] = t0[4].BADC
-	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_2a0000000ffffff9]
-	vpsubq zmm20,zmm20,zmm5				; t2[4] = bias_2a0000000ffffff9 - t1[4]
-	vpaddq zmm29,zmm29,zmm23			; t0.col14 += q[8]*p[6]
-	vpmuludq zmm23,zmm9,zmm22			; q[4]*p[1]
-	vpternlogq zmm20,zmm28,zmm5,226			; t3[4] = blend(t1[4], t2[4] in AC)
-	vpaddq zmm5,zmm31,zmm20				; r[4] = t0[4] + t3[4]
-	vpaddq zmm31,zmm29,zmm27			; t0.col14 += carry(t0.col13)
-	vpmuludq zmm20,zmm12,zmm26			; q[5]*p[0]
-	vpaddq zmm29,zmm5,zmm30				; r[4] += carry(r[3])
-	vpandq zmm27,zmm29,zmm14			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm5,zmm29,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rdi+256],zmm27			; out[4] = r[4]'
-	vpandq zmm30,zmm31,zmm14			; t0.col14' = t0.col14 mod 2^29
-	vpsrlq zmm29,zmm31,29				; carry(t0.col14) = t0.col14 >> 29
-	vpmuludq zmm27,zmm30,zmm24			; 1216*t0.col14'
-	vpmuludq zmm31,zmm18,zmm1			; t0.col15 = q[7]*p[8]
-	vpmuludq zmm30,zmm21,zmm4			; q[8]*p[7]
-	vpaddq zmm8,zmm8,zmm2				; t0.col5 += q[1]*p[4]
-	vpmuludq zmm2,zmm25,zmm7			; t0.col6 = q[0]*p[6]
-	vpaddq zmm8,zmm8,zmm17				; t0.col5 += q[2]*p[3]
-	vpmuludq zmm17,zmm0,zmm10			; q[1]*p[5]
-	vpaddq zmm8,zmm8,zmm11				; t0.col5 += q[3]*p[2]
-	vpmuludq zmm11,zmm3,zmm13			; q[2]*p[4]
-	vpaddq zmm8,zmm8,zmm23				; t0.col5 += q[4]*p[1]
-	vpmuludq zmm23,zmm6,zmm16			; q[3]*p[3]
-	vpaddq zmm8,zmm8,zmm20				; t0.col5 += q[5]*p[0]
-	vpaddq zmm20,zmm8,zmm27				; t0[5] = t0.col5 + 1216*t0.col14'
-	vpaddq zmm8,zmm31,zmm30				; t0.col15 += q[8]*p[7]
-	vpmuludq zmm27,zmm9,zmm19			; q[4]*p[2]
-	vpshufd zmm31,zmm20,78				; t1[5] = t0[5].BADC
-	vpbroadcastq zmm30,[edlanes_avx512_pool.bias_320000000ffffff7]
-	vpsubq zmm30,zmm30,zmm31			; t2[5] = bias_320000000ffffff7 - t1[5]
-	vpaddq zmm8,zmm8,zmm29				; t0.col15 += carry(t0.col14)
-	vpmuludq zmm29,zmm12,zmm22			; q[5]*p[1]
-	vpternlogq zmm30,zmm28,zmm31,226		; t3[5] = blend(t1[5], t2[5] in AC)
-	vpaddq zmm31,zmm20,zmm30			; r[5] = t0[5] + t3[5]
-	vpaddq zmm20,zmm2,zmm17				; t0.col6 += q[1]*p[5]
-	vpmuludq zmm30,zmm15,zmm26			; q[6]*p[0]
-	vpaddq zmm2,zmm31,zmm5				; r[5] += carry(r[4])
-	vpandq zmm17,zmm2,zmm14				; r[5]' = r[5] mod 2^29
-	vpsrlq zmm31,zmm2,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rdi+320],zmm17			; out[5] = r[5]'
-	vpandq zmm5,zmm8,zmm14				; t0.col15' = t0.col15 mod 2^29
-	vpsrlq zmm2,zmm8,29				; carry(t0.col15) = t0.col15 >> 29
-	vpmuludq zmm17,zmm5,zmm24			; 1216*t0.col15'
-	vpmuludq zmm8,zmm21,zmm1			; t0.col16 = q[8]*p[8]
-	vpmuludq zmm5,zmm25,zmm4			; t0.col7 = q[0]*p[7]
-	vpaddq zmm20,zmm20,zmm11			; t0.col6 += q[2]*p[4]
-	vpmuludq zmm11,zmm0,zmm7			; q[1]*p[6]
-	vpaddq zmm20,zmm20,zmm23			; t0.col6 += q[3]*p[3]
-	vpmuludq zmm23,zmm3,zmm10			; q[2]*p[5]
-	vpaddq zmm20,zmm20,zmm27			; t0.col6 += q[4]*p[2]
-	vpmuludq zmm27,zmm6,zmm13			; q[3]*p[4]
-	vpaddq zmm20,zmm20,zmm29			; t0.col6 += q[5]*p[1]
-	vpmuludq zmm29,zmm9,zmm16			; q[4]*p[3]
-	vpaddq zmm20,zmm20,zmm30			; t0.col6 += q[6]*p[0]
-	vpaddq zmm30,zmm20,zmm17			; t0[6] = t0.col6 + 1216*t0.col15'
-	vpaddq zmm20,zmm8,zmm2				; t0.col16 += carry(t0.col15)
-	vpmuludq zmm17,zmm12,zmm19			; q[5]*p[2]
-	vpshufd zmm8,zmm30,78				; t1[6] = t0[6].BADC
-	vpbroadcastq zmm2,[edlanes_avx512_pool.bias_3a0000000ffffff5]
-	vpsubq zmm2,zmm2,zmm8				; t2[6] = bias_3a0000000ffffff5 - t1[6]
-	vpaddq zmm5,zmm5,zmm11				; t0.col7 += q[1]*p[6]
-	vpmuludq zmm11,zmm15,zmm22			; q[6]*p[1]
-	vpternlogq zmm2,zmm28,zmm8,226			; t3[6] = blend(t1[6], t2[6] in AC)
-	vpaddq zmm8,zmm30,zmm2				; r[6] = t0[6] + t3[6]
-	vpaddq zmm30,zmm5,zmm23				; t0.col7 += q[2]*p[5]
-	vpmuludq zmm2,zmm18,zmm26			; q[7]*p[0]
-	vpaddq zmm5,zmm8,zmm31				; r[6] += carry(r[5])
-	vpandq zmm23,zmm5,zmm14				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm8,zmm5,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rdi+384],zmm23			; out[6] = r[6]'
-	vpandq zmm31,zmm20,zmm14			; t0.col16' = t0.col16 mod 2^29
-	vpsrlq zmm5,zmm20,29				; carry(t0.col16) = t0.col16 >> 29
-	vpmuludq zmm23,zmm31,zmm24			; 1216*t0.col16'
-	vpmuludq zmm20,zmm25,zmm1			; t0.col8 = q[0]*p[8]
-	vpmuludq zmm31,zmm0,zmm4			; q[1]*p[7]
-	vpmuludq zmm25,zmm5,zmm24			; 1216*carry(t0.col16)
-	vpaddq zmm1,zmm30,zmm27				; t0.col7 += q[3]*p[4]
-	vpmuludq zmm0,zmm3,zmm7				; q[2]*p[6]
-	vpaddq zmm4,zmm1,zmm29				; t0.col7 += q[4]*p[3]
-	vpmuludq zmm5,zmm6,zmm10			; q[3]*p[5]
-	vpaddq zmm24,zmm4,zmm17				; t0.col7 += q[5]*p[2]
-	vpmuludq zmm30,zmm9,zmm13			; q[4]*p[4]
-	vpaddq zmm27,zmm24,zmm11			; t0.col7 += q[6]*p[1]
-	vpmuludq zmm3,zmm12,zmm16			; q[5]*p[3]
-	vpaddq zmm7,zmm27,zmm2				; t0.col7 += q[7]*p[0]
-	vpaddq zmm1,zmm7,zmm23				; t0[7] = t0.col7 + 1216*t0.col16'
-	vpaddq zmm29,zmm20,zmm31			; t0.col8 += q[1]*p[7]
-	vpmuludq zmm6,zmm15,zmm19			; q[6]*p[2]
-	vpshufd zmm10,zmm1,78				; t1[7] = t0[7].BADC
-	vpbroadcastq zmm4,[edlanes_avx512_pool.bias_440000000ffffff3]
-	vpsubq zmm17,zmm4,zmm10				; t2[7] = bias_440000000ffffff3 - t1[7]
-	vpaddq zmm9,zmm29,zmm0				; t0.col8 += q[2]*p[6]
-	vpmuludq zmm13,zmm18,zmm22			; q[7]*p[1]
-	vpternlogq zmm17,zmm28,zmm10,226		; t3[7] = blend(t1[7], t2[7] in AC)
-	vpaddq zmm24,zmm1,zmm17				; r[7] = t0[7] + t3[7]
-	vpaddq zmm11,zmm9,zmm5				; t0.col8 += q[3]*p[5]
-	vpmuludq zmm12,zmm21,zmm26			; q[8]*p[0]
-	vpaddq zmm16,zmm24,zmm8				; r[7] += carry(r[6])
-	vpandq zmm27,zmm16,zmm14			; r[7]' = r[7] mod 2^29
-	vpsrlq zmm2,zmm16,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rdi+448],zmm27			; out[7] = r[7]'
-	vpaddq zmm7,zmm11,zmm30				; t0.col8 += q[4]*p[4]
-	vpaddq zmm23,zmm7,zmm3				; t0.col8 += q[5]*p[3]
-	vpaddq zmm20,zmm23,zmm6				; t0.col8 += q[6]*p[2]
-	vpaddq zmm31,zmm20,zmm13			; t0.col8 += q[7]*p[1]
-	vpaddq zmm15,zmm31,zmm12			; t0.col8 += q[8]*p[0]
-	vpaddq zmm19,zmm15,zmm25			; t0[8] = t0.col8 + 1216*carry(t0.col16)
-	vpshufd zmm4,zmm19,78				; t1[8] = t0[8].BADC
-	vpbroadcastq zmm29,[edlanes_avx512_pool.bias_3b000000007ffff1]
-	vpsubq zmm0,zmm29,zmm4				; t2[8] = bias_3b000000007ffff1 - t1[8]
-	vpternlogq zmm28,zmm0,zmm4,202			; t3[8] = blend(t1[8], t2[8] in AC)
-	vpaddq zmm18,zmm19,zmm28			; r[8] = t0[8] + t3[8]
-	vpaddq zmm22,zmm18,zmm2				; r[8] += carry(r[7])
-	vpandq zmm10,zmm22,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm1,zmm22,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm17,zmm1,[rsp+.spill+0*64]		; r[0]' += carry(r[8])
-	vpaddq zmm9,zmm1,zmm1				; 2*carry(r[8])
-	vmovdqu64 [rdi+512],zmm10			; out[8] = r[8]'
-	vpaddq zmm5,zmm17,zmm9				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm21,zmm1,4				; carry(r[8]) << 4
-	vpaddq zmm26,zmm5,zmm21				; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm24,zmm26,zmm14			; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm8,zmm26,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm16,zmm8,[rsp+.spill+1*64]		; r[1]' += carry(r[0]')
-	vmovdqu64 [rdi],zmm24				; out[0] = r[0]''
-	vmovdqu64 [rdi+64],zmm16			; out[1] = r[1]'
+	vpandq zmm9,zmm31,zmm25				; r[0]' = r[0] mod 2^29
+	vpsrlq zmm29,zmm31,29				; carry(r[0]) = r[0] >> 29
+	vpmuludq zmm31,zmm1,zmm16			; t0.Q8 = q[6]*p[8]
+	vpmuludq zmm1,zmm2,zmm7				; q[7]*p[7]
+	vpmuludq zmm16,zmm20,[rsi+384]			; q[8]*p[6]
+	vpmuludq zmm2,zmm0,zmm17			; t0.Q5 = q[3]*p[5]
+	vpaddq zmm7,zmm14,zmm23				; t0.Q4 += q[4]*p[3]
+	vpaddq zmm20,zmm12,zmm15			; t0.Q10 + t0.Q7
+	vpaddq zmm0,zmm20,zmm7				; t0.col10 = (t0.Q10 + t0.Q7) + t0.Q4
+	vpaddq zmm17,zmm26,zmm3				; t0.Q1 += q[1]*p[0]
+	vpmuludq zmm14,zmm11,zmm8			; q[4]*p[4]
+	vpaddq zmm23,zmm0,zmm10				; t0.col10 += t0.cross10
+	vpaddq zmm26,zmm23,zmm28			; t0.col10 += carry(t0.col9)
+	vpaddq zmm3,zmm31,zmm1				; t0.Q8 += q[7]*p[7]
+	vpmuludq zmm11,zmm19,zmm4			; q[5]*p[3]
+	vpandq zmm8,zmm26,zmm25				; t0.col10' = t0.col10 mod 2^29
+	vpmuludq zmm0,zmm8,zmm18			; 1216*t0.col10'
+	vpaddq zmm10,zmm3,zmm16				; t0.Q8 += q[8]*p[6]
+	vpmuludq zmm23,zmm27,[rsi+128]			; t0.Q2 = q[0]*p[2]
+	vpaddq zmm28,zmm21,zmm22			; t0.col12 = (t0.Q9 + t0.Q6) + t0.cross12
+	vpmuludq zmm31,zmm24,zmm5			; q[1]*p[1]
+	vpaddq zmm1,zmm2,zmm14				; t0.Q5 += q[4]*p[4]
+	vpmuludq zmm19,zmm30,[rdx+128]			; q[2]*p[0]
+	vpaddq zmm4,zmm6,zmm13				; t0.Q0 + t0.Q3
+	vpsrlq zmm8,zmm26,29				; carry(t0.col10) = t0.col10 >> 29
+	vpaddq zmm3,zmm1,zmm11				; t0.Q5 += q[5]*p[3]
+	vpaddq zmm16,zmm17,zmm0				; t0[1] = t0.Q1 + 1216*t0.col10'
+	vpaddq zmm27,zmm10,zmm3				; t0.col11 = t0.Q8 + t0.Q5
+	vpshufd zmm21,zmm16,78				; t1[1] = t0[1].BADC
+	vpaddq zmm22,zmm27,[rsp+.spill+1*64]		; t0.col11 += t0.cross11
+	vpbroadcastq zmm24,[edlanes_avx512_pool.bias_110000001bffb9ef]
+	vpsubq zmm5,zmm24,zmm21				; t2[1] = bias_110000001bffb9ef - t1[1]
+	vpaddq zmm2,zmm22,zmm8				; t0.col11 += carry(t0.col10)
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_0246]
+	vpternlogq zmm5,zmm21,zmm14,228			; t3[1] = blend(t1[1], t2[1] in AC)
+	vpandq zmm30,zmm2,zmm25				; t0.col11' = t0.col11 mod 2^29
+	vpmuludq zmm6,zmm30,zmm18			; 1216*t0.col11'
+	vpaddq zmm13,zmm16,zmm5				; r[1] = t0[1] + t3[1]
+	vpaddq zmm26,zmm13,zmm29			; r[1] += carry(r[0])
+	vpsrlq zmm1,zmm2,29				; carry(t0.col11) = t0.col11 >> 29
+	vpandq zmm11,zmm26,zmm25			; r[1]' = r[1] mod 2^29
+	vpsrlq zmm0,zmm26,29				; carry(r[1]) = r[1] >> 29
+	vpaddq zmm27,zmm23,zmm31			; t0.Q2 += q[1]*p[1]
+	vpaddq zmm24,zmm28,zmm1				; t0.col12 += carry(t0.col11)
+	vpaddq zmm22,zmm27,zmm19			; t0.Q2 += q[2]*p[0]
+	vpandq zmm8,zmm24,zmm25				; t0.col12' = t0.col12 mod 2^29
+	vpmuludq zmm21,zmm8,zmm18			; 1216*t0.col12'
+	vpaddq zmm30,zmm22,zmm6				; t0[2] = t0.Q2 + 1216*t0.col11'
+	vpshufd zmm16,zmm30,78				; t1[2] = t0[2].BADC
+	vpsrlq zmm5,zmm24,29				; carry(t0.col12) = t0.col12 >> 29
+	vpbroadcastq zmm13,[edlanes_avx512_pool.bias_1900000017fffffd]
+	vpsubq zmm29,zmm13,zmm16			; t2[2] = bias_1900000017fffffd - t1[2]
+	vpaddq zmm2,zmm4,[rsp+.spill+9*64]		; t0.col3 = (t0.Q0 + t0.Q3) + t0.cross3
+	vpternlogq zmm29,zmm14,zmm16,226		; t3[2] = blend(t1[2], t2[2] in AC)
+	vpaddq zmm26,zmm20,[rsp+.spill+0*64]		; t0.col13 = (t0.Q10 + t0.Q7) + t0.cross13
+	vpaddq zmm23,zmm30,zmm29			; r[2] = t0[2] + t3[2]
+	vpaddq zmm31,zmm26,zmm5				; t0.col13 += carry(t0.col12)
+	vpaddq zmm28,zmm23,zmm0				; r[2] += carry(r[1])
+	vpaddq zmm1,zmm2,zmm21				; t0[3] = t0.col3 + 1216*t0.col12'
+	vpandq zmm27,zmm28,zmm25			; r[2]' = r[2] mod 2^29
+	vpsrlq zmm19,zmm28,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rdi+128],zmm27			; out[2] = r[2]'
+	vpshufd zmm8,zmm1,78				; t1[3] = t0[3].BADC
+	vpandq zmm6,zmm31,zmm25				; t0.col13' = t0.col13 mod 2^29
+	vpmuludq zmm24,zmm6,zmm18			; 1216*t0.col13'
+	vpbroadcastq zmm13,[edlanes_avx512_pool.bias_2200000017fffffb]
+	vpsubq zmm16,zmm13,zmm8				; t2[3] = bias_2200000017fffffb - t1[3]
+	vpternlogq zmm16,zmm14,zmm8,226			; t3[3] = blend(t1[3], t2[3] in AC)
+	vpsrlq zmm20,zmm31,29				; carry(t0.col13) = t0.col13 >> 29
+	vpaddq zmm30,zmm1,zmm16				; r[3] = t0[3] + t3[3]
+	vpaddq zmm29,zmm17,zmm7				; t0.Q1 + t0.Q4
+	vpaddq zmm26,zmm30,zmm19			; r[3] += carry(r[2])
+	vpaddq zmm5,zmm29,[rsp+.spill+8*64]		; t0.col4 = (t0.Q1 + t0.Q4) + t0.cross4
+	vpandq zmm23,zmm26,zmm25			; r[3]' = r[3] mod 2^29
+	vpsrlq zmm0,zmm26,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rdi+192],zmm23			; out[3] = r[3]'
+	vpaddq zmm2,zmm5,zmm24				; t0[4] = t0.col4 + 1216*t0.col13'
+	vpaddq zmm21,zmm10,zmm20			; t0.col14 = t0.Q8 + carry(t0.col13)
+	vpshufd zmm28,zmm2,78				; t1[4] = t0[4].BADC
+	vpandq zmm27,zmm21,zmm25			; t0.col14' = t0.col14 mod 2^29
+	vpmuludq zmm6,zmm27,zmm18			; 1216*t0.col14'
+	vpbroadcastq zmm13,[edlanes_avx512_pool.bias_2a0000000ffffff9]
+	vpsubq zmm8,zmm13,zmm28				; t2[4] = bias_2a0000000ffffff9 - t1[4]
+	vpternlogq zmm8,zmm14,zmm28,226			; t3[4] = blend(t1[4], t2[4] in AC)
+	vpsrlq zmm31,zmm21,29				; carry(t0.col14) = t0.col14 >> 29
+	vpaddq zmm1,zmm2,zmm8				; r[4] = t0[4] + t3[4]
+	vpaddq zmm16,zmm22,zmm3				; t0.Q2 + t0.Q5
+	vpaddq zmm17,zmm1,zmm0				; r[4] += carry(r[3])
+	vpaddq zmm7,zmm16,[rsp+.spill+7*64]		; t0.col5 = (t0.Q2 + t0.Q5) + t0.cross5
+	vpandq zmm30,zmm17,zmm25			; r[4]' = r[4] mod 2^29
+	vpsrlq zmm19,zmm17,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rdi+256],zmm30			; out[4] = r[4]'
+	vpaddq zmm26,zmm7,zmm6				; t0[5] = t0.col5 + 1216*t0.col14'
+	vpaddq zmm23,zmm31,[rsp+.spill+4*64]		; t0.col15 = t0.Q9 + carry(t0.col14)
+	vpshufd zmm5,zmm26,78				; t1[5] = t0[5].BADC
+	vpandq zmm24,zmm23,zmm25			; t0.col15' = t0.col15 mod 2^29
+	vpmuludq zmm20,zmm24,zmm18			; 1216*t0.col15'
+	vpbroadcastq zmm27,[edlanes_avx512_pool.bias_320000000ffffff7]
+	vpsubq zmm13,zmm27,zmm5				; t2[5] = bias_320000000ffffff7 - t1[5]
+	vpternlogq zmm13,zmm14,zmm5,226			; t3[5] = blend(t1[5], t2[5] in AC)
+	vpsrlq zmm28,zmm23,29				; carry(t0.col15) = t0.col15 >> 29
+	vpaddq zmm21,zmm26,zmm13			; r[5] = t0[5] + t3[5]
+	vpaddq zmm2,zmm4,[rsp+.spill+3*64]		; t0.col6 = (t0.Q0 + t0.Q3) + t0.Q6
+	vpaddq zmm8,zmm21,zmm19				; r[5] += carry(r[4])
+	vpaddq zmm22,zmm2,[rsp+.spill+6*64]		; t0.col6 += t0.cross6
+	vpandq zmm3,zmm8,zmm25				; r[5]' = r[5] mod 2^29
+	vpsrlq zmm1,zmm8,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rdi+320],zmm3			; out[5] = r[5]'
+	vpaddq zmm0,zmm22,zmm20				; t0[6] = t0.col6 + 1216*t0.col15'
+	vpaddq zmm17,zmm12,zmm28			; t0.col16 = t0.Q10 + carry(t0.col15)
+	vpshufd zmm30,zmm0,78				; t1[6] = t0[6].BADC
+	vpandq zmm7,zmm17,zmm25				; t0.col16' = t0.col16 mod 2^29
+	vpmuludq zmm6,zmm7,zmm18			; 1216*t0.col16'
+	vpbroadcastq zmm31,[edlanes_avx512_pool.bias_3a0000000ffffff5]
+	vpsubq zmm24,zmm31,zmm30			; t2[6] = bias_3a0000000ffffff5 - t1[6]
+	vpternlogq zmm24,zmm14,zmm30,226		; t3[6] = blend(t1[6], t2[6] in AC)
+	vpsrlq zmm27,zmm17,29				; carry(t0.col16) = t0.col16 >> 29
+	vpmuludq zmm5,zmm27,zmm18			; 1216*carry(t0.col16)
+	vpaddq zmm23,zmm0,zmm24				; r[6] = t0[6] + t3[6]
+	vpaddq zmm26,zmm23,zmm1				; r[6] += carry(r[5])
+	vpaddq zmm13,zmm29,zmm15			; t0.col7 = (t0.Q1 + t0.Q4) + t0.Q7
+	vpandq zmm4,zmm26,zmm25				; r[6]' = r[6] mod 2^29
+	vpsrlq zmm21,zmm26,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rdi+384],zmm4			; out[6] = r[6]'
+	vpaddq zmm19,zmm13,[rsp+.spill+5*64]		; t0.col7 += t0.cross7
+	vpaddq zmm2,zmm16,zmm10				; t0.col8 = (t0.Q2 + t0.Q5) + t0.Q8
+	vpaddq zmm8,zmm19,zmm6				; t0[7] = t0.col7 + 1216*t0.col16'
+	vpaddq zmm3,zmm2,[rsp+.spill+2*64]		; t0.col8 += t0.cross8
+	vpshufd zmm22,zmm8,78				; t1[7] = t0[7].BADC
+	vpaddq zmm20,zmm3,zmm5				; t0[8] = t0.col8 + 1216*carry(t0.col16)
+	vpbroadcastq zmm12,[edlanes_avx512_pool.bias_440000000ffffff3]
+	vpsubq zmm28,zmm12,zmm22			; t2[7] = bias_440000000ffffff3 - t1[7]
+	vpternlogq zmm28,zmm14,zmm22,226		; t3[7] = blend(t1[7], t2[7] in AC)
+	vpaddq zmm7,zmm8,zmm28				; r[7] = t0[7] + t3[7]
+	vpaddq zmm31,zmm7,zmm21				; r[7] += carry(r[6])
+	vpandq zmm30,zmm31,zmm25			; r[7]' = r[7] mod 2^29
+	vpsrlq zmm17,zmm31,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rdi+448],zmm30			; out[7] = r[7]'
+	vpshufd zmm27,zmm20,78				; t1[8] = t0[8].BADC
+	vpbroadcastq zmm18,[edlanes_avx512_pool.bias_3b000000007ffff1]
+	vpsubq zmm0,zmm18,zmm27				; t2[8] = bias_3b000000007ffff1 - t1[8]
+	vpternlogq zmm14,zmm0,zmm27,202			; t3[8] = blend(t1[8], t2[8] in AC)
+	vpaddq zmm24,zmm20,zmm14			; r[8] = t0[8] + t3[8]
+	vpaddq zmm23,zmm24,zmm17			; r[8] += carry(r[7])
+	vpandq zmm1,zmm23,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm29,zmm23,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm15,zmm9,zmm29				; r[0]' += carry(r[8])
+	vpaddq zmm26,zmm29,zmm29			; 2*carry(r[8])
+	vmovdqu64 [rdi+512],zmm1			; out[8] = r[8]'
+	vpaddq zmm4,zmm15,zmm26				; r[0]' += (2*carry(r[8]))
+	vpsllq zmm13,zmm29,4				; carry(r[8]) << 4
+	vpaddq zmm16,zmm4,zmm13				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm10,zmm16,zmm25			; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm19,zmm16,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm6,zmm11,zmm19				; r[1]' += carry(r[0]')
+	vmovdqu64 [rdi],zmm10				; out[0] = r[0]''
+	vmovdqu64 [rdi+64],zmm6				; out[1] = r[1]'
 .L1:
-	add rsp,184
+	add rsp,696
 .U1:
 	ret
 .end:
@@ -21162,7 +21017,7 @@ edlanes_avx512_quad_add:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_quad_add
-	db 0xe, 0xc0, 0x1
+	db 0xe, 0xc0, 0x5
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -21171,7 +21026,7 @@ edlanes_avx512_quad_add:
 ; table[j] = j times the point in one lane of each quad.
 ;   out   table: 9 x 512 bytes
 ;   in    point: affine (x, y); limbs up to 2^29.04
-; Stack: 2112 bytes. Instructions: 100. Predicted on skylake-sp: 4013 cycles.
+; Stack: 2624 bytes. Instructions: 100. Predicted on skylake-sp: 3594 cycles.
 	section .text.edlanes_avx512_quad_multiples_0 progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_multiples_0:function (edlanes_avx512_quad_multiples_0.end - edlanes_avx512_quad_multiples_0)
 edlanes_avx512_quad_multiples_0:
@@ -21320,7 +21175,7 @@ edlanes_avx512_quad_multiples_0:
 ;   inout point: element; limbs up to 2^29.04
 ;   in    table: 512 bytes
 ;   in    digit: vector
-; Stack: 1408 bytes. Instructions: 17. Predicted on skylake-sp: 359 cycles.
+; Stack: 1984 bytes. Instructions: 17. Predicted on skylake-sp: 322 cycles.
 	section .text.edlanes_avx512_quad_add_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_add_entry:function (edlanes_avx512_quad_add_entry.end - edlanes_avx512_quad_add_entry)
 edlanes_avx512_quad_add_entry:
@@ -21365,7 +21220,7 @@ edlanes_avx512_quad_add_entry:
 ;   inout point: element; limbs up to 2^29.04
 ;   in    table: 512 bytes
 ;   in    digit: vector
-; Stack: 1472 bytes. Instructions: 15.
+; Stack: 2048 bytes. Instructions: 15.
 	section .text.edlanes_avx512_quad_add_unless_zero progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_add_unless_zero:function (edlanes_avx512_quad_add_unless_zero.end - edlanes_avx512_quad_add_unless_zero)
 edlanes_avx512_quad_add_unless_zero:
@@ -21409,12 +21264,12 @@ edlanes_avx512_quad_add_unless_zero:
 ; quad_double(point)
 ; point = 2*point.
 ;   inout point: element; limbs up to 2^29.04
-; Stack: 448 bytes. Instructions: 548. Predicted on skylake-sp: 305 cycles.
+; Stack: 512 bytes. Instructions: 526. Predicted on skylake-sp: 297 cycles.
 	section .text.edlanes_avx512_quad_double progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_double:function (edlanes_avx512_quad_double.end - edlanes_avx512_quad_double)
 edlanes_avx512_quad_double:
 	.spill equ 0
-	sub rsp,440
+	sub rsp,504
 .U0:
 
 	; block: quad_double
@@ -21424,566 +21279,544 @@ edlanes_avx512_quad_double:
 	; t0 = permute(p; 2 3 3 1)
 	vmovdqu64 zmm0,[rdi]				; p[0]
 	vpermq zmm1,zmm0,126				; t0[0] = p[0].CDDB
-	vmovdqu64 zmm2,[rdi+64]				; p[1]
-	vpermq zmm3,zmm2,126				; t0[1] = p[1].CDDB
-	vmovdqu64 zmm4,[rdi+128]			; p[2]
-	vpermq zmm5,zmm4,126				; t0[2] = p[2].CDDB
 	; t1 = p*t0
-	vpmuludq zmm6,zmm0,zmm1				; t1.col0 = p[0]*t0[0]
-	vpmuludq zmm7,zmm2,zmm1				; p[1]*t0[0]
-	vmovdqu64 zmm8,[rdi+512]			; p[8]
-	vpmuludq zmm9,zmm3,zmm8				; p[8]*t0[1]
-	vpmuludq zmm10,zmm0,zmm3			; t1.col1 = p[0]*t0[1]
-	vmovdqu64 zmm11,[rdi+448]			; p[7]
-	vpmuludq zmm12,zmm5,zmm11			; p[7]*t0[2]
-	vpmuludq zmm13,zmm8,zmm5			; p[8]*t0[2]
-	vmovdqu64 zmm14,[rdi+192]			; p[3]
-	vpermq zmm15,zmm14,126				; t0[3] = p[3].CDDB
-	vmovdqu64 zmm16,[rdi+256]			; p[4]
-	vpermq zmm17,zmm16,126				; t0[4] = p[4].CDDB
-	vmovdqu64 zmm18,[rdi+320]			; p[5]
-	vpermq zmm19,zmm18,126				; t0[5] = p[5].CDDB
-	vmovdqu64 zmm20,[rdi+384]			; p[6]
-	vpermq zmm21,zmm20,126				; t0[6] = p[6].CDDB
-	vpaddq zmm22,zmm10,zmm7				; t1.col1 += p[1]*t0[0]
-	vpmuludq zmm23,zmm18,zmm17			; p[5]*t0[4]
-	vpermq zmm24,zmm11,126				; t0[7] = p[7].CDDB
-	vpermq zmm25,zmm8,126				; t0[8] = p[8].CDDB
-	vpmuludq zmm26,zmm2,zmm25			; t1.col9 = p[1]*t0[8]
-	vpmuludq zmm27,zmm4,zmm24			; p[2]*t0[7]
-	vpaddq zmm28,zmm26,zmm27			; t1.col9 += p[2]*t0[7]
-	vpmuludq zmm29,zmm14,zmm21			; p[3]*t0[6]
-	vpaddq zmm30,zmm28,zmm29			; t1.col9 += p[3]*t0[6]
-	vpmuludq zmm31,zmm16,zmm19			; p[4]*t0[5]
-	vpaddq zmm10,zmm30,zmm31			; t1.col9 += p[4]*t0[5]
-	vpmuludq zmm7,zmm20,zmm15			; p[6]*t0[3]
-	vpaddq zmm26,zmm10,zmm23			; t1.col9 += p[5]*t0[4]
-	vpmuludq zmm27,zmm4,zmm25			; t1.col10 = p[2]*t0[8]
-	vpaddq zmm28,zmm26,zmm7				; t1.col9 += p[6]*t0[3]
-	vpmuludq zmm29,zmm14,zmm24			; p[3]*t0[7]
-	vpaddq zmm30,zmm28,zmm12			; t1.col9 += p[7]*t0[2]
-	vpmuludq zmm31,zmm16,zmm21			; p[4]*t0[6]
-	vpaddq zmm10,zmm30,zmm9				; t1.col9 += p[8]*t0[1]
-	vpbroadcastq zmm23,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm26,zmm10,zmm23			; t1.col9' = t1.col9 mod 2^29
-	vpsrlq zmm7,zmm10,29				; carry(t1.col9) = t1.col9 >> 29
-	vpbroadcastq zmm28,[edlanes_avx512_pool.fold_1216]
-	vpmuludq zmm12,zmm26,zmm28			; 1216*t1.col9'
-	vpmuludq zmm30,zmm18,zmm19			; p[5]*t0[5]
-	vpaddq zmm9,zmm27,zmm29				; t1.col10 += p[3]*t0[7]
-	vpmuludq zmm10,zmm20,zmm17			; p[6]*t0[4]
-	vpaddq zmm26,zmm9,zmm31				; t1.col10 += p[4]*t0[6]
-	vpmuludq zmm27,zmm11,zmm15			; p[7]*t0[3]
-	vpaddq zmm29,zmm6,zmm12				; t1[0] = t1.col0 + 1216*t1.col9'
-	vpaddq zmm9,zmm26,zmm30				; t1.col10 += p[5]*t0[5]
-	vpmuludq zmm31,zmm14,zmm25			; t1.col11 = p[3]*t0[8]
+	vmovdqu64 zmm2,[rdi+192]			; p[3]
+	vmovdqu64 zmm3,[rdi+384]			; p[6]
+	vpsubq zmm4,zmm2,zmm3				; p[3] - p[6]
+	vmovdqu64 zmm5,[rdi+64]				; p[1]
+	vpermq zmm6,zmm5,126				; t0[1] = p[1].CDDB
+	vmovdqu64 zmm7,[rdi+256]			; p[4]
+	vmovdqu64 zmm8,[rdi+448]			; p[7]
+	vpsubq zmm9,zmm7,zmm8				; p[4] - p[7]
+	vmovdqu64 zmm10,[rdi+128]			; p[2]
+	vpermq zmm11,zmm10,126				; t0[2] = p[2].CDDB
+	vmovdqu64 zmm12,[rdi+320]			; p[5]
+	vmovdqu64 zmm13,[rdi+512]			; p[8]
+	vpsubq zmm14,zmm12,zmm13			; p[5] - p[8]
+	vpermq zmm15,zmm2,126				; t0[3] = p[3].CDDB
+	vpsubq zmm16,zmm0,zmm3				; p[0] - p[6]
+	vpermq zmm17,zmm7,126				; t0[4] = p[4].CDDB
+	vpsubq zmm18,zmm5,zmm8				; p[1] - p[7]
+	vpermq zmm19,zmm12,126				; t0[5] = p[5].CDDB
+	vpsubq zmm20,zmm10,zmm13			; p[2] - p[8]
+	vpermq zmm21,zmm3,126				; t0[6] = p[6].CDDB
+	vpermq zmm22,zmm8,126				; t0[7] = p[7].CDDB
+	vpermq zmm23,zmm13,126				; t0[8] = p[8].CDDB
+	vpsubq zmm24,zmm0,zmm2				; p[0] - p[3]
+	vpsubq zmm25,zmm21,zmm15			; t0[6] - t0[3]
+	vpmuldq zmm26,zmm4,zmm25			; t1.cross9 = (p[3] - p[6])*(t0[6] - t0[3])
+	vpsubq zmm27,zmm22,zmm17			; t0[7] - t0[4]
+	vpmuldq zmm28,zmm4,zmm27			; t1.cross10 = (p[3] - p[6])*(t0[7] - t0[4])
+	vpmuldq zmm29,zmm9,zmm25			; (p[4] - p[7])*(t0[6] - t0[3])
+	vpmuldq zmm30,zmm9,zmm27			; (p[4] - p[7])*(t0[7] - t0[4])
+	vpmuldq zmm31,zmm14,zmm25			; (p[5] - p[8])*(t0[6] - t0[3])
+	vpmuldq zmm25,zmm14,zmm27			; (p[5] - p[8])*(t0[7] - t0[4])
+	vpaddq zmm27,zmm28,zmm29			; t1.cross10 += (p[4] - p[7])*(t0[6] - t0[3])
+	vpsubq zmm28,zmm23,zmm19			; t0[8] - t0[5]
+	vpmuldq zmm29,zmm4,zmm28			; t1.cross11 = (p[3] - p[6])*(t0[8] - t0[5])
+	vpmuldq zmm4,zmm9,zmm28				; t1.cross12 = (p[4] - p[7])*(t0[8] - t0[5])
+	vpmuldq zmm9,zmm14,zmm28			; t1.cross13 = (p[5] - p[8])*(t0[8] - t0[5])
+	vpsubq zmm14,zmm21,zmm1				; t0[6] - t0[0]
+	vpmuldq zmm28,zmm16,zmm14			; t1.cross6 = (p[0] - p[6])*(t0[6] - t0[0])
+	vpaddq zmm29,zmm29,zmm30			; t1.cross11 += (p[4] - p[7])*(t0[7] - t0[4])
+	vpaddq zmm30,zmm4,zmm25				; t1.cross12 += (p[5] - p[8])*(t0[7] - t0[4])
+	vpmuldq zmm4,zmm18,zmm14			; (p[1] - p[7])*(t0[6] - t0[0])
+	vpmuldq zmm25,zmm20,zmm14			; (p[2] - p[8])*(t0[6] - t0[0])
+	vpmuludq zmm14,zmm8,zmm23			; t1.Q9 = p[7]*t0[8]
+	vpaddq zmm29,zmm29,zmm31			; t1.cross11 += (p[5] - p[8])*(t0[6] - t0[3])
+	vpmuludq zmm31,zmm13,zmm22			; p[8]*t0[7]
+	vmovdqu64 [rsp+.spill+0*64],zmm9		; spill t1.cross13
+	vpsubq zmm9,zmm22,zmm6				; t0[7] - t0[1]
+	vpmuldq zmm8,zmm16,zmm9				; t1.cross7 = (p[0] - p[6])*(t0[7] - t0[1])
+	vmovdqu64 [rsp+.spill+1*64],zmm30		; spill t1.cross12
+	vpmuldq zmm30,zmm18,zmm9			; (p[1] - p[7])*(t0[7] - t0[1])
+	vpmuldq zmm9,zmm20,zmm9				; (p[2] - p[8])*(t0[7] - t0[1])
+	vmovdqu64 [rsp+.spill+2*64],zmm29		; spill t1.cross11
+	vpmuludq zmm29,zmm7,zmm19			; t1.Q6 = p[4]*t0[5]
+	vpaddq zmm14,zmm14,zmm31			; t1.Q9 += p[8]*t0[7]
+	vpmuludq zmm31,zmm12,zmm17			; p[5]*t0[4]
+	vpaddq zmm8,zmm8,zmm4				; t1.cross7 += (p[1] - p[7])*(t0[6] - t0[0])
+	vpsubq zmm4,zmm23,zmm11				; t0[8] - t0[2]
+	vpmuldq zmm16,zmm16,zmm4			; t1.cross8 = (p[0] - p[6])*(t0[8] - t0[2])
+	vpmuldq zmm18,zmm18,zmm4			; (p[1] - p[7])*(t0[8] - t0[2])
+	vpmuldq zmm20,zmm20,zmm4			; (p[2] - p[8])*(t0[8] - t0[2])
+	vpmuludq zmm4,zmm3,zmm21			; p[6]*t0[6]
+	vpmuludq zmm3,zmm5,zmm11			; t1.Q3 = p[1]*t0[2]
+	vpaddq zmm29,zmm29,zmm31			; t1.Q6 += p[5]*t0[4]
+	vpmuludq zmm31,zmm10,zmm6			; p[2]*t0[1]
+	vpaddq zmm16,zmm16,zmm30			; t1.cross8 += (p[1] - p[7])*(t0[7] - t0[1])
+	vpaddq zmm30,zmm26,zmm18			; t1.cross9 += (p[1] - p[7])*(t0[8] - t0[2])
+	vpmuludq zmm26,zmm2,zmm15			; p[3]*t0[3]
+	vpmuludq zmm18,zmm0,zmm1			; t1.Q0 = p[0]*t0[0]
+	vpaddq zmm16,zmm16,zmm25			; t1.cross8 += (p[2] - p[8])*(t0[6] - t0[0])
+	vpaddq zmm25,zmm30,zmm9				; t1.cross9 += (p[2] - p[8])*(t0[7] - t0[1])
+	vpaddq zmm30,zmm27,zmm20			; t1.cross10 += (p[2] - p[8])*(t0[8] - t0[2])
+	vpsubq zmm9,zmm15,zmm1				; t0[3] - t0[0]
+	vpmuldq zmm27,zmm24,zmm9			; t1.cross3 = (p[0] - p[3])*(t0[3] - t0[0])
+	vpsubq zmm20,zmm17,zmm6				; t0[4] - t0[1]
+	vmovdqu64 [rsp+.spill+3*64],zmm16		; spill t1.cross8
+	vpmuldq zmm16,zmm24,zmm20			; t1.cross4 = (p[0] - p[3])*(t0[4] - t0[1])
+	vmovdqu64 [rsp+.spill+4*64],zmm27		; spill t1.cross3
+	vpsubq zmm27,zmm5,zmm7				; p[1] - p[4]
+	vpmuldq zmm5,zmm27,zmm9				; (p[1] - p[4])*(t0[3] - t0[0])
+	vpaddq zmm29,zmm29,zmm4				; t1.Q6 += p[6]*t0[6]
+	vpaddq zmm4,zmm3,zmm31				; t1.Q3 += p[2]*t0[1]
+	vpaddq zmm3,zmm14,zmm29				; t1.Q9 + t1.Q6
+	vpaddq zmm31,zmm4,zmm26				; t1.Q3 += p[3]*t0[3]
+	vpmuldq zmm4,zmm27,zmm20			; (p[1] - p[4])*(t0[4] - t0[1])
+	vpaddq zmm26,zmm16,zmm5				; t1.cross4 += (p[1] - p[4])*(t0[3] - t0[0])
+	vpsubq zmm16,zmm19,zmm11			; t0[5] - t0[2]
+	vpmuldq zmm5,zmm24,zmm16			; t1.cross5 = (p[0] - p[3])*(t0[5] - t0[2])
+	vpmuldq zmm24,zmm27,zmm16			; (p[1] - p[4])*(t0[5] - t0[2])
+	vpmuludq zmm27,zmm13,zmm23			; t1.Q10 = p[8]*t0[8]
+	vpaddq zmm5,zmm5,zmm4				; t1.cross5 += (p[1] - p[4])*(t0[4] - t0[1])
+	vpsubq zmm4,zmm10,zmm12				; p[2] - p[5]
+	vpmuldq zmm9,zmm4,zmm9				; (p[2] - p[5])*(t0[3] - t0[0])
+	vpmuldq zmm20,zmm4,zmm20			; (p[2] - p[5])*(t0[4] - t0[1])
+	vpmuldq zmm4,zmm4,zmm16				; (p[2] - p[5])*(t0[5] - t0[2])
+	vpmuludq zmm16,zmm12,zmm19			; t1.Q7 = p[5]*t0[5]
+	vpaddq zmm28,zmm28,zmm24			; t1.cross6 += (p[1] - p[4])*(t0[5] - t0[2])
+	vpaddq zmm24,zmm3,zmm31				; t1.col9 = (t1.Q9 + t1.Q6) + t1.Q3
+	vpaddq zmm24,zmm24,zmm25			; t1.col9 += t1.cross9
+	vpmuludq zmm25,zmm22,[rdi+384]			; p[6]*t0[7]
+	vpaddq zmm5,zmm5,zmm9				; t1.cross5 += (p[2] - p[5])*(t0[3] - t0[0])
+	vpaddq zmm9,zmm28,zmm20				; t1.cross6 += (p[2] - p[5])*(t0[4] - t0[1])
+	vpaddq zmm28,zmm8,zmm4				; t1.cross7 += (p[2] - p[5])*(t0[5] - t0[2])
+	vpbroadcastq zmm20,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm8,zmm24,zmm20				; t1.col9' = t1.col9 mod 2^29
+	vpbroadcastq zmm4,[edlanes_avx512_pool.fold_1216]
+	vpmuludq zmm8,zmm8,zmm4				; 1216*t1.col9'
+	vmovdqu64 [rsp+.spill+5*64],zmm28		; spill t1.cross7
+	vpmuludq zmm28,zmm21,[rdi+448]			; p[7]*t0[6]
+	vmovdqu64 [rsp+.spill+6*64],zmm9		; spill t1.cross6
+	vpmuludq zmm9,zmm10,zmm11			; t1.Q4 = p[2]*t0[2]
+	vpmuludq zmm23,zmm23,[rdi+384]			; t1.Q8 = p[6]*t0[8]
+	vpmuludq zmm22,zmm22,[rdi+448]			; p[7]*t0[7]
+	vpmuludq zmm13,zmm13,zmm21			; p[8]*t0[6]
+	vpmuludq zmm21,zmm2,zmm19			; t1.Q5 = p[3]*t0[5]
+	vpaddq zmm19,zmm16,zmm25			; t1.Q7 += p[6]*t0[7]
+	vpmuludq zmm16,zmm2,zmm17			; p[3]*t0[4]
+	vpmuludq zmm25,zmm7,zmm17			; p[4]*t0[4]
+	vpsrlq zmm2,zmm24,29				; carry(t1.col9) = t1.col9 >> 29
+	vpaddq zmm17,zmm18,zmm8				; t1[0] = t1.Q0 + 1216*t1.col9'
+	vpmuludq zmm24,zmm7,zmm15			; p[4]*t0[3]
+	vpmuludq zmm8,zmm12,zmm15			; p[5]*t0[3]
+	vpmuludq zmm7,zmm0,zmm11			; t1.Q2 = p[0]*t0[2]
 	; t2 = permute(t1; 0 0 0 0)
-	vpermq zmm6,zmm29,0				; t2[0] = t1[0].AAAA
-	vpaddq zmm12,zmm9,zmm10				; t1.col10 += p[6]*t0[4]
-	vpmuludq zmm26,zmm16,zmm24			; p[4]*t0[7]
+	vpermq zmm12,zmm17,0				; t2[0] = t1[0].AAAA
+	vpaddq zmm15,zmm19,zmm28			; t1.Q7 += p[7]*t0[6]
+	vpaddq zmm11,zmm23,zmm22			; t1.Q8 += p[7]*t0[7]
+	vpmuludq zmm19,zmm0,zmm6			; t1.Q1 = p[0]*t0[1]
+	vpmuludq zmm28,zmm1,[rdi+64]			; p[1]*t0[0]
+	vpmuludq zmm23,zmm6,[rdi+64]			; p[1]*t0[1]
 	; t3 = blend(0, t2; 3)
-	vpxorq zmm30,zmm30,zmm30			; 0
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_37]
-	vpternlogq zmm6,zmm30,zmm9,228			; t3[0] = blend(0, t2[0] in D)
+	vpxorq zmm22,zmm22,zmm22			; 0
+	vmovdqu64 zmm0,[edlanes_avx512_pool.lanes_37]
+	vpternlogq zmm12,zmm22,zmm0,228			; t3[0] = blend(0, t2[0] in D)
 	; t4 = t1+t3
-	vpaddq zmm10,zmm29,zmm6				; t4[0] = t1[0] + t3[0]
-	vpaddq zmm29,zmm12,zmm27			; t1.col10 += p[7]*t0[3]
-	vpmuludq zmm6,zmm18,zmm21			; p[5]*t0[6]
+	vpaddq zmm6,zmm17,zmm12				; t4[0] = t1[0] + t3[0]
+	vpaddq zmm17,zmm9,zmm16				; t1.Q4 += p[3]*t0[4]
+	vpmuludq zmm12,zmm10,zmm1			; p[2]*t0[0]
 	; t5 = t4^2
-	vpandq zmm12,zmm10,zmm23			; t4[0]' = t4[0] mod 2^29
-	vpsrlq zmm27,zmm10,29				; carry(t4[0]) = t4[0] >> 29
-	vpaddq zmm10,zmm29,zmm13			; t1.col10 += p[8]*t0[2]
-	vpmuludq zmm29,zmm20,zmm19			; p[6]*t0[5]
-	vpmuludq zmm13,zmm11,zmm17			; p[7]*t0[4]
-	vpaddq zmm10,zmm10,zmm7				; t1.col10 += carry(t1.col9)
-	vpaddq zmm7,zmm31,zmm26				; t1.col11 += p[4]*t0[7]
-	vpmuludq zmm31,zmm8,zmm15			; p[8]*t0[3]
-	vpandq zmm26,zmm10,zmm23			; t1.col10' = t1.col10 mod 2^29
-	vpmuludq zmm26,zmm26,zmm28			; 1216*t1.col10'
-	vpaddq zmm7,zmm7,zmm6				; t1.col11 += p[5]*t0[6]
-	vpmuludq zmm6,zmm0,zmm5				; t1.col2 = p[0]*t0[2]
-	vpsrlq zmm10,zmm10,29				; carry(t1.col10) = t1.col10 >> 29
-	vpaddq zmm7,zmm7,zmm29				; t1.col11 += p[6]*t0[5]
-	vpmuludq zmm29,zmm2,zmm3			; p[1]*t0[1]
-	vmovdqu64 [rsp+.spill+0*64],zmm12		; spill t4[0]'
-	vpmuludq zmm12,zmm4,zmm1			; p[2]*t0[0]
-	vpaddq zmm7,zmm7,zmm13				; t1.col11 += p[7]*t0[4]
-	vpmuludq zmm13,zmm16,zmm25			; t1.col12 = p[4]*t0[8]
-	vpaddq zmm22,zmm22,zmm26			; t1[1] = t1.col1 + 1216*t1.col10'
-	vpermq zmm26,zmm22,0				; t2[1] = t1[1].AAAA
-	vpaddq zmm7,zmm7,zmm31				; t1.col11 += p[8]*t0[3]
-	vpmuludq zmm31,zmm18,zmm24			; p[5]*t0[7]
-	vpaddq zmm7,zmm7,zmm10				; t1.col11 += carry(t1.col10)
-	vpmuludq zmm10,zmm20,zmm21			; p[6]*t0[6]
-	vpaddq zmm6,zmm6,zmm29				; t1.col2 += p[1]*t0[1]
-	vpmuludq zmm29,zmm11,zmm19			; p[7]*t0[5]
-	vpternlogq zmm26,zmm9,zmm30,226			; t3[1] = blend(0, t2[1] in D)
-	vpaddq zmm22,zmm22,zmm26			; t4[1] = t1[1] + t3[1]
-	vpaddq zmm26,zmm6,zmm12				; t1.col2 += p[2]*t0[0]
-	vpmuludq zmm6,zmm8,zmm17			; p[8]*t0[4]
-	vpaddq zmm12,zmm22,zmm27			; t4[1] += carry(t4[0])
-	vpandq zmm22,zmm12,zmm23			; t4[1]' = t4[1] mod 2^29
-	vpsrlq zmm27,zmm12,29				; carry(t4[1]) = t4[1] >> 29
-	vpandq zmm12,zmm7,zmm23				; t1.col11' = t1.col11 mod 2^29
-	vpsrlq zmm7,zmm7,29				; carry(t1.col11) = t1.col11 >> 29
-	vpmuludq zmm12,zmm12,zmm28			; 1216*t1.col11'
-	vmovdqu64 [rsp+.spill+1*64],zmm22		; spill t4[1]'
-	vpmuludq zmm22,zmm0,zmm15			; t1.col3 = p[0]*t0[3]
-	vpaddq zmm13,zmm13,zmm31			; t1.col12 += p[5]*t0[7]
-	vpmuludq zmm31,zmm2,zmm5			; p[1]*t0[2]
-	vpaddq zmm13,zmm13,zmm10			; t1.col12 += p[6]*t0[6]
-	vpmuludq zmm10,zmm4,zmm3			; p[2]*t0[1]
-	vpaddq zmm13,zmm13,zmm29			; t1.col12 += p[7]*t0[5]
-	vpmuludq zmm29,zmm14,zmm1			; p[3]*t0[0]
-	vpaddq zmm13,zmm13,zmm6				; t1.col12 += p[8]*t0[4]
-	vpmuludq zmm6,zmm18,zmm25			; t1.col13 = p[5]*t0[8]
-	vpaddq zmm26,zmm26,zmm12			; t1[2] = t1.col2 + 1216*t1.col11'
-	vpermq zmm12,zmm26,0				; t2[2] = t1[2].AAAA
-	vpaddq zmm13,zmm13,zmm7				; t1.col12 += carry(t1.col11)
-	vpmuludq zmm7,zmm20,zmm24			; p[6]*t0[7]
-	vpaddq zmm22,zmm22,zmm31			; t1.col3 += p[1]*t0[2]
-	vpmuludq zmm31,zmm11,zmm21			; p[7]*t0[6]
-	vpaddq zmm22,zmm22,zmm10			; t1.col3 += p[2]*t0[1]
-	vpmuludq zmm10,zmm8,zmm19			; p[8]*t0[5]
-	vpternlogq zmm12,zmm9,zmm30,226			; t3[2] = blend(0, t2[2] in D)
-	vpaddq zmm26,zmm26,zmm12			; t4[2] = t1[2] + t3[2]
-	vpaddq zmm12,zmm22,zmm29			; t1.col3 += p[3]*t0[0]
-	vpmuludq zmm22,zmm0,zmm17			; t1.col4 = p[0]*t0[4]
-	vpaddq zmm29,zmm26,zmm27			; t4[2] += carry(t4[1])
-	vpandq zmm26,zmm29,zmm23			; t4[2]' = t4[2] mod 2^29
-	vpsrlq zmm27,zmm29,29				; carry(t4[2]) = t4[2] >> 29
-	vpandq zmm29,zmm13,zmm23			; t1.col12' = t1.col12 mod 2^29
-	vpsrlq zmm13,zmm13,29				; carry(t1.col12) = t1.col12 >> 29
-	vpmuludq zmm29,zmm29,zmm28			; 1216*t1.col12'
-	vmovdqu64 [rsp+.spill+2*64],zmm26		; spill t4[2]'
-	vpmuludq zmm26,zmm2,zmm15			; p[1]*t0[3]
-	vpaddq zmm6,zmm6,zmm7				; t1.col13 += p[6]*t0[7]
-	vpmuludq zmm7,zmm4,zmm5				; p[2]*t0[2]
-	vpaddq zmm6,zmm6,zmm31				; t1.col13 += p[7]*t0[6]
-	vpmuludq zmm31,zmm14,zmm3			; p[3]*t0[1]
-	vpaddq zmm6,zmm6,zmm10				; t1.col13 += p[8]*t0[5]
-	vpmuludq zmm10,zmm16,zmm1			; p[4]*t0[0]
-	vpaddq zmm6,zmm6,zmm13				; t1.col13 += carry(t1.col12)
-	vpmuludq zmm13,zmm20,zmm25			; t1.col14 = p[6]*t0[8]
-	vpaddq zmm12,zmm12,zmm29			; t1[3] = t1.col3 + 1216*t1.col12'
-	vpermq zmm29,zmm12,0				; t2[3] = t1[3].AAAA
-	vpaddq zmm22,zmm22,zmm26			; t1.col4 += p[1]*t0[3]
-	vpmuludq zmm26,zmm11,zmm24			; p[7]*t0[7]
-	vpaddq zmm22,zmm22,zmm7				; t1.col4 += p[2]*t0[2]
-	vpmuludq zmm7,zmm8,zmm21			; p[8]*t0[6]
-	vpaddq zmm22,zmm22,zmm31			; t1.col4 += p[3]*t0[1]
-	vpmuludq zmm31,zmm0,zmm19			; t1.col5 = p[0]*t0[5]
-	vpternlogq zmm29,zmm9,zmm30,226			; t3[3] = blend(0, t2[3] in D)
-	vpaddq zmm12,zmm12,zmm29			; t4[3] = t1[3] + t3[3]
-	vpaddq zmm29,zmm22,zmm10			; t1.col4 += p[4]*t0[0]
-	vpmuludq zmm22,zmm2,zmm17			; p[1]*t0[4]
-	vpaddq zmm10,zmm12,zmm27			; t4[3] += carry(t4[2])
-	vpandq zmm12,zmm10,zmm23			; t4[3]' = t4[3] mod 2^29
-	vpsrlq zmm27,zmm10,29				; carry(t4[3]) = t4[3] >> 29
-	vpandq zmm10,zmm6,zmm23				; t1.col13' = t1.col13 mod 2^29
-	vpsrlq zmm6,zmm6,29				; carry(t1.col13) = t1.col13 >> 29
-	vpmuludq zmm10,zmm10,zmm28			; 1216*t1.col13'
-	vmovdqu64 [rsp+.spill+3*64],zmm12		; spill t4[3]'
-	vpmuludq zmm12,zmm4,zmm15			; p[2]*t0[3]
-	vpaddq zmm13,zmm13,zmm26			; t1.col14 += p[7]*t0[7]
-	vpmuludq zmm26,zmm14,zmm5			; p[3]*t0[2]
-	vpaddq zmm13,zmm13,zmm7				; t1.col14 += p[8]*t0[6]
-	vpmuludq zmm7,zmm16,zmm3			; p[4]*t0[1]
-	vpaddq zmm13,zmm13,zmm6				; t1.col14 += carry(t1.col13)
-	vpmuludq zmm6,zmm18,zmm1			; p[5]*t0[0]
-	vpaddq zmm31,zmm31,zmm22			; t1.col5 += p[1]*t0[4]
-	vpmuludq zmm22,zmm11,zmm25			; t1.col15 = p[7]*t0[8]
-	vpaddq zmm29,zmm29,zmm10			; t1[4] = t1.col4 + 1216*t1.col13'
-	vpermq zmm10,zmm29,0				; t2[4] = t1[4].AAAA
-	vpaddq zmm31,zmm31,zmm12			; t1.col5 += p[2]*t0[3]
-	vpmuludq zmm12,zmm8,zmm24			; p[8]*t0[7]
-	vpaddq zmm31,zmm31,zmm26			; t1.col5 += p[3]*t0[2]
-	vpmuludq zmm26,zmm0,zmm21			; t1.col6 = p[0]*t0[6]
-	vpaddq zmm31,zmm31,zmm7				; t1.col5 += p[4]*t0[1]
-	vpmuludq zmm7,zmm2,zmm19			; p[1]*t0[5]
-	vpternlogq zmm10,zmm9,zmm30,226			; t3[4] = blend(0, t2[4] in D)
-	vpaddq zmm29,zmm29,zmm10			; t4[4] = t1[4] + t3[4]
-	vpaddq zmm10,zmm31,zmm6				; t1.col5 += p[5]*t0[0]
-	vpmuludq zmm31,zmm4,zmm17			; p[2]*t0[4]
-	vpaddq zmm6,zmm29,zmm27				; t4[4] += carry(t4[3])
-	vpandq zmm29,zmm6,zmm23				; t4[4]' = t4[4] mod 2^29
-	vpsrlq zmm27,zmm6,29				; carry(t4[4]) = t4[4] >> 29
-	vpandq zmm6,zmm13,zmm23				; t1.col14' = t1.col14 mod 2^29
-	vpsrlq zmm13,zmm13,29				; carry(t1.col14) = t1.col14 >> 29
-	vpmuludq zmm6,zmm6,zmm28			; 1216*t1.col14'
-	vmovdqu64 [rsp+.spill+4*64],zmm29		; spill t4[4]'
-	vpmuludq zmm29,zmm14,zmm15			; p[3]*t0[3]
-	vpaddq zmm22,zmm22,zmm12			; t1.col15 += p[8]*t0[7]
-	vpaddq zmm12,zmm26,zmm7				; t1.col6 += p[1]*t0[5]
-	vpmuludq zmm26,zmm16,zmm5			; p[4]*t0[2]
-	vpmuludq zmm7,zmm18,zmm3			; p[5]*t0[1]
-	vpaddq zmm22,zmm22,zmm13			; t1.col15 += carry(t1.col14)
-	vpaddq zmm13,zmm12,zmm31			; t1.col6 += p[2]*t0[4]
-	vpmuludq zmm12,zmm20,zmm1			; p[6]*t0[0]
-	vpmuludq zmm31,zmm8,zmm25			; t1.col16 = p[8]*t0[8]
-	vpaddq zmm10,zmm10,zmm6				; t1[5] = t1.col5 + 1216*t1.col14'
-	vpaddq zmm6,zmm13,zmm29				; t1.col6 += p[3]*t0[3]
-	vpmuludq zmm13,zmm0,zmm24			; t1.col7 = p[0]*t0[7]
-	vpermq zmm29,zmm10,0				; t2[5] = t1[5].AAAA
-	vpaddq zmm6,zmm6,zmm26				; t1.col6 += p[4]*t0[2]
-	vpmuludq zmm26,zmm2,zmm21			; p[1]*t0[6]
-	vpaddq zmm6,zmm6,zmm7				; t1.col6 += p[5]*t0[1]
-	vpmuludq zmm7,zmm4,zmm19			; p[2]*t0[5]
-	vpternlogq zmm29,zmm9,zmm30,226			; t3[5] = blend(0, t2[5] in D)
-	vpaddq zmm10,zmm10,zmm29			; t4[5] = t1[5] + t3[5]
-	vpaddq zmm29,zmm6,zmm12				; t1.col6 += p[6]*t0[0]
-	vpmuludq zmm6,zmm14,zmm17			; p[3]*t0[4]
-	vpaddq zmm12,zmm10,zmm27			; t4[5] += carry(t4[4])
-	vpandq zmm10,zmm12,zmm23			; t4[5]' = t4[5] mod 2^29
-	vpsrlq zmm27,zmm12,29				; carry(t4[5]) = t4[5] >> 29
-	vpandq zmm12,zmm22,zmm23			; t1.col15' = t1.col15 mod 2^29
-	vpsrlq zmm22,zmm22,29				; carry(t1.col15) = t1.col15 >> 29
-	vpmuludq zmm12,zmm12,zmm28			; 1216*t1.col15'
-	vmovdqu64 [rsp+.spill+5*64],zmm10		; spill t4[5]'
-	vpmuludq zmm10,zmm16,zmm15			; p[4]*t0[3]
-	vpmuludq zmm0,zmm0,zmm25			; t1.col8 = p[0]*t0[8]
-	vpmuludq zmm25,zmm2,zmm24			; p[1]*t0[7]
-	vpmuludq zmm2,zmm4,zmm21			; p[2]*t0[6]
-	vpmuludq zmm24,zmm14,zmm19			; p[3]*t0[5]
-	vpmuludq zmm4,zmm16,zmm17			; p[4]*t0[4]
-	vpmuludq zmm21,zmm18,zmm15			; p[5]*t0[3]
-	vpaddq zmm14,zmm31,zmm22			; t1.col16 += carry(t1.col15)
-	vpaddq zmm19,zmm13,zmm26			; t1.col7 += p[1]*t0[6]
-	vpmuludq zmm16,zmm18,zmm5			; p[5]*t0[2]
-	vpmuludq zmm17,zmm20,zmm3			; p[6]*t0[1]
-	vpmuludq zmm15,zmm20,zmm5			; p[6]*t0[2]
-	vpmuludq zmm31,zmm11,zmm3			; p[7]*t0[1]
-	vpaddq zmm22,zmm29,zmm12			; t1[6] = t1.col6 + 1216*t1.col15'
-	vpaddq zmm13,zmm19,zmm7				; t1.col7 += p[2]*t0[5]
-	vpmuludq zmm26,zmm11,zmm1			; p[7]*t0[0]
-	vpmuludq zmm18,zmm8,zmm1			; p[8]*t0[0]
-	vpermq zmm20,zmm22,0				; t2[6] = t1[6].AAAA
-	vpaddq zmm5,zmm13,zmm6				; t1.col7 += p[3]*t0[4]
-	vpandq zmm3,zmm14,zmm23				; t1.col16' = t1.col16 mod 2^29
-	vpsrlq zmm29,zmm14,29				; carry(t1.col16) = t1.col16 >> 29
-	vpmuludq zmm12,zmm3,zmm28			; 1216*t1.col16'
-	vpaddq zmm19,zmm5,zmm10				; t1.col7 += p[4]*t0[3]
-	vpternlogq zmm20,zmm9,zmm30,226			; t3[6] = blend(0, t2[6] in D)
-	vpaddq zmm7,zmm19,zmm16				; t1.col7 += p[5]*t0[2]
-	vpmuludq zmm11,zmm29,zmm28			; 1216*carry(t1.col16)
-	vpaddq zmm8,zmm22,zmm20				; t4[6] = t1[6] + t3[6]
-	vpaddq zmm1,zmm8,zmm27				; t4[6] += carry(t4[5])
-	vpaddq zmm13,zmm7,zmm17				; t1.col7 += p[6]*t0[1]
-	vpandq zmm6,zmm1,zmm23				; t4[6]' = t4[6] mod 2^29
-	vpsrlq zmm14,zmm1,29				; carry(t4[6]) = t4[6] >> 29
-	vpaddq zmm3,zmm13,zmm26				; t1.col7 += p[7]*t0[0]
-	vpaddq zmm5,zmm0,zmm25				; t1.col8 += p[1]*t0[7]
-	vpaddq zmm10,zmm3,zmm12				; t1[7] = t1.col7 + 1216*t1.col16'
-	vpaddq zmm19,zmm5,zmm2				; t1.col8 += p[2]*t0[6]
-	vpermq zmm16,zmm10,0				; t2[7] = t1[7].AAAA
-	vpaddq zmm29,zmm19,zmm24			; t1.col8 += p[3]*t0[5]
-	vpaddq zmm22,zmm29,zmm4				; t1.col8 += p[4]*t0[4]
-	vmovdqu64 zmm20,[rsp+.spill+2*64]		; reload t4[2]'
-	vpaddq zmm8,zmm20,zmm20				; 2*t4[2]'
-	vpaddq zmm27,zmm22,zmm21			; t1.col8 += p[5]*t0[3]
-	vmovdqu64 zmm7,[rsp+.spill+3*64]		; reload t4[3]'
-	vpaddq zmm17,zmm7,zmm7				; 2*t4[3]'
-	vpmuludq zmm1,zmm17,zmm6			; (2*t4[3]')*t4[6]'
-	vpternlogq zmm16,zmm9,zmm30,226			; t3[7] = blend(0, t2[7] in D)
-	vpaddq zmm13,zmm10,zmm16			; t4[7] = t1[7] + t3[7]
-	vpaddq zmm26,zmm27,zmm15			; t1.col8 += p[6]*t0[2]
-	vpaddq zmm0,zmm13,zmm14				; t4[7] += carry(t4[6])
-	vpaddq zmm25,zmm26,zmm31			; t1.col8 += p[7]*t0[1]
-	vpandq zmm3,zmm0,zmm23				; t4[7]' = t4[7] mod 2^29
-	vpsrlq zmm12,zmm0,29				; carry(t4[7]) = t4[7] >> 29
-	vpmuludq zmm5,zmm8,zmm3				; (2*t4[2]')*t4[7]'
-	vpmuludq zmm2,zmm17,zmm3			; (2*t4[3]')*t4[7]'
-	vpaddq zmm19,zmm25,zmm18			; t1.col8 += p[8]*t0[0]
-	vmovdqu64 zmm24,[rsp+.spill+4*64]		; reload t4[4]'
-	vpaddq zmm29,zmm24,zmm24			; 2*t4[4]'
-	vpaddq zmm4,zmm19,zmm11				; t1[8] = t1.col8 + 1216*carry(t1.col16)
-	vpermq zmm22,zmm4,0				; t2[8] = t1[8].AAAA
-	vpternlogq zmm22,zmm9,zmm30,226			; t3[8] = blend(0, t2[8] in D)
-	vpaddq zmm21,zmm4,zmm22				; t4[8] = t1[8] + t3[8]
-	vpaddq zmm10,zmm21,zmm12			; t4[8] += carry(t4[7])
-	vpandq zmm16,zmm10,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t4[8]' = t4[8] mod 2^23
-	vpsrlq zmm27,zmm10,23				; carry(t4[8]) = t4[8] >> 23
-	vpaddq zmm15,zmm27,[rsp+.spill+0*64]		; t4[0]' += carry(t4[8])
-	vpaddq zmm13,zmm27,zmm27			; 2*carry(t4[8])
-	vpaddq zmm14,zmm15,zmm13			; t4[0]' += (2*carry(t4[8]))
-	vpsllq zmm26,zmm27,4				; carry(t4[8]) << 4
-	vpaddq zmm31,zmm14,zmm26			; t4[0]' += (carry(t4[8]) << 4)
-	vpandq zmm0,zmm31,zmm23				; t4[0]'' = t4[0]' mod 2^29
-	vpsrlq zmm25,zmm31,29				; carry(t4[0]') = t4[0]' >> 29
-	vpaddq zmm18,zmm25,[rsp+.spill+1*64]		; t4[1]' += carry(t4[0]')
-	vpaddq zmm19,zmm18,zmm18			; 2*t4[1]'
-	vpmuludq zmm11,zmm19,zmm16			; t5.col9 = (2*t4[1]')*t4[8]'
-	vmovdqu64 zmm4,[rsp+.spill+5*64]		; reload t4[5]'
-	vpmuludq zmm22,zmm29,zmm4			; (2*t4[4]')*t4[5]'
-	vpmuludq zmm21,zmm0,zmm0			; t5.col0 = t4[0]''*t4[0]''
-	vpaddq zmm12,zmm0,zmm0				; 2*t4[0]''
-	vpaddq zmm10,zmm11,zmm5				; t5.col9 += (2*t4[2]')*t4[7]'
-	vpmuludq zmm15,zmm8,zmm16			; t5.col10 = (2*t4[2]')*t4[8]'
-	vpmuludq zmm13,zmm29,zmm6			; (2*t4[4]')*t4[6]'
-	vpaddq zmm27,zmm10,zmm1				; t5.col9 += (2*t4[3]')*t4[6]'
-	vpmuludq zmm14,zmm4,zmm4			; t4[5]'*t4[5]'
-	vpmuludq zmm26,zmm12,zmm18			; t5.col1 = (2*t4[0]'')*t4[1]'
-	vpaddq zmm31,zmm27,zmm22			; t5.col9 += (2*t4[4]')*t4[5]'
-	vpandq zmm25,zmm31,zmm23			; t5.col9' = t5.col9 mod 2^29
-	vpsrlq zmm0,zmm31,29				; carry(t5.col9) = t5.col9 >> 29
-	vpmuludq zmm11,zmm25,zmm28			; 1216*t5.col9'
-	vpmuludq zmm5,zmm17,zmm16			; t5.col11 = (2*t4[3]')*t4[8]'
-	vpaddq zmm10,zmm15,zmm2				; t5.col10 += (2*t4[3]')*t4[7]'
-	vpaddq zmm1,zmm4,zmm4				; 2*t4[5]'
-	vpaddq zmm27,zmm10,zmm13			; t5.col10 += (2*t4[4]')*t4[6]'
-	vpmuludq zmm22,zmm29,zmm3			; (2*t4[4]')*t4[7]'
-	vpaddq zmm31,zmm27,zmm14			; t5.col10 += t4[5]'*t4[5]'
-	vpmuludq zmm25,zmm1,zmm6			; (2*t4[5]')*t4[6]'
-	vpaddq zmm15,zmm31,zmm0				; t5.col10 += carry(t5.col9)
-	vpaddq zmm2,zmm21,zmm11				; t5[0] = t5.col0 + 1216*t5.col9'
-	vpandq zmm10,zmm15,zmm23			; t5.col10' = t5.col10 mod 2^29
-	vpmuludq zmm13,zmm10,zmm28			; 1216*t5.col10'
+	vpandq zmm9,zmm6,zmm20				; t4[0]' = t4[0] mod 2^29
+	vpsrlq zmm16,zmm6,29				; carry(t4[0]) = t4[0] >> 29
+	vpaddq zmm10,zmm17,zmm24			; t1.Q4 += p[4]*t0[3]
+	vpaddq zmm1,zmm27,zmm15				; t1.Q10 + t1.Q7
+	vpaddq zmm6,zmm19,zmm28				; t1.Q1 += p[1]*t0[0]
+	vpaddq zmm17,zmm1,zmm10				; t1.col10 = (t1.Q10 + t1.Q7) + t1.Q4
+	vpaddq zmm24,zmm11,zmm13			; t1.Q8 += p[8]*t0[6]
+	vpaddq zmm19,zmm17,zmm30			; t1.col10 += t1.cross10
+	vpaddq zmm28,zmm21,zmm25			; t1.Q5 += p[4]*t0[4]
+	vpaddq zmm11,zmm19,zmm2				; t1.col10 += carry(t1.col9)
+	vpaddq zmm13,zmm28,zmm8				; t1.Q5 += p[5]*t0[3]
+	vpandq zmm17,zmm11,zmm20			; t1.col10' = t1.col10 mod 2^29
+	vpsrlq zmm30,zmm11,29				; carry(t1.col10) = t1.col10 >> 29
+	vpmuludq zmm21,zmm17,zmm4			; 1216*t1.col10'
+	vpaddq zmm25,zmm24,zmm13			; t1.col11 = t1.Q8 + t1.Q5
+	vpaddq zmm19,zmm25,[rsp+.spill+2*64]		; t1.col11 += t1.cross11
+	vpaddq zmm2,zmm7,zmm23				; t1.Q2 += p[1]*t0[1]
+	vpaddq zmm28,zmm19,zmm30			; t1.col11 += carry(t1.col10)
+	vpaddq zmm8,zmm2,zmm12				; t1.Q2 += p[2]*t0[0]
+	vpandq zmm11,zmm28,zmm20			; t1.col11' = t1.col11 mod 2^29
+	vpsrlq zmm17,zmm28,29				; carry(t1.col11) = t1.col11 >> 29
+	vpmuludq zmm25,zmm11,zmm4			; 1216*t1.col11'
+	vpaddq zmm7,zmm3,[rsp+.spill+1*64]		; t1.col12 = (t1.Q9 + t1.Q6) + t1.cross12
+	vpaddq zmm23,zmm6,zmm21				; t1[1] = t1.Q1 + 1216*t1.col10'
+	vpaddq zmm19,zmm7,zmm17				; t1.col12 += carry(t1.col11)
+	vpermq zmm30,zmm23,0				; t2[1] = t1[1].AAAA
+	vpandq zmm2,zmm19,zmm20				; t1.col12' = t1.col12 mod 2^29
+	vpmuludq zmm12,zmm2,zmm4			; 1216*t1.col12'
+	vpaddq zmm28,zmm18,zmm31			; t1.Q0 + t1.Q3
+	vpsrlq zmm11,zmm19,29				; carry(t1.col12) = t1.col12 >> 29
+	vpaddq zmm3,zmm28,[rsp+.spill+4*64]		; t1.col3 = (t1.Q0 + t1.Q3) + t1.cross3
+	vpternlogq zmm30,zmm0,zmm22,226			; t3[1] = blend(0, t2[1] in D)
+	vpaddq zmm21,zmm8,zmm25				; t1[2] = t1.Q2 + 1216*t1.col11'
+	vpaddq zmm7,zmm23,zmm30				; t4[1] = t1[1] + t3[1]
+	vpaddq zmm17,zmm1,[rsp+.spill+0*64]		; t1.col13 = (t1.Q10 + t1.Q7) + t1.cross13
+	vpaddq zmm2,zmm7,zmm16				; t4[1] += carry(t4[0])
+	vpaddq zmm18,zmm17,zmm11			; t1.col13 += carry(t1.col12)
+	vpandq zmm31,zmm2,zmm20				; t4[1]' = t4[1] mod 2^29
+	vpsrlq zmm19,zmm2,29				; carry(t4[1]) = t4[1] >> 29
+	vpermq zmm25,zmm21,0				; t2[2] = t1[2].AAAA
+	vpaddq zmm23,zmm3,zmm12				; t1[3] = t1.col3 + 1216*t1.col12'
+	vpermq zmm30,zmm23,0				; t2[3] = t1[3].AAAA
+	vpandq zmm1,zmm18,zmm20				; t1.col13' = t1.col13 mod 2^29
+	vpmuludq zmm7,zmm1,zmm4				; 1216*t1.col13'
+	vpaddq zmm16,zmm6,zmm10				; t1.Q1 + t1.Q4
+	vpternlogq zmm25,zmm0,zmm22,226			; t3[2] = blend(0, t2[2] in D)
+	vpsrlq zmm17,zmm18,29				; carry(t1.col13) = t1.col13 >> 29
+	vpaddq zmm11,zmm21,zmm25			; t4[2] = t1[2] + t3[2]
+	vpternlogq zmm30,zmm0,zmm22,226			; t3[3] = blend(0, t2[3] in D)
+	vpaddq zmm2,zmm11,zmm19				; t4[2] += carry(t4[1])
+	vpaddq zmm3,zmm23,zmm30				; t4[3] = t1[3] + t3[3]
+	vpandq zmm12,zmm2,zmm20				; t4[2]' = t4[2] mod 2^29
+	vpsrlq zmm1,zmm2,29				; carry(t4[2]) = t4[2] >> 29
+	vpaddq zmm6,zmm3,zmm1				; t4[3] += carry(t4[2])
+	vpaddq zmm10,zmm16,zmm26			; t1.col4 = (t1.Q1 + t1.Q4) + t1.cross4
+	vpandq zmm18,zmm6,zmm20				; t4[3]' = t4[3] mod 2^29
+	vpsrlq zmm21,zmm6,29				; carry(t4[3]) = t4[3] >> 29
+	vpaddq zmm25,zmm10,zmm7				; t1[4] = t1.col4 + 1216*t1.col13'
+	vpaddq zmm11,zmm24,zmm17			; t1.col14 = t1.Q8 + carry(t1.col13)
+	vpermq zmm19,zmm25,0				; t2[4] = t1[4].AAAA
+	vpandq zmm23,zmm11,zmm20			; t1.col14' = t1.col14 mod 2^29
+	vpmuludq zmm30,zmm23,zmm4			; 1216*t1.col14'
+	vpaddq zmm2,zmm8,zmm13				; t1.Q2 + t1.Q5
+	vpsrlq zmm3,zmm11,29				; carry(t1.col14) = t1.col14 >> 29
+	vpaddq zmm1,zmm2,zmm5				; t1.col5 = (t1.Q2 + t1.Q5) + t1.cross5
+	vpternlogq zmm19,zmm0,zmm22,226			; t3[4] = blend(0, t2[4] in D)
+	vpaddq zmm26,zmm14,zmm3				; t1.col15 = t1.Q9 + carry(t1.col14)
+	vpaddq zmm6,zmm25,zmm19				; t4[4] = t1[4] + t3[4]
+	vpandq zmm10,zmm26,zmm20			; t1.col15' = t1.col15 mod 2^29
+	vpmuludq zmm7,zmm10,zmm4			; 1216*t1.col15'
+	vpaddq zmm17,zmm6,zmm21				; t4[4] += carry(t4[3])
+	vpandq zmm23,zmm17,zmm20			; t4[4]' = t4[4] mod 2^29
+	vpsrlq zmm8,zmm17,29				; carry(t4[4]) = t4[4] >> 29
+	vpaddq zmm13,zmm1,zmm30				; t1[5] = t1.col5 + 1216*t1.col14'
+	vpsrlq zmm11,zmm26,29				; carry(t1.col15) = t1.col15 >> 29
+	vpermq zmm5,zmm13,0				; t2[5] = t1[5].AAAA
+	vpaddq zmm14,zmm28,zmm29			; t1.col6 = (t1.Q0 + t1.Q3) + t1.Q6
+	vpaddq zmm3,zmm14,[rsp+.spill+6*64]		; t1.col6 += t1.cross6
+	vpaddq zmm25,zmm27,zmm11			; t1.col16 = t1.Q10 + carry(t1.col15)
+	vpaddq zmm19,zmm3,zmm7				; t1[6] = t1.col6 + 1216*t1.col15'
+	vpandq zmm10,zmm25,zmm20			; t1.col16' = t1.col16 mod 2^29
+	vpmuludq zmm6,zmm10,zmm4			; 1216*t1.col16'
+	vpternlogq zmm5,zmm0,zmm22,226			; t3[5] = blend(0, t2[5] in D)
+	vpaddq zmm21,zmm13,zmm5				; t4[5] = t1[5] + t3[5]
+	vpsrlq zmm17,zmm25,29				; carry(t1.col16) = t1.col16 >> 29
+	vpmuludq zmm1,zmm17,zmm4			; 1216*carry(t1.col16)
+	vpaddq zmm30,zmm21,zmm8				; t4[5] += carry(t4[4])
+	vpandq zmm26,zmm30,zmm20			; t4[5]' = t4[5] mod 2^29
+	vpsrlq zmm28,zmm30,29				; carry(t4[5]) = t4[5] >> 29
+	vpermq zmm29,zmm19,0				; t2[6] = t1[6].AAAA
+	vpaddq zmm14,zmm16,zmm15			; t1.col7 = (t1.Q1 + t1.Q4) + t1.Q7
+	vpaddq zmm27,zmm14,[rsp+.spill+5*64]		; t1.col7 += t1.cross7
+	vpaddq zmm11,zmm2,zmm24				; t1.col8 = (t1.Q2 + t1.Q5) + t1.Q8
+	vpaddq zmm3,zmm27,zmm6				; t1[7] = t1.col7 + 1216*t1.col16'
+	vpaddq zmm7,zmm11,[rsp+.spill+3*64]		; t1.col8 += t1.cross8
+	vpternlogq zmm29,zmm0,zmm22,226			; t3[6] = blend(0, t2[6] in D)
+	vpaddq zmm10,zmm7,zmm1				; t1[8] = t1.col8 + 1216*carry(t1.col16)
+	vpaddq zmm13,zmm19,zmm29			; t4[6] = t1[6] + t3[6]
+	vpaddq zmm5,zmm12,zmm12				; 2*t4[2]'
+	vpaddq zmm25,zmm13,zmm28			; t4[6] += carry(t4[5])
+	vpaddq zmm17,zmm18,zmm18			; 2*t4[3]'
+	vpandq zmm21,zmm25,zmm20			; t4[6]' = t4[6] mod 2^29
+	vpsrlq zmm8,zmm25,29				; carry(t4[6]) = t4[6] >> 29
+	vpmuludq zmm30,zmm17,zmm21			; (2*t4[3]')*t4[6]'
+	vpermq zmm16,zmm3,0				; t2[7] = t1[7].AAAA
+	vpermq zmm15,zmm10,0				; t2[8] = t1[8].AAAA
+	vpaddq zmm14,zmm23,zmm23			; 2*t4[4]'
+	vpmuludq zmm2,zmm14,zmm26			; (2*t4[4]')*t4[5]'
+	vpternlogq zmm16,zmm0,zmm22,226			; t3[7] = blend(0, t2[7] in D)
+	vpaddq zmm24,zmm3,zmm16				; t4[7] = t1[7] + t3[7]
+	vpternlogq zmm15,zmm0,zmm22,226			; t3[8] = blend(0, t2[8] in D)
+	vpaddq zmm27,zmm24,zmm8				; t4[7] += carry(t4[6])
+	vpaddq zmm6,zmm10,zmm15				; t4[8] = t1[8] + t3[8]
+	vpandq zmm11,zmm27,zmm20			; t4[7]' = t4[7] mod 2^29
+	vpsrlq zmm7,zmm27,29				; carry(t4[7]) = t4[7] >> 29
+	vpmuludq zmm1,zmm5,zmm11			; (2*t4[2]')*t4[7]'
+	vpaddq zmm19,zmm6,zmm7				; t4[8] += carry(t4[7])
+	vpandq zmm29,zmm19,[edlanes_avx512_pool.mask_23_bits]{1to8}	; t4[8]' = t4[8] mod 2^23
+	vpsrlq zmm13,zmm19,23				; carry(t4[8]) = t4[8] >> 23
+	vpaddq zmm28,zmm9,zmm13				; t4[0]' += carry(t4[8])
+	vpaddq zmm25,zmm13,zmm13			; 2*carry(t4[8])
+	vpaddq zmm3,zmm28,zmm25				; t4[0]' += (2*carry(t4[8]))
+	vpsllq zmm16,zmm13,4				; carry(t4[8]) << 4
+	vpaddq zmm24,zmm3,zmm16				; t4[0]' += (carry(t4[8]) << 4)
+	vpandq zmm8,zmm24,zmm20				; t4[0]'' = t4[0]' mod 2^29
+	vpsrlq zmm10,zmm24,29				; carry(t4[0]') = t4[0]' >> 29
+	vpaddq zmm15,zmm31,zmm10			; t4[1]' += carry(t4[0]')
+	vpaddq zmm27,zmm15,zmm15			; 2*t4[1]'
+	vpmuludq zmm6,zmm27,zmm29			; t5.col9 = (2*t4[1]')*t4[8]'
+	vpmuludq zmm7,zmm8,zmm8				; t5.col0 = t4[0]''*t4[0]''
+	vpmuludq zmm19,zmm5,zmm29			; t5.col10 = (2*t4[2]')*t4[8]'
+	vpaddq zmm9,zmm8,zmm8				; 2*t4[0]''
+	vpaddq zmm28,zmm6,zmm1				; t5.col9 += (2*t4[2]')*t4[7]'
+	vpmuludq zmm25,zmm17,zmm11			; (2*t4[3]')*t4[7]'
+	vpmuludq zmm13,zmm14,zmm21			; (2*t4[4]')*t4[6]'
+	vpaddq zmm3,zmm28,zmm30				; t5.col9 += (2*t4[3]')*t4[6]'
+	vpmuludq zmm16,zmm26,zmm26			; t4[5]'*t4[5]'
+	vpmuludq zmm24,zmm9,zmm15			; t5.col1 = (2*t4[0]'')*t4[1]'
+	vpaddq zmm31,zmm3,zmm2				; t5.col9 += (2*t4[4]')*t4[5]'
+	vpandq zmm10,zmm31,zmm20			; t5.col9' = t5.col9 mod 2^29
+	vpsrlq zmm8,zmm31,29				; carry(t5.col9) = t5.col9 >> 29
+	vpmuludq zmm6,zmm10,zmm4			; 1216*t5.col9'
+	vpmuludq zmm1,zmm17,zmm29			; t5.col11 = (2*t4[3]')*t4[8]'
+	vpaddq zmm28,zmm19,zmm25			; t5.col10 += (2*t4[3]')*t4[7]'
+	vpaddq zmm30,zmm26,zmm26			; 2*t4[5]'
+	vpaddq zmm3,zmm28,zmm13				; t5.col10 += (2*t4[4]')*t4[6]'
+	vpmuludq zmm2,zmm14,zmm11			; (2*t4[4]')*t4[7]'
+	vpaddq zmm31,zmm3,zmm16				; t5.col10 += t4[5]'*t4[5]'
+	vpmuludq zmm10,zmm30,zmm21			; (2*t4[5]')*t4[6]'
+	vpaddq zmm19,zmm31,zmm8				; t5.col10 += carry(t5.col9)
+	vpaddq zmm25,zmm7,zmm6				; t5[0] = t5.col0 + 1216*t5.col9'
+	vpandq zmm28,zmm19,zmm20			; t5.col10' = t5.col10 mod 2^29
+	vpmuludq zmm13,zmm28,zmm4			; 1216*t5.col10'
 	; t6 = permute(t5; 1 0 2 2)
-	vpermq zmm27,zmm2,161				; t6[0] = t5[0].BACC
-	vpmuludq zmm14,zmm18,zmm18			; t4[1]'*t4[1]'
-	vpsrlq zmm31,zmm15,29				; carry(t5.col10) = t5.col10 >> 29
-	vpaddq zmm0,zmm5,zmm22				; t5.col11 += (2*t4[4]')*t4[7]'
-	vpmuludq zmm21,zmm12,zmm20			; t5.col2 = (2*t4[0]'')*t4[2]'
+	vpermq zmm3,zmm25,161				; t6[0] = t5[0].BACC
+	vpmuludq zmm16,zmm15,zmm15			; t4[1]'*t4[1]'
+	vpsrlq zmm31,zmm19,29				; carry(t5.col10) = t5.col10 >> 29
+	vpaddq zmm8,zmm1,zmm2				; t5.col11 += (2*t4[4]')*t4[7]'
+	vpmuludq zmm7,zmm9,zmm12			; t5.col2 = (2*t4[0]'')*t4[2]'
 	; t7 = -t6
-	vpbroadcastq zmm11,[edlanes_avx512_pool.bias_42000001fffd8bd]
-	vpsubq zmm10,zmm11,zmm27			; t7[0] = bias_42000001fffd8bd - t6[0]
+	vpbroadcastq zmm6,[edlanes_avx512_pool.bias_42000001fffd8bd]
+	vpsubq zmm28,zmm6,zmm3				; t7[0] = bias_42000001fffd8bd - t6[0]
 	; t8 = blend(t6, t7; 1)
-	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_15]
-	vpternlogq zmm10,zmm27,zmm18,228		; t8[0] = blend(t6[0], t7[0] in B)
-	vpaddq zmm15,zmm0,zmm25				; t5.col11 += (2*t4[5]')*t4[6]'
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_15]
+	vpternlogq zmm28,zmm3,zmm15,228			; t8[0] = blend(t6[0], t7[0] in B)
+	vpaddq zmm19,zmm8,zmm10				; t5.col11 += (2*t4[5]')*t4[6]'
 	; t9 = blend(t8, 0; 3)
-	vpternlogq zmm10,zmm9,zmm30,184			; t9[0] = blend(t8[0], 0 in D)
-	vpaddq zmm5,zmm26,zmm13				; t5[1] = t5.col1 + 1216*t5.col10'
+	vpternlogq zmm28,zmm0,zmm22,184			; t9[0] = blend(t8[0], 0 in D)
+	vpaddq zmm1,zmm24,zmm13				; t5[1] = t5.col1 + 1216*t5.col10'
 	; t10 = t5+t9
-	vpaddq zmm22,zmm2,zmm10				; t10[0] = t5[0] + t9[0]
-	vpaddq zmm11,zmm15,zmm31			; t5.col11 += carry(t5.col10)
+	vpaddq zmm2,zmm25,zmm28				; t10[0] = t5[0] + t9[0]
+	vpaddq zmm6,zmm19,zmm31				; t5.col11 += carry(t5.col10)
 	; t11 = permute(t10; 3 0 2 1)
-	vpermq zmm27,zmm22,99				; t11[0] = t10[0].DACB
-	vpandq zmm0,zmm11,zmm23				; t5.col11' = t5.col11 mod 2^29
-	vpmuludq zmm25,zmm0,zmm28			; 1216*t5.col11'
+	vpermq zmm3,zmm2,99				; t11[0] = t10[0].DACB
+	vpandq zmm8,zmm6,zmm20				; t5.col11' = t5.col11 mod 2^29
+	vpmuludq zmm10,zmm8,zmm4			; 1216*t5.col11'
 	; t12 = permute(t10; 0 0 1 1)
-	vpermq zmm26,zmm22,80				; t12[0] = t10[0].AABB
-	vpermq zmm13,zmm5,161				; t6[1] = t5[1].BACC
-	vpsrlq zmm2,zmm11,29				; carry(t5.col11) = t5.col11 >> 29
+	vpermq zmm24,zmm2,80				; t12[0] = t10[0].AABB
+	vpermq zmm13,zmm1,161				; t6[1] = t5[1].BACC
+	vpsrlq zmm25,zmm6,29				; carry(t5.col11) = t5.col11 >> 29
 	; r = t11-t13
-	vpaddq zmm10,zmm27,[edlanes_avx512_pool.bias_84000001fffb18d]{1to8}	; r[0] = t11[0] + bias_84000001fffb18d
-	vpaddq zmm15,zmm21,zmm14			; t5.col2 += t4[1]'*t4[1]'
+	vpaddq zmm28,zmm3,[edlanes_avx512_pool.bias_84000001fffb18d]{1to8}	; r[0] = t11[0] + bias_84000001fffb18d
+	vpaddq zmm19,zmm7,zmm16				; t5.col2 += t4[1]'*t4[1]'
 	; t13 = blend(t12, 0; 1 3)
 	vmovdqu64 zmm31,[edlanes_avx512_pool.lanes_1357]
-	vpternlogq zmm26,zmm30,zmm31,216		; t13[0] = blend(t12[0], 0 in BD)
-	vpsubq zmm0,zmm10,zmm26				; r[0] -= t13[0]
-	vpbroadcastq zmm22,[edlanes_avx512_pool.bias_84000001effde27]
-	vpsubq zmm11,zmm22,zmm13			; t7[1] = bias_84000001effde27 - t6[1]
+	vpternlogq zmm24,zmm22,zmm31,216		; t13[0] = blend(t12[0], 0 in BD)
+	vpsubq zmm8,zmm28,zmm24				; r[0] -= t13[0]
+	vpbroadcastq zmm2,[edlanes_avx512_pool.bias_84000001effde27]
+	vpsubq zmm6,zmm2,zmm13				; t7[1] = bias_84000001effde27 - t6[1]
 	; store r
-	vpandq zmm27,zmm0,zmm23				; r[0]' = r[0] mod 2^29
-	vpsrlq zmm21,zmm0,29				; carry(r[0]) = r[0] >> 29
-	vpmuludq zmm14,zmm29,zmm16			; t5.col12 = (2*t4[4]')*t4[8]'
-	vpmuludq zmm10,zmm1,zmm3			; (2*t4[5]')*t4[7]'
-	vpmuludq zmm26,zmm6,zmm6			; t4[6]'*t4[6]'
-	vpmuludq zmm22,zmm12,zmm7			; t5.col3 = (2*t4[0]'')*t4[3]'
-	vpmuludq zmm0,zmm19,zmm20			; (2*t4[1]')*t4[2]'
-	vpternlogq zmm11,zmm18,zmm13,226		; t8[1] = blend(t6[1], t7[1] in B)
-	vpternlogq zmm11,zmm9,zmm30,184			; t9[1] = blend(t8[1], 0 in D)
-	vpaddq zmm29,zmm15,zmm25			; t5[2] = t5.col2 + 1216*t5.col11'
-	vpaddq zmm13,zmm5,zmm11				; t10[1] = t5[1] + t9[1]
-	vpermq zmm15,zmm13,99				; t11[1] = t10[1].DACB
-	vpaddq zmm25,zmm14,zmm10			; t5.col12 += (2*t4[5]')*t4[7]'
-	vpermq zmm5,zmm13,80				; t12[1] = t10[1].AABB
-	vpaddq zmm11,zmm25,zmm26			; t5.col12 += t4[6]'*t4[6]'
-	vpermq zmm14,zmm29,161				; t6[2] = t5[2].BACC
-	vpaddq zmm10,zmm11,zmm2				; t5.col12 += carry(t5.col11)
-	vpaddq zmm13,zmm15,[edlanes_avx512_pool.bias_108000001dffbc4f]{1to8}	; r[1] = t11[1] + bias_108000001dffbc4f
-	vpandq zmm25,zmm10,zmm23			; t5.col12' = t5.col12 mod 2^29
-	vpmuludq zmm26,zmm25,zmm28			; 1216*t5.col12'
-	vpternlogq zmm5,zmm31,zmm30,184			; t13[1] = blend(t12[1], 0 in BD)
-	vpsubq zmm11,zmm13,zmm5				; r[1] -= t13[1]
-	vpbroadcastq zmm2,[edlanes_avx512_pool.bias_c4000001dfffffe]
-	vpsubq zmm15,zmm2,zmm14				; t7[2] = bias_c4000001dfffffe - t6[2]
-	vpaddq zmm25,zmm11,zmm21			; r[1] += carry(r[0])
-	vpternlogq zmm15,zmm18,zmm14,226		; t8[2] = blend(t6[2], t7[2] in B)
-	vpandq zmm13,zmm25,zmm23			; r[1]' = r[1] mod 2^29
-	vpsrlq zmm5,zmm25,29				; carry(r[1]) = r[1] >> 29
-	vpmuludq zmm2,zmm1,zmm16			; t5.col13 = (2*t4[5]')*t4[8]'
-	vpmuludq zmm11,zmm12,zmm24			; t5.col4 = (2*t4[0]'')*t4[4]'
-	vpmuludq zmm21,zmm19,zmm7			; (2*t4[1]')*t4[3]'
-	vpmuludq zmm14,zmm20,zmm20			; t4[2]'*t4[2]'
-	vpternlogq zmm15,zmm9,zmm30,184			; t9[2] = blend(t8[2], 0 in D)
-	vpsrlq zmm25,zmm10,29				; carry(t5.col12) = t5.col12 >> 29
-	vpaddq zmm1,zmm29,zmm15				; t10[2] = t5[2] + t9[2]
-	vpaddq zmm20,zmm22,zmm0				; t5.col3 += (2*t4[1]')*t4[2]'
-	vpermq zmm10,zmm1,99				; t11[2] = t10[2].DACB
-	vpaddq zmm29,zmm20,zmm26			; t5[3] = t5.col3 + 1216*t5.col12'
-	vpermq zmm15,zmm1,80				; t12[2] = t10[2].AABB
-	vpaddq zmm22,zmm6,zmm6				; 2*t4[6]'
-	vpmuludq zmm0,zmm22,zmm3			; (2*t4[6]')*t4[7]'
-	vpermq zmm20,zmm29,161				; t6[3] = t5[3].BACC
-	vpaddq zmm26,zmm10,[edlanes_avx512_pool.bias_188000001bfffffd]{1to8}	; r[2] = t11[2] + bias_188000001bfffffd
-	vpaddq zmm1,zmm11,zmm21				; t5.col4 += (2*t4[1]')*t4[3]'
-	vpternlogq zmm15,zmm31,zmm30,184		; t13[2] = blend(t12[2], 0 in BD)
-	vpaddq zmm10,zmm1,zmm14				; t5.col4 += t4[2]'*t4[2]'
-	vpsubq zmm11,zmm26,zmm15			; r[2] -= t13[2]
-	vpbroadcastq zmm21,[edlanes_avx512_pool.bias_108000001dfffffd]
-	vpsubq zmm1,zmm21,zmm20				; t7[3] = bias_108000001dfffffd - t6[3]
-	vpaddq zmm14,zmm11,zmm5				; r[2] += carry(r[1])
-	vpternlogq zmm1,zmm18,zmm20,226			; t8[3] = blend(t6[3], t7[3] in B)
-	vpandq zmm26,zmm14,zmm23			; r[2]' = r[2] mod 2^29
-	vpsrlq zmm15,zmm14,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rdi+128],zmm26			; point[2] = r[2]'
-	vpternlogq zmm1,zmm9,zmm30,184			; t9[3] = blend(t8[3], 0 in D)
-	vpaddq zmm21,zmm2,zmm0				; t5.col13 += (2*t4[6]')*t4[7]'
-	vpmuludq zmm11,zmm22,zmm16			; t5.col14 = (2*t4[6]')*t4[8]'
-	vpmuludq zmm5,zmm3,zmm3				; t4[7]'*t4[7]'
-	vpmuludq zmm20,zmm12,zmm4			; t5.col5 = (2*t4[0]'')*t4[5]'
-	vpmuludq zmm14,zmm19,zmm24			; (2*t4[1]')*t4[4]'
-	vpmuludq zmm26,zmm8,zmm7			; (2*t4[2]')*t4[3]'
-	vpaddq zmm2,zmm29,zmm1				; t10[3] = t5[3] + t9[3]
-	vpermq zmm0,zmm2,99				; t11[3] = t10[3].DACB
-	vpaddq zmm22,zmm21,zmm25			; t5.col13 += carry(t5.col12)
-	vpermq zmm29,zmm2,80				; t12[3] = t10[3].AABB
-	vpandq zmm1,zmm22,zmm23				; t5.col13' = t5.col13 mod 2^29
-	vpmuludq zmm21,zmm1,zmm28			; 1216*t5.col13'
-	vpaddq zmm25,zmm11,zmm5				; t5.col14 += t4[7]'*t4[7]'
-	vpaddq zmm2,zmm0,[edlanes_avx512_pool.bias_210000001bfffffb]{1to8}	; r[3] = t11[3] + bias_210000001bfffffb
-	vpsrlq zmm1,zmm22,29				; carry(t5.col13) = t5.col13 >> 29
-	vpternlogq zmm29,zmm31,zmm30,184		; t13[3] = blend(t12[3], 0 in BD)
-	vpaddq zmm11,zmm25,zmm1				; t5.col14 += carry(t5.col13)
-	vpsubq zmm5,zmm2,zmm29				; r[3] -= t13[3]
-	vpandq zmm0,zmm11,zmm23				; t5.col14' = t5.col14 mod 2^29
-	vpmuludq zmm22,zmm0,zmm28			; 1216*t5.col14'
-	vpaddq zmm25,zmm5,zmm15				; r[3] += carry(r[2])
-	vpandq zmm1,zmm25,zmm23				; r[3]' = r[3] mod 2^29
-	vpsrlq zmm2,zmm25,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rdi+192],zmm1			; point[3] = r[3]'
-	vpaddq zmm29,zmm10,zmm21			; t5[4] = t5.col4 + 1216*t5.col13'
-	vpsrlq zmm0,zmm11,29				; carry(t5.col14) = t5.col14 >> 29
-	vpmuludq zmm5,zmm12,zmm6			; t5.col6 = (2*t4[0]'')*t4[6]'
-	vpmuludq zmm15,zmm19,zmm4			; (2*t4[1]')*t4[5]'
-	vpermq zmm25,zmm29,161				; t6[4] = t5[4].BACC
-	vpaddq zmm1,zmm20,zmm14				; t5.col5 += (2*t4[1]')*t4[4]'
-	vpmuludq zmm10,zmm8,zmm24			; (2*t4[2]')*t4[4]'
-	vpaddq zmm21,zmm1,zmm26				; t5.col5 += (2*t4[2]')*t4[3]'
-	vpaddq zmm11,zmm21,zmm22			; t5[5] = t5.col5 + 1216*t5.col14'
-	vpaddq zmm20,zmm3,zmm3				; 2*t4[7]'
-	vpmuludq zmm14,zmm20,zmm16			; t5.col15 = (2*t4[7]')*t4[8]'
-	vpbroadcastq zmm1,[edlanes_avx512_pool.bias_148000001bfffffc]
-	vpsubq zmm26,zmm1,zmm25				; t7[4] = bias_148000001bfffffc - t6[4]
-	vpternlogq zmm26,zmm18,zmm25,226		; t8[4] = blend(t6[4], t7[4] in B)
-	vpaddq zmm21,zmm5,zmm15				; t5.col6 += (2*t4[1]')*t4[5]'
-	vpmuludq zmm22,zmm7,zmm7			; t4[3]'*t4[3]'
-	vpternlogq zmm26,zmm9,zmm30,184			; t9[4] = blend(t8[4], 0 in D)
-	vpaddq zmm20,zmm29,zmm26			; t10[4] = t5[4] + t9[4]
-	vpaddq zmm1,zmm21,zmm10				; t5.col6 += (2*t4[2]')*t4[4]'
-	vpermq zmm25,zmm20,99				; t11[4] = t10[4].DACB
-	vpermq zmm5,zmm20,80				; t12[4] = t10[4].AABB
-	vpaddq zmm15,zmm14,zmm0				; t5.col15 += carry(t5.col14)
-	vpermq zmm7,zmm11,161				; t6[5] = t5[5].BACC
-	vpandq zmm29,zmm15,zmm23			; t5.col15' = t5.col15 mod 2^29
-	vpmuludq zmm26,zmm29,zmm28			; 1216*t5.col15'
-	vpaddq zmm21,zmm25,[edlanes_avx512_pool.bias_2900000017fffff9]{1to8}	; r[4] = t11[4] + bias_2900000017fffff9
-	vpternlogq zmm5,zmm31,zmm30,184			; t13[4] = blend(t12[4], 0 in BD)
-	vpsrlq zmm10,zmm15,29				; carry(t5.col15) = t5.col15 >> 29
-	vpsubq zmm20,zmm21,zmm5				; r[4] -= t13[4]
-	vpbroadcastq zmm14,[edlanes_avx512_pool.bias_188000001bfffffb]
-	vpsubq zmm0,zmm14,zmm7				; t7[5] = bias_188000001bfffffb - t6[5]
-	vpaddq zmm29,zmm20,zmm2				; r[4] += carry(r[3])
-	vpternlogq zmm0,zmm18,zmm7,226			; t8[5] = blend(t6[5], t7[5] in B)
-	vpandq zmm25,zmm29,zmm23			; r[4]' = r[4] mod 2^29
-	vpsrlq zmm15,zmm29,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rdi+256],zmm25			; point[4] = r[4]'
-	vpternlogq zmm0,zmm9,zmm30,184			; t9[5] = blend(t8[5], 0 in D)
-	vpaddq zmm21,zmm1,zmm22				; t5.col6 += t4[3]'*t4[3]'
-	vpmuludq zmm5,zmm16,zmm16			; t5.col16 = t4[8]'*t4[8]'
-	vpmuludq zmm14,zmm12,zmm3			; t5.col7 = (2*t4[0]'')*t4[7]'
-	vpmuludq zmm20,zmm19,zmm6			; (2*t4[1]')*t4[6]'
-	vpmuludq zmm2,zmm8,zmm4				; (2*t4[2]')*t4[5]'
-	vpmuludq zmm7,zmm17,zmm24			; (2*t4[3]')*t4[4]'
-	vpaddq zmm29,zmm11,zmm0				; t10[5] = t5[5] + t9[5]
-	vpermq zmm25,zmm29,99				; t11[5] = t10[5].DACB
-	vpaddq zmm1,zmm21,zmm26				; t5[6] = t5.col6 + 1216*t5.col15'
-	vpermq zmm22,zmm29,80				; t12[5] = t10[5].AABB
-	vpermq zmm11,zmm1,161				; t6[6] = t5[6].BACC
-	vpaddq zmm0,zmm5,zmm10				; t5.col16 += carry(t5.col15)
-	vpaddq zmm21,zmm25,[edlanes_avx512_pool.bias_3100000017fffff7]{1to8}	; r[5] = t11[5] + bias_3100000017fffff7
-	vpandq zmm26,zmm0,zmm23				; t5.col16' = t5.col16 mod 2^29
-	vpmuludq zmm29,zmm26,zmm28			; 1216*t5.col16'
-	vpternlogq zmm22,zmm31,zmm30,184		; t13[5] = blend(t12[5], 0 in BD)
-	vpsubq zmm5,zmm21,zmm22				; r[5] -= t13[5]
-	vpsrlq zmm10,zmm0,29				; carry(t5.col16) = t5.col16 >> 29
-	vpaddq zmm25,zmm5,zmm15				; r[5] += carry(r[4])
-	vpaddq zmm26,zmm14,zmm20			; t5.col7 += (2*t4[1]')*t4[6]'
-	vpandq zmm21,zmm25,zmm23			; r[5]' = r[5] mod 2^29
-	vpsrlq zmm22,zmm25,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rdi+320],zmm21			; point[5] = r[5]'
-	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_1c8000001bfffffa]
-	vpsubq zmm5,zmm0,zmm11				; t7[6] = bias_1c8000001bfffffa - t6[6]
-	vpaddq zmm15,zmm26,zmm2				; t5.col7 += (2*t4[2]')*t4[5]'
-	vpmuludq zmm14,zmm12,zmm16			; t5.col8 = (2*t4[0]'')*t4[8]'
-	vpmuludq zmm20,zmm19,zmm3			; (2*t4[1]')*t4[7]'
-	vpmuludq zmm25,zmm8,zmm6			; (2*t4[2]')*t4[6]'
-	vpmuludq zmm21,zmm17,zmm4			; (2*t4[3]')*t4[5]'
-	vpmuludq zmm0,zmm24,zmm24			; t4[4]'*t4[4]'
-	vpmuludq zmm26,zmm10,zmm28			; 1216*carry(t5.col16)
-	vpternlogq zmm5,zmm18,zmm11,226			; t8[6] = blend(t6[6], t7[6] in B)
-	vpaddq zmm2,zmm15,zmm7				; t5.col7 += (2*t4[3]')*t4[4]'
-	vpternlogq zmm5,zmm9,zmm30,184			; t9[6] = blend(t8[6], 0 in D)
-	vpaddq zmm12,zmm2,zmm29				; t5[7] = t5.col7 + 1216*t5.col16'
-	vpaddq zmm16,zmm1,zmm5				; t10[6] = t5[6] + t9[6]
-	vpaddq zmm19,zmm14,zmm20			; t5.col8 += (2*t4[1]')*t4[7]'
-	vpermq zmm3,zmm16,99				; t11[6] = t10[6].DACB
-	vpaddq zmm8,zmm19,zmm25				; t5.col8 += (2*t4[2]')*t4[6]'
-	vpermq zmm6,zmm16,80				; t12[6] = t10[6].AABB
-	vpaddq zmm17,zmm8,zmm21				; t5.col8 += (2*t4[3]')*t4[5]'
-	vpermq zmm4,zmm12,161				; t6[7] = t5[7].BACC
-	vpaddq zmm24,zmm17,zmm0				; t5.col8 += t4[4]'*t4[4]'
-	vpaddq zmm10,zmm3,[edlanes_avx512_pool.bias_3900000017fffff5]{1to8}	; r[6] = t11[6] + bias_3900000017fffff5
-	vpaddq zmm28,zmm24,zmm26			; t5[8] = t5.col8 + 1216*carry(t5.col16)
-	vpternlogq zmm6,zmm31,zmm30,184			; t13[6] = blend(t12[6], 0 in BD)
-	vpsubq zmm11,zmm10,zmm6				; r[6] -= t13[6]
-	vpbroadcastq zmm15,[edlanes_avx512_pool.bias_210000001bfffff9]
-	vpsubq zmm7,zmm15,zmm4				; t7[7] = bias_210000001bfffff9 - t6[7]
-	vpaddq zmm2,zmm11,zmm22				; r[6] += carry(r[5])
-	vpternlogq zmm7,zmm18,zmm4,226			; t8[7] = blend(t6[7], t7[7] in B)
-	vpandq zmm29,zmm2,zmm23				; r[6]' = r[6] mod 2^29
-	vpsrlq zmm1,zmm2,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rdi+384],zmm29			; point[6] = r[6]'
-	vpternlogq zmm7,zmm9,zmm30,184			; t9[7] = blend(t8[7], 0 in D)
-	vpaddq zmm5,zmm12,zmm7				; t10[7] = t5[7] + t9[7]
-	vpermq zmm14,zmm5,99				; t11[7] = t10[7].DACB
-	vpermq zmm20,zmm5,80				; t12[7] = t10[7].AABB
-	vpermq zmm19,zmm28,161				; t6[8] = t5[8].BACC
-	vpaddq zmm25,zmm14,[edlanes_avx512_pool.bias_4200000017fffff3]{1to8}	; r[7] = t11[7] + bias_4200000017fffff3
-	vpternlogq zmm20,zmm31,zmm30,184		; t13[7] = blend(t12[7], 0 in BD)
-	vpsubq zmm16,zmm25,zmm20			; r[7] -= t13[7]
-	vpbroadcastq zmm8,[edlanes_avx512_pool.bias_1c800000007ffff8]
-	vpsubq zmm21,zmm8,zmm19				; t7[8] = bias_1c800000007ffff8 - t6[8]
-	vpaddq zmm17,zmm16,zmm1				; r[7] += carry(r[6])
-	vpternlogq zmm18,zmm21,zmm19,202		; t8[8] = blend(t6[8], t7[8] in B)
-	vpandq zmm0,zmm17,zmm23				; r[7]' = r[7] mod 2^29
-	vpsrlq zmm3,zmm17,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rdi+448],zmm0			; point[7] = r[7]'
-	vpternlogq zmm9,zmm30,zmm18,202			; t9[8] = blend(t8[8], 0 in D)
-	vpaddq zmm24,zmm28,zmm9				; t10[8] = t5[8] + t9[8]
-	vpermq zmm26,zmm24,99				; t11[8] = t10[8].DACB
-	vpermq zmm10,zmm24,80				; t12[8] = t10[8].AABB
-	vpaddq zmm6,zmm26,[edlanes_avx512_pool.bias_39000000007ffff1]{1to8}	; r[8] = t11[8] + bias_39000000007ffff1
-	vpternlogq zmm31,zmm30,zmm10,202		; t13[8] = blend(t12[8], 0 in BD)
-	vpsubq zmm15,zmm6,zmm31				; r[8] -= t13[8]
-	vpaddq zmm11,zmm15,zmm3				; r[8] += carry(r[7])
-	vpandq zmm22,zmm11,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
-	vpsrlq zmm4,zmm11,23				; carry(r[8]) = r[8] >> 23
-	vpaddq zmm2,zmm27,zmm4				; r[0]' += carry(r[8])
-	vpaddq zmm29,zmm4,zmm4				; 2*carry(r[8])
-	vmovdqu64 [rdi+512],zmm22			; point[8] = r[8]'
-	vpaddq zmm12,zmm2,zmm29				; r[0]' += (2*carry(r[8]))
-	vpsllq zmm7,zmm4,4				; carry(r[8]) << 4
-	vpaddq zmm5,zmm12,zmm7				; r[0]' += (carry(r[8]) << 4)
-	vpandq zmm14,zmm5,zmm23				; r[0]'' = r[0]' mod 2^29
-	vpsrlq zmm25,zmm5,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq zmm20,zmm13,zmm25			; r[1]' += carry(r[0]')
-	vmovdqu64 [rdi],zmm14				; point[0] = r[0]''
-	vmovdqu64 [rdi+64],zmm20			; point[1] = r[1]'
+	vpandq zmm3,zmm8,zmm20				; r[0]' = r[0] mod 2^29
+	vpsrlq zmm7,zmm8,29				; carry(r[0]) = r[0] >> 29
+	vpmuludq zmm16,zmm14,zmm29			; t5.col12 = (2*t4[4]')*t4[8]'
+	vpmuludq zmm28,zmm30,zmm11			; (2*t4[5]')*t4[7]'
+	vpmuludq zmm24,zmm21,zmm21			; t4[6]'*t4[6]'
+	vpmuludq zmm2,zmm9,zmm18			; t5.col3 = (2*t4[0]'')*t4[3]'
+	vpmuludq zmm8,zmm27,zmm12			; (2*t4[1]')*t4[2]'
+	vpternlogq zmm6,zmm15,zmm13,226			; t8[1] = blend(t6[1], t7[1] in B)
+	vpternlogq zmm6,zmm0,zmm22,184			; t9[1] = blend(t8[1], 0 in D)
+	vpaddq zmm14,zmm19,zmm10			; t5[2] = t5.col2 + 1216*t5.col11'
+	vpaddq zmm13,zmm1,zmm6				; t10[1] = t5[1] + t9[1]
+	vpermq zmm19,zmm13,99				; t11[1] = t10[1].DACB
+	vpaddq zmm10,zmm16,zmm28			; t5.col12 += (2*t4[5]')*t4[7]'
+	vpermq zmm1,zmm13,80				; t12[1] = t10[1].AABB
+	vpaddq zmm6,zmm10,zmm24				; t5.col12 += t4[6]'*t4[6]'
+	vpermq zmm16,zmm14,161				; t6[2] = t5[2].BACC
+	vpaddq zmm28,zmm6,zmm25				; t5.col12 += carry(t5.col11)
+	vpaddq zmm13,zmm19,[edlanes_avx512_pool.bias_108000001dffbc4f]{1to8}	; r[1] = t11[1] + bias_108000001dffbc4f
+	vpandq zmm10,zmm28,zmm20			; t5.col12' = t5.col12 mod 2^29
+	vpmuludq zmm24,zmm10,zmm4			; 1216*t5.col12'
+	vpternlogq zmm1,zmm31,zmm22,184			; t13[1] = blend(t12[1], 0 in BD)
+	vpsubq zmm6,zmm13,zmm1				; r[1] -= t13[1]
+	vpbroadcastq zmm25,[edlanes_avx512_pool.bias_c4000001dfffffe]
+	vpsubq zmm19,zmm25,zmm16			; t7[2] = bias_c4000001dfffffe - t6[2]
+	vpaddq zmm10,zmm6,zmm7				; r[1] += carry(r[0])
+	vpternlogq zmm19,zmm15,zmm16,226		; t8[2] = blend(t6[2], t7[2] in B)
+	vpandq zmm13,zmm10,zmm20			; r[1]' = r[1] mod 2^29
+	vpsrlq zmm1,zmm10,29				; carry(r[1]) = r[1] >> 29
+	vpmuludq zmm25,zmm30,zmm29			; t5.col13 = (2*t4[5]')*t4[8]'
+	vpmuludq zmm6,zmm9,zmm23			; t5.col4 = (2*t4[0]'')*t4[4]'
+	vpmuludq zmm7,zmm27,zmm18			; (2*t4[1]')*t4[3]'
+	vpmuludq zmm16,zmm12,zmm12			; t4[2]'*t4[2]'
+	vpternlogq zmm19,zmm0,zmm22,184			; t9[2] = blend(t8[2], 0 in D)
+	vpsrlq zmm10,zmm28,29				; carry(t5.col12) = t5.col12 >> 29
+	vpaddq zmm30,zmm14,zmm19			; t10[2] = t5[2] + t9[2]
+	vpaddq zmm12,zmm2,zmm8				; t5.col3 += (2*t4[1]')*t4[2]'
+	vpermq zmm28,zmm30,99				; t11[2] = t10[2].DACB
+	vpaddq zmm14,zmm12,zmm24			; t5[3] = t5.col3 + 1216*t5.col12'
+	vpermq zmm19,zmm30,80				; t12[2] = t10[2].AABB
+	vpaddq zmm2,zmm21,zmm21				; 2*t4[6]'
+	vpmuludq zmm8,zmm2,zmm11			; (2*t4[6]')*t4[7]'
+	vpermq zmm12,zmm14,161				; t6[3] = t5[3].BACC
+	vpaddq zmm24,zmm28,[edlanes_avx512_pool.bias_188000001bfffffd]{1to8}	; r[2] = t11[2] + bias_188000001bfffffd
+	vpaddq zmm30,zmm6,zmm7				; t5.col4 += (2*t4[1]')*t4[3]'
+	vpternlogq zmm19,zmm31,zmm22,184		; t13[2] = blend(t12[2], 0 in BD)
+	vpaddq zmm28,zmm30,zmm16			; t5.col4 += t4[2]'*t4[2]'
+	vpsubq zmm6,zmm24,zmm19				; r[2] -= t13[2]
+	vpbroadcastq zmm7,[edlanes_avx512_pool.bias_108000001dfffffd]
+	vpsubq zmm30,zmm7,zmm12				; t7[3] = bias_108000001dfffffd - t6[3]
+	vpaddq zmm16,zmm6,zmm1				; r[2] += carry(r[1])
+	vpternlogq zmm30,zmm15,zmm12,226		; t8[3] = blend(t6[3], t7[3] in B)
+	vpandq zmm24,zmm16,zmm20			; r[2]' = r[2] mod 2^29
+	vpsrlq zmm19,zmm16,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rdi+128],zmm24			; point[2] = r[2]'
+	vpternlogq zmm30,zmm0,zmm22,184			; t9[3] = blend(t8[3], 0 in D)
+	vpaddq zmm7,zmm25,zmm8				; t5.col13 += (2*t4[6]')*t4[7]'
+	vpmuludq zmm6,zmm2,zmm29			; t5.col14 = (2*t4[6]')*t4[8]'
+	vpmuludq zmm1,zmm11,zmm11			; t4[7]'*t4[7]'
+	vpmuludq zmm12,zmm9,zmm26			; t5.col5 = (2*t4[0]'')*t4[5]'
+	vpmuludq zmm16,zmm27,zmm23			; (2*t4[1]')*t4[4]'
+	vpmuludq zmm24,zmm5,zmm18			; (2*t4[2]')*t4[3]'
+	vpaddq zmm25,zmm14,zmm30			; t10[3] = t5[3] + t9[3]
+	vpermq zmm8,zmm25,99				; t11[3] = t10[3].DACB
+	vpaddq zmm2,zmm7,zmm10				; t5.col13 += carry(t5.col12)
+	vpermq zmm14,zmm25,80				; t12[3] = t10[3].AABB
+	vpandq zmm30,zmm2,zmm20				; t5.col13' = t5.col13 mod 2^29
+	vpmuludq zmm7,zmm30,zmm4			; 1216*t5.col13'
+	vpaddq zmm10,zmm6,zmm1				; t5.col14 += t4[7]'*t4[7]'
+	vpaddq zmm25,zmm8,[edlanes_avx512_pool.bias_210000001bfffffb]{1to8}	; r[3] = t11[3] + bias_210000001bfffffb
+	vpsrlq zmm30,zmm2,29				; carry(t5.col13) = t5.col13 >> 29
+	vpternlogq zmm14,zmm31,zmm22,184		; t13[3] = blend(t12[3], 0 in BD)
+	vpaddq zmm6,zmm10,zmm30				; t5.col14 += carry(t5.col13)
+	vpsubq zmm1,zmm25,zmm14				; r[3] -= t13[3]
+	vpandq zmm8,zmm6,zmm20				; t5.col14' = t5.col14 mod 2^29
+	vpmuludq zmm2,zmm8,zmm4				; 1216*t5.col14'
+	vpaddq zmm10,zmm1,zmm19				; r[3] += carry(r[2])
+	vpandq zmm30,zmm10,zmm20			; r[3]' = r[3] mod 2^29
+	vpsrlq zmm25,zmm10,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rdi+192],zmm30			; point[3] = r[3]'
+	vpaddq zmm14,zmm28,zmm7				; t5[4] = t5.col4 + 1216*t5.col13'
+	vpsrlq zmm8,zmm6,29				; carry(t5.col14) = t5.col14 >> 29
+	vpmuludq zmm1,zmm9,zmm21			; t5.col6 = (2*t4[0]'')*t4[6]'
+	vpmuludq zmm19,zmm27,zmm26			; (2*t4[1]')*t4[5]'
+	vpermq zmm10,zmm14,161				; t6[4] = t5[4].BACC
+	vpaddq zmm30,zmm12,zmm16			; t5.col5 += (2*t4[1]')*t4[4]'
+	vpmuludq zmm28,zmm5,zmm23			; (2*t4[2]')*t4[4]'
+	vpaddq zmm7,zmm30,zmm24				; t5.col5 += (2*t4[2]')*t4[3]'
+	vpaddq zmm6,zmm7,zmm2				; t5[5] = t5.col5 + 1216*t5.col14'
+	vpaddq zmm12,zmm11,zmm11			; 2*t4[7]'
+	vpmuludq zmm16,zmm12,zmm29			; t5.col15 = (2*t4[7]')*t4[8]'
+	vpbroadcastq zmm30,[edlanes_avx512_pool.bias_148000001bfffffc]
+	vpsubq zmm24,zmm30,zmm10			; t7[4] = bias_148000001bfffffc - t6[4]
+	vpternlogq zmm24,zmm15,zmm10,226		; t8[4] = blend(t6[4], t7[4] in B)
+	vpaddq zmm7,zmm1,zmm19				; t5.col6 += (2*t4[1]')*t4[5]'
+	vpmuludq zmm2,zmm18,zmm18			; t4[3]'*t4[3]'
+	vpternlogq zmm24,zmm0,zmm22,184			; t9[4] = blend(t8[4], 0 in D)
+	vpaddq zmm12,zmm14,zmm24			; t10[4] = t5[4] + t9[4]
+	vpaddq zmm30,zmm7,zmm28				; t5.col6 += (2*t4[2]')*t4[4]'
+	vpermq zmm10,zmm12,99				; t11[4] = t10[4].DACB
+	vpermq zmm1,zmm12,80				; t12[4] = t10[4].AABB
+	vpaddq zmm19,zmm16,zmm8				; t5.col15 += carry(t5.col14)
+	vpermq zmm18,zmm6,161				; t6[5] = t5[5].BACC
+	vpandq zmm14,zmm19,zmm20			; t5.col15' = t5.col15 mod 2^29
+	vpmuludq zmm24,zmm14,zmm4			; 1216*t5.col15'
+	vpaddq zmm7,zmm10,[edlanes_avx512_pool.bias_2900000017fffff9]{1to8}	; r[4] = t11[4] + bias_2900000017fffff9
+	vpternlogq zmm1,zmm31,zmm22,184			; t13[4] = blend(t12[4], 0 in BD)
+	vpsrlq zmm28,zmm19,29				; carry(t5.col15) = t5.col15 >> 29
+	vpsubq zmm12,zmm7,zmm1				; r[4] -= t13[4]
+	vpbroadcastq zmm16,[edlanes_avx512_pool.bias_188000001bfffffb]
+	vpsubq zmm8,zmm16,zmm18				; t7[5] = bias_188000001bfffffb - t6[5]
+	vpaddq zmm14,zmm12,zmm25			; r[4] += carry(r[3])
+	vpternlogq zmm8,zmm15,zmm18,226			; t8[5] = blend(t6[5], t7[5] in B)
+	vpandq zmm10,zmm14,zmm20			; r[4]' = r[4] mod 2^29
+	vpsrlq zmm19,zmm14,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rdi+256],zmm10			; point[4] = r[4]'
+	vpternlogq zmm8,zmm0,zmm22,184			; t9[5] = blend(t8[5], 0 in D)
+	vpaddq zmm7,zmm30,zmm2				; t5.col6 += t4[3]'*t4[3]'
+	vpmuludq zmm1,zmm29,zmm29			; t5.col16 = t4[8]'*t4[8]'
+	vpmuludq zmm16,zmm9,zmm11			; t5.col7 = (2*t4[0]'')*t4[7]'
+	vpmuludq zmm12,zmm27,zmm21			; (2*t4[1]')*t4[6]'
+	vpmuludq zmm25,zmm5,zmm26			; (2*t4[2]')*t4[5]'
+	vpmuludq zmm18,zmm17,zmm23			; (2*t4[3]')*t4[4]'
+	vpaddq zmm14,zmm6,zmm8				; t10[5] = t5[5] + t9[5]
+	vpermq zmm10,zmm14,99				; t11[5] = t10[5].DACB
+	vpaddq zmm30,zmm7,zmm24				; t5[6] = t5.col6 + 1216*t5.col15'
+	vpermq zmm2,zmm14,80				; t12[5] = t10[5].AABB
+	vpermq zmm6,zmm30,161				; t6[6] = t5[6].BACC
+	vpaddq zmm8,zmm1,zmm28				; t5.col16 += carry(t5.col15)
+	vpaddq zmm7,zmm10,[edlanes_avx512_pool.bias_3100000017fffff7]{1to8}	; r[5] = t11[5] + bias_3100000017fffff7
+	vpandq zmm24,zmm8,zmm20				; t5.col16' = t5.col16 mod 2^29
+	vpmuludq zmm14,zmm24,zmm4			; 1216*t5.col16'
+	vpternlogq zmm2,zmm31,zmm22,184			; t13[5] = blend(t12[5], 0 in BD)
+	vpsubq zmm1,zmm7,zmm2				; r[5] -= t13[5]
+	vpsrlq zmm28,zmm8,29				; carry(t5.col16) = t5.col16 >> 29
+	vpaddq zmm10,zmm1,zmm19				; r[5] += carry(r[4])
+	vpaddq zmm24,zmm16,zmm12			; t5.col7 += (2*t4[1]')*t4[6]'
+	vpandq zmm7,zmm10,zmm20				; r[5]' = r[5] mod 2^29
+	vpsrlq zmm2,zmm10,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rdi+320],zmm7			; point[5] = r[5]'
+	vpbroadcastq zmm8,[edlanes_avx512_pool.bias_1c8000001bfffffa]
+	vpsubq zmm1,zmm8,zmm6				; t7[6] = bias_1c8000001bfffffa - t6[6]
+	vpaddq zmm19,zmm24,zmm25			; t5.col7 += (2*t4[2]')*t4[5]'
+	vpmuludq zmm16,zmm9,zmm29			; t5.col8 = (2*t4[0]'')*t4[8]'
+	vpmuludq zmm12,zmm27,zmm11			; (2*t4[1]')*t4[7]'
+	vpmuludq zmm10,zmm5,zmm21			; (2*t4[2]')*t4[6]'
+	vpmuludq zmm7,zmm17,zmm26			; (2*t4[3]')*t4[5]'
+	vpmuludq zmm8,zmm23,zmm23			; t4[4]'*t4[4]'
+	vpmuludq zmm24,zmm28,zmm4			; 1216*carry(t5.col16)
+	vpternlogq zmm1,zmm15,zmm6,226			; t8[6] = blend(t6[6], t7[6] in B)
+	vpaddq zmm25,zmm19,zmm18			; t5.col7 += (2*t4[3]')*t4[4]'
+	vpternlogq zmm1,zmm0,zmm22,184			; t9[6] = blend(t8[6], 0 in D)
+	vpaddq zmm9,zmm25,zmm14				; t5[7] = t5.col7 + 1216*t5.col16'
+	vpaddq zmm29,zmm30,zmm1				; t10[6] = t5[6] + t9[6]
+	vpaddq zmm27,zmm16,zmm12			; t5.col8 += (2*t4[1]')*t4[7]'
+	vpermq zmm11,zmm29,99				; t11[6] = t10[6].DACB
+	vpaddq zmm5,zmm27,zmm10				; t5.col8 += (2*t4[2]')*t4[6]'
+	vpermq zmm21,zmm29,80				; t12[6] = t10[6].AABB
+	vpaddq zmm17,zmm5,zmm7				; t5.col8 += (2*t4[3]')*t4[5]'
+	vpermq zmm26,zmm9,161				; t6[7] = t5[7].BACC
+	vpaddq zmm23,zmm17,zmm8				; t5.col8 += t4[4]'*t4[4]'
+	vpaddq zmm28,zmm11,[edlanes_avx512_pool.bias_3900000017fffff5]{1to8}	; r[6] = t11[6] + bias_3900000017fffff5
+	vpaddq zmm4,zmm23,zmm24				; t5[8] = t5.col8 + 1216*carry(t5.col16)
+	vpternlogq zmm21,zmm31,zmm22,184		; t13[6] = blend(t12[6], 0 in BD)
+	vpsubq zmm6,zmm28,zmm21				; r[6] -= t13[6]
+	vpbroadcastq zmm19,[edlanes_avx512_pool.bias_210000001bfffff9]
+	vpsubq zmm18,zmm19,zmm26			; t7[7] = bias_210000001bfffff9 - t6[7]
+	vpaddq zmm25,zmm6,zmm2				; r[6] += carry(r[5])
+	vpternlogq zmm18,zmm15,zmm26,226		; t8[7] = blend(t6[7], t7[7] in B)
+	vpandq zmm14,zmm25,zmm20			; r[6]' = r[6] mod 2^29
+	vpsrlq zmm30,zmm25,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rdi+384],zmm14			; point[6] = r[6]'
+	vpternlogq zmm18,zmm0,zmm22,184			; t9[7] = blend(t8[7], 0 in D)
+	vpaddq zmm1,zmm9,zmm18				; t10[7] = t5[7] + t9[7]
+	vpermq zmm16,zmm1,99				; t11[7] = t10[7].DACB
+	vpermq zmm12,zmm1,80				; t12[7] = t10[7].AABB
+	vpermq zmm27,zmm4,161				; t6[8] = t5[8].BACC
+	vpaddq zmm10,zmm16,[edlanes_avx512_pool.bias_4200000017fffff3]{1to8}	; r[7] = t11[7] + bias_4200000017fffff3
+	vpternlogq zmm12,zmm31,zmm22,184		; t13[7] = blend(t12[7], 0 in BD)
+	vpsubq zmm29,zmm10,zmm12			; r[7] -= t13[7]
+	vpbroadcastq zmm5,[edlanes_avx512_pool.bias_1c800000007ffff8]
+	vpsubq zmm7,zmm5,zmm27				; t7[8] = bias_1c800000007ffff8 - t6[8]
+	vpaddq zmm17,zmm29,zmm30			; r[7] += carry(r[6])
+	vpternlogq zmm15,zmm7,zmm27,202			; t8[8] = blend(t6[8], t7[8] in B)
+	vpandq zmm8,zmm17,zmm20				; r[7]' = r[7] mod 2^29
+	vpsrlq zmm11,zmm17,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rdi+448],zmm8			; point[7] = r[7]'
+	vpternlogq zmm0,zmm22,zmm15,202			; t9[8] = blend(t8[8], 0 in D)
+	vpaddq zmm23,zmm4,zmm0				; t10[8] = t5[8] + t9[8]
+	vpermq zmm24,zmm23,99				; t11[8] = t10[8].DACB
+	vpermq zmm28,zmm23,80				; t12[8] = t10[8].AABB
+	vpaddq zmm21,zmm24,[edlanes_avx512_pool.bias_39000000007ffff1]{1to8}	; r[8] = t11[8] + bias_39000000007ffff1
+	vpternlogq zmm31,zmm22,zmm28,202		; t13[8] = blend(t12[8], 0 in BD)
+	vpsubq zmm19,zmm21,zmm31			; r[8] -= t13[8]
+	vpaddq zmm6,zmm19,zmm11				; r[8] += carry(r[7])
+	vpandq zmm2,zmm6,[edlanes_avx512_pool.mask_23_bits]{1to8}	; r[8]' = r[8] mod 2^23
+	vpsrlq zmm26,zmm6,23				; carry(r[8]) = r[8] >> 23
+	vpaddq zmm25,zmm3,zmm26				; r[0]' += carry(r[8])
+	vpaddq zmm14,zmm26,zmm26			; 2*carry(r[8])
+	vmovdqu64 [rdi+512],zmm2			; point[8] = r[8]'
+	vpaddq zmm9,zmm25,zmm14				; r[0]' += (2*carry(r[8]))
+	vpsllq zmm18,zmm26,4				; carry(r[8]) << 4
+	vpaddq zmm1,zmm9,zmm18				; r[0]' += (carry(r[8]) << 4)
+	vpandq zmm16,zmm1,zmm20				; r[0]'' = r[0]' mod 2^29
+	vpsrlq zmm10,zmm1,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq zmm12,zmm13,zmm10			; r[1]' += carry(r[0]')
+	vmovdqu64 [rdi],zmm16				; point[0] = r[0]''
+	vmovdqu64 [rdi+64],zmm12			; point[1] = r[1]'
 .L1:
-	add rsp,440
+	add rsp,504
 .U1:
 	ret
 .end:
@@ -21993,7 +21826,7 @@ edlanes_avx512_quad_double:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_quad_double
-	db 0xe, 0xc0, 0x3
+	db 0xe, 0x80, 0x4
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22003,7 +21836,7 @@ edlanes_avx512_quad_double:
 ;   inout point: element; limbs up to 2^29.04
 ;   in    table: 96 bytes
 ;   in    digit: vector
-; Stack: 1408 bytes. Instructions: 141. Predicted on skylake-sp: 369 cycles.
+; Stack: 1984 bytes. Instructions: 141. Predicted on skylake-sp: 332 cycles.
 	section .text.edlanes_avx512_quad_add_base_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_add_base_entry:function (edlanes_avx512_quad_add_base_entry.end - edlanes_avx512_quad_add_base_entry)
 edlanes_avx512_quad_add_base_entry:
@@ -22186,7 +22019,7 @@ edlanes_avx512_quad_add_base_entry:
 ;   out   total: element; limbs up to 2^29.04
 ;   in    digits: digits (own, base)
 ;   in    point: affine (x, y); limbs up to 2^29.04
-; Stack: 6912 bytes. Instructions: 76.
+; Stack: 7424 bytes. Instructions: 76.
 	section .text.edlanes_avx512_quad_half_sum progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_half_sum:function (edlanes_avx512_quad_half_sum.end - edlanes_avx512_quad_half_sum)
 edlanes_avx512_quad_half_sum:
@@ -22333,7 +22166,7 @@ edlanes_avx512_quad_half_sum:
 ; out = the sum of the quads' running sums, in the first lane. A row takes the second quad's across.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   inout total: element; limbs up to 2^29.04
-; Stack: 3776 bytes. Instructions: 117. Predicted on skylake-sp: 1266 cycles.
+; Stack: 4352 bytes. Instructions: 117. Predicted on skylake-sp: 1118 cycles.
 	section .text.edlanes_avx512_join_quads progbits alloc exec nowrite align=64
 	static edlanes_avx512_join_quads:function (edlanes_avx512_join_quads.end - edlanes_avx512_join_quads)
 edlanes_avx512_join_quads:
@@ -22509,7 +22342,7 @@ edlanes_avx512_join_quads:
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
 ;   in    splits: 512 bytes
-; Stack: 15488 bytes. Instructions: 30.
+; Stack: 16064 bytes. Instructions: 30.
 	section .text.edlanes_avx512_verify_one progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_one:function (edlanes_avx512_verify_one.end - edlanes_avx512_verify_one)
 edlanes_avx512_verify_one:
@@ -22599,7 +22432,7 @@ edlanes_avx512_gather_findings:
 ;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    item: 160 bytes
 ;   in    split: 64 bytes
-; Stack: 17664 bytes. Instructions: 24.
+; Stack: 18240 bytes. Instructions: 24.
 	section .text.edlanes_avx512_verdicts_half_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_half_alone:function (edlanes_avx512_verdicts_half_alone.end - edlanes_avx512_verdicts_half_alone)
 edlanes_avx512_verdicts_half_alone:
@@ -22650,156 +22483,253 @@ edlanes_avx512_verdicts_half_alone:
 
 ; store_key_entry(entry, point)
 ; Writes one entry for the key in each lane.
-;   out   entry: 266240 bytes
+;   out   entry: 332736 bytes
 ;   in    point: niels (p, m, t); limbs up to 2^30.00
-; Stack: 8 bytes. Instructions: 139. Predicted on skylake-sp: 61 cycles.
+; Stack: 8 bytes. Instructions: 234. Predicted on skylake-sp: 128 cycles.
 	section .text.edlanes_avx512_store_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_store_key_entry:function (edlanes_avx512_store_key_entry.end - edlanes_avx512_store_key_entry)
 edlanes_avx512_store_key_entry:
 
 	; block: copy_niels
 	;   in:  P1 is point.p, M1 is point.m, T1 is point.t
-	;   out: P3 is entry from bit 0, M3 is entry from bit 288, T3 is entry from bit 576
+	;   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512
 .L0:
+	; store P3
+	vmovdqu64 zmm0,[rsi+512]			; P1[8]
+	vpandq zmm1,zmm0,[edlanes_avx512_pool.mask_23_bits]{1to8}	; P1[8]' = P1[8] mod 2^23
+	vpsrlq zmm2,zmm0,23				; carry(P1[8]) = P1[8] >> 23
+	vpmuludq zmm3,zmm2,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(P1[8])
+	vpaddq zmm4,zmm3,[rsi]				; P1[0] += 19*carry(P1[8])
+	vpbroadcastq zmm5,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm6,zmm4,zmm5				; P1[0] mod 2^29
+	vpsrlq zmm7,zmm4,29				; carry(P1[0]) = P1[0] >> 29
+	vpaddq zmm8,zmm7,[rsi+64]			; P1[1] = carry(P1[0]) + P1[1]
+	vpandq zmm9,zmm8,zmm5				; P1[1] mod 2^29
+	vpsrlq zmm10,zmm8,29				; carry(P1[1]) = P1[1] >> 29
 	; store T3
-	vmovdqu64 zmm0,[rsi+1152]			; T1[0]
-	vpbroadcastq zmm1,[edlanes_avx512_pool.mask_29_bits]
-	vpandq zmm2,zmm0,zmm1				; T1[0]' = T1[0] mod 2^29
-	vpandq zmm3,zmm1,[rsi+1216]			; T1[1]' = T1[1] mod 2^29
-	vpandq zmm4,zmm1,[rsi+1280]			; T1[2]' = T1[2] mod 2^29
-	vpandq zmm5,zmm1,[rsi+1344]			; T1[3]' = T1[3] mod 2^29
-	vpandq zmm6,zmm1,[rsi+1408]			; T1[4]' = T1[4] mod 2^29
-	vpandq zmm7,zmm1,[rsi+1472]			; T1[5]' = T1[5] mod 2^29
-	vpandq zmm8,zmm1,[rsi+1536]			; T1[6]' = T1[6] mod 2^29
-	vpandq zmm9,zmm1,[rsi+1600]			; T1[7]' = T1[7] mod 2^29
-	vmovdqu64 zmm10,[rsi+1664]			; T1[8]
-	vpandq zmm11,zmm10,[edlanes_avx512_pool.mask_23_bits]{1to8}	; T1[8]' = T1[8] mod 2^23
-	vpsrlq zmm12,zmm0,29				; carry(T1[0]) = T1[0] >> 29
-	vpaddq zmm13,zmm3,zmm12				; T1[1]' += carry(T1[0])
-	vpsrlq zmm14,[rsi+1216],29			; carry(T1[1]) = T1[1] >> 29
-	vpsllq zmm15,zmm13,32				; T1[1]' << 32
-	vpaddq zmm16,zmm4,zmm14				; T1[2]' += carry(T1[1])
-	vpsrlq zmm17,[rsi+1280],29			; carry(T1[2]) = T1[2] >> 29
-	vpxorq zmm18,zmm18,zmm18			; 0
-	vpunpcklqdq zmm19,zmm18,zmm18
-	vpaddq zmm20,zmm5,zmm17				; T1[3]' += carry(T1[2])
-	vpsrlq zmm21,[rsi+1344],29			; carry(T1[3]) = T1[3] >> 29
-	vpsllq zmm22,zmm20,32				; T1[3]' << 32
-	vpaddq zmm23,zmm6,zmm21				; T1[4]' += carry(T1[3])
-	vporq zmm24,zmm16,zmm22				; T1[2]' | (T1[3]' << 32)
-	vpsrlq zmm25,[rsi+1408],29			; carry(T1[4]) = T1[4] >> 29
-	vpaddq zmm26,zmm7,zmm25				; T1[5]' += carry(T1[4])
-	vpsrlq zmm27,[rsi+1472],29			; carry(T1[5]) = T1[5] >> 29
-	vpsllq zmm28,zmm26,32				; T1[5]' << 32
-	vpaddq zmm29,zmm8,zmm27				; T1[6]' += carry(T1[5])
-	vporq zmm30,zmm23,zmm28				; T1[4]' | (T1[5]' << 32)
-	vpsrlq zmm31,[rsi+1536],29			; carry(T1[6]) = T1[6] >> 29
-	vpaddq zmm1,zmm9,zmm31				; T1[7]' += carry(T1[6])
-	vpsrlq zmm0,[rsi+1600],29			; carry(T1[7]) = T1[7] >> 29
-	vpsllq zmm3,zmm1,32				; T1[7]' << 32
-	vpaddq zmm12,zmm11,zmm0				; T1[8]' += carry(T1[7])
-	vporq zmm13,zmm29,zmm3				; T1[6]' | (T1[7]' << 32)
-	vpsrlq zmm4,zmm10,23				; carry(T1[8]) = T1[8] >> 23
-	vpmuludq zmm14,zmm4,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(T1[8])
-	vpunpcklqdq zmm5,zmm13,zmm12
-	vshufi64x2 zmm17,zmm5,zmm19,68
-	vpsllq zmm20,[rsi+64],32			; P1[1] << 32
-	vshufi64x2 zmm6,zmm5,zmm19,238
-	vporq zmm21,zmm20,[rsi]				; P1[0] | (P1[1] << 32)
-	vpunpckhqdq zmm16,zmm13,zmm12
-	vpsllq zmm22,[rsi+192],32			; P1[3] << 32
-	vshufi64x2 zmm7,zmm17,zmm17,216
-	vporq zmm25,zmm22,[rsi+128]			; P1[2] | (P1[3] << 32)
-	vshufi64x2 zmm26,zmm6,zmm6,216
-	vpaddq zmm8,zmm2,zmm14				; T1[0]' += 19*carry(T1[8])
-	vpunpckhqdq zmm27,zmm18,zmm18
-	vporq zmm23,zmm8,zmm15				; T1[0]' | (T1[1]' << 32)
-	vmovdqu64 [rdi+96],ymm7
-	vshufi64x2 zmm28,zmm16,zmm27,68
-	vpsllq zmm9,[rsi+320],32			; P1[5] << 32
-	vextracti64x4 [rdi+76128],zmm7,1
-	vshufi64x2 zmm31,zmm16,zmm27,238
-	vporq zmm1,zmm9,[rsi+256]			; P1[4] | (P1[5] << 32)
-	vmovdqu64 [rdi+152160],ymm26
-	vpsllq zmm11,[rsi+448],32			; P1[7] << 32
-	vpunpcklqdq zmm0,zmm21,zmm25
-	vextracti64x4 [rdi+228192],zmm26,1
-	vshufi64x2 zmm29,zmm28,zmm28,216
-	vporq zmm3,zmm11,[rsi+384]			; P1[6] | (P1[7] << 32)
-	vshufi64x2 zmm10,zmm31,zmm31,216
-	vpsllq zmm4,[rsi+576],32			; M1[0] << 32
-	vpunpcklqdq zmm5,zmm1,zmm3
-	vporq zmm19,zmm4,[rsi+512]			; P1[8] | (M1[0] << 32)
-	vmovdqu64 [rdi+38112],ymm29
-	vshufi64x2 zmm20,zmm0,zmm5,68
-	vextracti64x4 [rdi+114144],zmm29,1
-	vshufi64x2 zmm13,zmm0,zmm5,238
-	vmovdqu64 [rdi+190176],ymm10
-	vpunpckhqdq zmm12,zmm21,zmm25
-	vpsllq zmm17,[rsi+704],32			; M1[2] << 32
-	vextracti64x4 [rdi+266208],zmm10,1
-	vshufi64x2 zmm22,zmm20,zmm20,216
-	vporq zmm6,zmm17,[rsi+640]			; M1[1] | (M1[2] << 32)
-	vshufi64x2 zmm2,zmm13,zmm13,216
-	vpsllq zmm14,[rsi+832],32			; M1[4] << 32
-	vpunpckhqdq zmm18,zmm1,zmm3
-	vporq zmm8,zmm14,[rsi+768]			; M1[3] | (M1[4] << 32)
-	vmovdqu64 [rdi],ymm22
-	vshufi64x2 zmm15,zmm12,zmm18,68
-	vpsllq zmm7,[rsi+960],32			; M1[6] << 32
-	vextracti64x4 [rdi+76032],zmm22,1
-	vshufi64x2 zmm16,zmm12,zmm18,238
-	vporq zmm27,zmm7,[rsi+896]			; M1[5] | (M1[6] << 32)
-	vmovdqu64 [rdi+152064],ymm2
-	vpunpcklqdq zmm9,zmm19,zmm6
-	vpsllq zmm26,[rsi+1088],32			; M1[8] << 32
-	vextracti64x4 [rdi+228096],zmm2,1
-	vshufi64x2 zmm28,zmm15,zmm15,216
-	vporq zmm11,zmm26,[rsi+1024]			; M1[7] | (M1[8] << 32)
-	vshufi64x2 zmm31,zmm16,zmm16,216
-	vpunpcklqdq zmm4,zmm8,zmm27
-	vmovdqu64 [rdi+38016],ymm28
-	vpunpckhqdq zmm29,zmm19,zmm6
-	vextracti64x4 [rdi+114048],zmm28,1
-	vpunpckhqdq zmm0,zmm8,zmm27
-	vmovdqu64 [rdi+190080],ymm31
-	vshufi64x2 zmm5,zmm9,zmm4,68
-	vextracti64x4 [rdi+266112],zmm31,1
-	vshufi64x2 zmm21,zmm9,zmm4,238
-	vshufi64x2 zmm25,zmm29,zmm0,68
-	vshufi64x2 zmm10,zmm5,zmm5,216
-	vshufi64x2 zmm20,zmm21,zmm21,216
-	vshufi64x2 zmm17,zmm25,zmm25,216
-	vmovdqu64 [rdi+32],ymm10
-	vshufi64x2 zmm13,zmm29,zmm0,238
-	vextracti64x4 [rdi+76064],zmm10,1
-	vpunpcklqdq zmm1,zmm11,zmm23
-	vmovdqu64 [rdi+152096],ymm20
-	vpunpcklqdq zmm3,zmm24,zmm30
-	vextracti64x4 [rdi+228128],zmm20,1
-	vshufi64x2 zmm14,zmm13,zmm13,216
-	vmovdqu64 [rdi+38048],ymm17
-	vshufi64x2 zmm22,zmm1,zmm3,68
-	vextracti64x4 [rdi+114080],zmm17,1
-	vshufi64x2 zmm12,zmm1,zmm3,238
-	vmovdqu64 [rdi+190112],ymm14
-	vpunpckhqdq zmm18,zmm11,zmm23
-	vextracti64x4 [rdi+266144],zmm14,1
-	vshufi64x2 zmm7,zmm22,zmm22,216
-	vshufi64x2 zmm2,zmm12,zmm12,216
-	vpunpckhqdq zmm15,zmm24,zmm30
-	vmovdqu64 [rdi+64],ymm7
-	vshufi64x2 zmm26,zmm18,zmm15,68
-	vextracti64x4 [rdi+76096],zmm7,1
-	vshufi64x2 zmm16,zmm18,zmm15,238
-	vmovdqu64 [rdi+152128],ymm2
-	vextracti64x4 [rdi+228160],zmm2,1
-	vshufi64x2 zmm19,zmm26,zmm26,216
-	vshufi64x2 zmm6,zmm16,zmm16,216
-	vmovdqu64 [rdi+38080],ymm19
-	vextracti64x4 [rdi+114112],zmm19,1
-	vmovdqu64 [rdi+190144],ymm6
-	vextracti64x4 [rdi+266176],zmm6,1
+	vpsllq zmm11,zmm9,29				; (P1[1] mod 2^29) << 29
+	vpaddq zmm12,zmm10,[rsi+128]			; P1[2] = carry(P1[1]) + P1[2]
+	vporq zmm13,zmm6,zmm11				; v1 = (P1[0] mod 2^29) | ((P1[1] mod 2^29) << 29)
+	vpandq zmm14,zmm12,zmm5				; P1[2] mod 2^29
+	vpsllq zmm15,zmm14,58				; (P1[2] mod 2^29) << 58
+	vporq zmm16,zmm13,zmm15				; v1 | ((P1[2] mod 2^29) << 58)
+	vpsrlq zmm17,zmm14,6				; (P1[2] mod 2^29) >> 6
+	vpsrlq zmm18,zmm12,29				; carry(P1[2]) = P1[2] >> 29
+	vpaddq zmm19,zmm18,[rsi+192]			; P1[3] = carry(P1[2]) + P1[3]
+	vpandq zmm20,zmm19,zmm5				; P1[3] mod 2^29
+	vpsrlq zmm21,zmm19,29				; carry(P1[3]) = P1[3] >> 29
+	vpsllq zmm22,zmm20,23				; (P1[3] mod 2^29) << 23
+	vpaddq zmm23,zmm21,[rsi+256]			; P1[4] = carry(P1[3]) + P1[4]
+	vporq zmm24,zmm17,zmm22				; v2 = ((P1[2] mod 2^29) >> 6) | ((P1[3] mod 2^29) << 23)
+	vpandq zmm25,zmm23,zmm5				; P1[4] mod 2^29
+	vpsllq zmm26,zmm25,52				; (P1[4] mod 2^29) << 52
+	; store M3
+	vmovdqu64 zmm27,[rsi+1088]			; M1[8]
+	vpandq zmm28,zmm27,[edlanes_avx512_pool.mask_23_bits]{1to8}	; M1[8]' = M1[8] mod 2^23
+	vporq zmm29,zmm24,zmm26				; v2 | ((P1[4] mod 2^29) << 52)
+	vpsrlq zmm30,zmm25,12				; (P1[4] mod 2^29) >> 12
+	vpsrlq zmm31,zmm23,29				; carry(P1[4]) = P1[4] >> 29
+	vpunpcklqdq zmm0,zmm16,zmm29
+	vpaddq zmm2,zmm31,[rsi+320]			; P1[5] = carry(P1[4]) + P1[5]
+	vpsrlq zmm3,zmm27,23				; carry(M1[8]) = M1[8] >> 23
+	vpmuludq zmm4,zmm3,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(M1[8])
+	vpandq zmm7,zmm2,zmm5				; P1[5] mod 2^29
+	vpsllq zmm8,zmm7,17				; (P1[5] mod 2^29) << 17
+	vpunpckhqdq zmm9,zmm16,zmm29
+	vporq zmm10,zmm30,zmm8				; v3 = ((P1[4] mod 2^29) >> 12) | ((P1[5] mod 2^29) << 17)
+	vpsrlq zmm6,zmm2,29				; carry(P1[5]) = P1[5] >> 29
+	vpaddq zmm11,zmm6,[rsi+384]			; P1[6] = carry(P1[5]) + P1[6]
+	vpandq zmm13,zmm11,zmm5				; P1[6] mod 2^29
+	vpsrlq zmm15,zmm11,29				; carry(P1[6]) = P1[6] >> 29
+	vpsllq zmm14,zmm13,46				; (P1[6] mod 2^29) << 46
+	vpaddq zmm12,zmm15,[rsi+448]			; P1[7] = carry(P1[6]) + P1[7]
+	vporq zmm18,zmm10,zmm14				; v3 | ((P1[6] mod 2^29) << 46)
+	vpsrlq zmm19,zmm13,18				; (P1[6] mod 2^29) >> 18
+	vpandq zmm20,zmm12,zmm5				; P1[7] mod 2^29
+	vpsrlq zmm21,zmm12,29				; carry(P1[7]) = P1[7] >> 29
+	vpsllq zmm17,zmm20,11				; (P1[7] mod 2^29) << 11
+	vpaddq zmm22,zmm21,zmm1				; P1[8]' = carry(P1[7]) + P1[8]'
+	vporq zmm24,zmm19,zmm17				; v4 = ((P1[6] mod 2^29) >> 18) | ((P1[7] mod 2^29) << 11)
+	vpsllq zmm26,zmm22,40				; P1[8]' << 40
+	vporq zmm25,zmm24,zmm26				; v4 | (P1[8]' << 40)
+	vpaddq zmm23,zmm4,[rsi+576]			; M1[0] += 19*carry(M1[8])
+	vpunpcklqdq zmm31,zmm18,zmm25
+	vpandq zmm27,zmm23,zmm5				; M1[0] mod 2^29
+	vshufi64x2 zmm3,zmm0,zmm31,68
+	vpsrlq zmm7,zmm23,29				; carry(M1[0]) = M1[0] >> 29
+	vshufi64x2 zmm16,zmm0,zmm31,238
+	vpaddq zmm29,zmm7,[rsi+640]			; M1[1] = carry(M1[0]) + M1[1]
+	vpunpckhqdq zmm30,zmm18,zmm25
+	vpandq zmm8,zmm29,zmm5				; M1[1] mod 2^29
+	vshufi64x2 zmm2,zmm3,zmm3,216
+	vpsllq zmm6,zmm8,29				; (M1[1] mod 2^29) << 29
+	vshufi64x2 zmm11,zmm16,zmm16,216
+	vporq zmm15,zmm27,zmm6				; v5 = (M1[0] mod 2^29) | ((M1[1] mod 2^29) << 29)
+	vshufi64x2 zmm10,zmm9,zmm30,68
+	vpsrlq zmm14,zmm29,29				; carry(M1[1]) = M1[1] >> 29
+	vmovdqu64 [rdi],ymm2
+	vshufi64x2 zmm13,zmm9,zmm30,238
+	vpaddq zmm12,zmm14,[rsi+704]			; M1[2] = carry(M1[1]) + M1[2]
+	vextracti64x4 [rdi+95040],zmm2,1
+	vpandq zmm20,zmm12,zmm5				; M1[2] mod 2^29
+	vpsrlq zmm21,zmm12,29				; carry(M1[2]) = M1[2] >> 29
+	vmovdqu64 [rdi+190080],ymm11
+	vshufi64x2 zmm1,zmm10,zmm10,216
+	vpsllq zmm19,zmm20,58				; (M1[2] mod 2^29) << 58
+	vextracti64x4 [rdi+285120],zmm11,1
+	vshufi64x2 zmm17,zmm13,zmm13,216
+	vporq zmm22,zmm15,zmm19				; v5 | ((M1[2] mod 2^29) << 58)
+	vpsrlq zmm24,zmm20,6				; (M1[2] mod 2^29) >> 6
+	vpaddq zmm26,zmm21,[rsi+768]			; M1[3] = carry(M1[2]) + M1[3]
+	vmovdqu64 [rdi+47520],ymm1
+	vpandq zmm4,zmm26,zmm5				; M1[3] mod 2^29
+	vpsrlq zmm23,zmm26,29				; carry(M1[3]) = M1[3] >> 29
+	vextracti64x4 [rdi+142560],zmm1,1
+	vpsllq zmm0,zmm4,23				; (M1[3] mod 2^29) << 23
+	vpaddq zmm31,zmm23,[rsi+832]			; M1[4] = carry(M1[3]) + M1[4]
+	vmovdqu64 [rdi+237600],ymm17
+	vporq zmm7,zmm24,zmm0				; v6 = ((M1[2] mod 2^29) >> 6) | ((M1[3] mod 2^29) << 23)
+	vpandq zmm18,zmm31,zmm5				; M1[4] mod 2^29
+	vextracti64x4 [rdi+332640],zmm17,1
+	vpsllq zmm25,zmm18,52				; (M1[4] mod 2^29) << 52
+	vporq zmm3,zmm7,zmm25				; v6 | ((M1[4] mod 2^29) << 52)
+	vpsrlq zmm8,zmm18,12				; (M1[4] mod 2^29) >> 12
+	vpsrlq zmm16,zmm31,29				; carry(M1[4]) = M1[4] >> 29
+	vpunpcklqdq zmm27,zmm22,zmm3
+	vpaddq zmm6,zmm16,[rsi+896]			; M1[5] = carry(M1[4]) + M1[5]
+	vpandq zmm29,zmm5,[rsi+1152]			; T1[0]' = T1[0] mod 2^29
+	vpandq zmm9,zmm6,zmm5				; M1[5] mod 2^29
+	vpsrlq zmm30,zmm6,29				; carry(M1[5]) = M1[5] >> 29
+	vpsllq zmm14,zmm9,17				; (M1[5] mod 2^29) << 17
+	vpaddq zmm2,zmm30,[rsi+960]			; M1[6] = carry(M1[5]) + M1[6]
+	vporq zmm12,zmm8,zmm14				; v7 = ((M1[4] mod 2^29) >> 12) | ((M1[5] mod 2^29) << 17)
+	vpandq zmm10,zmm2,zmm5				; M1[6] mod 2^29
+	vpsllq zmm11,zmm10,46				; (M1[6] mod 2^29) << 46
+	vpunpckhqdq zmm13,zmm22,zmm3
+	vporq zmm15,zmm12,zmm11				; v7 | ((M1[6] mod 2^29) << 46)
+	vpsrlq zmm19,zmm10,18				; (M1[6] mod 2^29) >> 18
+	vpsrlq zmm20,zmm2,29				; carry(M1[6]) = M1[6] >> 29
+	vpandq zmm21,zmm5,[rsi+1216]			; T1[1]' = T1[1] mod 2^29
+	vpaddq zmm26,zmm20,[rsi+1024]			; M1[7] = carry(M1[6]) + M1[7]
+	vpandq zmm1,zmm5,[rsi+1280]			; T1[2]' = T1[2] mod 2^29
+	vpandq zmm4,zmm26,zmm5				; M1[7] mod 2^29
+	vpsrlq zmm23,zmm26,29				; carry(M1[7]) = M1[7] >> 29
+	vpsllq zmm24,zmm4,11				; (M1[7] mod 2^29) << 11
+	vpaddq zmm0,zmm23,zmm28				; M1[8]' = carry(M1[7]) + M1[8]'
+	vporq zmm17,zmm19,zmm24				; v8 = ((M1[6] mod 2^29) >> 18) | ((M1[7] mod 2^29) << 11)
+	vpsllq zmm7,zmm0,40				; M1[8]' << 40
+	vporq zmm25,zmm17,zmm7				; v8 | (M1[8]' << 40)
+	vpandq zmm18,zmm5,[rsi+1344]			; T1[3]' = T1[3] mod 2^29
+	vpunpcklqdq zmm31,zmm15,zmm25
+	vpandq zmm16,zmm5,[rsi+1408]			; T1[4]' = T1[4] mod 2^29
+	vshufi64x2 zmm6,zmm27,zmm31,68
+	vpandq zmm9,zmm5,[rsi+1472]			; T1[5]' = T1[5] mod 2^29
+	vshufi64x2 zmm30,zmm27,zmm31,238
+	vpandq zmm8,zmm5,[rsi+1536]			; T1[6]' = T1[6] mod 2^29
+	vpunpckhqdq zmm14,zmm15,zmm25
+	vpandq zmm22,zmm5,[rsi+1600]			; T1[7]' = T1[7] mod 2^29
+	vshufi64x2 zmm3,zmm6,zmm6,216
+	vmovdqu64 zmm12,[rsi+1664]			; T1[8]
+	vpandq zmm11,zmm12,[edlanes_avx512_pool.mask_23_bits]{1to8}	; T1[8]' = T1[8] mod 2^23
+	vshufi64x2 zmm10,zmm30,zmm30,216
+	vmovdqu64 [rdi+32],ymm3
+	vextracti64x4 [rdi+95072],zmm3,1
+	vmovdqu64 [rdi+190112],ymm10
+	vextracti64x4 [rdi+285152],zmm10,1
+	vshufi64x2 zmm2,zmm13,zmm14,68
+	vshufi64x2 zmm20,zmm13,zmm14,238
+	vshufi64x2 zmm26,zmm2,zmm2,216
+	vshufi64x2 zmm4,zmm20,zmm20,216
+	vmovdqu64 [rdi+47552],ymm26
+	vextracti64x4 [rdi+142592],zmm26,1
+	vmovdqu64 [rdi+237632],ymm4
+	vextracti64x4 [rdi+332672],zmm4,1
+	vpsrlq zmm23,[rsi+1152],29			; carry(T1[0]) = T1[0] >> 29
+	vpaddq zmm28,zmm21,zmm23			; T1[1]' += carry(T1[0])
+	vpsrlq zmm19,[rsi+1216],29			; carry(T1[1]) = T1[1] >> 29
+	vpaddq zmm24,zmm1,zmm19				; T1[2]' += carry(T1[1])
+	vpsrlq zmm0,[rsi+1280],29			; carry(T1[2]) = T1[2] >> 29
+	vpaddq zmm17,zmm18,zmm0				; T1[3]' += carry(T1[2])
+	vpsrlq zmm7,[rsi+1344],29			; carry(T1[3]) = T1[3] >> 29
+	vpaddq zmm27,zmm16,zmm7				; T1[4]' += carry(T1[3])
+	vpsrlq zmm31,[rsi+1408],29			; carry(T1[4]) = T1[4] >> 29
+	vpaddq zmm15,zmm9,zmm31				; T1[5]' += carry(T1[4])
+	vpsrlq zmm25,[rsi+1472],29			; carry(T1[5]) = T1[5] >> 29
+	vpaddq zmm6,zmm8,zmm25				; T1[6]' += carry(T1[5])
+	vpsrlq zmm30,[rsi+1536],29			; carry(T1[6]) = T1[6] >> 29
+	vpaddq zmm3,zmm22,zmm30				; T1[7]' += carry(T1[6])
+	vpsrlq zmm10,[rsi+1600],29			; carry(T1[7]) = T1[7] >> 29
+	vpaddq zmm13,zmm11,zmm10			; T1[8]' += carry(T1[7])
+	vpsrlq zmm14,zmm12,23				; carry(T1[8]) = T1[8] >> 23
+	vpmuludq zmm2,zmm14,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(T1[8])
+	vpandq zmm20,zmm13,[edlanes_avx512_pool.mask_23_bits]{1to8}	; T1[8]'' = T1[8]' mod 2^23
+	vpsrlq zmm26,zmm13,23				; carry(T1[8]') = T1[8]' >> 23
+	vpmuludq zmm4,zmm26,[edlanes_avx512_pool.fold_19]{1to8}	; 19*carry(T1[8]')
+	vpaddq zmm21,zmm29,zmm2				; T1[0]' += 19*carry(T1[8])
+	vpaddq zmm23,zmm21,zmm4				; T1[0]' += 19*carry(T1[8]')
+	vpandq zmm1,zmm23,zmm5				; T1[0]' mod 2^29
+	vpsrlq zmm19,zmm23,29				; carry(T1[0]') = T1[0]' >> 29
+	vpaddq zmm18,zmm19,zmm28			; T1[1]' = carry(T1[0]') + T1[1]'
+	vpandq zmm0,zmm18,zmm5				; T1[1]' mod 2^29
+	vpsrlq zmm16,zmm18,29				; carry(T1[1]') = T1[1]' >> 29
+	vpsllq zmm7,zmm0,29				; (T1[1]' mod 2^29) << 29
+	vpaddq zmm9,zmm16,zmm24				; T1[2]' = carry(T1[1]') + T1[2]'
+	vporq zmm31,zmm1,zmm7				; v9 = (T1[0]' mod 2^29) | ((T1[1]' mod 2^29) << 29)
+	vpandq zmm8,zmm9,zmm5				; T1[2]' mod 2^29
+	vpsllq zmm25,zmm8,58				; (T1[2]' mod 2^29) << 58
+	vporq zmm22,zmm31,zmm25				; v9 | ((T1[2]' mod 2^29) << 58)
+	vpsrlq zmm30,zmm8,6				; (T1[2]' mod 2^29) >> 6
+	vpsrlq zmm11,zmm9,29				; carry(T1[2]') = T1[2]' >> 29
+	vpaddq zmm10,zmm11,zmm17			; T1[3]' = carry(T1[2]') + T1[3]'
+	vpandq zmm12,zmm10,zmm5				; T1[3]' mod 2^29
+	vpsrlq zmm14,zmm10,29				; carry(T1[3]') = T1[3]' >> 29
+	vpsllq zmm13,zmm12,23				; (T1[3]' mod 2^29) << 23
+	vpaddq zmm26,zmm14,zmm27			; T1[4]' = carry(T1[3]') + T1[4]'
+	vporq zmm29,zmm30,zmm13				; v10 = ((T1[2]' mod 2^29) >> 6) | ((T1[3]' mod 2^29) << 23)
+	vpandq zmm2,zmm26,zmm5				; T1[4]' mod 2^29
+	vpsllq zmm21,zmm2,52				; (T1[4]' mod 2^29) << 52
+	vporq zmm4,zmm29,zmm21				; v10 | ((T1[4]' mod 2^29) << 52)
+	vpsrlq zmm23,zmm2,12				; (T1[4]' mod 2^29) >> 12
+	vpsrlq zmm19,zmm26,29				; carry(T1[4]') = T1[4]' >> 29
+	vpunpcklqdq zmm28,zmm22,zmm4
+	vpaddq zmm18,zmm19,zmm15			; T1[5]' = carry(T1[4]') + T1[5]'
+	vpandq zmm0,zmm18,zmm5				; T1[5]' mod 2^29
+	vpsrlq zmm16,zmm18,29				; carry(T1[5]') = T1[5]' >> 29
+	vpsllq zmm24,zmm0,17				; (T1[5]' mod 2^29) << 17
+	vpaddq zmm1,zmm16,zmm6				; T1[6]' = carry(T1[5]') + T1[6]'
+	vporq zmm7,zmm23,zmm24				; v11 = ((T1[4]' mod 2^29) >> 12) | ((T1[5]' mod 2^29) << 17)
+	vpandq zmm31,zmm1,zmm5				; T1[6]' mod 2^29
+	vpsllq zmm25,zmm31,46				; (T1[6]' mod 2^29) << 46
+	vpunpckhqdq zmm8,zmm22,zmm4
+	vporq zmm9,zmm7,zmm25				; v11 | ((T1[6]' mod 2^29) << 46)
+	vpsrlq zmm11,zmm31,18				; (T1[6]' mod 2^29) >> 18
+	vpsrlq zmm17,zmm1,29				; carry(T1[6]') = T1[6]' >> 29
+	vpaddq zmm10,zmm17,zmm3				; T1[7]' = carry(T1[6]') + T1[7]'
+	vpandq zmm12,zmm10,zmm5				; T1[7]' mod 2^29
+	vpsrlq zmm14,zmm10,29				; carry(T1[7]') = T1[7]' >> 29
+	vpsllq zmm27,zmm12,11				; (T1[7]' mod 2^29) << 11
+	vpaddq zmm30,zmm14,zmm20			; T1[8]'' = carry(T1[7]') + T1[8]''
+	vporq zmm13,zmm11,zmm27				; v12 = ((T1[6]' mod 2^29) >> 18) | ((T1[7]' mod 2^29) << 11)
+	vpsllq zmm29,zmm30,40				; T1[8]'' << 40
+	vporq zmm21,zmm13,zmm29				; v12 | (T1[8]'' << 40)
+	vpunpcklqdq zmm2,zmm9,zmm21
+	vshufi64x2 zmm26,zmm28,zmm2,68
+	vshufi64x2 zmm19,zmm28,zmm2,238
+	vpunpckhqdq zmm15,zmm9,zmm21
+	vshufi64x2 zmm18,zmm26,zmm26,216
+	vshufi64x2 zmm0,zmm19,zmm19,216
+	vshufi64x2 zmm16,zmm8,zmm15,68
+	vmovdqu64 [rdi+64],ymm18
+	vshufi64x2 zmm6,zmm8,zmm15,238
+	vextracti64x4 [rdi+95104],zmm18,1
+	vmovdqu64 [rdi+190144],ymm0
+	vshufi64x2 zmm23,zmm16,zmm16,216
+	vextracti64x4 [rdi+285184],zmm0,1
+	vshufi64x2 zmm24,zmm6,zmm6,216
+	vmovdqu64 [rdi+47584],ymm23
+	vextracti64x4 [rdi+142624],zmm23,1
+	vmovdqu64 [rdi+237664],ymm24
+	vextracti64x4 [rdi+332704],zmm24,1
 .L1:
 	ret
 .end:
@@ -22811,11 +22741,11 @@ edlanes_avx512_store_key_entry:
 
 ; build_keys(tables, flags, scratch, keys)
 ; The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
-;   out   tables: 8 x 9 x 33 x 128 bytes
+;   out   tables: 8 x 15 x 33 x 96 bytes
 ;   out   flags: flags (on_curve, canonical, small_order)
 ;   out   scratch: 33 x multiple (point, earlier); limbs up to 2^29.04
 ;   in    keys: 256 bytes
-; Stack: 18304 bytes. Instructions: 134. Predicted on skylake-sp: 1032537 cycles.
+; Stack: 18880 bytes. Instructions: 134. Predicted on skylake-sp: 1456902 cycles.
 	section .text.edlanes_avx512_build_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_build_keys:function (edlanes_avx512_build_keys.end - edlanes_avx512_build_keys)
 edlanes_avx512_build_keys:
@@ -22917,8 +22847,8 @@ edlanes_avx512_build_keys:
 	mov rax,qword [rsp+.tables]
 	mov qword [rsp+.table0],rax			; table0 points to tables[0][0]
 
-	; loop, 9 times
-	mov qword [rsp+.rounds_left6],9
+	; loop, 15 times
+	mov qword [rsp+.rounds_left6],15
 .L6:
 	mov rdi,qword [rsp+.scratch]
 	lea rsi,[rsp+.point]
@@ -22973,7 +22903,7 @@ edlanes_avx512_build_keys:
 	lea rsi,[rsp+.product]
 	call edlanes_avx512_invert			; product = 1/product
 	mov rax,qword [rsp+.table0]
-	add rax,4096					; table0[32]
+	add rax,3072					; table0[32]
 	mov qword [rsp+.entry3],rax			; entry3 points to table0[32]
 
 	; loop, 33 times
@@ -23022,20 +22952,20 @@ edlanes_avx512_build_keys:
 	sub qword [rsp+.rounds_left4],1
 	jz .L14						; the last round ends here
 	add qword [rsp+.multiple1],-2880		; on to multiple1[-1]
-	add qword [rsp+.entry3],-128			; on to entry3[-1]
+	add qword [rsp+.entry3],-96			; on to entry3[-1]
 	jmp .L11					; end of the loop
 .L14:
 	sub qword [rsp+.rounds_left6],1
 	jz .L15						; the last round ends here
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left5],25
+	; loop, 13 times
+	mov qword [rsp+.rounds_left5],13
 .L16:
 	lea rdi,[rsp+.point]
 	call edlanes_avx512_double			; point = 2*point
 	sub qword [rsp+.rounds_left5],1
 	jnz .L16					; end of the loop
-	add qword [rsp+.table0],4224			; on to table0[1]
+	add qword [rsp+.table0],3168			; on to table0[1]
 	jmp .L6						; end of the loop
 .L15:
 	add rsp,10680
@@ -23133,8 +23063,8 @@ edlanes_avx512_recode_key:
 	vpsrlq zmm23,zmm5,6				; raised >> 6
 	vpsubq zmm24,zmm22,zmm21			; v1 - sign(((raised mod 2^6) - 32))
 	vpandq zmm25,zmm23,zmm8				; (raised >> 6) mod 2^6
-	vpbroadcastq zmm26,[edlanes_avx512_pool.entry_of_128_bytes]
-	vpmuludq zmm27,zmm24,zmm26			; 128*(v1 - sign(((raised mod 2^6) - 32)))
+	vpbroadcastq zmm26,[edlanes_avx512_pool.entry_of_96_bytes]
+	vpmuludq zmm27,zmm24,zmm26			; 96*(v1 - sign(((raised mod 2^6) - 32)))
 	vpsubq zmm28,zmm25,zmm11			; ((raised >> 6) mod 2^6) - 32
 	vpsraq zmm29,zmm28,63				; sign((((raised >> 6) mod 2^6) - 32))
 	vpandq zmm30,zmm28,zmm14			; (((raised >> 6) mod 2^6) - 32) & top_bit
@@ -23142,18 +23072,18 @@ edlanes_avx512_recode_key:
 	vpsrlq zmm0,zmm5,12				; raised >> 12
 	vpsubq zmm1,zmm31,zmm29				; v4 = v3 - sign((((raised >> 6) mod 2^6) - 32))
 	vpandq zmm3,zmm0,zmm8				; (raised >> 12) mod 2^6
-	vpmuludq zmm2,zmm1,zmm26			; 128*v4
+	vpmuludq zmm2,zmm1,zmm26			; 96*v4
 	vpsubq zmm4,zmm3,zmm11				; ((raised >> 12) mod 2^6) - 32
-	vporq zmm6,zmm27,zmm15				; v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
+	vporq zmm6,zmm27,zmm15				; v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
 	vpsraq zmm7,zmm4,63				; sign((((raised >> 12) mod 2^6) - 32))
 	vmovdqu64 [rdi],zmm6				; chunk0[0] = v2
 	vpxorq zmm9,zmm4,zmm7				; v6 = (((raised >> 12) mod 2^6) - 32) ^ sign((((raised >> 12) mod 2^6) - 32))
 	vpandq zmm10,zmm4,zmm14				; v8 = (((raised >> 12) mod 2^6) - 32) & top_bit
 	vpsubq zmm13,zmm9,zmm7				; v7 = v6 - sign((((raised >> 12) mod 2^6) - 32))
 	vpsrlq zmm16,zmm5,18				; raised >> 18
-	vpmuludq zmm17,zmm13,zmm26			; 128*v7
+	vpmuludq zmm17,zmm13,zmm26			; 96*v7
 	vpandq zmm18,zmm16,zmm8				; (raised >> 18) mod 2^6
-	vporq zmm19,zmm2,zmm30				; v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
+	vporq zmm19,zmm2,zmm30				; v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
 	vpsubq zmm20,zmm18,zmm11			; ((raised >> 18) mod 2^6) - 32
 	vmovdqu64 [rdi+64],zmm19			; chunk0[1] = v5
 	vpsraq zmm12,zmm20,63				; sign((((raised >> 18) mod 2^6) - 32))
@@ -23162,9 +23092,9 @@ edlanes_avx512_recode_key:
 	vpsrlq zmm23,zmm5,24				; raised >> 24
 	vpsubq zmm24,zmm21,zmm12			; v10 = v9 - sign((((raised >> 18) mod 2^6) - 32))
 	vpandq zmm25,zmm23,zmm8				; (raised >> 24) mod 2^6
-	vpmuludq zmm28,zmm24,zmm26			; 128*v10
-	vporq zmm31,zmm17,zmm10				; (128*v7) | v8
-	vmovdqu64 [rdi+128],zmm31			; chunk0[2] = (128*v7) | v8
+	vpmuludq zmm28,zmm24,zmm26			; 96*v10
+	vporq zmm31,zmm17,zmm10				; (96*v7) | v8
+	vmovdqu64 [rdi+128],zmm31			; chunk0[2] = (96*v7) | v8
 	vpsubq zmm29,zmm25,zmm11			; ((raised >> 24) mod 2^6) - 32
 	vpsrlq zmm0,zmm5,30				; raised >> 30
 	vpsraq zmm1,zmm29,63				; sign((((raised >> 24) mod 2^6) - 32))
@@ -23173,38 +23103,38 @@ edlanes_avx512_recode_key:
 	vpandq zmm15,zmm0,zmm8				; (raised >> 30) mod 2^6
 	vpsubq zmm6,zmm27,zmm1				; v13 = v12 - sign((((raised >> 24) mod 2^6) - 32))
 	vpsubq zmm4,zmm15,zmm11				; ((raised >> 30) mod 2^6) - 32
-	vpmuludq zmm9,zmm6,zmm26			; 128*v13
-	vporq zmm7,zmm28,zmm22				; (128*v10) | v11
-	vmovdqu64 [rdi+192],zmm7			; chunk0[3] = (128*v10) | v11
+	vpmuludq zmm9,zmm6,zmm26			; 96*v13
+	vporq zmm7,zmm28,zmm22				; (96*v10) | v11
+	vmovdqu64 [rdi+192],zmm7			; chunk0[3] = (96*v10) | v11
 	vpsraq zmm13,zmm4,63				; sign((((raised >> 30) mod 2^6) - 32))
 	vpandq zmm16,zmm4,zmm14				; v17 = (((raised >> 30) mod 2^6) - 32) & top_bit
 	vpxorq zmm2,zmm4,zmm13				; v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32))
 	vpsrlq zmm30,zmm5,36				; raised >> 36
 	vpsubq zmm18,zmm2,zmm13				; v16 = v15 - sign((((raised >> 30) mod 2^6) - 32))
 	vpandq zmm19,zmm30,zmm8				; (raised >> 36) mod 2^6
-	vpmuludq zmm20,zmm18,zmm26			; 128*v16
+	vpmuludq zmm20,zmm18,zmm26			; 96*v16
 	vpsubq zmm21,zmm19,zmm11			; ((raised >> 36) mod 2^6) - 32
-	vporq zmm12,zmm9,zmm3				; (128*v13) | v14
+	vporq zmm12,zmm9,zmm3				; (96*v13) | v14
 	vpsraq zmm23,zmm21,63				; sign((((raised >> 36) mod 2^6) - 32))
-	vmovdqu64 [rdi+256],zmm12			; chunk0[4] = (128*v13) | v14
+	vmovdqu64 [rdi+256],zmm12			; chunk0[4] = (96*v13) | v14
 	vpxorq zmm24,zmm21,zmm23			; v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32))
 	vpandq zmm17,zmm21,zmm14			; v20 = (((raised >> 36) mod 2^6) - 32) & top_bit
 	vpsubq zmm10,zmm24,zmm23			; v19 = v18 - sign((((raised >> 36) mod 2^6) - 32))
 	vpsrlq zmm31,zmm5,42				; raised >> 42
-	vpmuludq zmm25,zmm10,zmm26			; 128*v19
+	vpmuludq zmm25,zmm10,zmm26			; 96*v19
 	vpandq zmm29,zmm31,zmm8				; (raised >> 42) mod 2^6
-	vporq zmm0,zmm20,zmm16				; (128*v16) | v17
+	vporq zmm0,zmm20,zmm16				; (96*v16) | v17
 	vpsubq zmm27,zmm29,zmm11			; ((raised >> 42) mod 2^6) - 32
-	vmovdqu64 [rdi+320],zmm0			; chunk0[5] = (128*v16) | v17
+	vmovdqu64 [rdi+320],zmm0			; chunk0[5] = (96*v16) | v17
 	vpsraq zmm1,zmm27,63				; sign((((raised >> 42) mod 2^6) - 32))
 	vpandq zmm15,zmm27,zmm14			; v23 = (((raised >> 42) mod 2^6) - 32) & top_bit
 	vpxorq zmm6,zmm27,zmm1				; v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32))
 	vpsubq zmm28,zmm6,zmm1				; v22 = v21 - sign((((raised >> 42) mod 2^6) - 32))
-	vpmuludq zmm22,zmm28,zmm26			; 128*v22
-	vporq zmm7,zmm25,zmm17				; (128*v19) | v20
-	vmovdqu64 [rdi+384],zmm7			; chunk0[6] = (128*v19) | v20
-	vporq zmm4,zmm22,zmm15				; (128*v22) | v23
-	vmovdqu64 [rdi+448],zmm4			; chunk0[7] = (128*v22) | v23
+	vpmuludq zmm22,zmm28,zmm26			; 96*v22
+	vporq zmm7,zmm25,zmm17				; (96*v19) | v20
+	vmovdqu64 [rdi+384],zmm7			; chunk0[6] = (96*v19) | v20
+	vporq zmm4,zmm22,zmm15				; (96*v22) | v23
+	vmovdqu64 [rdi+448],zmm4			; chunk0[7] = (96*v22) | v23
 .L4:
 	add qword [rsp+.chunk0],512			; on to chunk0[1]
 	sub qword [rsp+.rounds_left1],1
@@ -23226,7 +23156,7 @@ edlanes_avx512_recode_key:
 
 ; prefetch_key_entry(tables, digit)
 ; Starts to fetch the entries that the digits pick.
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digit: vector
 ; Stack: 8 bytes. Instructions: 25. Predicted on skylake-sp: 8 cycles.
 	section .text.edlanes_avx512_prefetch_key_entry progbits alloc exec nowrite align=64
@@ -23300,42 +23230,46 @@ edlanes_avx512_constant_2:
 	db 0
 	times 7 db 0
 
-; take_base_entry(point, table, digit)
-; Starts a sum with the entry that `add_base_entry` would add.
+; take_key_entry(point, tables, digits)
+; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^29.04
-;   in    table: 96 bytes
-;   in    digit: vector
-; Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 138 cycles.
-	section .text.edlanes_avx512_take_base_entry progbits alloc exec nowrite align=64
-	static edlanes_avx512_take_base_entry:function (edlanes_avx512_take_base_entry.end - edlanes_avx512_take_base_entry)
-edlanes_avx512_take_base_entry:
+;   in    tables: 96 bytes
+;   in    digits: 3 x vector
+; Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 141 cycles.
+	section .text.edlanes_avx512_take_key_entry progbits alloc exec nowrite align=64
+	static edlanes_avx512_take_key_entry:function (edlanes_avx512_take_key_entry.end - edlanes_avx512_take_key_entry)
+edlanes_avx512_take_key_entry:
 	.right_p equ 0
 	.right_m equ 576
 	.right_t equ 1152
 	.point equ 1728
-	.table equ 1736
-	.digit equ 1744
+	.tables equ 1736
+	.digits equ 1744
 	sub rsp,1784
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.table],rsi
-	mov qword [rsp+.digit],rdx
+	mov qword [rsp+.tables],rsi
+	mov qword [rsp+.digits],rdx
+	mov rdi,qword [rsp+.tables]
+	mov rsi,qword [rsp+.digits]
+	add rsi,128					; digits[2]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[2]]
 
 	; block: negate_niels_if
-	;   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit
-	;        512, negative is digit
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
-	mov rdi,qword [rsp+.digit]
-	mov rsi,qword [rsp+.table]
-	mov edx,[rdi]					; lane 0 of digit
-	mov ecx,[rdi+16]				; lane 2 of digit
-	mov r8d,[rdi+8]					; lane 1 of digit
-	mov r9d,[rdi+24]				; lane 3 of digit
-	mov eax,[rdi+32]				; lane 4 of digit
-	mov r10d,[rdi+48]				; lane 6 of digit
-	mov r11d,[rdi+40]				; lane 5 of digit
-	mov ebx,[rdi+56]				; lane 7 of digit
+	mov rdi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.tables]
+	mov edx,[rdi]					; lane 0 of digits[0]
+	mov ecx,[rdi+16]				; lane 2 of digits[0]
+	mov r8d,[rdi+8]					; lane 1 of digits[0]
+	mov r9d,[rdi+24]				; lane 3 of digits[0]
+	mov eax,[rdi+32]				; lane 4 of digits[0]
+	mov r10d,[rdi+48]				; lane 6 of digits[0]
+	mov r11d,[rdi+40]				; lane 5 of digits[0]
+	mov ebx,[rdi+56]				; lane 7 of digits[0]
 	vmovdqu64 ymm0,[rsi+rdx]
 	vmovdqu64 ymm1,[rsi+r8]
 	vmovdqu64 ymm2,[rsi+rax]
@@ -23379,155 +23313,151 @@ edlanes_avx512_take_base_entry:
 	vpsrlq zmm8,zmm23,17
 	vpandq zmm11,zmm7,zmm21				; P1[4]
 	vpandq zmm12,zmm8,zmm21				; P1[5]
-	vpsrlq zmm10,zmm23,46
-	vshufi64x2 zmm14,zmm28,zmm4,136
-	vpsllq zmm18,zmm25,18
-	vpunpckhqdq zmm19,zmm17,zmm30
-	vmovdqu64 ymm24,[rsi+rdx+64]
-	vporq zmm16,zmm10,zmm18
+	vmovdqu64 ymm10,[rsi+rdx+64]
+	vpsrlq zmm14,zmm23,46
+	vpunpckhqdq zmm18,zmm17,zmm30
+	vmovdqu64 ymm19,[rsi+r8+64]
+	vpsllq zmm24,zmm25,18
+	vporq zmm16,zmm14,zmm24
 	vpandq zmm9,zmm16,zmm21				; P1[6]
 	vpsrlq zmm27,zmm25,11
 	vpandq zmm29,zmm27,zmm21			; P1[7]
-	vpsrlq zmm31,zmm25,40
-	vpbroadcastq zmm0,[edlanes_avx512_pool.mask_23_bits]
-	vpandq zmm20,zmm31,zmm0				; P1[8]
-	vpandq zmm13,zmm14,zmm21			; M1[0]
-	vmovdqu64 ymm15,[rsi+r8+64]
-	vmovdqu64 ymm3,[rsi+rax+64]
-	vshufi64x2 zmm5,zmm6,zmm19,136
-	vpsrlq zmm7,zmm14,29
-	vmovdqu64 ymm8,[rsi+r11+64]
-	vshufi64x2 zmm23,zmm28,zmm4,221
-	vpandq zmm17,zmm7,zmm21				; M1[1]
-	vshufi64x2 zmm30,zmm6,zmm19,221
-	vpsrlq zmm10,zmm14,58
-	vpsllq zmm18,zmm5,6
-	vinserti64x4 zmm16,zmm24,[rsi+rcx+64],1
-	vporq zmm27,zmm10,zmm18
-	vpsrlq zmm25,zmm5,23
-	vpandq zmm31,zmm27,zmm21			; M1[2]
-	vpandq zmm28,zmm25,zmm21			; M1[3]
-	vpsrlq zmm4,zmm5,52
-	vpsllq zmm7,zmm23,12
-	vinserti64x4 zmm6,zmm15,[rsi+r9+64],1
-	vporq zmm19,zmm4,zmm7
-	vpsrlq zmm14,zmm23,17
-	vpandq zmm24,zmm19,zmm21			; M1[4]
-	vpandq zmm10,zmm14,zmm21			; M1[5]
-	vpsrlq zmm18,zmm23,46
-	vpunpcklqdq zmm27,zmm16,zmm6
-	vpsllq zmm25,zmm30,18
-	vinserti64x4 zmm5,zmm3,[rsi+r10+64],1
-	vporq zmm15,zmm18,zmm25
-	vpsrlq zmm4,zmm30,11
-	vpandq zmm7,zmm15,zmm21				; M1[6]
-	vpandq zmm19,zmm4,zmm21				; M1[7]
-	vpsrlq zmm14,zmm30,40
-	vinserti64x4 zmm23,zmm8,[rsi+rbx+64],1
-	vpandq zmm3,zmm14,zmm0				; M1[8]
-	vpunpcklqdq zmm18,zmm5,zmm23
-	vpsraq zmm25,[rdi],63				; negative = sign(digit)
-	vshufi64x2 zmm15,zmm27,zmm18,136
-	vpunpckhqdq zmm4,zmm16,zmm6
-	vpunpckhqdq zmm30,zmm5,zmm23
-	vshufi64x2 zmm8,zmm4,zmm30,136
-	vpandq zmm14,zmm15,zmm21			; T1[0]
-	vshufi64x2 zmm16,zmm27,zmm18,221
+	vpsrlq zmm31,zmm25,40				; P1[8]
+	vmovdqu64 ymm0,[rsi+rax+64]
+	vmovdqu64 ymm20,[rsi+r11+64]
+	vshufi64x2 zmm13,zmm28,zmm4,136
+	vshufi64x2 zmm15,zmm6,zmm18,136
+	vshufi64x2 zmm3,zmm28,zmm4,221
+	vinserti64x4 zmm5,zmm10,[rsi+rcx+64],1
+	vshufi64x2 zmm7,zmm6,zmm18,221
+	vpandq zmm8,zmm13,zmm21				; M1[0]
+	vpsrlq zmm23,zmm13,29
+	vinserti64x4 zmm17,zmm19,[rsi+r9+64],1
+	vpandq zmm30,zmm23,zmm21			; M1[1]
+	vpsrlq zmm14,zmm13,58
+	vpsllq zmm24,zmm15,6
+	vpunpcklqdq zmm16,zmm5,zmm17
+	vporq zmm27,zmm14,zmm24
+	vpsrlq zmm25,zmm15,23
+	vpandq zmm28,zmm27,zmm21			; M1[2]
+	vpandq zmm4,zmm25,zmm21				; M1[3]
+	vpsrlq zmm10,zmm15,52
+	vinserti64x4 zmm6,zmm0,[rsi+r10+64],1
+	vpsllq zmm18,zmm3,12
+	vinserti64x4 zmm19,zmm20,[rsi+rbx+64],1
+	vporq zmm23,zmm10,zmm18
+	vpsrlq zmm13,zmm3,17
+	vpandq zmm14,zmm23,zmm21			; M1[4]
+	vpandq zmm24,zmm13,zmm21			; M1[5]
+	vpsrlq zmm27,zmm3,46
+	vpunpcklqdq zmm25,zmm6,zmm19
+	vpsllq zmm15,zmm7,18
+	vpunpckhqdq zmm0,zmm5,zmm17
+	vporq zmm20,zmm27,zmm15
+	vpsrlq zmm10,zmm7,11
+	vpandq zmm18,zmm20,zmm21			; M1[6]
+	vpandq zmm23,zmm10,zmm21			; M1[7]
+	vpsrlq zmm13,zmm7,40				; M1[8]
+	vshufi64x2 zmm3,zmm16,zmm25,136
+	vpunpckhqdq zmm5,zmm6,zmm19
+	vpsraq zmm17,[rdi],63				; negative = sign(digits[0])
+	vshufi64x2 zmm27,zmm0,zmm5,136
+	vshufi64x2 zmm15,zmm16,zmm25,221
+	vpandq zmm20,zmm3,zmm21				; T1[0]
+	vshufi64x2 zmm10,zmm0,zmm5,221
 	; t0 = -T1
-	vpbroadcastq zmm6,[edlanes_avx512_pool.bias_3fffffda]
-	vpsubq zmm5,zmm6,zmm14				; t0[0] = bias_3fffffda - T1[0]
-	vshufi64x2 zmm23,zmm4,zmm30,221
-	vpsrlq zmm27,zmm15,29
-	vpandq zmm18,zmm27,zmm21			; T1[1]
-	vpsrlq zmm6,zmm15,58
-	vpbroadcastq zmm4,[edlanes_avx512_pool.bias_3ffffffe]
-	vpsubq zmm30,zmm4,zmm18				; t0[1] = bias_3ffffffe - T1[1]
-	vpsllq zmm27,zmm8,6
-	vporq zmm15,zmm6,zmm27
-	vpsrlq zmm6,zmm8,23
-	vpandq zmm27,zmm15,zmm21			; T1[2]
-	vpandq zmm15,zmm6,zmm21				; T1[3]
-	vpsubq zmm6,zmm4,zmm27				; t0[2] = bias_3ffffffe - T1[2]
-	vpsubq zmm0,zmm4,zmm15				; t0[3] = bias_3ffffffe - T1[3]
-	vpsrlq zmm8,zmm8,52
+	vpbroadcastq zmm7,[edlanes_avx512_pool.bias_3fffffda]
+	vpsubq zmm6,zmm7,zmm20				; t0[0] = bias_3fffffda - T1[0]
+	vpsrlq zmm19,zmm3,29
 	; T3 = select(negative, t0, T1)
-	vpternlogq zmm5,zmm25,zmm14,226			; T3[0] = negative ? t0[0] : T1[0]
-	vpsllq zmm14,zmm16,12
+	vpternlogq zmm6,zmm17,zmm20,226			; T3[0] = negative ? t0[0] : T1[0]
+	vpandq zmm16,zmm19,zmm21			; T1[1]
+	vpsrlq zmm25,zmm3,58
 	; store T3
-	vmovdqu64 [rsp+.right_t+0*64],zmm5		; right.t[0] = T3[0]
-	vpternlogq zmm30,zmm25,zmm18,226		; T3[1] = negative ? t0[1] : T1[1]
-	vporq zmm5,zmm8,zmm14
-	vpsrlq zmm18,zmm16,17
-	vmovdqu64 [rsp+.right_t+1*64],zmm30		; right.t[1] = T3[1]
-	vpandq zmm8,zmm5,zmm21				; T1[4]
-	vpandq zmm14,zmm18,zmm21			; T1[5]
-	vpsubq zmm30,zmm4,zmm8				; t0[4] = bias_3ffffffe - T1[4]
-	vpsubq zmm5,zmm4,zmm14				; t0[5] = bias_3ffffffe - T1[5]
-	vpsrlq zmm18,zmm16,46
-	vpternlogq zmm6,zmm25,zmm27,226			; T3[2] = negative ? t0[2] : T1[2]
-	vpsllq zmm16,zmm23,18
-	vmovdqu64 [rsp+.right_t+2*64],zmm6		; right.t[2] = T3[2]
-	vpternlogq zmm0,zmm25,zmm15,226			; T3[3] = negative ? t0[3] : T1[3]
-	vporq zmm27,zmm18,zmm16
-	vpsrlq zmm6,zmm23,11
-	vmovdqu64 [rsp+.right_t+3*64],zmm0		; right.t[3] = T3[3]
-	vpandq zmm15,zmm27,zmm21			; T1[6]
-	vpandq zmm18,zmm6,zmm21				; T1[7]
-	vpsubq zmm16,zmm4,zmm15				; t0[6] = bias_3ffffffe - T1[6]
-	vpsubq zmm0,zmm4,zmm18				; t0[7] = bias_3ffffffe - T1[7]
-	vpsrlq zmm27,zmm23,40
-	vpternlogq zmm30,zmm25,zmm8,226			; T3[4] = negative ? t0[4] : T1[4]
-	vpandq zmm6,zmm27,[edlanes_avx512_pool.mask_23_bits]{1to8}	; T1[8]
-	vmovdqu64 [rsp+.right_t+4*64],zmm30		; right.t[4] = T3[4]
-	vpternlogq zmm5,zmm25,zmm14,226			; T3[5] = negative ? t0[5] : T1[5]
-	vpbroadcastq zmm21,[edlanes_avx512_pool.bias_fffffe]
-	vpsubq zmm4,zmm21,zmm6				; t0[8] = bias_fffffe - T1[8]
-	vmovdqu64 [rsp+.right_t+5*64],zmm5		; right.t[5] = T3[5]
-	vpternlogq zmm16,zmm25,zmm15,226		; T3[6] = negative ? t0[6] : T1[6]
-	vmovdqu64 [rsp+.right_t+6*64],zmm16		; right.t[6] = T3[6]
-	vpternlogq zmm0,zmm25,zmm18,226			; T3[7] = negative ? t0[7] : T1[7]
-	vpternlogq zmm4,zmm25,zmm6,226			; T3[8] = negative ? t0[8] : T1[8]
-	vmovdqu64 [rsp+.right_t+7*64],zmm0		; right.t[7] = T3[7]
+	vmovdqu64 [rsp+.right_t+0*64],zmm6		; right.t[0] = T3[0]
+	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_3ffffffe]
+	vpsubq zmm5,zmm0,zmm16				; t0[1] = bias_3ffffffe - T1[1]
+	vpsllq zmm7,zmm27,6
+	vporq zmm20,zmm25,zmm7
+	vpsrlq zmm19,zmm27,23
+	vpandq zmm3,zmm20,zmm21				; T1[2]
+	vpandq zmm6,zmm19,zmm21				; T1[3]
+	vpsubq zmm25,zmm0,zmm3				; t0[2] = bias_3ffffffe - T1[2]
+	vpsubq zmm7,zmm0,zmm6				; t0[3] = bias_3ffffffe - T1[3]
+	vpsrlq zmm20,zmm27,52
+	vpternlogq zmm5,zmm17,zmm16,226			; T3[1] = negative ? t0[1] : T1[1]
+	vpsllq zmm19,zmm15,12
+	vmovdqu64 [rsp+.right_t+1*64],zmm5		; right.t[1] = T3[1]
+	vpternlogq zmm25,zmm17,zmm3,226			; T3[2] = negative ? t0[2] : T1[2]
+	vporq zmm27,zmm20,zmm19
+	vpsrlq zmm16,zmm15,17
+	vmovdqu64 [rsp+.right_t+2*64],zmm25		; right.t[2] = T3[2]
+	vpandq zmm5,zmm27,zmm21				; T1[4]
+	vpandq zmm3,zmm16,zmm21				; T1[5]
+	vpsubq zmm20,zmm0,zmm5				; t0[4] = bias_3ffffffe - T1[4]
+	vpsubq zmm19,zmm0,zmm3				; t0[5] = bias_3ffffffe - T1[5]
+	vpsrlq zmm25,zmm15,46
+	vpternlogq zmm7,zmm17,zmm6,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpsllq zmm27,zmm10,18
+	vmovdqu64 [rsp+.right_t+3*64],zmm7		; right.t[3] = T3[3]
+	vpternlogq zmm20,zmm17,zmm5,226			; T3[4] = negative ? t0[4] : T1[4]
+	vporq zmm16,zmm25,zmm27
+	vpsrlq zmm15,zmm10,11
+	vmovdqu64 [rsp+.right_t+4*64],zmm20		; right.t[4] = T3[4]
+	vpandq zmm6,zmm16,zmm21				; T1[6]
+	vpandq zmm7,zmm15,zmm21				; T1[7]
+	vpsubq zmm5,zmm0,zmm6				; t0[6] = bias_3ffffffe - T1[6]
+	vpsubq zmm25,zmm0,zmm7				; t0[7] = bias_3ffffffe - T1[7]
+	vpsrlq zmm27,zmm10,40				; T1[8]
+	vpternlogq zmm19,zmm17,zmm3,226			; T3[5] = negative ? t0[5] : T1[5]
+	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_fffffe]
+	vpsubq zmm16,zmm20,zmm27			; t0[8] = bias_fffffe - T1[8]
+	vmovdqu64 [rsp+.right_t+5*64],zmm19		; right.t[5] = T3[5]
+	vpternlogq zmm5,zmm17,zmm6,226			; T3[6] = negative ? t0[6] : T1[6]
+	vmovdqu64 [rsp+.right_t+6*64],zmm5		; right.t[6] = T3[6]
+	vpternlogq zmm25,zmm17,zmm7,226			; T3[7] = negative ? t0[7] : T1[7]
+	vpternlogq zmm16,zmm17,zmm27,226		; T3[8] = negative ? t0[8] : T1[8]
+	vmovdqu64 [rsp+.right_t+7*64],zmm25		; right.t[7] = T3[7]
 	; P3 = select(negative, M1, P1)
-	vmovdqa64 zmm23,zmm25				; negative
-	vpternlogq zmm23,zmm13,zmm22,202		; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqa64 zmm8,zmm25				; negative
-	vpternlogq zmm8,zmm17,zmm26,202			; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqu64 [rsp+.right_t+8*64],zmm4		; right.t[8] = T3[8]
-	vmovdqa64 zmm27,zmm25				; negative
-	vpternlogq zmm27,zmm31,zmm1,202			; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqa64 zmm30,zmm25				; negative
-	vpternlogq zmm30,zmm28,zmm2,202			; P3[3] = negative ? M1[3] : P1[3]
+	vmovdqa64 zmm15,zmm17				; negative
+	vpternlogq zmm15,zmm8,zmm22,202			; P3[0] = negative ? M1[0] : P1[0]
+	vmovdqa64 zmm21,zmm17				; negative
+	vpternlogq zmm21,zmm30,zmm26,202		; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu64 [rsp+.right_t+8*64],zmm16		; right.t[8] = T3[8]
+	vmovdqa64 zmm0,zmm17				; negative
+	vpternlogq zmm0,zmm28,zmm1,202			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqa64 zmm10,zmm17				; negative
+	vpternlogq zmm10,zmm4,zmm2,202			; P3[3] = negative ? M1[3] : P1[3]
 	; store P3
-	vmovdqu64 [rsp+.right_p+0*64],zmm23		; right.p[0] = P3[0]
-	vmovdqa64 zmm14,zmm25				; negative
-	vpternlogq zmm14,zmm24,zmm11,202		; P3[4] = negative ? M1[4] : P1[4]
-	vmovdqa64 zmm21,zmm25				; negative
-	vpternlogq zmm21,zmm10,zmm12,202		; P3[5] = negative ? M1[5] : P1[5]
-	vmovdqu64 [rsp+.right_p+1*64],zmm8		; right.p[1] = P3[1]
-	vmovdqa64 zmm5,zmm25				; negative
-	vpternlogq zmm5,zmm7,zmm9,202			; P3[6] = negative ? M1[6] : P1[6]
-	vmovdqa64 zmm15,zmm25				; negative
-	vpternlogq zmm15,zmm19,zmm29,202		; P3[7] = negative ? M1[7] : P1[7]
-	vmovdqu64 [rsp+.right_p+2*64],zmm27		; right.p[2] = P3[2]
-	vmovdqa64 zmm16,zmm25				; negative
-	vpternlogq zmm16,zmm3,zmm20,202			; P3[8] = negative ? M1[8] : P1[8]
+	vmovdqu64 [rsp+.right_p+0*64],zmm15		; right.p[0] = P3[0]
+	vmovdqa64 zmm3,zmm17				; negative
+	vpternlogq zmm3,zmm14,zmm11,202			; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqa64 zmm20,zmm17				; negative
+	vpternlogq zmm20,zmm24,zmm12,202		; P3[5] = negative ? M1[5] : P1[5]
+	vmovdqu64 [rsp+.right_p+1*64],zmm21		; right.p[1] = P3[1]
+	vmovdqa64 zmm19,zmm17				; negative
+	vpternlogq zmm19,zmm18,zmm9,202			; P3[6] = negative ? M1[6] : P1[6]
+	vmovdqa64 zmm6,zmm17				; negative
+	vpternlogq zmm6,zmm23,zmm29,202			; P3[7] = negative ? M1[7] : P1[7]
+	vmovdqu64 [rsp+.right_p+2*64],zmm0		; right.p[2] = P3[2]
+	vmovdqa64 zmm5,zmm17				; negative
+	vpternlogq zmm5,zmm13,zmm31,202			; P3[8] = negative ? M1[8] : P1[8]
 	; M3 = select(negative, P1, M1)
-	vpternlogq zmm22,zmm25,zmm13,226		; M3[0] = negative ? P1[0] : M1[0]
-	vmovdqu64 [rsp+.right_p+3*64],zmm30		; right.p[3] = P3[3]
-	vpternlogq zmm26,zmm25,zmm17,226		; M3[1] = negative ? P1[1] : M1[1]
-	vpternlogq zmm1,zmm25,zmm31,226			; M3[2] = negative ? P1[2] : M1[2]
-	vmovdqu64 [rsp+.right_p+4*64],zmm14		; right.p[4] = P3[4]
-	vpternlogq zmm2,zmm25,zmm28,226			; M3[3] = negative ? P1[3] : M1[3]
-	vpternlogq zmm11,zmm25,zmm24,226		; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu64 [rsp+.right_p+5*64],zmm21		; right.p[5] = P3[5]
-	vpternlogq zmm12,zmm25,zmm10,226		; M3[5] = negative ? P1[5] : M1[5]
-	vpternlogq zmm9,zmm25,zmm7,226			; M3[6] = negative ? P1[6] : M1[6]
-	vmovdqu64 [rsp+.right_p+6*64],zmm5		; right.p[6] = P3[6]
-	vpternlogq zmm29,zmm25,zmm19,226		; M3[7] = negative ? P1[7] : M1[7]
-	vpternlogq zmm25,zmm20,zmm3,202			; M3[8] = negative ? P1[8] : M1[8]
-	vmovdqu64 [rsp+.right_p+7*64],zmm15		; right.p[7] = P3[7]
-	vmovdqu64 [rsp+.right_p+8*64],zmm16		; right.p[8] = P3[8]
+	vpternlogq zmm22,zmm17,zmm8,226			; M3[0] = negative ? P1[0] : M1[0]
+	vmovdqu64 [rsp+.right_p+3*64],zmm10		; right.p[3] = P3[3]
+	vpternlogq zmm26,zmm17,zmm30,226		; M3[1] = negative ? P1[1] : M1[1]
+	vpternlogq zmm1,zmm17,zmm28,226			; M3[2] = negative ? P1[2] : M1[2]
+	vmovdqu64 [rsp+.right_p+4*64],zmm3		; right.p[4] = P3[4]
+	vpternlogq zmm2,zmm17,zmm4,226			; M3[3] = negative ? P1[3] : M1[3]
+	vpternlogq zmm11,zmm17,zmm14,226		; M3[4] = negative ? P1[4] : M1[4]
+	vmovdqu64 [rsp+.right_p+5*64],zmm20		; right.p[5] = P3[5]
+	vpternlogq zmm12,zmm17,zmm24,226		; M3[5] = negative ? P1[5] : M1[5]
+	vpternlogq zmm9,zmm17,zmm18,226			; M3[6] = negative ? P1[6] : M1[6]
+	vmovdqu64 [rsp+.right_p+6*64],zmm19		; right.p[6] = P3[6]
+	vpternlogq zmm29,zmm17,zmm23,226		; M3[7] = negative ? P1[7] : M1[7]
+	vpternlogq zmm17,zmm31,zmm13,202		; M3[8] = negative ? P1[8] : M1[8]
+	vmovdqu64 [rsp+.right_p+7*64],zmm6		; right.p[7] = P3[7]
+	vmovdqu64 [rsp+.right_p+8*64],zmm5		; right.p[8] = P3[8]
 	; store M3
 	vmovdqu64 [rsp+.right_m+0*64],zmm22		; right.m[0] = M3[0]
 	vmovdqu64 [rsp+.right_m+1*64],zmm26		; right.m[1] = M3[1]
@@ -23537,7 +23467,7 @@ edlanes_avx512_take_base_entry:
 	vmovdqu64 [rsp+.right_m+5*64],zmm12		; right.m[5] = M3[5]
 	vmovdqu64 [rsp+.right_m+6*64],zmm9		; right.m[6] = M3[6]
 	vmovdqu64 [rsp+.right_m+7*64],zmm29		; right.m[7] = M3[7]
-	vmovdqu64 [rsp+.right_m+8*64],zmm25		; right.m[8] = M3[8]
+	vmovdqu64 [rsp+.right_m+8*64],zmm17		; right.m[8] = M3[8]
 .L1:
 
 	; formula: lift_niels
@@ -23567,10 +23497,10 @@ edlanes_avx512_take_base_entry:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avx512_unwinding
-	dd edlanes_avx512_take_base_entry - $, .end - edlanes_avx512_take_base_entry
+	dd edlanes_avx512_take_key_entry - $, .end - edlanes_avx512_take_key_entry
 	db 0
 	db 4
-	dd .U0 - edlanes_avx512_take_base_entry
+	dd .U0 - edlanes_avx512_take_key_entry
 	db 0xe, 0x80, 0xe
 	db 4
 	dd .U1 - .U0
@@ -23579,26 +23509,22 @@ edlanes_avx512_take_base_entry:
 ; add_key_entry(point, tables, digits)
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digits: 3 x vector
-; Stack: 5184 bytes. Instructions: 203. Predicted on skylake-sp: 1048 cycles.
+; Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 942 cycles.
 	section .text.edlanes_avx512_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_key_entry:function (edlanes_avx512_add_key_entry.end - edlanes_avx512_add_key_entry)
 edlanes_avx512_add_key_entry:
-	.spill equ 0
-	.right_p equ 320
-	.right equ 320
-	.right_m equ 896
-	.right_t equ 1472
-	.left equ 2048
-	.point equ 4352
-	.tables equ 4360
-	.digits equ 4368
-	sub rsp,4096
+	.right_p equ 0
+	.right equ 0
+	.right_m equ 576
+	.right_t equ 1152
+	.left equ 1728
+	.point equ 4032
+	.tables equ 4040
+	.digits equ 4048
+	sub rsp,4088
 .U0:
-	mov [rsp],eax					; touch each page in turn
-	sub rsp,312
-.U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
 	mov qword [rsp+.tables],rsi
@@ -23609,8 +23535,8 @@ edlanes_avx512_add_key_entry:
 	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[2]]
 
 	; block: negate_niels_if
-	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 288, T1 is tables at
-	;        digits[0] from bit 576, negative is digits[0]
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
 	mov rdi,qword [rsp+.digits]
@@ -23635,173 +23561,191 @@ edlanes_avx512_add_key_entry:
 	vmovdqu64 ymm9,[rsi+r11+32]
 	vpunpcklqdq zmm10,zmm7,zmm8
 	vinserti64x4 zmm11,zmm2,[rsi+r10],1
-	vmovdqu64 ymm12,[rsi+rdx+64]
-	vmovdqu64 ymm13,[rsi+r8+64]
-	vinserti64x4 zmm14,zmm3,[rsi+rbx],1
-	vinserti64x4 zmm15,zmm4,[rsi+rcx+32],1
-	vpunpcklqdq zmm16,zmm11,zmm14
-	vinserti64x4 zmm17,zmm5,[rsi+r9+32],1
-	vshufi64x2 zmm18,zmm10,zmm16,136
-	vinserti64x4 zmm19,zmm6,[rsi+r10+32],1
-	vpunpckhqdq zmm20,zmm7,zmm8
-	vpunpckhqdq zmm21,zmm11,zmm14
-	vshufi64x2 zmm22,zmm20,zmm21,136
-	vshufi64x2 zmm23,zmm10,zmm16,221
-	vinserti64x4 zmm24,zmm9,[rsi+rbx+32],1
-	vshufi64x2 zmm25,zmm20,zmm21,221
-	vpbroadcastq zmm26,[edlanes_avx512_pool.mask_32_bits]
-	vpandq zmm27,zmm18,zmm26			; P1[0]
-	vmovdqu64 ymm28,[rsi+rax+64]
-	vpunpcklqdq zmm29,zmm15,zmm17
-	vpsrlq zmm30,zmm18,32				; P1[1]
-	vmovdqu64 ymm31,[rsi+r11+64]
-	vmovdqu64 ymm0,[rsi+rdx+96]
-	vpunpcklqdq zmm1,zmm19,zmm24
-	vinserti64x4 zmm2,zmm12,[rsi+rcx+64],1
-	vshufi64x2 zmm3,zmm29,zmm1,136
-	vpandq zmm4,zmm22,zmm26				; P1[2]
-	vmovdqu64 ymm5,[rsi+r8+96]
-	vpsrlq zmm6,zmm22,32				; P1[3]
-	vpandq zmm7,zmm23,zmm26				; P1[4]
-	vpsrlq zmm8,zmm23,32				; P1[5]
-	vpandq zmm11,zmm25,zmm26			; P1[6]
-	vpsrlq zmm14,zmm25,32				; P1[7]
-	vpandq zmm10,zmm3,zmm26				; P1[8]
-	vpunpckhqdq zmm16,zmm15,zmm17
-	vinserti64x4 zmm9,zmm13,[rsi+r9+64],1
-	vpunpckhqdq zmm20,zmm19,zmm24
-	vinserti64x4 zmm21,zmm28,[rsi+r10+64],1
-	vshufi64x2 zmm18,zmm16,zmm20,136
-	vinserti64x4 zmm12,zmm31,[rsi+rbx+64],1
-	vshufi64x2 zmm22,zmm29,zmm1,221
-	vpsrlq zmm23,zmm3,32				; M1[0]
-	vshufi64x2 zmm25,zmm16,zmm20,221
-	vinserti64x4 zmm15,zmm0,[rsi+rcx+96],1
-	vmovdqu64 ymm17,[rsi+rax+96]
-	vmovdqu64 ymm13,[rsi+r11+96]
-	vpunpcklqdq zmm19,zmm2,zmm9
-	vpandq zmm24,zmm18,zmm26			; M1[1]
-	vpunpcklqdq zmm28,zmm21,zmm12
-	vpsrlq zmm31,zmm18,32				; M1[2]
-	vshufi64x2 zmm29,zmm19,zmm28,136
-	vpandq zmm1,zmm22,zmm26				; M1[3]
-	vpsrlq zmm3,zmm22,32				; M1[4]
-	vpandq zmm16,zmm25,zmm26			; M1[5]
-	vpsrlq zmm20,zmm25,32				; M1[6]
-	vpunpckhqdq zmm0,zmm2,zmm9
-	vpandq zmm18,zmm29,zmm26			; M1[7]
-	vpsrlq zmm22,zmm29,32				; M1[8]
-	vpunpckhqdq zmm25,zmm21,zmm12
-	vinserti64x4 zmm2,zmm5,[rsi+r9+96],1
-	vshufi64x2 zmm9,zmm0,zmm25,136
-	vinserti64x4 zmm29,zmm17,[rsi+r10+96],1
-	vshufi64x2 zmm21,zmm19,zmm28,221
-	vinserti64x4 zmm12,zmm13,[rsi+rbx+96],1
-	vshufi64x2 zmm5,zmm0,zmm25,221
+	vinserti64x4 zmm12,zmm3,[rsi+rbx],1
+	vinserti64x4 zmm13,zmm4,[rsi+rcx+32],1
+	vpunpcklqdq zmm14,zmm11,zmm12
+	vinserti64x4 zmm15,zmm5,[rsi+r9+32],1
+	vshufi64x2 zmm16,zmm10,zmm14,136
+	vinserti64x4 zmm17,zmm6,[rsi+r10+32],1
+	vpunpckhqdq zmm18,zmm7,zmm8
+	vpunpckhqdq zmm19,zmm11,zmm12
+	vshufi64x2 zmm20,zmm18,zmm19,136
+	vpbroadcastq zmm21,[edlanes_avx512_pool.mask_29_bits]
+	vpandq zmm22,zmm16,zmm21			; P1[0]
+	vshufi64x2 zmm23,zmm10,zmm14,221
+	vpsrlq zmm24,zmm16,29
+	vshufi64x2 zmm25,zmm18,zmm19,221
+	vpandq zmm26,zmm24,zmm21			; P1[1]
+	vpsrlq zmm27,zmm16,58
+	vpunpcklqdq zmm28,zmm13,zmm15
+	vpsllq zmm29,zmm20,6
+	vinserti64x4 zmm30,zmm9,[rsi+rbx+32],1
+	vporq zmm31,zmm27,zmm29
+	vpsrlq zmm0,zmm20,23
+	vpandq zmm1,zmm31,zmm21				; P1[2]
+	vpandq zmm2,zmm0,zmm21				; P1[3]
+	vpsrlq zmm3,zmm20,52
+	vpunpcklqdq zmm4,zmm17,zmm30
+	vpsllq zmm5,zmm23,12
+	vpunpckhqdq zmm6,zmm13,zmm15
+	vporq zmm7,zmm3,zmm5
+	vpsrlq zmm8,zmm23,17
+	vpandq zmm11,zmm7,zmm21				; P1[4]
+	vpandq zmm12,zmm8,zmm21				; P1[5]
+	vmovdqu64 ymm10,[rsi+rdx+64]
+	vpsrlq zmm14,zmm23,46
+	vpunpckhqdq zmm18,zmm17,zmm30
+	vmovdqu64 ymm19,[rsi+r8+64]
+	vpsllq zmm24,zmm25,18
+	vporq zmm16,zmm14,zmm24
+	vpandq zmm9,zmm16,zmm21				; P1[6]
+	vpsrlq zmm27,zmm25,11
+	vpandq zmm29,zmm27,zmm21			; P1[7]
+	vpsrlq zmm31,zmm25,40				; P1[8]
+	vmovdqu64 ymm0,[rsi+rax+64]
+	vmovdqu64 ymm20,[rsi+r11+64]
+	vshufi64x2 zmm13,zmm28,zmm4,136
+	vshufi64x2 zmm15,zmm6,zmm18,136
+	vshufi64x2 zmm3,zmm28,zmm4,221
+	vinserti64x4 zmm5,zmm10,[rsi+rcx+64],1
+	vshufi64x2 zmm7,zmm6,zmm18,221
+	vpandq zmm8,zmm13,zmm21				; M1[0]
+	vpsrlq zmm23,zmm13,29
+	vinserti64x4 zmm17,zmm19,[rsi+r9+64],1
+	vpandq zmm30,zmm23,zmm21			; M1[1]
+	vpsrlq zmm14,zmm13,58
+	vpsllq zmm24,zmm15,6
+	vpunpcklqdq zmm16,zmm5,zmm17
+	vporq zmm27,zmm14,zmm24
+	vpsrlq zmm25,zmm15,23
+	vpandq zmm28,zmm27,zmm21			; M1[2]
+	vpandq zmm4,zmm25,zmm21				; M1[3]
+	vpsrlq zmm10,zmm15,52
+	vinserti64x4 zmm6,zmm0,[rsi+r10+64],1
+	vpsllq zmm18,zmm3,12
+	vinserti64x4 zmm19,zmm20,[rsi+rbx+64],1
+	vporq zmm23,zmm10,zmm18
+	vpsrlq zmm13,zmm3,17
+	vpandq zmm14,zmm23,zmm21			; M1[4]
+	vpandq zmm24,zmm13,zmm21			; M1[5]
+	vpsrlq zmm27,zmm3,46
+	vpunpcklqdq zmm25,zmm6,zmm19
+	vpsllq zmm15,zmm7,18
+	vpunpckhqdq zmm0,zmm5,zmm17
+	vporq zmm20,zmm27,zmm15
+	vpsrlq zmm10,zmm7,11
+	vpandq zmm18,zmm20,zmm21			; M1[6]
+	vpandq zmm23,zmm10,zmm21			; M1[7]
+	vpsrlq zmm13,zmm7,40				; M1[8]
+	vshufi64x2 zmm3,zmm16,zmm25,136
+	vpunpckhqdq zmm5,zmm6,zmm19
 	vpsraq zmm17,[rdi],63				; negative = sign(digits[0])
-	vpunpcklqdq zmm19,zmm15,zmm2
-	vpandq zmm28,zmm9,zmm26				; T1[0]
-	vpunpcklqdq zmm13,zmm29,zmm12
+	vshufi64x2 zmm27,zmm0,zmm5,136
+	vshufi64x2 zmm15,zmm16,zmm25,221
+	vpandq zmm20,zmm3,zmm21				; T1[0]
+	vshufi64x2 zmm10,zmm0,zmm5,221
 	; t0 = -T1
-	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_3fffffda]
-	vpsubq zmm25,zmm0,zmm28				; t0[0] = bias_3fffffda - T1[0]
-	vshufi64x2 zmm0,zmm19,zmm13,136
-	vpsrlq zmm19,zmm9,32				; T1[1]
-	vpunpckhqdq zmm13,zmm15,zmm2
-	vpbroadcastq zmm9,[edlanes_avx512_pool.bias_3ffffffe]
-	vpsubq zmm15,zmm9,zmm19				; t0[1] = bias_3ffffffe - T1[1]
-	vpunpckhqdq zmm2,zmm29,zmm12
-	vpandq zmm29,zmm21,zmm26			; T1[2]
-	vshufi64x2 zmm12,zmm13,zmm2,136
-	vpsubq zmm13,zmm9,zmm29				; t0[2] = bias_3ffffffe - T1[2]
-	vpsrlq zmm2,zmm21,32				; T1[3]
-	vpandq zmm21,zmm5,zmm26				; T1[4]
-	vmovdqu64 [rsp+.spill+0*64],zmm10		; spill P1[8]
-	vpsubq zmm10,zmm9,zmm2				; t0[3] = bias_3ffffffe - T1[3]
-	vmovdqu64 [rsp+.spill+1*64],zmm22		; spill M1[8]
-	vpsubq zmm22,zmm9,zmm21				; t0[4] = bias_3ffffffe - T1[4]
-	vpsrlq zmm5,zmm5,32				; T1[5]
-	vmovdqu64 [rsp+.spill+2*64],zmm14		; spill P1[7]
-	vpandq zmm14,zmm0,zmm26				; T1[6]
-	vmovdqu64 [rsp+.spill+3*64],zmm18		; spill M1[7]
-	vpsubq zmm18,zmm9,zmm5				; t0[5] = bias_3ffffffe - T1[5]
-	vmovdqu64 [rsp+.spill+4*64],zmm11		; spill P1[6]
-	vpsubq zmm11,zmm9,zmm14				; t0[6] = bias_3ffffffe - T1[6]
-	vpsrlq zmm0,zmm0,32				; T1[7]
-	vpandq zmm12,zmm12,zmm26			; T1[8]
-	vpsubq zmm26,zmm9,zmm0				; t0[7] = bias_3ffffffe - T1[7]
-	vpbroadcastq zmm9,[edlanes_avx512_pool.bias_fffffe]
-	vpsubq zmm9,zmm9,zmm12				; t0[8] = bias_fffffe - T1[8]
+	vpbroadcastq zmm7,[edlanes_avx512_pool.bias_3fffffda]
+	vpsubq zmm6,zmm7,zmm20				; t0[0] = bias_3fffffda - T1[0]
+	vpsrlq zmm19,zmm3,29
 	; T3 = select(negative, t0, T1)
-	vpternlogq zmm25,zmm17,zmm28,226		; T3[0] = negative ? t0[0] : T1[0]
-	vpternlogq zmm15,zmm17,zmm19,226		; T3[1] = negative ? t0[1] : T1[1]
+	vpternlogq zmm6,zmm17,zmm20,226			; T3[0] = negative ? t0[0] : T1[0]
+	vpandq zmm16,zmm19,zmm21			; T1[1]
+	vpsrlq zmm25,zmm3,58
 	; store T3
-	vmovdqu64 [rsp+.right_t+0*64],zmm25		; right.t[0] = T3[0]
-	vpternlogq zmm13,zmm17,zmm29,226		; T3[2] = negative ? t0[2] : T1[2]
-	vpternlogq zmm10,zmm17,zmm2,226			; T3[3] = negative ? t0[3] : T1[3]
-	vmovdqu64 [rsp+.right_t+1*64],zmm15		; right.t[1] = T3[1]
-	vpternlogq zmm22,zmm17,zmm21,226		; T3[4] = negative ? t0[4] : T1[4]
-	vpternlogq zmm18,zmm17,zmm5,226			; T3[5] = negative ? t0[5] : T1[5]
-	vmovdqu64 [rsp+.right_t+2*64],zmm13		; right.t[2] = T3[2]
-	vpternlogq zmm11,zmm17,zmm14,226		; T3[6] = negative ? t0[6] : T1[6]
-	vpternlogq zmm26,zmm17,zmm0,226			; T3[7] = negative ? t0[7] : T1[7]
-	vmovdqu64 [rsp+.right_t+3*64],zmm10		; right.t[3] = T3[3]
-	vpternlogq zmm9,zmm17,zmm12,226			; T3[8] = negative ? t0[8] : T1[8]
+	vmovdqu64 [rsp+.right_t+0*64],zmm6		; right.t[0] = T3[0]
+	vpbroadcastq zmm0,[edlanes_avx512_pool.bias_3ffffffe]
+	vpsubq zmm5,zmm0,zmm16				; t0[1] = bias_3ffffffe - T1[1]
+	vpsllq zmm7,zmm27,6
+	vporq zmm20,zmm25,zmm7
+	vpsrlq zmm19,zmm27,23
+	vpandq zmm3,zmm20,zmm21				; T1[2]
+	vpandq zmm6,zmm19,zmm21				; T1[3]
+	vpsubq zmm25,zmm0,zmm3				; t0[2] = bias_3ffffffe - T1[2]
+	vpsubq zmm7,zmm0,zmm6				; t0[3] = bias_3ffffffe - T1[3]
+	vpsrlq zmm20,zmm27,52
+	vpternlogq zmm5,zmm17,zmm16,226			; T3[1] = negative ? t0[1] : T1[1]
+	vpsllq zmm19,zmm15,12
+	vmovdqu64 [rsp+.right_t+1*64],zmm5		; right.t[1] = T3[1]
+	vpternlogq zmm25,zmm17,zmm3,226			; T3[2] = negative ? t0[2] : T1[2]
+	vporq zmm27,zmm20,zmm19
+	vpsrlq zmm16,zmm15,17
+	vmovdqu64 [rsp+.right_t+2*64],zmm25		; right.t[2] = T3[2]
+	vpandq zmm5,zmm27,zmm21				; T1[4]
+	vpandq zmm3,zmm16,zmm21				; T1[5]
+	vpsubq zmm20,zmm0,zmm5				; t0[4] = bias_3ffffffe - T1[4]
+	vpsubq zmm19,zmm0,zmm3				; t0[5] = bias_3ffffffe - T1[5]
+	vpsrlq zmm25,zmm15,46
+	vpternlogq zmm7,zmm17,zmm6,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpsllq zmm27,zmm10,18
+	vmovdqu64 [rsp+.right_t+3*64],zmm7		; right.t[3] = T3[3]
+	vpternlogq zmm20,zmm17,zmm5,226			; T3[4] = negative ? t0[4] : T1[4]
+	vporq zmm16,zmm25,zmm27
+	vpsrlq zmm15,zmm10,11
+	vmovdqu64 [rsp+.right_t+4*64],zmm20		; right.t[4] = T3[4]
+	vpandq zmm6,zmm16,zmm21				; T1[6]
+	vpandq zmm7,zmm15,zmm21				; T1[7]
+	vpsubq zmm5,zmm0,zmm6				; t0[6] = bias_3ffffffe - T1[6]
+	vpsubq zmm25,zmm0,zmm7				; t0[7] = bias_3ffffffe - T1[7]
+	vpsrlq zmm27,zmm10,40				; T1[8]
+	vpternlogq zmm19,zmm17,zmm3,226			; T3[5] = negative ? t0[5] : T1[5]
+	vpbroadcastq zmm20,[edlanes_avx512_pool.bias_fffffe]
+	vpsubq zmm16,zmm20,zmm27			; t0[8] = bias_fffffe - T1[8]
+	vmovdqu64 [rsp+.right_t+5*64],zmm19		; right.t[5] = T3[5]
+	vpternlogq zmm5,zmm17,zmm6,226			; T3[6] = negative ? t0[6] : T1[6]
+	vmovdqu64 [rsp+.right_t+6*64],zmm5		; right.t[6] = T3[6]
+	vpternlogq zmm25,zmm17,zmm7,226			; T3[7] = negative ? t0[7] : T1[7]
+	vpternlogq zmm16,zmm17,zmm27,226		; T3[8] = negative ? t0[8] : T1[8]
+	vmovdqu64 [rsp+.right_t+7*64],zmm25		; right.t[7] = T3[7]
 	; P3 = select(negative, M1, P1)
-	vmovdqa64 zmm28,zmm17				; negative
-	vpternlogq zmm28,zmm23,zmm27,202		; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqu64 [rsp+.right_t+4*64],zmm22		; right.t[4] = T3[4]
-	vmovdqa64 zmm19,zmm17				; negative
-	vpternlogq zmm19,zmm24,zmm30,202		; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqa64 zmm25,zmm17				; negative
-	vpternlogq zmm25,zmm31,zmm4,202			; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqu64 [rsp+.right_t+5*64],zmm18		; right.t[5] = T3[5]
-	vmovdqa64 zmm29,zmm17				; negative
-	vpternlogq zmm29,zmm1,zmm6,202			; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqa64 zmm2,zmm17				; negative
-	vpternlogq zmm2,zmm3,zmm7,202			; P3[4] = negative ? M1[4] : P1[4]
-	vmovdqu64 [rsp+.right_t+6*64],zmm11		; right.t[6] = T3[6]
 	vmovdqa64 zmm15,zmm17				; negative
-	vpternlogq zmm15,zmm16,zmm8,202			; P3[5] = negative ? M1[5] : P1[5]
+	vpternlogq zmm15,zmm8,zmm22,202			; P3[0] = negative ? M1[0] : P1[0]
 	vmovdqa64 zmm21,zmm17				; negative
-	vpternlogq zmm21,zmm20,[rsp+.spill+4*64],202	; P3[6] = negative ? M1[6] : P1[6]
-	vmovdqu64 [rsp+.right_t+7*64],zmm26		; right.t[7] = T3[7]
-	; M3 = select(negative, P1, M1)
-	vpternlogq zmm27,zmm17,zmm23,226		; M3[0] = negative ? P1[0] : M1[0]
-	vpternlogq zmm30,zmm17,zmm24,226		; M3[1] = negative ? P1[1] : M1[1]
-	vmovdqu64 [rsp+.right_t+8*64],zmm9		; right.t[8] = T3[8]
-	vmovdqu64 zmm5,[rsp+.spill+3*64]		; reload M1[7]
-	vpternlogq zmm5,zmm17,[rsp+.spill+2*64],226	; P3[7] = negative ? M1[7] : P1[7]
-	vmovdqu64 zmm13,[rsp+.spill+1*64]		; reload M1[8]
-	vpternlogq zmm13,zmm17,[rsp+.spill+0*64],226	; P3[8] = negative ? M1[8] : P1[8]
+	vpternlogq zmm21,zmm30,zmm26,202		; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu64 [rsp+.right_t+8*64],zmm16		; right.t[8] = T3[8]
+	vmovdqa64 zmm0,zmm17				; negative
+	vpternlogq zmm0,zmm28,zmm1,202			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqa64 zmm10,zmm17				; negative
+	vpternlogq zmm10,zmm4,zmm2,202			; P3[3] = negative ? M1[3] : P1[3]
 	; store P3
-	vmovdqu64 [rsp+.right_p+0*64],zmm28		; right.p[0] = P3[0]
-	vpternlogq zmm4,zmm17,zmm31,226			; M3[2] = negative ? P1[2] : M1[2]
-	vpternlogq zmm6,zmm17,zmm1,226			; M3[3] = negative ? P1[3] : M1[3]
-	vmovdqu64 [rsp+.right_p+1*64],zmm19		; right.p[1] = P3[1]
-	vpternlogq zmm7,zmm17,zmm3,226			; M3[4] = negative ? P1[4] : M1[4]
-	vpternlogq zmm8,zmm17,zmm16,226			; M3[5] = negative ? P1[5] : M1[5]
-	vmovdqu64 [rsp+.right_p+2*64],zmm25		; right.p[2] = P3[2]
-	vpternlogq zmm20,zmm17,[rsp+.spill+4*64],184	; M3[6] = negative ? P1[6] : M1[6]
-	vmovdqu64 zmm14,[rsp+.spill+2*64]		; reload P1[7]
-	vpternlogq zmm14,zmm17,[rsp+.spill+3*64],226	; M3[7] = negative ? P1[7] : M1[7]
-	vmovdqu64 [rsp+.right_p+3*64],zmm29		; right.p[3] = P3[3]
-	vmovdqu64 zmm0,[rsp+.spill+0*64]		; reload P1[8]
-	vpternlogq zmm17,zmm0,[rsp+.spill+1*64],202	; M3[8] = negative ? P1[8] : M1[8]
-	vmovdqu64 [rsp+.right_p+4*64],zmm2		; right.p[4] = P3[4]
-	vmovdqu64 [rsp+.right_p+5*64],zmm15		; right.p[5] = P3[5]
-	vmovdqu64 [rsp+.right_p+6*64],zmm21		; right.p[6] = P3[6]
-	vmovdqu64 [rsp+.right_p+7*64],zmm5		; right.p[7] = P3[7]
-	vmovdqu64 [rsp+.right_p+8*64],zmm13		; right.p[8] = P3[8]
+	vmovdqu64 [rsp+.right_p+0*64],zmm15		; right.p[0] = P3[0]
+	vmovdqa64 zmm3,zmm17				; negative
+	vpternlogq zmm3,zmm14,zmm11,202			; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqa64 zmm20,zmm17				; negative
+	vpternlogq zmm20,zmm24,zmm12,202		; P3[5] = negative ? M1[5] : P1[5]
+	vmovdqu64 [rsp+.right_p+1*64],zmm21		; right.p[1] = P3[1]
+	vmovdqa64 zmm19,zmm17				; negative
+	vpternlogq zmm19,zmm18,zmm9,202			; P3[6] = negative ? M1[6] : P1[6]
+	vmovdqa64 zmm6,zmm17				; negative
+	vpternlogq zmm6,zmm23,zmm29,202			; P3[7] = negative ? M1[7] : P1[7]
+	vmovdqu64 [rsp+.right_p+2*64],zmm0		; right.p[2] = P3[2]
+	vmovdqa64 zmm5,zmm17				; negative
+	vpternlogq zmm5,zmm13,zmm31,202			; P3[8] = negative ? M1[8] : P1[8]
+	; M3 = select(negative, P1, M1)
+	vpternlogq zmm22,zmm17,zmm8,226			; M3[0] = negative ? P1[0] : M1[0]
+	vmovdqu64 [rsp+.right_p+3*64],zmm10		; right.p[3] = P3[3]
+	vpternlogq zmm26,zmm17,zmm30,226		; M3[1] = negative ? P1[1] : M1[1]
+	vpternlogq zmm1,zmm17,zmm28,226			; M3[2] = negative ? P1[2] : M1[2]
+	vmovdqu64 [rsp+.right_p+4*64],zmm3		; right.p[4] = P3[4]
+	vpternlogq zmm2,zmm17,zmm4,226			; M3[3] = negative ? P1[3] : M1[3]
+	vpternlogq zmm11,zmm17,zmm14,226		; M3[4] = negative ? P1[4] : M1[4]
+	vmovdqu64 [rsp+.right_p+5*64],zmm20		; right.p[5] = P3[5]
+	vpternlogq zmm12,zmm17,zmm24,226		; M3[5] = negative ? P1[5] : M1[5]
+	vpternlogq zmm9,zmm17,zmm18,226			; M3[6] = negative ? P1[6] : M1[6]
+	vmovdqu64 [rsp+.right_p+6*64],zmm19		; right.p[6] = P3[6]
+	vpternlogq zmm29,zmm17,zmm23,226		; M3[7] = negative ? P1[7] : M1[7]
+	vpternlogq zmm17,zmm31,zmm13,202		; M3[8] = negative ? P1[8] : M1[8]
+	vmovdqu64 [rsp+.right_p+7*64],zmm6		; right.p[7] = P3[7]
+	vmovdqu64 [rsp+.right_p+8*64],zmm5		; right.p[8] = P3[8]
 	; store M3
-	vmovdqu64 [rsp+.right_m+0*64],zmm27		; right.m[0] = M3[0]
-	vmovdqu64 [rsp+.right_m+1*64],zmm30		; right.m[1] = M3[1]
-	vmovdqu64 [rsp+.right_m+2*64],zmm4		; right.m[2] = M3[2]
-	vmovdqu64 [rsp+.right_m+3*64],zmm6		; right.m[3] = M3[3]
-	vmovdqu64 [rsp+.right_m+4*64],zmm7		; right.m[4] = M3[4]
-	vmovdqu64 [rsp+.right_m+5*64],zmm8		; right.m[5] = M3[5]
-	vmovdqu64 [rsp+.right_m+6*64],zmm20		; right.m[6] = M3[6]
-	vmovdqu64 [rsp+.right_m+7*64],zmm14		; right.m[7] = M3[7]
+	vmovdqu64 [rsp+.right_m+0*64],zmm22		; right.m[0] = M3[0]
+	vmovdqu64 [rsp+.right_m+1*64],zmm26		; right.m[1] = M3[1]
+	vmovdqu64 [rsp+.right_m+2*64],zmm1		; right.m[2] = M3[2]
+	vmovdqu64 [rsp+.right_m+3*64],zmm2		; right.m[3] = M3[3]
+	vmovdqu64 [rsp+.right_m+4*64],zmm11		; right.m[4] = M3[4]
+	vmovdqu64 [rsp+.right_m+5*64],zmm12		; right.m[5] = M3[5]
+	vmovdqu64 [rsp+.right_m+6*64],zmm9		; right.m[6] = M3[6]
+	vmovdqu64 [rsp+.right_m+7*64],zmm29		; right.m[7] = M3[7]
 	vmovdqu64 [rsp+.right_m+8*64],zmm17		; right.m[8] = M3[8]
 .L1:
 	lea rdi,[rsp+.left]
@@ -23811,22 +23755,19 @@ edlanes_avx512_add_key_entry:
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.right]
 	call edlanes_avx512_add_niels			; point = left + right
-	add rsp,4408
-.U2:
+	add rsp,4088
+.U1:
 	ret
 .end:
 	section .eh_frame
-	dd 36, $ + 4 - edlanes_avx512_unwinding
+	dd 28, $ + 4 - edlanes_avx512_unwinding
 	dd edlanes_avx512_add_key_entry - $, .end - edlanes_avx512_add_key_entry
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_add_key_entry
-	db 0xe, 0x88, 0x20
+	db 0xe, 0x80, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x22
-	db 4
-	dd .U2 - .U1
 	db 0xe, 0x8
 
 ; start_known(pending, product, pack, tables)
@@ -23834,8 +23775,8 @@ edlanes_avx512_add_key_entry:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 16960 bytes. Instructions: 280. Predicted on skylake-sp: 98541 cycles.
+;   in    tables: 96 bytes
+; Stack: 17088 bytes. Instructions: 212. Predicted on skylake-sp: 79929 cycles.
 	section .text.edlanes_avx512_start_known progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_known:function (edlanes_avx512_start_known.end - edlanes_avx512_start_known)
 edlanes_avx512_start_known:
@@ -23857,41 +23798,28 @@ edlanes_avx512_start_known:
 	.source0 equ 11488
 	.target1 equ 11496
 	.rounds_left2 equ 11504
-	.table3 equ 11512
-	.digit4 equ 11520
+	.digit3 equ 11512
+	.rounds_left4 equ 11520
 	.rounds_left5 equ 11528
-	.digit6 equ 11536
-	.rounds_left7 equ 11544
+	.table6 equ 11536
+	.digit7 equ 11544
 	.rounds_left8 equ 11552
-	.digit9 equ 11560
-	.rounds_left10 equ 11568
+	.rounds_left9 equ 11560
+	.digit10 equ 11568
 	.rounds_left11 equ 11576
-	.table12 equ 11584
+	.rounds_left12 equ 11584
 	.digit13 equ 11592
 	.rounds_left14 equ 11600
-	.rounds_left15 equ 11608
+	.table15 equ 11608
 	.digit16 equ 11616
 	.rounds_left17 equ 11624
-	.rounds_left18 equ 11632
-	.table19 equ 11640
-	.digit20 equ 11648
-	.rounds_left21 equ 11656
-	.rounds_left22 equ 11664
-	.digit23 equ 11672
-	.rounds_left24 equ 11680
-	.rounds_left25 equ 11688
-	.table26 equ 11696
-	.digit27 equ 11704
-	.rounds_left28 equ 11712
-	.digit29 equ 11720
-	.rounds_left30 equ 11728
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	sub rsp,4096
 .U1:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,3576
+	sub rsp,3448
 .U2:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -23912,52 +23840,70 @@ edlanes_avx512_start_known:
 	lea rdi,[rsp+.plain]
 	lea rsi,[rsp+.h]
 	call edlanes_avx512_recode_key			; plain = the signed digits of h
-	lea rax,[rsp+.plain+4*64]
-	mov qword [rsp+.source0],rax			; source0 points to plain[4]
+	lea rax,[rsp+.plain+2*64]
+	mov qword [rsp+.source0],rax			; source0 points to plain[2]
 	lea rax,[rsp+.aimed+0*64]
 	mov qword [rsp+.target1],rax			; target1 points to aimed[0]
 
-	; loop, 5 times
-	mov qword [rsp+.rounds_left2],5
+	; loop, 3 times
+	mov qword [rsp+.rounds_left2],3
 .L0:
 
 	; block: aim each digit at its key and table
 .L1:
 	mov rdi,qword [rsp+.source0]
 	mov rsi,qword [rsp+.target1]
-	vmovdqu64 zmm0,[rdi+2560]			; source0[40]
+	vmovdqu64 zmm0,[rdi+2688]			; source0[42]
 	vmovdqu64 zmm1,[rsp+.offset+0*64]		; offset[0]
-	vpaddq zmm2,zmm0,zmm1				; source0[40] + offset[0]
-	vpaddq zmm3,zmm1,[rdi+2240]			; source0[35] + offset[0]
-	vpaddq zmm4,zmm1,[rdi+1920]			; source0[30] + offset[0]
-	vpaddq zmm5,zmm1,[rdi+1600]			; source0[25] + offset[0]
-	vpaddq zmm6,zmm1,[rdi+1280]			; source0[20] + offset[0]
-	vpaddq zmm7,zmm1,[rdi+960]			; source0[15] + offset[0]
-	vpaddq zmm8,zmm1,[rdi+640]			; source0[10] + offset[0]
-	vpaddq zmm9,zmm2,[edlanes_avx512_pool.number_33792]{1to8}	; (source0[40] + offset[0]) + 33792
-	vpaddq zmm10,zmm3,[edlanes_avx512_pool.number_29568]{1to8}	; (source0[35] + offset[0]) + 29568
-	vpaddq zmm11,zmm4,[edlanes_avx512_pool.number_25344]{1to8}	; (source0[30] + offset[0]) + 25344
-	vmovdqu64 [rsi],zmm9				; target1[0] = (source0[40] + offset[0]) + 33792
-	vpaddq zmm12,zmm1,[rdi+320]			; source0[5] + offset[0]
-	vpaddq zmm13,zmm5,[edlanes_avx512_pool.number_21120]{1to8}	; (source0[25] + offset[0]) + 21120
-	vmovdqu64 [rsi+64],zmm10			; target1[1] = (source0[35] + offset[0]) + 29568
-	vpaddq zmm14,zmm6,[edlanes_avx512_pool.number_16896]{1to8}	; (source0[20] + offset[0]) + 16896
-	vpaddq zmm15,zmm7,[edlanes_avx512_pool.number_12672]{1to8}	; (source0[15] + offset[0]) + 12672
-	vmovdqu64 [rsi+128],zmm11			; target1[2] = (source0[30] + offset[0]) + 25344
-	vpaddq zmm16,zmm8,[edlanes_avx512_pool.number_8448]{1to8}	; (source0[10] + offset[0]) + 8448
-	vpaddq zmm17,zmm12,[edlanes_avx512_pool.number_4224]{1to8}	; (source0[5] + offset[0]) + 4224
-	vmovdqu64 [rsi+192],zmm13			; target1[3] = (source0[25] + offset[0]) + 21120
-	vpaddq zmm18,zmm1,[rdi]				; source0 + offset[0]
-	vmovdqu64 [rsi+256],zmm14			; target1[4] = (source0[20] + offset[0]) + 16896
-	vmovdqu64 [rsi+320],zmm15			; target1[5] = (source0[15] + offset[0]) + 12672
-	vmovdqu64 [rsi+384],zmm16			; target1[6] = (source0[10] + offset[0]) + 8448
-	vmovdqu64 [rsi+448],zmm17			; target1[7] = (source0[5] + offset[0]) + 4224
-	vmovdqu64 [rsi+512],zmm18			; target1[8] = source0 + offset[0]
+	vpaddq zmm2,zmm0,zmm1				; source0[42] + offset[0]
+	vpaddq zmm3,zmm1,[rdi+2496]			; source0[39] + offset[0]
+	vpaddq zmm4,zmm1,[rdi+2304]			; source0[36] + offset[0]
+	vpaddq zmm5,zmm1,[rdi+2112]			; source0[33] + offset[0]
+	vpaddq zmm6,zmm1,[rdi+1920]			; source0[30] + offset[0]
+	vpaddq zmm7,zmm1,[rdi+1728]			; source0[27] + offset[0]
+	vpaddq zmm8,zmm1,[rdi+1536]			; source0[24] + offset[0]
+	vpaddq zmm9,zmm2,[edlanes_avx512_pool.number_44352]{1to8}	; (source0[42] + offset[0]) + 44352
+	vpaddq zmm10,zmm3,[edlanes_avx512_pool.number_41184]{1to8}	; (source0[39] + offset[0]) + 41184
+	vpaddq zmm11,zmm4,[edlanes_avx512_pool.number_38016]{1to8}	; (source0[36] + offset[0]) + 38016
+	vmovdqu64 [rsi],zmm9				; target1[0] = (source0[42] + offset[0]) + 44352
+	vpaddq zmm12,zmm1,[rdi+1344]			; source0[21] + offset[0]
+	vpaddq zmm13,zmm5,[edlanes_avx512_pool.number_34848]{1to8}	; (source0[33] + offset[0]) + 34848
+	vmovdqu64 [rsi+64],zmm10			; target1[1] = (source0[39] + offset[0]) + 41184
+	vpaddq zmm14,zmm1,[rdi+1152]			; source0[18] + offset[0]
+	vpaddq zmm15,zmm6,[edlanes_avx512_pool.number_31680]{1to8}	; (source0[30] + offset[0]) + 31680
+	vmovdqu64 [rsi+128],zmm11			; target1[2] = (source0[36] + offset[0]) + 38016
+	vpaddq zmm16,zmm1,[rdi+960]			; source0[15] + offset[0]
+	vpaddq zmm17,zmm7,[edlanes_avx512_pool.number_28512]{1to8}	; (source0[27] + offset[0]) + 28512
+	vmovdqu64 [rsi+192],zmm13			; target1[3] = (source0[33] + offset[0]) + 34848
+	vpaddq zmm18,zmm1,[rdi+768]			; source0[12] + offset[0]
+	vpaddq zmm19,zmm8,[edlanes_avx512_pool.number_25344]{1to8}	; (source0[24] + offset[0]) + 25344
+	vmovdqu64 [rsi+256],zmm15			; target1[4] = (source0[30] + offset[0]) + 31680
+	vpaddq zmm20,zmm1,[rdi+576]			; source0[9] + offset[0]
+	vpaddq zmm21,zmm12,[edlanes_avx512_pool.number_22176]{1to8}	; (source0[21] + offset[0]) + 22176
+	vmovdqu64 [rsi+320],zmm17			; target1[5] = (source0[27] + offset[0]) + 28512
+	vpaddq zmm22,zmm1,[rdi+384]			; source0[6] + offset[0]
+	vpaddq zmm23,zmm14,[edlanes_avx512_pool.number_19008]{1to8}	; (source0[18] + offset[0]) + 19008
+	vmovdqu64 [rsi+384],zmm19			; target1[6] = (source0[24] + offset[0]) + 25344
+	vpaddq zmm24,zmm1,[rdi+192]			; source0[3] + offset[0]
+	vpaddq zmm25,zmm16,[edlanes_avx512_pool.number_15840]{1to8}	; (source0[15] + offset[0]) + 15840
+	vmovdqu64 [rsi+448],zmm21			; target1[7] = (source0[21] + offset[0]) + 22176
+	vpaddq zmm26,zmm18,[edlanes_avx512_pool.number_12672]{1to8}	; (source0[12] + offset[0]) + 12672
+	vpaddq zmm27,zmm20,[edlanes_avx512_pool.number_9504]{1to8}	; (source0[9] + offset[0]) + 9504
+	vmovdqu64 [rsi+512],zmm23			; target1[8] = (source0[18] + offset[0]) + 19008
+	vpaddq zmm28,zmm22,[edlanes_avx512_pool.number_6336]{1to8}	; (source0[6] + offset[0]) + 6336
+	vpaddq zmm29,zmm24,[edlanes_avx512_pool.number_3168]{1to8}	; (source0[3] + offset[0]) + 3168
+	vmovdqu64 [rsi+576],zmm25			; target1[9] = (source0[15] + offset[0]) + 15840
+	vpaddq zmm30,zmm1,[rdi]				; source0 + offset[0]
+	vmovdqu64 [rsi+640],zmm26			; target1[10] = (source0[12] + offset[0]) + 12672
+	vmovdqu64 [rsi+704],zmm27			; target1[11] = (source0[9] + offset[0]) + 9504
+	vmovdqu64 [rsi+768],zmm28			; target1[12] = (source0[6] + offset[0]) + 6336
+	vmovdqu64 [rsi+832],zmm29			; target1[13] = (source0[3] + offset[0]) + 3168
+	vmovdqu64 [rsi+896],zmm30			; target1[14] = source0 + offset[0]
 .L2:
 	sub qword [rsp+.rounds_left2],1
 	jz .L3						; the last round ends here
 	add qword [rsp+.source0],-64			; on to source0[-1]
-	add qword [rsp+.target1],576			; on to target1[1]
+	add qword [rsp+.target1],960			; on to target1[1]
 	jmp .L0						; end of the loop
 .L3:
 
@@ -23976,235 +23922,128 @@ edlanes_avx512_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*64]
 	call edlanes_avx512_prefetch_key_entry		; prefetch tables[aimed[2]]
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table3],rax			; table3 points to base_comb[0]
-	lea rax,[rsp+.base_digits+3*64]
-	mov qword [rsp+.digit4],rax			; digit4 points to base_digits[3]
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,256					; digit4[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avx512_take_base_entry		; total = +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],256			; on to digit4[4]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.aimed+1*64]
+	call edlanes_avx512_take_key_entry		; total = +-tables[aimed[1][0]]
+	lea rax,[rsp+.aimed+2*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to aimed[2]
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left5],6
+	; loop, 13 times
+	mov qword [rsp+.rounds_left4],13
 .L6:
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,256					; digit4[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avx512_add_base_entry		; total += +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],256			; on to digit4[4]
-	sub qword [rsp+.rounds_left5],1
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit3]
+	call edlanes_avx512_add_key_entry		; total += +-tables[digit3[0]]
+	add qword [rsp+.digit3],64			; on to digit3[1]
+	sub qword [rsp+.rounds_left4],1
 	jnz .L6						; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avx512_add_base_entry		; total += +-table3[digit4]
-	lea rax,[rsp+.aimed+1*64]
-	mov qword [rsp+.digit6],rax			; digit6 points to aimed[1]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left7],8
+	; loop, 4 times
+	mov qword [rsp+.rounds_left5],4
 .L7:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit6]
-	call edlanes_avx512_add_key_entry		; total += +-tables[digit6[0]]
-	add qword [rsp+.digit6],64			; on to digit6[1]
-	sub qword [rsp+.rounds_left7],1
-	jnz .L7						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left8],6
-.L8:
-	lea rdi,[rsp+.total]
 	call edlanes_avx512_double			; total = 2*total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L7						; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table6],rax			; table6 points to base_comb[0]
+	lea rax,[rsp+.base_digits+1*64]
+	mov qword [rsp+.digit7],rax			; digit7 points to base_digits[1]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left8],15
+.L8:
+	mov rdi,qword [rsp+.table6]
+	add rdi,12384					; table6[1][0]
+	mov rsi,qword [rsp+.digit7]
+	add rsi,128					; digit7[2]
+	call edlanes_avx512_prefetch_base_entry		; prefetch table6[1][digit7[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_avx512_add_base_entry		; total += +-table6[digit7]
+	add qword [rsp+.table6],12384			; on to table6[1]
+	add qword [rsp+.digit7],128			; on to digit7[2]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L8						; end of the loop
-	lea rax,[rsp+.aimed+10*64]
-	mov qword [rsp+.digit9],rax			; digit9 points to aimed[10]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_avx512_add_base_entry		; total += +-table6[digit7]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left10],8
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
 .L9:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit9]
-	call edlanes_avx512_add_key_entry		; total += +-tables[digit9[0]]
-	add qword [rsp+.digit9],64			; on to digit9[1]
-	sub qword [rsp+.rounds_left10],1
+	call edlanes_avx512_double			; total = 2*total
+	sub qword [rsp+.rounds_left9],1
 	jnz .L9						; end of the loop
+	lea rax,[rsp+.aimed+16*64]
+	mov qword [rsp+.digit10],rax			; digit10 points to aimed[16]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left11],2
+	; loop, 14 times
+	mov qword [rsp+.rounds_left11],14
 .L10:
 	lea rdi,[rsp+.total]
-	call edlanes_avx512_double			; total = 2*total
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit10]
+	call edlanes_avx512_add_key_entry		; total += +-tables[digit10[0]]
+	add qword [rsp+.digit10],64			; on to digit10[1]
 	sub qword [rsp+.rounds_left11],1
 	jnz .L10					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table12],rax			; table12 points to base_comb[0]
-	lea rax,[rsp+.base_digits+2*64]
-	mov qword [rsp+.digit13],rax			; digit13 points to base_digits[2]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left14],7
-.L11:
-	mov rdi,qword [rsp+.table12]
-	add rdi,12384					; table12[1][0]
-	mov rsi,qword [rsp+.digit13]
-	add rsi,256					; digit13[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table12[1][digit13[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_avx512_add_base_entry		; total += +-table12[digit13]
-	add qword [rsp+.table12],12384			; on to table12[1]
-	add qword [rsp+.digit13],256			; on to digit13[4]
-	sub qword [rsp+.rounds_left14],1
-	jnz .L11					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_avx512_add_base_entry		; total += +-table12[digit13]
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left15],4
-.L12:
-	lea rdi,[rsp+.total]
-	call edlanes_avx512_double			; total = 2*total
-	sub qword [rsp+.rounds_left15],1
-	jnz .L12					; end of the loop
-	lea rax,[rsp+.aimed+18*64]
-	mov qword [rsp+.digit16],rax			; digit16 points to aimed[18]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left17],9
-.L13:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit16]
-	call edlanes_avx512_add_key_entry		; total += +-tables[digit16[0]]
-	add qword [rsp+.digit16],64			; on to digit16[1]
-	sub qword [rsp+.rounds_left17],1
-	jnz .L13					; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left18],4
-.L14:
-	lea rdi,[rsp+.total]
-	call edlanes_avx512_double			; total = 2*total
-	sub qword [rsp+.rounds_left18],1
-	jnz .L14					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table19],rax			; table19 points to base_comb[0]
-	lea rax,[rsp+.base_digits+1*64]
-	mov qword [rsp+.digit20],rax			; digit20 points to base_digits[1]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left21],7
-.L15:
-	mov rdi,qword [rsp+.table19]
-	add rdi,12384					; table19[1][0]
-	mov rsi,qword [rsp+.digit20]
-	add rsi,256					; digit20[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table19[1][digit20[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_avx512_add_base_entry		; total += +-table19[digit20]
-	add qword [rsp+.table19],12384			; on to table19[1]
-	add qword [rsp+.digit20],256			; on to digit20[4]
-	sub qword [rsp+.rounds_left21],1
-	jnz .L15					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_avx512_add_base_entry		; total += +-table19[digit20]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left22],2
-.L16:
-	lea rdi,[rsp+.total]
-	call edlanes_avx512_double			; total = 2*total
-	sub qword [rsp+.rounds_left22],1
-	jnz .L16					; end of the loop
-	lea rax,[rsp+.aimed+27*64]
-	mov qword [rsp+.digit23],rax			; digit23 points to aimed[27]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left24],9
-.L17:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit23]
-	call edlanes_avx512_add_key_entry		; total += +-tables[digit23[0]]
-	add qword [rsp+.digit23],64			; on to digit23[1]
-	sub qword [rsp+.rounds_left24],1
-	jnz .L17					; end of the loop
 
 	; loop, 6 times
-	mov qword [rsp+.rounds_left25],6
-.L18:
+	mov qword [rsp+.rounds_left12],6
+.L11:
 	lea rdi,[rsp+.total]
 	call edlanes_avx512_double			; total = 2*total
-	sub qword [rsp+.rounds_left25],1
-	jnz .L18					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table26],rax			; table26 points to base_comb[0]
-	lea rax,[rsp+.base_digits+0*64]
-	mov qword [rsp+.digit27],rax			; digit27 points to base_digits[0]
+	sub qword [rsp+.rounds_left12],1
+	jnz .L11					; end of the loop
+	lea rax,[rsp+.aimed+30*64]
+	mov qword [rsp+.digit13],rax			; digit13 points to aimed[30]
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left28],7
-.L19:
-	mov rdi,qword [rsp+.table26]
-	add rdi,12384					; table26[1][0]
-	mov rsi,qword [rsp+.digit27]
-	add rsi,256					; digit27[4]
-	call edlanes_avx512_prefetch_base_entry		; prefetch table26[1][digit27[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_avx512_add_base_entry		; total += +-table26[digit27]
-	add qword [rsp+.table26],12384			; on to table26[1]
-	add qword [rsp+.digit27],256			; on to digit27[4]
-	sub qword [rsp+.rounds_left28],1
-	jnz .L19					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_avx512_add_base_entry		; total += +-table26[digit27]
-	lea rax,[rsp+.aimed+36*64]
-	mov qword [rsp+.digit29],rax			; digit29 points to aimed[36]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left30],9
-.L20:
+	; loop, 15 times
+	mov qword [rsp+.rounds_left14],15
+.L12:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit29]
-	call edlanes_avx512_add_key_entry		; total += +-tables[digit29[0]]
-	add qword [rsp+.digit29],64			; on to digit29[1]
-	sub qword [rsp+.rounds_left30],1
-	jnz .L20					; end of the loop
+	mov rdx,qword [rsp+.digit13]
+	call edlanes_avx512_add_key_entry		; total += +-tables[digit13[0]]
+	add qword [rsp+.digit13],64			; on to digit13[1]
+	sub qword [rsp+.rounds_left14],1
+	jnz .L12					; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table15],rax			; table15 points to base_comb[0]
+	lea rax,[rsp+.base_digits+0*64]
+	mov qword [rsp+.digit16],rax			; digit16 points to base_digits[0]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left17],15
+.L13:
+	mov rdi,qword [rsp+.table15]
+	add rdi,12384					; table15[1][0]
+	mov rsi,qword [rsp+.digit16]
+	add rsi,128					; digit16[2]
+	call edlanes_avx512_prefetch_base_entry		; prefetch table15[1][digit16[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_avx512_add_base_entry		; total += +-table15[digit16]
+	add qword [rsp+.table15],12384			; on to table15[1]
+	add qword [rsp+.digit16],128			; on to digit16[2]
+	sub qword [rsp+.rounds_left17],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_avx512_add_base_entry		; total += +-table15[digit16]
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z
-.L21:
+.L14:
 	mov rdi,qword [rsp+.pending]
 	add rdi,576					; Y3, in pending.point.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -24219,7 +24058,7 @@ edlanes_avx512_start_known:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_avx512_mul				; Z3 = F1*G1
-.L22:
+.L15:
 	; end of project
 	mov rdi,qword [rsp+.pending]
 	add rdi,1728					; pending.earlier
@@ -24230,7 +24069,7 @@ edlanes_avx512_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,1152					; pending.point.z
 	call edlanes_avx512_mul				; product = product*pending.point.z
-	add rsp,11768
+	add rsp,11640
 .U3:
 	ret
 .end:
@@ -24246,7 +24085,7 @@ edlanes_avx512_start_known:
 	db 0xe, 0x88, 0x40
 	db 4
 	dd .U2 - .U1
-	db 0xe, 0x80, 0x5c
+	db 0xe, 0x80, 0x5b
 	db 4
 	dd .U3 - .U2
 	db 0xe, 0x8
@@ -24255,7 +24094,7 @@ edlanes_avx512_start_known:
 ; small = whether 8*point is neutral.
 ;   out   small: vector
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
-; Stack: 3072 bytes. Instructions: 41. Predicted on skylake-sp: 560 cycles.
+; Stack: 3648 bytes. Instructions: 41. Predicted on skylake-sp: 516 cycles.
 	section .text.edlanes_avx512_is_small progbits alloc exec nowrite align=64
 	static edlanes_avx512_is_small:function (edlanes_avx512_is_small.end - edlanes_avx512_is_small)
 edlanes_avx512_is_small:
@@ -24339,7 +24178,7 @@ edlanes_avx512_is_small:
 ; small = whether 8 times the pending point is neutral.
 ;   out   small: vector
 ;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 3136 bytes. Instructions: 8. Predicted on skylake-sp: 560 cycles.
+; Stack: 3712 bytes. Instructions: 8. Predicted on skylake-sp: 516 cycles.
 	section .text.edlanes_avx512_pending_is_small progbits alloc exec nowrite align=64
 	static edlanes_avx512_pending_is_small:function (edlanes_avx512_pending_is_small.end - edlanes_avx512_pending_is_small)
 edlanes_avx512_pending_is_small:
@@ -24463,9 +24302,9 @@ edlanes_avx512_match_commitments:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 1280 bytes
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 19456 bytes. Instructions: 56.
+; Stack: 19584 bytes. Instructions: 56.
 	section .text.edlanes_avx512_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_known:function (edlanes_avx512_verdicts_known.end - edlanes_avx512_verdicts_known)
 edlanes_avx512_verdicts_known:
@@ -24770,7 +24609,7 @@ edlanes_avx512_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 4288 bytes. Instructions: 353. Predicted on skylake-sp: 701 cycles.
+; Stack: 4288 bytes. Instructions: 348. Predicted on skylake-sp: 704 cycles.
 	section .text.edlanes_avx512_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_avx512_deal_digits:function (edlanes_avx512_deal_digits.end - edlanes_avx512_deal_digits)
 edlanes_avx512_deal_digits:
@@ -24807,36 +24646,69 @@ edlanes_avx512_deal_digits:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
 	vpternlogq zmm1,zmm0,[rsp+.base_digits+0*64],172	; blend(0, base_digits[0] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_0]
+	vpternlogq zmm2,zmm0,[rsp+.base_digits+16*64],172	; blend(0, base_digits[16] in A)
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+4*64],172	; v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+8*64],172	; blend(v1, base_digits[8] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+12*64],172	; v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+16*64],172	; blend(v2, base_digits[16] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+20*64],172	; v3 = blend(blend(v2, base_digits[16] in ), base_digits[20] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+24*64],172	; blend(v3, base_digits[24] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+28*64],172	; v4 = blend(blend(v3, base_digits[24] in ), base_digits[28] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi],zmm16				; hands.base[0] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm3,zmm1,[rsp+.base_digits+2*64],172	; v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm4,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm5,zmm2,[rsp+.base_digits+18*64],172	; v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B)
+	vpbroadcastq zmm6,[edlanes_avx512_pool.table_at_111456]
+	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm7,zmm6,[edlanes_avx512_pool.table_at_99072]{1to8},202	; v11 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm8,zmm3,[rsp+.base_digits+4*64],172	; blend(v1, base_digits[4] in C)
+	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm9,zmm4,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm10,zmm5,[rsp+.base_digits+20*64],172	; blend(v7, base_digits[20] in C)
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm11,zmm7,[edlanes_avx512_pool.table_at_123840]{1to8},172	; blend(v11, table_at_123840 in C)
+	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm12,zmm8,[rsp+.base_digits+6*64],172	; v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D)
+	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.base_digits+22*64],172	; v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D)
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm15,zmm11,[edlanes_avx512_pool.table_at_136224]{1to8},172	; v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D)
+	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm16,zmm12,[rsp+.base_digits+8*64],172	; blend(v2, base_digits[8] in )
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
+	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.base_digits+24*64],172	; blend(v8, base_digits[24] in )
+	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm19,zmm15,[edlanes_avx512_pool.table_at_148608]{1to8},172	; blend(v12, table_at_148608 in )
+	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm20,zmm16,[rsp+.base_digits+10*64],172	; v3 = blend(blend(v2, base_digits[8] in ), base_digits[10] in )
+	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
+	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.base_digits+26*64],172	; v9 = blend(blend(v8, base_digits[24] in ), base_digits[26] in )
+	vmovdqu64 zmm23,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm23,zmm19,[edlanes_avx512_pool.table_at_160992]{1to8},172	; v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in )
+	vmovdqu64 zmm24,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm24,zmm20,[rsp+.base_digits+12*64],172	; blend(v3, base_digits[12] in )
+	vmovdqu64 zmm25,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm25,zmm21,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
+	vmovdqu64 zmm26,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm26,zmm22,[rsp+.base_digits+28*64],172	; blend(v9, base_digits[28] in )
+	vmovdqu64 zmm27,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm27,zmm23,[edlanes_avx512_pool.table_at_173376]{1to8},172	; blend(v13, table_at_173376 in )
+	vmovdqu64 zmm28,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm28,zmm24,[rsp+.base_digits+14*64],172	; v4 = blend(blend(v3, base_digits[12] in ), base_digits[14] in )
+	vmovdqu64 zmm29,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm29,zmm25,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
+	vmovdqu64 zmm30,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm30,zmm26,[rsp+.base_digits+30*64],172	; v10 = blend(blend(v9, base_digits[28] in ), base_digits[30] in )
+	vmovdqu64 zmm31,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm31,zmm27,[edlanes_avx512_pool.table_at_185760]{1to8},172	; v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in )
+	vpaddq zmm1,zmm28,zmm29				; v4 + blend(v6, table_at_86688 in )
+	vpaddq zmm0,zmm30,zmm31				; v10 + v14
+	vmovdqu64 [rdi],zmm1				; hands.base[0][0] = v4 + blend(v6, table_at_86688 in )
+	vmovdqu64 [rdi+64],zmm0				; hands.base[0][1] = v10 + v14
 .L1:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
@@ -24845,74 +24717,141 @@ edlanes_avx512_deal_digits:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
 	vpternlogq zmm1,zmm0,[rsp+.base_digits+1*64],172	; blend(0, base_digits[1] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_0]
+	vpternlogq zmm2,zmm0,[rsp+.base_digits+17*64],172	; blend(0, base_digits[17] in A)
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+5*64],172	; v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+9*64],172	; blend(v1, base_digits[9] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+13*64],172	; v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+17*64],172	; blend(v2, base_digits[17] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+21*64],172	; v3 = blend(blend(v2, base_digits[17] in ), base_digits[21] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+25*64],172	; blend(v3, base_digits[25] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+29*64],172	; v4 = blend(blend(v3, base_digits[25] in ), base_digits[29] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+64],zmm16			; hands.base[1] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm3,zmm1,[rsp+.base_digits+3*64],172	; v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm4,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm5,zmm2,[rsp+.base_digits+19*64],172	; v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B)
+	vpbroadcastq zmm6,[edlanes_avx512_pool.table_at_111456]
+	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm7,zmm6,[edlanes_avx512_pool.table_at_99072]{1to8},202	; v11 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm8,zmm3,[rsp+.base_digits+5*64],172	; blend(v1, base_digits[5] in C)
+	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm9,zmm4,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm10,zmm5,[rsp+.base_digits+21*64],172	; blend(v7, base_digits[21] in C)
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm11,zmm7,[edlanes_avx512_pool.table_at_123840]{1to8},172	; blend(v11, table_at_123840 in C)
+	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm12,zmm8,[rsp+.base_digits+7*64],172	; v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D)
+	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.base_digits+23*64],172	; v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D)
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm15,zmm11,[edlanes_avx512_pool.table_at_136224]{1to8},172	; v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D)
+	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm16,zmm12,[rsp+.base_digits+9*64],172	; blend(v2, base_digits[9] in )
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
+	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.base_digits+25*64],172	; blend(v8, base_digits[25] in )
+	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm19,zmm15,[edlanes_avx512_pool.table_at_148608]{1to8},172	; blend(v12, table_at_148608 in )
+	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm20,zmm16,[rsp+.base_digits+11*64],172	; v3 = blend(blend(v2, base_digits[9] in ), base_digits[11] in )
+	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
+	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.base_digits+27*64],172	; v9 = blend(blend(v8, base_digits[25] in ), base_digits[27] in )
+	vmovdqu64 zmm23,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm23,zmm19,[edlanes_avx512_pool.table_at_160992]{1to8},172	; v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in )
+	vmovdqu64 zmm24,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm24,zmm20,[rsp+.base_digits+13*64],172	; blend(v3, base_digits[13] in )
+	vmovdqu64 zmm25,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm25,zmm21,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
+	vmovdqu64 zmm26,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm26,zmm22,[rsp+.base_digits+29*64],172	; blend(v9, base_digits[29] in )
+	vmovdqu64 zmm27,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm27,zmm23,[edlanes_avx512_pool.table_at_173376]{1to8},172	; blend(v13, table_at_173376 in )
+	vmovdqu64 zmm28,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm28,zmm24,[rsp+.base_digits+15*64],172	; v4 = blend(blend(v3, base_digits[13] in ), base_digits[15] in )
+	vmovdqu64 zmm29,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm29,zmm25,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
+	vmovdqu64 zmm30,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm30,zmm26,[rsp+.base_digits+31*64],172	; v10 = blend(blend(v9, base_digits[29] in ), base_digits[31] in )
+	vmovdqu64 zmm31,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm31,zmm27,[edlanes_avx512_pool.table_at_185760]{1to8},172	; v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in )
+	vpaddq zmm1,zmm28,zmm29				; v4 + blend(v6, table_at_86688 in )
+	vpaddq zmm0,zmm30,zmm31				; v10 + v14
+	vmovdqu64 [rdi+128],zmm1			; hands.base[1][0] = v4 + blend(v6, table_at_86688 in )
+	vmovdqu64 [rdi+192],zmm0			; hands.base[1][1] = v10 + v14
 .L3:
+	lea rdi,[rsp+.plain]
+	lea rsi,[rsp+.h]
+	call edlanes_avx512_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L4:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.base_digits+2*64],172	; blend(0, base_digits[2] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+0*64],172	; blend(0, plain[0] in A)
 	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+6*64],172	; v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vpternlogq zmm3,zmm1,[rsp+.plain+3*64],172	; v1 = blend(blend(0, plain[0] in A), plain[3] in B)
+	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_0]
+	vpternlogq zmm4,zmm0,[rsp+.plain+24*64],172	; blend(0, plain[24] in A)
 	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+10*64],172	; blend(v1, base_digits[10] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+14*64],172	; v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+18*64],172	; blend(v2, base_digits[18] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+22*64],172	; v3 = blend(blend(v2, base_digits[18] in ), base_digits[22] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+26*64],172	; blend(v3, base_digits[26] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+30*64],172	; v4 = blend(blend(v3, base_digits[26] in ), base_digits[30] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+128],zmm16			; hands.base[2] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm5,zmm3,[rsp+.plain+6*64],172	; blend(v1, plain[6] in C)
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm6,zmm2,[edlanes_avx512_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
+	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm7,zmm4,[rsp+.plain+27*64],172	; v7 = blend(blend(0, plain[24] in A), plain[27] in B)
+	vpbroadcastq zmm8,[edlanes_avx512_pool.table_at_28512]
+	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm9,zmm8,[edlanes_avx512_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm10,zmm5,[rsp+.plain+9*64],172	; v2 = blend(blend(v1, plain[6] in C), plain[9] in D)
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm11,zmm6,[edlanes_avx512_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm12,zmm7,[rsp+.plain+30*64],172	; blend(v7, plain[30] in C)
+	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm13,zmm9,[edlanes_avx512_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm14,zmm10,[rsp+.plain+12*64],172	; blend(v2, plain[12] in )
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm15,zmm11,[edlanes_avx512_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm16,zmm12,[rsp+.plain+33*64],172	; v8 = blend(blend(v7, plain[30] in C), plain[33] in D)
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm17,zmm13,[edlanes_avx512_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm18,zmm14,[rsp+.plain+15*64],172	; v3 = blend(blend(v2, plain[12] in ), plain[15] in )
+	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm19,zmm15,[edlanes_avx512_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm20,zmm16,[rsp+.plain+36*64],172	; blend(v8, plain[36] in )
+	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm21,zmm17,[edlanes_avx512_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm22,zmm18,[rsp+.plain+18*64],172	; blend(v3, plain[18] in )
+	vmovdqu64 zmm23,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm23,zmm19,[edlanes_avx512_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm24,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm24,zmm20,[rsp+.plain+39*64],172	; v9 = blend(blend(v8, plain[36] in ), plain[39] in )
+	vmovdqu64 zmm25,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm25,zmm21,[edlanes_avx512_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vmovdqu64 zmm26,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm26,zmm22,[rsp+.plain+21*64],172	; v4 = blend(blend(v3, plain[18] in ), plain[21] in )
+	vmovdqu64 zmm27,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm27,zmm23,[edlanes_avx512_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vmovdqu64 zmm28,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm28,zmm24,[rsp+.plain+42*64],172	; blend(v9, plain[42] in )
+	vmovdqu64 zmm29,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm29,zmm25,[edlanes_avx512_pool.table_at_44352]{1to8},172	; blend(v11, 44352 in )
+	vpaddq zmm30,zmm26,zmm27			; v4 + blend(v6, 22176 in )
+	vpaddq zmm31,zmm28,zmm29			; v12 = blend(v9, plain[42] in ) + blend(v11, 44352 in )
+	vpaddq zmm1,zmm30,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vpaddq zmm0,zmm31,[rsp+.offset+0*64]		; v12 + offset[0]
+	vmovdqu64 [rdi+512],zmm1			; hands.key[4] = (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+576],zmm0			; hands.key[5] = v12 + offset[0]
 .L5:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
@@ -24920,259 +24859,138 @@ edlanes_avx512_deal_digits:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.base_digits+3*64],172	; blend(0, base_digits[3] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+1*64],172	; blend(0, plain[1] in A)
 	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+7*64],172	; v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B)
+	vpternlogq zmm3,zmm1,[rsp+.plain+4*64],172	; v1 = blend(blend(0, plain[1] in A), plain[4] in B)
 	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
 	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+11*64],172	; blend(v1, base_digits[11] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vpternlogq zmm5,zmm3,[rsp+.plain+7*64],172	; blend(v1, plain[7] in C)
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_0]
+	vpternlogq zmm6,zmm0,[rsp+.plain+25*64],172	; blend(0, plain[25] in A)
 	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+15*64],172	; v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+19*64],172	; blend(v2, base_digits[19] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+23*64],172	; v3 = blend(blend(v2, base_digits[19] in ), base_digits[23] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+27*64],172	; blend(v3, base_digits[27] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+31*64],172	; v4 = blend(blend(v3, base_digits[27] in ), base_digits[31] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+192],zmm16			; hands.base[3] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm7,zmm5,[rsp+.plain+10*64],172	; v2 = blend(blend(v1, plain[7] in C), plain[10] in D)
+	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm8,zmm4,[edlanes_avx512_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm9,zmm6,[rsp+.plain+28*64],172	; v7 = blend(blend(0, plain[25] in A), plain[28] in B)
+	vpbroadcastq zmm10,[edlanes_avx512_pool.table_at_28512]
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm11,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm12,zmm7,[rsp+.plain+13*64],172	; blend(v2, plain[13] in )
+	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm13,zmm8,[edlanes_avx512_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm14,zmm9,[rsp+.plain+31*64],172	; blend(v7, plain[31] in C)
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm15,zmm11,[edlanes_avx512_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm16,zmm12,[rsp+.plain+16*64],172	; v3 = blend(blend(v2, plain[13] in ), plain[16] in )
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm17,zmm13,[edlanes_avx512_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm18,zmm14,[rsp+.plain+34*64],172	; v8 = blend(blend(v7, plain[31] in C), plain[34] in D)
+	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm19,zmm15,[edlanes_avx512_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm20,zmm16,[rsp+.plain+19*64],172	; blend(v3, plain[19] in )
+	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm21,zmm17,[edlanes_avx512_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm22,zmm18,[rsp+.plain+37*64],172	; blend(v8, plain[37] in )
+	vmovdqu64 zmm23,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm23,zmm19,[edlanes_avx512_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm24,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm24,zmm20,[rsp+.plain+22*64],172	; v4 = blend(blend(v3, plain[19] in ), plain[22] in )
+	vmovdqu64 zmm25,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm25,zmm21,[edlanes_avx512_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vmovdqu64 zmm26,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm26,zmm22,[rsp+.plain+40*64],172	; v9 = blend(blend(v8, plain[37] in ), plain[40] in )
+	vmovdqu64 zmm27,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm27,zmm23,[edlanes_avx512_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vpaddq zmm28,zmm24,zmm25			; v4 + blend(v6, 22176 in )
+	vpaddq zmm29,zmm26,zmm27			; v9 + v11
+	vpaddq zmm30,zmm28,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vpaddq zmm31,zmm29,[rsp+.offset+0*64]		; (v9 + v11) + offset[0]
+	vmovdqu64 [rdi+384],zmm30			; hands.key[2] = (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+448],zmm31			; hands.key[3] = (v9 + v11) + offset[0]
 .L7:
-	lea rdi,[rsp+.plain]
-	lea rsi,[rsp+.h]
-	call edlanes_avx512_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L8:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+0*64],172	; blend(0, plain[0] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+2*64],172	; blend(0, plain[2] in A)
 	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
+	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
 	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+5*64],172	; v1 = blend(blend(0, plain[0] in A), plain[5] in B)
+	vpternlogq zmm3,zmm1,[rsp+.plain+5*64],172	; v1 = blend(blend(0, plain[2] in A), plain[5] in B)
 	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
+	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
 	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+10*64],172	; blend(v1, plain[10] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
+	vpternlogq zmm5,zmm3,[rsp+.plain+8*64],172	; blend(v1, plain[8] in C)
+	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_0]
+	vpternlogq zmm6,zmm0,[rsp+.plain+26*64],172	; blend(0, plain[26] in A)
 	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+15*64],172	; v2 = blend(blend(v1, plain[10] in C), plain[15] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+20*64],172	; blend(v2, plain[20] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+25*64],172	; v3 = blend(blend(v2, plain[20] in ), plain[25] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+30*64],172	; blend(v3, plain[30] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+35*64],172	; v4 = blend(blend(v3, plain[30] in ), plain[35] in )
-	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm16,zmm0,[rsp+.plain+40*64],172	; blend(0, plain[40] in A)
-	vpaddq zmm17,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm18,zmm16,[edlanes_avx512_pool.table_at_33792]{1to8}	; blend(0, plain[40] in A) + 33792
-	vpaddq zmm19,zmm17,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vpaddq zmm20,zmm18,[rsp+.offset+0*64]		; v7 = (blend(0, plain[40] in A) + 33792) + offset[0]
-	vmovdqu64 [rdi+640],zmm19			; hands.key[6] = (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+704],zmm20			; hands.key[7] = v7
+	vpternlogq zmm7,zmm5,[rsp+.plain+11*64],172	; v2 = blend(blend(v1, plain[8] in C), plain[11] in D)
+	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm8,zmm4,[edlanes_avx512_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm9,zmm6,[rsp+.plain+29*64],172	; v7 = blend(blend(0, plain[26] in A), plain[29] in B)
+	vpbroadcastq zmm10,[edlanes_avx512_pool.table_at_28512]
+	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_1]
+	vpternlogq zmm11,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm12,zmm7,[rsp+.plain+14*64],172	; blend(v2, plain[14] in )
+	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm13,zmm8,[edlanes_avx512_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm14,zmm9,[rsp+.plain+32*64],172	; blend(v7, plain[32] in C)
+	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_2]
+	vpternlogq zmm15,zmm11,[edlanes_avx512_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm16,zmm12,[rsp+.plain+17*64],172	; v3 = blend(blend(v2, plain[14] in ), plain[17] in )
+	vmovdqu64 zmm17,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm17,zmm13,[edlanes_avx512_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm18,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm18,zmm14,[rsp+.plain+35*64],172	; v8 = blend(blend(v7, plain[32] in C), plain[35] in D)
+	vmovdqu64 zmm19,[edlanes_avx512_pool.lanes_3]
+	vpternlogq zmm19,zmm15,[edlanes_avx512_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm20,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm20,zmm16,[rsp+.plain+20*64],172	; blend(v3, plain[20] in )
+	vmovdqu64 zmm21,[edlanes_avx512_pool.lanes_6]
+	vpternlogq zmm21,zmm17,[edlanes_avx512_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm22,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm22,zmm18,[rsp+.plain+38*64],172	; blend(v8, plain[38] in )
+	vmovdqu64 zmm23,[edlanes_avx512_pool.lanes_4]
+	vpternlogq zmm23,zmm19,[edlanes_avx512_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm24,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm24,zmm20,[rsp+.plain+23*64],172	; v4 = blend(blend(v3, plain[20] in ), plain[23] in )
+	vmovdqu64 zmm25,[edlanes_avx512_pool.lanes_7]
+	vpternlogq zmm25,zmm21,[edlanes_avx512_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vmovdqu64 zmm26,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm26,zmm22,[rsp+.plain+41*64],172	; v9 = blend(blend(v8, plain[38] in ), plain[41] in )
+	vmovdqu64 zmm27,[edlanes_avx512_pool.lanes_5]
+	vpternlogq zmm27,zmm23,[edlanes_avx512_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vpaddq zmm28,zmm24,zmm25			; v4 + blend(v6, 22176 in )
+	vpaddq zmm29,zmm26,zmm27			; v9 + v11
+	vpaddq zmm30,zmm28,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vpaddq zmm31,zmm29,[rsp+.offset+0*64]		; (v9 + v11) + offset[0]
+	vmovdqu64 [rdi+256],zmm30			; hands.key[0] = (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+320],zmm31			; hands.key[1] = (v9 + v11) + offset[0]
 .L9:
 
-	; block: deal a round's digits to the lanes, and aim each at its table
+	; block: nothing follows the last digit
 .L10:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+1*64],172	; blend(0, plain[1] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+6*64],172	; v1 = blend(blend(0, plain[1] in A), plain[6] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+11*64],172	; blend(v1, plain[11] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+16*64],172	; v2 = blend(blend(v1, plain[11] in C), plain[16] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+21*64],172	; blend(v2, plain[21] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+26*64],172	; v3 = blend(blend(v2, plain[21] in ), plain[26] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+31*64],172	; blend(v3, plain[31] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+36*64],172	; v4 = blend(blend(v3, plain[31] in ), plain[36] in )
-	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm16,zmm0,[rsp+.plain+41*64],172	; blend(0, plain[41] in A)
-	vpaddq zmm17,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm18,zmm16,[edlanes_avx512_pool.table_at_33792]{1to8}	; blend(0, plain[41] in A) + 33792
-	vpaddq zmm19,zmm17,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vpaddq zmm20,zmm18,[rsp+.offset+0*64]		; v7 = (blend(0, plain[41] in A) + 33792) + offset[0]
-	vmovdqu64 [rdi+512],zmm19			; hands.key[4] = (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+576],zmm20			; hands.key[5] = v7
+	vmovdqu64 [rdi+640],zmm0			; hands.key[6] = 0
+	vmovdqu64 [rdi+704],zmm0			; hands.key[7] = 0
 .L11:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L12:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+2*64],172	; blend(0, plain[2] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+7*64],172	; v1 = blend(blend(0, plain[2] in A), plain[7] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+12*64],172	; blend(v1, plain[12] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+17*64],172	; v2 = blend(blend(v1, plain[12] in C), plain[17] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+22*64],172	; blend(v2, plain[22] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+27*64],172	; v3 = blend(blend(v2, plain[22] in ), plain[27] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+32*64],172	; blend(v3, plain[32] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+37*64],172	; v4 = blend(blend(v3, plain[32] in ), plain[37] in )
-	vmovdqu64 zmm16,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm16,zmm0,[rsp+.plain+42*64],172	; blend(0, plain[42] in A)
-	vpaddq zmm17,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm18,zmm16,[edlanes_avx512_pool.table_at_33792]{1to8}	; blend(0, plain[42] in A) + 33792
-	vpaddq zmm19,zmm17,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vpaddq zmm20,zmm18,[rsp+.offset+0*64]		; v7 = (blend(0, plain[42] in A) + 33792) + offset[0]
-	vmovdqu64 [rdi+384],zmm19			; hands.key[2] = (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+448],zmm20			; hands.key[3] = v7
-.L13:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L14:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+3*64],172	; blend(0, plain[3] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+8*64],172	; v1 = blend(blend(0, plain[3] in A), plain[8] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+13*64],172	; blend(v1, plain[13] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+18*64],172	; v2 = blend(blend(v1, plain[13] in C), plain[18] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+23*64],172	; blend(v2, plain[23] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+28*64],172	; v3 = blend(blend(v2, plain[23] in ), plain[28] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+33*64],172	; blend(v3, plain[33] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+38*64],172	; v4 = blend(blend(v3, plain[33] in ), plain[38] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm17,zmm16,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+320],zmm17			; hands.key[1] = (v4 + blend(v6, 29568 in )) + offset[0]
-.L15:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L16:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_avx512_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+4*64],172	; blend(0, plain[4] in A)
-	vmovdqu64 zmm2,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_avx512_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_avx512_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+9*64],172	; v1 = blend(blend(0, plain[4] in A), plain[9] in B)
-	vmovdqu64 zmm4,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_avx512_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_avx512_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+14*64],172	; blend(v1, plain[14] in C)
-	vmovdqu64 zmm6,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_avx512_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_avx512_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+19*64],172	; v2 = blend(blend(v1, plain[14] in C), plain[19] in D)
-	vmovdqu64 zmm8,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_avx512_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_avx512_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+24*64],172	; blend(v2, plain[24] in )
-	vmovdqu64 zmm10,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_avx512_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_avx512_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+29*64],172	; v3 = blend(blend(v2, plain[24] in ), plain[29] in )
-	vmovdqu64 zmm12,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_avx512_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_avx512_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+34*64],172	; blend(v3, plain[34] in )
-	vmovdqu64 zmm14,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_avx512_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_avx512_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+39*64],172	; v4 = blend(blend(v3, plain[34] in ), plain[39] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm17,zmm16,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+256],zmm17			; hands.key[0] = (v4 + blend(v6, 29568 in )) + offset[0]
-.L17:
-
-	; block: nothing follows the last digit
-.L18:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 [rdi+768],zmm0			; hands.key[8] = 0
-	vmovdqu64 [rdi+832],zmm0			; hands.key[9] = 0
-.L19:
 	add rsp,3896
 .U1:
 	ret
@@ -25192,7 +25010,7 @@ edlanes_avx512_deal_digits:
 ; out = the sum of the running sums of all the lanes, in the first lane.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    sums: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 10176 bytes. Instructions: 335. Predicted on skylake-sp: 3071 cycles.
+; Stack: 10752 bytes. Instructions: 335. Predicted on skylake-sp: 2716 cycles.
 	section .text.edlanes_avx512_sum_lanes progbits alloc exec nowrite align=64
 	static edlanes_avx512_sum_lanes:function (edlanes_avx512_sum_lanes.end - edlanes_avx512_sum_lanes)
 edlanes_avx512_sum_lanes:
@@ -25618,36 +25436,29 @@ edlanes_avx512_sum_lanes:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 13568 bytes. Instructions: 155. Predicted on skylake-sp: 34798 cycles.
+;   in    tables: 96 bytes
+; Stack: 13952 bytes. Instructions: 118. Predicted on skylake-sp: 20990 cycles.
 	section .text.edlanes_avx512_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_known_alone:function (edlanes_avx512_start_known_alone.end - edlanes_avx512_start_known_alone)
 edlanes_avx512_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 896
-	.pending equ 3200
-	.product equ 3208
-	.pack equ 3216
-	.tables equ 3224
-	.digit0 equ 3232
-	.rounds_left1 equ 3240
-	.rounds_left2 equ 3248
-	.digit3 equ 3256
-	.rounds_left4 equ 3264
-	.rounds_left5 equ 3272
-	.rounds_left6 equ 3280
-	.digit7 equ 3288
-	.rounds_left8 equ 3296
-	.rounds_left9 equ 3304
-	.rounds_left10 equ 3312
-	.digit11 equ 3320
-	.rounds_left12 equ 3328
-	.rounds_left13 equ 3336
-	.digit14 equ 3344
-	.rounds_left15 equ 3352
-	sub rsp,3384
+	.sums equ 768
+	.pending equ 3072
+	.product equ 3080
+	.pack equ 3088
+	.tables equ 3096
+	.digit0 equ 3104
+	.rounds_left1 equ 3112
+	.rounds_left2 equ 3120
+	.rounds_left3 equ 3128
+	.digit4 equ 3136
+	.rounds_left5 equ 3144
+	.rounds_left6 equ 3152
+	.digit7 equ 3160
+	.rounds_left8 equ 3168
+	sub rsp,3192
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -25675,30 +25486,24 @@ edlanes_avx512_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+5*64]
 	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[5]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+6*64]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[6]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+7*64]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[7]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+3*64]
-	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[3]]
+	lea rsi,[rsp+.hands_base+1*128+1*64]
+	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+2*64]
-	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[2]]
+	lea rsi,[rsp+.hands_base+1*128+0*64]
+	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][0]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+1*64]
-	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[1]]
+	lea rsi,[rsp+.hands_base+0*128+1*64]
+	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+0*64]
-	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[0]]
+	lea rsi,[rsp+.hands_base+0*128+0*64]
+	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+3*64]
-	call edlanes_avx512_take_base_entry		; sums = +-base_comb[0][hands.base[3]]
-	lea rax,[rsp+.hands_key+0*64]
-	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[0]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.hands_key+0*64]
+	call edlanes_avx512_take_key_entry		; sums = +-tables[hands.key[0][0]]
+	lea rax,[rsp+.hands_key+1*64]
+	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[1]
 
 	; loop, once
 	mov qword [rsp+.rounds_left1],1
@@ -25711,48 +25516,52 @@ edlanes_avx512_start_known_alone:
 	sub qword [rsp+.rounds_left1],1
 	jnz .L0						; end of the loop
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left2],6
+	; loop, 4 times
+	mov qword [rsp+.rounds_left2],4
 .L1:
 	lea rdi,[rsp+.sums]
 	call edlanes_avx512_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left2],1
 	jnz .L1						; end of the loop
-	lea rax,[rsp+.hands_key+1*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to hands.key[1]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+0*64]
+	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[1][0]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+1*64]
+	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[1][1]]
 
-	; loop, once
-	mov qword [rsp+.rounds_left4],1
+	; loop, 2 times
+	mov qword [rsp+.rounds_left3],2
 .L2:
 	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit3]
-	call edlanes_avx512_add_key_entry		; sums += +-tables[digit3[0]]
-	add qword [rsp+.digit3],64			; on to digit3[1]
-	sub qword [rsp+.rounds_left4],1
+	call edlanes_avx512_double			; sums = 2*sums
+	sub qword [rsp+.rounds_left3],1
 	jnz .L2						; end of the loop
+	lea rax,[rsp+.hands_key+2*64]
+	mov qword [rsp+.digit4],rax			; digit4 points to hands.key[2]
 
 	; loop, 2 times
 	mov qword [rsp+.rounds_left5],2
 .L3:
 	lea rdi,[rsp+.sums]
-	call edlanes_avx512_double			; sums = 2*sums
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit4]
+	call edlanes_avx512_add_key_entry		; sums += +-tables[digit4[0]]
+	add qword [rsp+.digit4],64			; on to digit4[1]
 	sub qword [rsp+.rounds_left5],1
 	jnz .L3						; end of the loop
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+2*64]
-	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[2]]
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left6],4
+	; loop, 6 times
+	mov qword [rsp+.rounds_left6],6
 .L4:
 	lea rdi,[rsp+.sums]
 	call edlanes_avx512_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left6],1
 	jnz .L4						; end of the loop
-	lea rax,[rsp+.hands_key+2*64]
-	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[2]
+	lea rax,[rsp+.hands_key+4*64]
+	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[4]
 
 	; loop, 2 times
 	mov qword [rsp+.rounds_left8],2
@@ -25764,64 +25573,14 @@ edlanes_avx512_start_known_alone:
 	add qword [rsp+.digit7],64			; on to digit7[1]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L5						; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left9],4
-.L6:
-	lea rdi,[rsp+.sums]
-	call edlanes_avx512_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left9],1
-	jnz .L6						; end of the loop
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+1*64]
-	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[1]]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
-.L7:
-	lea rdi,[rsp+.sums]
-	call edlanes_avx512_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left10],1
-	jnz .L7						; end of the loop
-	lea rax,[rsp+.hands_key+4*64]
-	mov qword [rsp+.digit11],rax			; digit11 points to hands.key[4]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left12],2
-.L8:
-	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit11]
-	call edlanes_avx512_add_key_entry		; sums += +-tables[digit11[0]]
-	add qword [rsp+.digit11],64			; on to digit11[1]
-	sub qword [rsp+.rounds_left12],1
-	jnz .L8						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left13],6
-.L9:
-	lea rdi,[rsp+.sums]
-	call edlanes_avx512_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left13],1
-	jnz .L9						; end of the loop
+	lea rdx,[rsp+.hands_base+0*128+0*64]
+	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+0*64]
-	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[0]]
-	lea rax,[rsp+.hands_key+6*64]
-	mov qword [rsp+.digit14],rax			; digit14 points to hands.key[6]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left15],2
-.L10:
-	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit14]
-	call edlanes_avx512_add_key_entry		; sums += +-tables[digit14[0]]
-	add qword [rsp+.digit14],64			; on to digit14[1]
-	sub qword [rsp+.rounds_left15],1
-	jnz .L10					; end of the loop
+	lea rdx,[rsp+.hands_base+0*128+1*64]
+	call edlanes_avx512_add_base_entry		; sums += +-base_comb[0][hands.base[0][1]]
 	mov rdi,qword [rsp+.pending]
 	lea rsi,[rsp+.sums]
 	call edlanes_avx512_sum_lanes			; pending.point = the sum of every lane's point sums, in the first lane
@@ -25834,7 +25593,7 @@ edlanes_avx512_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,1152					; pending.point.z
 	call edlanes_avx512_mul				; product = product*pending.point.z
-	add rsp,3384
+	add rsp,3192
 .U1:
 	ret
 .end:
@@ -25844,7 +25603,7 @@ edlanes_avx512_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_start_known_alone
-	db 0xe, 0xc0, 0x1a
+	db 0xe, 0x80, 0x19
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -26945,7 +26704,7 @@ edlanes_avx512_propose_inverse:
 ;   out   right: vector
 ;   inout product: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 1536 bytes. Instructions: 32. Predicted on skylake-sp: 237 cycles.
+; Stack: 2112 bytes. Instructions: 32. Predicted on skylake-sp: 215 cycles.
 	section .text.edlanes_avx512_accept_inverse progbits alloc exec nowrite align=64
 	static edlanes_avx512_accept_inverse:function (edlanes_avx512_accept_inverse.end - edlanes_avx512_accept_inverse)
 edlanes_avx512_accept_inverse:
@@ -27012,8 +26771,8 @@ edlanes_avx512_accept_inverse:
 ;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   out   right: vector
 ;   in    items: 1280 bytes
-;   in    tables: 128 bytes
-; Stack: 18944 bytes. Instructions: 47. Predicted on skylake-sp: 44020 cycles.
+;   in    tables: 96 bytes
+; Stack: 19328 bytes. Instructions: 47. Predicted on skylake-sp: 30058 cycles.
 	section .text.edlanes_avx512_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_known_alone:function (edlanes_avx512_verdicts_known_alone.end - edlanes_avx512_verdicts_known_alone)
 edlanes_avx512_verdicts_known_alone:
@@ -27100,7 +26859,7 @@ edlanes_avx512_verdicts_known_alone:
 ;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes, for each of pairs: 2 x 256 bytes
 ;   in    pairs: a count, at least 1
-; Stack: 11712 bytes. Instructions: 16.
+; Stack: 12288 bytes. Instructions: 16.
 	section .text.edlanes_avx512_decode_pairs progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_pairs:function (edlanes_avx512_decode_pairs.end - edlanes_avx512_decode_pairs)
 edlanes_avx512_decode_pairs:
@@ -27148,7 +26907,7 @@ edlanes_avx512_decode_pairs:
 ;   out   points, for each of fours: 2 x 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes, for each of fours: 2 x 2 x 256 bytes
 ;   in    fours: a count, at least 1
-; Stack: 11712 bytes. Instructions: 21.
+; Stack: 12288 bytes. Instructions: 21.
 	section .text.edlanes_avx512_decode_fours progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_fours:function (edlanes_avx512_decode_fours.end - edlanes_avx512_decode_fours)
 edlanes_avx512_decode_fours:
@@ -27622,7 +27381,7 @@ edlanes_avx512_add_scalars:
 ; table[j] = j*point.
 ;   out   table: 9 x 1280 bytes
 ;   in    point: affine (x, y); limbs up to 2^29.04
-; Stack: 7168 bytes. Instructions: 66. Predicted on skylake-sp: 9159 cycles.
+; Stack: 7744 bytes. Instructions: 66. Predicted on skylake-sp: 8267 cycles.
 	section .text.edlanes_avx512_build_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx512_build_multiples:function (edlanes_avx512_build_multiples.end - edlanes_avx512_build_multiples)
 edlanes_avx512_build_multiples:
@@ -27751,7 +27510,7 @@ edlanes_avx512_build_multiples:
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-; Stack: 8512 bytes. Instructions: 123. Predicted on skylake-sp: 10048 cycles.
+; Stack: 9088 bytes. Instructions: 123. Predicted on skylake-sp: 9156 cycles.
 	section .text.edlanes_avx512_straus_items progbits alloc exec nowrite align=64
 	static edlanes_avx512_straus_items:function (edlanes_avx512_straus_items.end - edlanes_avx512_straus_items)
 edlanes_avx512_straus_items:
@@ -27922,7 +27681,7 @@ edlanes_avx512_straus_items:
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 9664 bytes. Instructions: 28.
+; Stack: 10240 bytes. Instructions: 28.
 	section .text.edlanes_avx512_weigh_for_straus progbits alloc exec nowrite align=64
 	static edlanes_avx512_weigh_for_straus:function (edlanes_avx512_weigh_for_straus.end - edlanes_avx512_weigh_for_straus)
 edlanes_avx512_weigh_for_straus:
@@ -27986,7 +27745,7 @@ edlanes_avx512_weigh_for_straus:
 ;   out   term: term (table, digit, rest)
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    coefficient: 256 bytes
-; Stack: 7488 bytes. Instructions: 82. Predicted on skylake-sp: 9201 cycles.
+; Stack: 8064 bytes. Instructions: 82. Predicted on skylake-sp: 8309 cycles.
 	section .text.edlanes_avx512_straus_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_straus_keys:function (edlanes_avx512_straus_keys.end - edlanes_avx512_straus_keys)
 edlanes_avx512_straus_keys:
@@ -28100,7 +27859,7 @@ edlanes_avx512_straus_keys:
 ;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 7552 bytes. Instructions: 19.
+; Stack: 8128 bytes. Instructions: 19.
 	section .text.edlanes_avx512_make_straus_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_make_straus_terms:function (edlanes_avx512_make_straus_terms.end - edlanes_avx512_make_straus_terms)
 edlanes_avx512_make_straus_terms:
@@ -28151,7 +27910,7 @@ edlanes_avx512_make_straus_terms:
 ; Adds the multiple that the term's digit picks, and moves on to its next digit.
 ;   inout total: completed (e, f, g, h); limbs up to 2^29.04
 ;   inout term: term (table, digit, rest)
-; Stack: 5824 bytes. Instructions: 34. Predicted on skylake-sp: 1186 cycles.
+; Stack: 6400 bytes. Instructions: 34. Predicted on skylake-sp: 1052 cycles.
 	section .text.edlanes_avx512_straus_add progbits alloc exec nowrite align=64
 	static edlanes_avx512_straus_add:function (edlanes_avx512_straus_add.end - edlanes_avx512_straus_add)
 edlanes_avx512_straus_add:
@@ -28213,7 +27972,7 @@ edlanes_avx512_straus_add:
 ; double_sum(sum)
 ; Multiplies the sum of the points by 16.
 ;   inout sum: sum (total, s); limbs up to 2^29.04
-; Stack: 2752 bytes. Instructions: 9. Predicted on skylake-sp: 3180 cycles.
+; Stack: 3328 bytes. Instructions: 9. Predicted on skylake-sp: 2916 cycles.
 	section .text.edlanes_avx512_double_sum progbits alloc exec nowrite align=64
 	static edlanes_avx512_double_sum:function (edlanes_avx512_double_sum.end - edlanes_avx512_double_sum)
 edlanes_avx512_double_sum:
@@ -28249,7 +28008,7 @@ edlanes_avx512_double_sum:
 ; subtract_base(sum)
 ; Takes each lane's multiple of B from its sum.
 ;   inout sum: sum (total, s); limbs up to 2^29.04
-; Stack: 12992 bytes. Instructions: 28. Predicted on skylake-sp: 55788 cycles.
+; Stack: 13568 bytes. Instructions: 28. Predicted on skylake-sp: 38492 cycles.
 	section .text.edlanes_avx512_subtract_base progbits alloc exec nowrite align=64
 	static edlanes_avx512_subtract_base:function (edlanes_avx512_subtract_base.end - edlanes_avx512_subtract_base)
 edlanes_avx512_subtract_base:
@@ -28315,7 +28074,7 @@ edlanes_avx512_subtract_base:
 ;   inout terms, for each of packs: term (table, digit, rest)
 ;   in    key_packs: a count, at least 1
 ;   in    packs: a count, at least 1
-; Stack: 13120 bytes. Instructions: 57.
+; Stack: 13696 bytes. Instructions: 57.
 	section .text.edlanes_avx512_combine_by_straus progbits alloc exec nowrite align=64
 	static edlanes_avx512_combine_by_straus:function (edlanes_avx512_combine_by_straus.end - edlanes_avx512_combine_by_straus)
 edlanes_avx512_combine_by_straus:
@@ -28427,7 +28186,7 @@ edlanes_avx512_combine_by_straus:
 ; small = whether the lanes' sums add up to a small point. Every lane gets the answer.
 ;   out   small: vector
 ;   in    sum: sum (total, s); limbs up to 2^29.04
-; Stack: 14784 bytes. Instructions: 66. Predicted on skylake-sp: 11103 cycles.
+; Stack: 15360 bytes. Instructions: 66. Predicted on skylake-sp: 9847 cycles.
 	section .text.edlanes_avx512_straus_finish progbits alloc exec nowrite align=64
 	static edlanes_avx512_straus_finish:function (edlanes_avx512_straus_finish.end - edlanes_avx512_straus_finish)
 edlanes_avx512_straus_finish:
@@ -28560,7 +28319,7 @@ edlanes_avx512_straus_finish:
 ; Writes each lane's point as a row, ready to be added.
 ;   out   out: 8 x 128 bytes
 ;   in    point: affine (x, y); limbs up to 2^29.04
-; Stack: 3072 bytes. Instructions: 166. Predicted on skylake-sp: 377 cycles.
+; Stack: 3648 bytes. Instructions: 166. Predicted on skylake-sp: 333 cycles.
 	section .text.edlanes_avx512_store_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_store_points:function (edlanes_avx512_store_points.end - edlanes_avx512_store_points)
 edlanes_avx512_store_points:
@@ -28772,7 +28531,7 @@ edlanes_avx512_store_points:
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-; Stack: 4416 bytes. Instructions: 128. Predicted on skylake-sp: 1273 cycles.
+; Stack: 4992 bytes. Instructions: 128. Predicted on skylake-sp: 1229 cycles.
 	section .text.edlanes_avx512_bucket_items progbits alloc exec nowrite align=64
 	static edlanes_avx512_bucket_items:function (edlanes_avx512_bucket_items.end - edlanes_avx512_bucket_items)
 edlanes_avx512_bucket_items:
@@ -28948,7 +28707,7 @@ edlanes_avx512_bucket_items:
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 5568 bytes. Instructions: 28.
+; Stack: 6144 bytes. Instructions: 28.
 	section .text.edlanes_avx512_weigh_for_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_weigh_for_buckets:function (edlanes_avx512_weigh_for_buckets.end - edlanes_avx512_weigh_for_buckets)
 edlanes_avx512_weigh_for_buckets:
@@ -29012,7 +28771,7 @@ edlanes_avx512_weigh_for_buckets:
 ;   out   term: bucket_term (digits, points)
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    coefficient: 256 bytes
-; Stack: 3392 bytes. Instructions: 80. Predicted on skylake-sp: 420 cycles.
+; Stack: 3968 bytes. Instructions: 80. Predicted on skylake-sp: 376 cycles.
 	section .text.edlanes_avx512_bucket_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_bucket_keys:function (edlanes_avx512_bucket_keys.end - edlanes_avx512_bucket_keys)
 edlanes_avx512_bucket_keys:
@@ -29124,7 +28883,7 @@ edlanes_avx512_bucket_keys:
 ;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 3456 bytes. Instructions: 19.
+; Stack: 4032 bytes. Instructions: 19.
 	section .text.edlanes_avx512_make_bucket_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_make_bucket_terms:function (edlanes_avx512_make_bucket_terms.end - edlanes_avx512_make_bucket_terms)
 edlanes_avx512_make_bucket_terms:
@@ -29175,7 +28934,7 @@ edlanes_avx512_make_bucket_terms:
 ; The term in B, for each lane's sum of z*s.
 ;   out   term: bucket_term (digits, points)
 ;   in    sum: sum (total, s); limbs up to 2^29.04
-; Stack: 4864 bytes. Instructions: 87. Predicted on skylake-sp: 461 cycles.
+; Stack: 5440 bytes. Instructions: 87. Predicted on skylake-sp: 417 cycles.
 	section .text.edlanes_avx512_base_term progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_term:function (edlanes_avx512_base_term.end - edlanes_avx512_base_term)
 edlanes_avx512_base_term:
@@ -29476,7 +29235,7 @@ edlanes_avx512_store_bucket:
 ; clear_buckets(buckets)
 ; Makes every bucket neutral.
 ;   out   buckets: 129 x 1280 bytes
-; Stack: 5504 bytes. Instructions: 30. Predicted on skylake-sp: 10253 cycles.
+; Stack: 6080 bytes. Instructions: 30. Predicted on skylake-sp: 10179 cycles.
 	section .text.edlanes_avx512_clear_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_clear_buckets:function (edlanes_avx512_clear_buckets.end - edlanes_avx512_clear_buckets)
 edlanes_avx512_clear_buckets:
@@ -29743,7 +29502,7 @@ edlanes_avx512_load_bucket:
 ;   inout buckets: 129 x 1280 bytes
 ;   in    points: 8 x 128 bytes
 ;   in    digits: 512 bytes
-; Stack: 8064 bytes. Instructions: 178. Predicted on skylake-sp: 9192 cycles.
+; Stack: 8640 bytes. Instructions: 178. Predicted on skylake-sp: 8248 cycles.
 	section .text.edlanes_avx512_fill_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_fill_buckets:function (edlanes_avx512_fill_buckets.end - edlanes_avx512_fill_buckets)
 edlanes_avx512_fill_buckets:
@@ -29987,7 +29746,7 @@ edlanes_avx512_fill_buckets:
 ; Adds j times bucket j to the sum, for each j, by way of a running sum from the top.
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    buckets: 129 x 1280 bytes
-; Stack: 7808 bytes. Instructions: 46. Predicted on skylake-sp: 310053 cycles.
+; Stack: 8384 bytes. Instructions: 46. Predicted on skylake-sp: 272933 cycles.
 	section .text.edlanes_avx512_drain_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_drain_buckets:function (edlanes_avx512_drain_buckets.end - edlanes_avx512_drain_buckets)
 edlanes_avx512_drain_buckets:
@@ -30088,7 +29847,7 @@ edlanes_avx512_drain_buckets:
 ;   in    terms, for each of packs: bucket_term (digits, points)
 ;   in    key_packs: a count, at least 1
 ;   in    packs: a count, at least 1
-; Stack: 9536 bytes. Instructions: 145.
+; Stack: 10112 bytes. Instructions: 145.
 	section .text.edlanes_avx512_combine_by_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_combine_by_buckets:function (edlanes_avx512_combine_by_buckets.end - edlanes_avx512_combine_by_buckets)
 edlanes_avx512_combine_by_buckets:
@@ -30312,7 +30071,7 @@ edlanes_avx512_combine_by_buckets:
 ; small = whether the lanes' sums, lane j's times 256^j, add up to a small point. Every lane gets the answer.
 ;   out   small: vector
 ;   in    sum: sum (total, s); limbs up to 2^29.04
-; Stack: 14784 bytes. Instructions: 71. Predicted on skylake-sp: 55623 cycles.
+; Stack: 15360 bytes. Instructions: 71. Predicted on skylake-sp: 50671 cycles.
 	section .text.edlanes_avx512_bucket_finish progbits alloc exec nowrite align=64
 	static edlanes_avx512_bucket_finish:function (edlanes_avx512_bucket_finish.end - edlanes_avx512_bucket_finish)
 edlanes_avx512_bucket_finish:
@@ -30456,7 +30215,7 @@ edlanes_avx512_bucket_finish:
 ;   in    terms, for each of packs: bucket_term (digits, points)
 ;   in    digits, for each of packs: bucket_term (digits, points)
 ;   in    packs: a count, at least 1
-; Stack: 8128 bytes. Instructions: 19.
+; Stack: 8704 bytes. Instructions: 19.
 	section .text.edlanes_avx512_fill_some_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_fill_some_buckets:function (edlanes_avx512_fill_some_buckets.end - edlanes_avx512_fill_some_buckets)
 edlanes_avx512_fill_some_buckets:
@@ -30507,7 +30266,7 @@ edlanes_avx512_fill_some_buckets:
 ; Follows the calls of fill_some_buckets for one pass.
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   inout buckets: 129 x 1280 bytes
-; Stack: 7872 bytes. Instructions: 15. Predicted on skylake-sp: 371186 cycles.
+; Stack: 8448 bytes. Instructions: 15. Predicted on skylake-sp: 329768 cycles.
 	section .text.edlanes_avx512_end_bucket_pass progbits alloc exec nowrite align=64
 	static edlanes_avx512_end_bucket_pass:function (edlanes_avx512_end_bucket_pass.end - edlanes_avx512_end_bucket_pass)
 edlanes_avx512_end_bucket_pass:
@@ -30554,7 +30313,7 @@ edlanes_avx512_end_bucket_pass:
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-; Stack: 4416 bytes. Instructions: 170. Predicted on skylake-sp: 1297 cycles.
+; Stack: 4992 bytes. Instructions: 170. Predicted on skylake-sp: 1253 cycles.
 	section .text.edlanes_avx512_placed_items progbits alloc exec nowrite align=64
 	static edlanes_avx512_placed_items:function (edlanes_avx512_placed_items.end - edlanes_avx512_placed_items)
 edlanes_avx512_placed_items:
@@ -30772,7 +30531,7 @@ edlanes_avx512_placed_items:
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    items, for each of packs: 1280 bytes
 ;   in    packs: a count, at least 1
-; Stack: 5568 bytes. Instructions: 28.
+; Stack: 6144 bytes. Instructions: 28.
 	section .text.edlanes_avx512_weigh_by_place progbits alloc exec nowrite align=64
 	static edlanes_avx512_weigh_by_place:function (edlanes_avx512_weigh_by_place.end - edlanes_avx512_weigh_by_place)
 edlanes_avx512_weigh_by_place:
@@ -30839,7 +30598,7 @@ edlanes_avx512_weigh_by_place:
 ;   in    terms, for each of packs: bucket_term (digits, points)
 ;   in    key_packs: a count, at least 1
 ;   in    packs: a count, at least 1
-; Stack: 9536 bytes. Instructions: 159.
+; Stack: 10112 bytes. Instructions: 159.
 	section .text.edlanes_avx512_combine_by_place progbits alloc exec nowrite align=64
 	static edlanes_avx512_combine_by_place:function (edlanes_avx512_combine_by_place.end - edlanes_avx512_combine_by_place)
 edlanes_avx512_combine_by_place:
@@ -31083,7 +30842,7 @@ edlanes_avx512_combine_by_place:
 ; total += part.
 ;   inout total: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 5440 bytes. Instructions: 21. Predicted on skylake-sp: 1814 cycles.
+; Stack: 6016 bytes. Instructions: 21. Predicted on skylake-sp: 1584 cycles.
 	section .text.edlanes_avx512_add_part progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_part:function (edlanes_avx512_add_part.end - edlanes_avx512_add_part)
 edlanes_avx512_add_part:
@@ -31134,7 +30893,7 @@ edlanes_avx512_add_part:
 ; total -= part.
 ;   inout total: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    part: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 6592 bytes. Instructions: 40. Predicted on skylake-sp: 1847 cycles.
+; Stack: 7168 bytes. Instructions: 40. Predicted on skylake-sp: 1617 cycles.
 	section .text.edlanes_avx512_subtract_part progbits alloc exec nowrite align=64
 	static edlanes_avx512_subtract_part:function (edlanes_avx512_subtract_part.end - edlanes_avx512_subtract_part)
 edlanes_avx512_subtract_part:
@@ -31222,7 +30981,7 @@ edlanes_avx512_subtract_part:
 ;   out   search: search (rest, stride); limbs up to 2^29.04
 ;   in    first: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    second: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 26560 bytes. Instructions: 170. Predicted on skylake-sp: 133251 cycles.
+; Stack: 27136 bytes. Instructions: 170. Predicted on skylake-sp: 120771 cycles.
 	section .text.edlanes_avx512_open_search progbits alloc exec nowrite align=64
 	static edlanes_avx512_open_search:function (edlanes_avx512_open_search.end - edlanes_avx512_open_search)
 edlanes_avx512_open_search:
@@ -31506,7 +31265,7 @@ edlanes_avx512_open_search:
 ; point = total, ready to be encoded.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    total: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 192 bytes. Instructions: 24. Predicted on skylake-sp: 396 cycles.
+; Stack: 768 bytes. Instructions: 24. Predicted on skylake-sp: 330 cycles.
 	section .text.edlanes_avx512_project_total progbits alloc exec nowrite align=64
 	static edlanes_avx512_project_total:function (edlanes_avx512_project_total.end - edlanes_avx512_project_total)
 edlanes_avx512_project_total:
@@ -31564,7 +31323,7 @@ edlanes_avx512_project_total:
 ;   in    first: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    second: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 32960 bytes. Instructions: 29.
+; Stack: 33536 bytes. Instructions: 29.
 	section .text.edlanes_avx512_find_place progbits alloc exec nowrite align=64
 	static edlanes_avx512_find_place:function (edlanes_avx512_find_place.end - edlanes_avx512_find_place)
 edlanes_avx512_find_place:
@@ -31634,7 +31393,7 @@ edlanes_avx512_find_place:
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
-; Stack: 21184 bytes. Instructions: 115. Predicted on skylake-sp: 5978 cycles.
+; Stack: 21760 bytes. Instructions: 115. Predicted on skylake-sp: 5358 cycles.
 	section .text.edlanes_avx512_torsion_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_torsion_point:function (edlanes_avx512_torsion_point.end - edlanes_avx512_torsion_point)
 edlanes_avx512_torsion_point:
@@ -31845,7 +31604,7 @@ edlanes_avx512_torsion_point:
 ; For two points a lane: whether each is in the subgroup that B generates. `formulas.subgroup` has the method.
 ;   out   odd: 2 x vector
 ;   in    points: 2 x projective (x, y, z); limbs up to 2^29.04
-; Stack: 14208 bytes. Instructions: 733. Predicted on skylake-sp: 102823 cycles.
+; Stack: 14784 bytes. Instructions: 733. Predicted on skylake-sp: 101107 cycles.
 	section .text.edlanes_avx512_in_subgroup progbits alloc exec nowrite align=64
 	static edlanes_avx512_in_subgroup:function (edlanes_avx512_in_subgroup.end - edlanes_avx512_in_subgroup)
 edlanes_avx512_in_subgroup:
@@ -32797,7 +32556,7 @@ edlanes_avx512_in_subgroup:
 ;   in    keys, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    commitments, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pairs: a count, at least 1
-; Stack: 25792 bytes. Instructions: 44.
+; Stack: 26368 bytes. Instructions: 44.
 	section .text.edlanes_avx512_test_torsion progbits alloc exec nowrite align=64
 	static edlanes_avx512_test_torsion:function (edlanes_avx512_test_torsion.end - edlanes_avx512_test_torsion)
 edlanes_avx512_test_torsion:
@@ -32883,7 +32642,7 @@ edlanes_avx512_test_torsion:
 ;   in    splits: 512 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    r: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 54720 bytes. Instructions: 20.
+; Stack: 55296 bytes. Instructions: 20.
 	section .text.edlanes_avx512_verify_decoded progbits alloc exec nowrite align=64
 	static edlanes_avx512_verify_decoded:function (edlanes_avx512_verify_decoded.end - edlanes_avx512_verify_decoded)
 edlanes_avx512_verify_decoded:
@@ -32935,7 +32694,7 @@ edlanes_avx512_verify_decoded:
 ;   in    keys, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    commitments, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 56384 bytes. Instructions: 33.
+; Stack: 56960 bytes. Instructions: 33.
 	section .text.edlanes_avx512_verdicts_decoded progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_decoded:function (edlanes_avx512_verdicts_decoded.end - edlanes_avx512_verdicts_decoded)
 edlanes_avx512_verdicts_decoded:
@@ -33175,10 +32934,10 @@ edlanes_avx512_reduce_entries:
 	static edlanes_avx512_take_scanned_entry:function (edlanes_avx512_take_scanned_entry.end - edlanes_avx512_take_scanned_entry)
 edlanes_avx512_take_scanned_entry:
 	.spill equ 0
-	.right_p equ 320
-	.right_m equ 896
-	.right_t equ 1472
-	.chosen equ 2048
+	.chosen equ 320
+	.right_p equ 1088
+	.right_m equ 1664
+	.right_t equ 2240
 	.point equ 2816
 	.table equ 2824
 	.digit equ 2832
@@ -33443,16 +33202,16 @@ edlanes_avx512_take_scanned_entry:
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    table: 3 x 4 x 16 x 8 bytes
 ;   in    digit: vector
-; Stack: 5952 bytes. Instructions: 206. Predicted on skylake-sp: 1046 cycles.
+; Stack: 6528 bytes. Instructions: 206. Predicted on skylake-sp: 928 cycles.
 	section .text.edlanes_avx512_add_scanned_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_scanned_entry:function (edlanes_avx512_add_scanned_entry.end - edlanes_avx512_add_scanned_entry)
 edlanes_avx512_add_scanned_entry:
 	.spill equ 0
-	.right_p equ 320
-	.right equ 320
-	.right_m equ 896
-	.right_t equ 1472
-	.chosen equ 2048
+	.chosen equ 320
+	.right_p equ 1088
+	.right equ 1088
+	.right_m equ 1664
+	.right_t equ 2240
 	.left equ 2816
 	.point equ 5120
 	.table equ 5128
@@ -33708,34 +33467,28 @@ edlanes_avx512_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 4 x vector
-; Stack: 12032 bytes. Instructions: 167. Predicted on skylake-sp: 58763 cycles.
+; Stack: 12416 bytes. Instructions: 135. Predicted on skylake-sp: 47756 cycles.
 	section .text.edlanes_avx512_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_avx512_secret_comb:function (edlanes_avx512_secret_comb.end - edlanes_avx512_secret_comb)
 edlanes_avx512_secret_comb:
 	.digits equ 0
-	.total equ 3328
-	.total_e equ 3328
-	.total_f equ 3904
-	.total_g equ 4480
-	.total_h equ 5056
-	.rest equ 5632
-	.out equ 5952
-	.s equ 5960
-	.digit0 equ 5968
-	.rounds_left1 equ 5976
-	.table2 equ 5984
-	.digit3 equ 5992
-	.rounds_left4 equ 6000
-	.turn5 equ 6008
-	.rounds_left6 equ 6016
-	.table7 equ 6024
-	.digit8 equ 6032
-	.rounds_left9 equ 6040
-	.rounds_left10 equ 6048
+	.total equ 3264
+	.total_e equ 3264
+	.total_f equ 3840
+	.total_g equ 4416
+	.total_h equ 4992
+	.rest equ 5568
+	.out equ 5824
+	.s equ 5832
+	.digit0 equ 5840
+	.rounds_left1 equ 5848
+	.table2 equ 5856
+	.digit3 equ 5864
+	.rounds_left4 equ 5872
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1976
+	sub rsp,1784
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -33766,59 +33519,55 @@ edlanes_avx512_secret_comb:
 	vpsrlq zmm19,[rdi+128],28			; s[2] >> 28
 	vpaddq zmm20,zmm18,zmm17			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
 	vpsllq zmm21,[rdi+192],36			; s[3] << 36
-	vpbroadcastq zmm22,[edlanes_avx512_pool.number_8]
-	vmovdqu64 [rsp+.rest+4*64],zmm22		; rest[4] = 8
-	vporq zmm23,zmm19,zmm21				; (s[2] >> 28) | (s[3] << 36)
-	vpsrlq zmm24,[rdi+192],16			; s[3] >> 16
-	vpandq zmm25,zmm23,zmm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpandq zmm26,zmm5,[edlanes_avx512_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
-	vpaddq zmm27,zmm24,zmm26			; (s[3] >> 16) + v6
-	vpandq zmm28,zmm8,zmm2				; sum0 mod 2^52
-	vpsrlq zmm29,zmm8,52				; carry(sum0) = sum0 >> 52
-	vpaddq zmm30,zmm29,zmm14			; sum1 = carry(sum0) + v3
-	vpandq zmm31,zmm30,zmm2				; sum1 mod 2^52
-	vpsrlq zmm1,zmm30,52				; carry(sum1) = sum1 >> 52
-	vpaddq zmm4,zmm1,zmm20				; sum2 = carry(sum1) + v5
-	vpsllq zmm0,zmm31,52				; (sum1 mod 2^52) << 52
-	vpandq zmm3,zmm4,zmm2				; sum2 mod 2^52
-	vpsrlq zmm6,zmm4,52				; carry(sum2) = sum2 >> 52
-	vpaddq zmm7,zmm6,zmm25				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
-	vporq zmm9,zmm28,zmm0				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpandq zmm10,zmm7,zmm2				; sum3 mod 2^52
-	vpsrlq zmm12,zmm7,52				; carry(sum3) = sum3 >> 52
-	vpaddq zmm11,zmm12,zmm27			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsrlq zmm13,zmm31,12				; (sum1 mod 2^52) >> 12
-	vpsllq zmm15,zmm3,40				; (sum2 mod 2^52) << 40
-	vporq zmm16,zmm13,zmm15				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpsrlq zmm18,zmm3,24				; (sum2 mod 2^52) >> 24
-	vpsllq zmm17,zmm10,28				; (sum3 mod 2^52) << 28
-	vporq zmm22,zmm18,zmm17				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
-	vpsrlq zmm19,zmm10,36				; (sum3 mod 2^52) >> 36
-	vpsllq zmm21,zmm11,16				; sum4 << 16
-	vporq zmm23,zmm19,zmm21				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsrlq zmm5,zmm11,48				; sum4 >> 48
-	vpsrlq zmm24,zmm9,1				; v7 >> 1
-	vpsllq zmm26,zmm16,63				; v8 << 63
-	vporq zmm8,zmm24,zmm26				; (v7 >> 1) | (v8 << 63)
-	vpsrlq zmm29,zmm16,1				; v8 >> 1
-	vmovdqu64 [rsp+.rest+0*64],zmm8			; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpsllq zmm14,zmm22,63				; v9 << 63
-	vporq zmm30,zmm29,zmm14				; (v8 >> 1) | (v9 << 63)
-	vpsrlq zmm1,zmm22,1				; v9 >> 1
-	vmovdqu64 [rsp+.rest+1*64],zmm30		; rest[1] = (v8 >> 1) | (v9 << 63)
-	vpsllq zmm20,zmm23,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vporq zmm4,zmm1,zmm20				; (v9 >> 1) | v10
-	vpsrlq zmm6,zmm23,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vmovdqu64 [rsp+.rest+2*64],zmm4			; rest[2] = (v9 >> 1) | v10
-	vpsllq zmm25,zmm5,63				; (sum4 >> 48) << 63
-	vporq zmm28,zmm6,zmm25				; v11 | ((sum4 >> 48) << 63)
-	vmovdqu64 [rsp+.rest+3*64],zmm28		; rest[3] = v11 | ((sum4 >> 48) << 63)
+	vporq zmm22,zmm19,zmm21				; (s[2] >> 28) | (s[3] << 36)
+	vpsrlq zmm23,[rdi+192],16			; s[3] >> 16
+	vpandq zmm24,zmm22,zmm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpandq zmm25,zmm5,[edlanes_avx512_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
+	vpaddq zmm26,zmm23,zmm25			; (s[3] >> 16) + v6
+	vpandq zmm27,zmm8,zmm2				; sum0 mod 2^52
+	vpsrlq zmm28,zmm8,52				; carry(sum0) = sum0 >> 52
+	vpaddq zmm29,zmm28,zmm14			; sum1 = carry(sum0) + v3
+	vpandq zmm30,zmm29,zmm2				; sum1 mod 2^52
+	vpsrlq zmm31,zmm29,52				; carry(sum1) = sum1 >> 52
+	vpaddq zmm1,zmm31,zmm20				; sum2 = carry(sum1) + v5
+	vpsllq zmm4,zmm30,52				; (sum1 mod 2^52) << 52
+	vpandq zmm0,zmm1,zmm2				; sum2 mod 2^52
+	vpsrlq zmm3,zmm1,52				; carry(sum2) = sum2 >> 52
+	vpaddq zmm6,zmm3,zmm24				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vporq zmm7,zmm27,zmm4				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpandq zmm9,zmm6,zmm2				; sum3 mod 2^52
+	vpsrlq zmm10,zmm6,52				; carry(sum3) = sum3 >> 52
+	vpaddq zmm12,zmm10,zmm26			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsrlq zmm11,zmm30,12				; (sum1 mod 2^52) >> 12
+	vpsllq zmm13,zmm0,40				; (sum2 mod 2^52) << 40
+	vporq zmm15,zmm11,zmm13				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpsrlq zmm16,zmm0,24				; (sum2 mod 2^52) >> 24
+	vpsllq zmm18,zmm9,28				; (sum3 mod 2^52) << 28
+	vporq zmm17,zmm16,zmm18				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq zmm19,zmm9,36				; (sum3 mod 2^52) >> 36
+	vpsllq zmm21,zmm12,16				; sum4 << 16
+	vporq zmm22,zmm19,zmm21				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsrlq zmm5,zmm7,1				; v7 >> 1
+	vpsllq zmm23,zmm15,63				; v8 << 63
+	vporq zmm25,zmm5,zmm23				; (v7 >> 1) | (v8 << 63)
+	vpsrlq zmm8,zmm15,1				; v8 >> 1
+	vmovdqu64 [rsp+.rest+0*64],zmm25		; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpsllq zmm28,zmm17,63				; v9 << 63
+	vporq zmm14,zmm8,zmm28				; (v8 >> 1) | (v9 << 63)
+	vpsrlq zmm29,zmm17,1				; v9 >> 1
+	vmovdqu64 [rsp+.rest+1*64],zmm14		; rest[1] = (v8 >> 1) | (v9 << 63)
+	vpsllq zmm31,zmm22,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vporq zmm20,zmm29,zmm31				; (v9 >> 1) | v10
+	vpsrlq zmm1,zmm22,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vmovdqu64 [rsp+.rest+2*64],zmm20		; rest[2] = (v9 >> 1) | v10
+	vporq zmm3,zmm1,[edlanes_avx512_pool.bit_62]{1to8}	; v11 | bit_62
+	vmovdqu64 [rsp+.rest+3*64],zmm3			; rest[3] = v11 | bit_62
 .L1:
-	lea rax,[rsp+.digits+0*128+0*64]
-	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
+	lea rax,[rsp+.digits+0*64]
+	mov qword [rsp+.digit0],rax			; digit0 points to digits[0]
 
-	; loop, 52 times
-	mov qword [rsp+.rounds_left1],52
+	; loop, 51 times
+	mov qword [rsp+.rounds_left1],51
 .L2:
 
 	; block: odd digit
@@ -33843,76 +33592,39 @@ edlanes_avx512_secret_comb:
 	vmovdqu64 [rsp+.rest+0*64],zmm12		; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
 	vpsllq zmm15,[rsp+.rest+3*64],59		; rest[3] << 59
 	vmovdqu64 [rsp+.rest+1*64],zmm14		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vpsrlq zmm16,[rsp+.rest+3*64],5			; rest[3] >> 5
-	vporq zmm17,zmm13,zmm15				; (rest[2] >> 5) | (rest[3] << 59)
-	vpsllq zmm18,[rsp+.rest+4*64],59		; rest[4] << 59
-	vmovdqu64 [rsp+.rest+2*64],zmm17		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vporq zmm19,zmm16,zmm18				; (rest[3] >> 5) | (rest[4] << 59)
-	vpsrlq zmm20,[rsp+.rest+4*64],5			; rest[4] >> 5
-	vmovdqu64 [rsp+.rest+3*64],zmm19		; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
-	vmovdqu64 [rsp+.rest+4*64],zmm20		; rest[4] = rest[4] >> 5
+	vporq zmm16,zmm13,zmm15				; (rest[2] >> 5) | (rest[3] << 59)
+	vpsrlq zmm17,[rsp+.rest+3*64],5			; rest[3] >> 5
+	vmovdqu64 [rsp+.rest+2*64],zmm16		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vmovdqu64 [rsp+.rest+3*64],zmm17		; rest[3] = rest[3] >> 5
 .L4:
 	add qword [rsp+.digit0],64			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*128+1*64]
-	call edlanes_avx512_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
+	lea rdx,[rsp+.digits+0*64]
+	call edlanes_avx512_take_scanned_entry		; total = +-odd_multiples[digits[0]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*128+1*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
+	lea rax,[rsp+.digits+1*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1]
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left4],25
+	; loop, 50 times
+	mov qword [rsp+.rounds_left4],50
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_avx512_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],128			; on to digit3[2]
+	add qword [rsp+.digit3],64			; on to digit3[1]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*128+1*64]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
-
-	; loop, once
-	mov qword [rsp+.rounds_left10],1
-.L6:
-	add qword [rsp+.turn5],-64			; on to turn5[-1]
-
-	; loop, 5 times
-	mov qword [rsp+.rounds_left6],5
-.L7:
-	lea rdi,[rsp+.total]
-	call edlanes_avx512_double			; total = 2*total
-	sub qword [rsp+.rounds_left6],1
-	jnz .L7						; end of the loop
-	lea rax,[edlanes_odd_multiples]			; odd_multiples
-	mov qword [rsp+.table7],rax			; table7 points to odd_multiples
-	mov rax,qword [rsp+.turn5]
-	mov qword [rsp+.digit8],rax			; digit8 points to turn5
-
-	; loop, 26 times
-	mov qword [rsp+.rounds_left9],26
-.L8:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table7]
-	mov rdx,qword [rsp+.digit8]
-	call edlanes_avx512_add_scanned_entry		; total += +-table7[digit8], reading every entry
-	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],128			; on to digit8[2]
-	sub qword [rsp+.rounds_left9],1
-	jnz .L8						; end of the loop
-	sub qword [rsp+.rounds_left10],1
-	jnz .L6						; end of the loop
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is out.x, Y3 is out.y, Z3 is out.z
-.L9:
+.L6:
 	mov rdi,qword [rsp+.out]
 	add rdi,576					; Y3, in out.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -33927,9 +33639,9 @@ edlanes_avx512_secret_comb:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_avx512_mul				; Z3 = F1*G1
-.L10:
+.L7:
 	; end of project
-	add rsp,6072
+	add rsp,5880
 .U2:
 	ret
 .end:
@@ -33942,7 +33654,7 @@ edlanes_avx512_secret_comb:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x2f
+	db 0xe, 0x80, 0x2e
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -33952,7 +33664,7 @@ edlanes_avx512_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12352 bytes. Instructions: 21. Predicted on skylake-sp: 58914 cycles.
+; Stack: 12736 bytes. Instructions: 21. Predicted on skylake-sp: 47885 cycles.
 	section .text.edlanes_avx512_start_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_point:function (edlanes_avx512_start_point.end - edlanes_avx512_start_point)
 edlanes_avx512_start_point:
@@ -34056,7 +33768,7 @@ edlanes_avx512_write_results:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 13504 bytes. Instructions: 38.
+; Stack: 13888 bytes. Instructions: 38.
 	section .text.edlanes_avx512_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_multiples:function (edlanes_avx512_base_multiples.end - edlanes_avx512_base_multiples)
 edlanes_avx512_base_multiples:
@@ -34138,10 +33850,10 @@ edlanes_avx512_base_multiples:
 	static edlanes_avx512_take_dealt_entry:function (edlanes_avx512_take_dealt_entry.end - edlanes_avx512_take_dealt_entry)
 edlanes_avx512_take_dealt_entry:
 	.spill equ 0
-	.right_p equ 320
-	.right_m equ 896
-	.right_t equ 1472
-	.chosen equ 2048
+	.chosen equ 320
+	.right_p equ 1088
+	.right_m equ 1664
+	.right_t equ 2240
 	.point equ 2816
 	.table equ 2824
 	.digit equ 2832
@@ -34498,16 +34210,16 @@ edlanes_avx512_take_dealt_entry:
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    table: 3 x 4 x 16 x vector
 ;   in    digit: vector
-; Stack: 5952 bytes. Instructions: 298. Predicted on skylake-sp: 1136 cycles.
+; Stack: 6528 bytes. Instructions: 298. Predicted on skylake-sp: 1018 cycles.
 	section .text.edlanes_avx512_add_dealt_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_dealt_entry:function (edlanes_avx512_add_dealt_entry.end - edlanes_avx512_add_dealt_entry)
 edlanes_avx512_add_dealt_entry:
 	.spill equ 0
-	.right_p equ 320
-	.right equ 320
-	.right_m equ 896
-	.right_t equ 1472
-	.chosen equ 2048
+	.chosen equ 320
+	.right_p equ 1088
+	.right equ 1088
+	.right_m equ 1664
+	.right_t equ 2240
 	.left equ 2816
 	.point equ 5120
 	.table equ 5128
@@ -34855,7 +34567,7 @@ edlanes_avx512_add_dealt_entry:
 ; out = s*B in the first lane, for one s below twice the group order l, which every lane holds. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 4 x vector
-; Stack: 13312 bytes. Instructions: 273. Predicted on skylake-sp: 10326 cycles.
+; Stack: 13888 bytes. Instructions: 273. Predicted on skylake-sp: 9263 cycles.
 	section .text.edlanes_avx512_dealt_comb progbits alloc exec nowrite align=64
 	static edlanes_avx512_dealt_comb:function (edlanes_avx512_dealt_comb.end - edlanes_avx512_dealt_comb)
 edlanes_avx512_dealt_comb:
@@ -35179,7 +34891,7 @@ edlanes_avx512_dealt_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 13632 bytes. Instructions: 21. Predicted on skylake-sp: 10477 cycles.
+; Stack: 14208 bytes. Instructions: 21. Predicted on skylake-sp: 9392 cycles.
 	section .text.edlanes_avx512_start_point_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_point_alone:function (edlanes_avx512_start_point_alone.end - edlanes_avx512_start_point_alone)
 edlanes_avx512_start_point_alone:
@@ -35227,7 +34939,7 @@ edlanes_avx512_start_point_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 17600 bytes. Instructions: 36. Predicted on skylake-sp: 19117 cycles.
+; Stack: 18176 bytes. Instructions: 36. Predicted on skylake-sp: 17922 cycles.
 	section .text.edlanes_avx512_base_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_multiples_alone:function (edlanes_avx512_base_multiples_alone.end - edlanes_avx512_base_multiples_alone)
 edlanes_avx512_base_multiples_alone:
@@ -35697,7 +35409,7 @@ edlanes_avx512_read_entries:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ;   in    u: 256 bytes
-; Stack: 11008 bytes. Instructions: 112. Predicted on skylake-sp: 285779 cycles.
+; Stack: 11776 bytes. Instructions: 112. Predicted on skylake-sp: 268162 cycles.
 	section .text.edlanes_avx512_start_ladder progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_ladder:function (edlanes_avx512_start_ladder.end - edlanes_avx512_start_ladder)
 edlanes_avx512_start_ladder:
@@ -35882,7 +35594,7 @@ edlanes_avx512_start_ladder:
 ;   out   bytes: 256 bytes
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pending: pending (point, earlier); limbs up to 2^29.04
-; Stack: 768 bytes. Instructions: 24. Predicted on skylake-sp: 458 cycles.
+; Stack: 1344 bytes. Instructions: 24. Predicted on skylake-sp: 392 cycles.
 	section .text.edlanes_avx512_finish_ratio progbits alloc exec nowrite align=64
 	static edlanes_avx512_finish_ratio:function (edlanes_avx512_finish_ratio.end - edlanes_avx512_finish_ratio)
 edlanes_avx512_finish_ratio:
@@ -35933,7 +35645,7 @@ edlanes_avx512_finish_ratio:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 12416 bytes. Instructions: 40.
+; Stack: 13184 bytes. Instructions: 40.
 	section .text.edlanes_avx512_ladder_multiples progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_multiples:function (edlanes_avx512_ladder_multiples.end - edlanes_avx512_ladder_multiples)
 edlanes_avx512_ladder_multiples:
@@ -36014,17 +35726,17 @@ edlanes_avx512_ladder_multiples:
 ;   inout swaps: vector
 ;   in    x: element; limbs up to 2^29.04
 ;   in    steps: a count, at least 1
-; Stack: 1280 bytes. Instructions: 982.
+; Stack: 1536 bytes. Instructions: 953.
 	section .text.edlanes_avx512_quad_ladder_steps progbits alloc exec nowrite align=64
 	static edlanes_avx512_quad_ladder_steps:function (edlanes_avx512_quad_ladder_steps.end - edlanes_avx512_quad_ladder_steps)
 edlanes_avx512_quad_ladder_steps:
 	.spill equ 0
-	.state equ 1216
-	.swaps equ 1224
-	.x equ 1232
-	.steps equ 1240
-	.rounds_left0 equ 1248
-	sub rsp,1272
+	.state equ 1472
+	.swaps equ 1480
+	.x equ 1488
+	.steps equ 1496
+	.rounds_left0 equ 1504
+	sub rsp,1528
 .U0:
 	mov qword [rsp+.state],rdi
 	mov qword [rsp+.swaps],rsi
@@ -36120,917 +35832,888 @@ edlanes_avx512_quad_ladder_steps:
 	vpandq ymm22,ymm7,ymm19				; t5[5]' = t5[5] mod 2^29
 	vpaddq ymm15,ymm22,ymm29			; t5[5]' += carry(t5[4])
 	vpsrlq ymm16,ymm7,29				; carry(t5[5]) = t5[5] >> 29
-	vpmuludq ymm5,ymm15,ymm17			; t5[5]'*t6[4]
-	vpshufd ymm21,ymm10,78				; t2[6] = t1[6].BADC
-	vpmuludq ymm23,ymm27,ymm30			; t5[4]'*t6[5]
-	vpsubq ymm6,ymm12,ymm10				; t3[6] = bias_3ffffffe - t1[6]
-	vpternlogq ymm6,ymm9,ymm10,226			; t4[6] = blend(t1[6], t3[6] in BD)
+	vpshufd ymm5,ymm10,78				; t2[6] = t1[6].BADC
+	vpsubq ymm21,ymm12,ymm10			; t3[6] = bias_3ffffffe - t1[6]
+	vpternlogq ymm21,ymm9,ymm10,226			; t4[6] = blend(t1[6], t3[6] in BD)
 	vpternlogq ymm11,ymm0,[rsi+448],226		; t1[7] = swap ? t0[7] : p[7]
-	vpaddq ymm25,ymm21,ymm6				; t5[6] = t2[6] + t4[6]
-	vpsubq ymm3,ymm12,ymm11				; t3[7] = bias_3ffffffe - t1[7]
-	vpermq ymm8,ymm25,20				; t6[6] = t5[6].ABBA
-	vpandq ymm4,ymm25,ymm19				; t5[6]' = t5[6] mod 2^29
-	vpaddq ymm28,ymm4,ymm16				; t5[6]' += carry(t5[5])
-	vpsrlq ymm22,ymm25,29				; carry(t5[6]) = t5[6] >> 29
-	vpmuludq ymm29,ymm28,ymm2			; t5[6]'*t6[3]
-	vpshufd ymm7,ymm11,78				; t2[7] = t1[7].BADC
-	vpmuludq ymm10,ymm13,ymm8			; t5[3]'*t6[6]
-	vpternlogq ymm3,ymm9,ymm11,226			; t4[7] = blend(t1[7], t3[7] in BD)
-	vpaddq ymm21,ymm7,ymm3				; t5[7] = t2[7] + t4[7]
+	vpaddq ymm23,ymm5,ymm21				; t5[6] = t2[6] + t4[6]
+	vpsubq ymm6,ymm12,ymm11				; t3[7] = bias_3ffffffe - t1[7]
+	vpermq ymm25,ymm23,20				; t6[6] = t5[6].ABBA
+	vpandq ymm3,ymm23,ymm19				; t5[6]' = t5[6] mod 2^29
+	vpaddq ymm8,ymm3,ymm16				; t5[6]' += carry(t5[5])
+	vpsrlq ymm4,ymm23,29				; carry(t5[6]) = t5[6] >> 29
+	vpshufd ymm28,ymm11,78				; t2[7] = t1[7].BADC
+	vpternlogq ymm6,ymm9,ymm11,226			; t4[7] = blend(t1[7], t3[7] in BD)
+	vpaddq ymm22,ymm28,ymm6				; t5[7] = t2[7] + t4[7]
 	vpternlogq ymm0,ymm14,[rsi+512],202		; t1[8] = swap ? t0[8] : p[8]
-	vpermq ymm6,ymm21,20				; t6[7] = t5[7].ABBA
-	vpandq ymm12,ymm21,ymm19			; t5[7]' = t5[7] mod 2^29
-	vpmuludq ymm4,ymm27,ymm8			; t5[4]'*t6[6]
-	vpaddq ymm16,ymm12,ymm22			; t5[7]' += carry(t5[6])
-	vpmuludq ymm25,ymm16,ymm31			; t5[7]'*t6[2]
-	vpmuludq ymm11,ymm15,ymm30			; t5[5]'*t6[5]
-	vpsrlq ymm7,ymm21,29				; carry(t5[7]) = t5[7] >> 29
-	vpshufd ymm3,ymm0,78				; t2[8] = t1[8].BADC
-	vpbroadcastq ymm14,[edlanes_avx512_pool.bias_fffffe]
-	vpsubq ymm12,ymm14,ymm0				; t3[8] = bias_fffffe - t1[8]
-	vpternlogq ymm12,ymm9,ymm0,226			; t4[8] = blend(t1[8], t3[8] in BD)
-	vpaddq ymm22,ymm3,ymm12				; t5[8] = t2[8] + t4[8]
-	vpermq ymm21,ymm22,20				; t6[8] = t5[8].ABBA
-	vpandq ymm14,ymm22,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t5[8]' = t5[8] mod 2^23
-	vpaddq ymm0,ymm14,ymm7				; t5[8]' += carry(t5[7])
-	vpsrlq ymm3,ymm22,23				; carry(t5[8]) = t5[8] >> 23
-	vpmuludq ymm12,ymm3,[edlanes_avx512_pool.fold_19]{1to4}	; 19*carry(t5[8])
-	vpaddq ymm14,ymm20,ymm12			; t5[0]' += 19*carry(t5[8])
-	vpmuludq ymm7,ymm26,ymm21			; t7.col9 = t5[1]'*t6[8]
-	vpmuludq ymm22,ymm1,ymm6			; t5[2]'*t6[7]
-	vpaddq ymm3,ymm7,ymm22				; t7.col9 += t5[2]'*t6[7]
-	vpaddq ymm20,ymm3,ymm10				; t7.col9 += t5[3]'*t6[6]
-	vpmuludq ymm12,ymm0,ymm24			; t5[8]'*t6[1]
-	vpaddq ymm7,ymm20,ymm23				; t7.col9 += t5[4]'*t6[5]
-	vpmuludq ymm22,ymm14,ymm18			; t7.col0 = t5[0]'*t6[0]
-	vpaddq ymm3,ymm7,ymm5				; t7.col9 += t5[5]'*t6[4]
-	vpmuludq ymm10,ymm1,ymm21			; t7.col10 = t5[2]'*t6[8]
-	vpaddq ymm20,ymm3,ymm29				; t7.col9 += t5[6]'*t6[3]
-	vpmuludq ymm23,ymm13,ymm6			; t5[3]'*t6[7]
-	vpaddq ymm7,ymm20,ymm25				; t7.col9 += t5[7]'*t6[2]
-	vpmuludq ymm5,ymm28,ymm17			; t5[6]'*t6[4]
-	vpaddq ymm3,ymm7,ymm12				; t7.col9 += t5[8]'*t6[1]
-	vpandq ymm29,ymm3,ymm19				; t7.col9' = t7.col9 mod 2^29
-	vpsrlq ymm20,ymm3,29				; carry(t7.col9) = t7.col9 >> 29
-	vpbroadcastq ymm25,[edlanes_avx512_pool.fold_1216]
-	vpmuludq ymm7,ymm29,ymm25			; 1216*t7.col9'
-	vpmuludq ymm12,ymm16,ymm2			; t5[7]'*t6[3]
-	vpaddq ymm3,ymm10,ymm23				; t7.col10 += t5[3]'*t6[7]
-	vpmuludq ymm29,ymm0,ymm31			; t5[8]'*t6[2]
-	vpaddq ymm10,ymm3,ymm4				; t7.col10 += t5[4]'*t6[6]
-	vpmuludq ymm23,ymm14,ymm24			; t7.col1 = t5[0]'*t6[1]
-	vpaddq ymm3,ymm10,ymm11				; t7.col10 += t5[5]'*t6[5]
-	vpmuludq ymm4,ymm26,ymm18			; t5[1]'*t6[0]
-	vpaddq ymm10,ymm3,ymm5				; t7.col10 += t5[6]'*t6[4]
-	vpmuludq ymm11,ymm13,ymm21			; t7.col11 = t5[3]'*t6[8]
-	vpaddq ymm3,ymm22,ymm7				; t7[0] = t7.col0 + 1216*t7.col9'
+	vpermq ymm29,ymm22,20				; t6[7] = t5[7].ABBA
+	vpandq ymm7,ymm22,ymm19				; t5[7]' = t5[7] mod 2^29
+	vpaddq ymm10,ymm7,ymm4				; t5[7]' += carry(t5[6])
+	vpsrlq ymm5,ymm22,29				; carry(t5[7]) = t5[7] >> 29
+	vpshufd ymm21,ymm0,78				; t2[8] = t1[8].BADC
+	vpbroadcastq ymm12,[edlanes_avx512_pool.bias_fffffe]
+	vpsubq ymm3,ymm12,ymm0				; t3[8] = bias_fffffe - t1[8]
+	vpternlogq ymm3,ymm9,ymm0,226			; t4[8] = blend(t1[8], t3[8] in BD)
+	vpsubq ymm16,ymm25,ymm2				; t6[6] - t6[3]
+	vpaddq ymm23,ymm21,ymm3				; t5[8] = t2[8] + t4[8]
+	vpsubq ymm11,ymm29,ymm17			; t6[7] - t6[4]
+	vpermq ymm28,ymm23,20				; t6[8] = t5[8].ABBA
+	vpandq ymm6,ymm23,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t5[8]' = t5[8] mod 2^23
+	vpaddq ymm14,ymm6,ymm5				; t5[8]' += carry(t5[7])
+	vpsrlq ymm7,ymm23,23				; carry(t5[8]) = t5[8] >> 23
+	vpmuludq ymm4,ymm7,[edlanes_avx512_pool.fold_19]{1to4}	; 19*carry(t5[8])
+	vpsubq ymm22,ymm25,ymm18			; t6[6] - t6[0]
+	vpsubq ymm12,ymm28,ymm30			; t6[8] - t6[5]
+	vpsubq ymm0,ymm29,ymm24				; t6[7] - t6[1]
+	vpsubq ymm21,ymm28,ymm31			; t6[8] - t6[2]
+	vpaddq ymm3,ymm20,ymm4				; t5[0]' += 19*carry(t5[8])
+	vpsubq ymm6,ymm2,ymm18				; t6[3] - t6[0]
+	vpsubq ymm5,ymm17,ymm24				; t6[4] - t6[1]
+	vpsubq ymm23,ymm30,ymm31			; t6[5] - t6[2]
+	vpsubq ymm7,ymm13,ymm8				; t5[3]' - t5[6]'
+	vpsubq ymm20,ymm27,ymm10			; t5[4]' - t5[7]'
+	vpmuldq ymm4,ymm7,ymm16				; t7.cross9 = (t5[3]' - t5[6]')*(t6[6] - t6[3])
+	vpmuldq ymm9,ymm7,ymm11				; t7.cross10 = (t5[3]' - t5[6]')*(t6[7] - t6[4])
+	vpmuldq ymm19,ymm20,ymm16			; (t5[4]' - t5[7]')*(t6[6] - t6[3])
+	vpmuldq ymm7,ymm7,ymm12				; t7.cross11 = (t5[3]' - t5[6]')*(t6[8] - t6[5])
+	vmovdqu64 [rsp+.spill+0*64],ymm23		; spill t6[5] - t6[2]
+	vpmuldq ymm23,ymm20,ymm11			; (t5[4]' - t5[7]')*(t6[7] - t6[4])
+	vpmuldq ymm20,ymm20,ymm12			; t7.cross12 = (t5[4]' - t5[7]')*(t6[8] - t6[5])
+	vmovdqu64 [rsp+.spill+1*64],ymm5		; spill t6[4] - t6[1]
+	vpmuludq ymm5,ymm10,ymm28			; t7.Q9 = t5[7]'*t6[8]
+	vmovdqu64 [rsp+.spill+2*64],ymm28		; spill t6[8]
+	vpmuludq ymm28,ymm14,ymm29			; t5[8]'*t6[7]
+	vmovdqu64 [rsp+.spill+3*64],ymm29		; spill t6[7]
+	vpsubq ymm29,ymm15,ymm14			; t5[5]' - t5[8]'
+	vmovdqu64 [rsp+.spill+4*64],ymm6		; spill t6[3] - t6[0]
+	vpsubq ymm6,ymm3,ymm8				; t5[0]' - t5[6]'
+	vpmuldq ymm16,ymm29,ymm16			; (t5[5]' - t5[8]')*(t6[6] - t6[3])
+	vpmuldq ymm11,ymm29,ymm11			; (t5[5]' - t5[8]')*(t6[7] - t6[4])
+	vpmuldq ymm29,ymm29,ymm12			; t7.cross13 = (t5[5]' - t5[8]')*(t6[8] - t6[5])
+	vpmuldq ymm12,ymm6,ymm22			; t7.cross6 = (t5[0]' - t5[6]')*(t6[6] - t6[0])
+	vmovdqu64 [rsp+.spill+5*64],ymm29		; spill t7.cross13
+	vpmuldq ymm29,ymm6,ymm0				; t7.cross7 = (t5[0]' - t5[6]')*(t6[7] - t6[1])
+	vpmuldq ymm6,ymm6,ymm21				; t7.cross8 = (t5[0]' - t5[6]')*(t6[8] - t6[2])
+	vpaddq ymm9,ymm9,ymm19				; t7.cross10 += (t5[4]' - t5[7]')*(t6[6] - t6[3])
+	vpaddq ymm19,ymm7,ymm23				; t7.cross11 += (t5[4]' - t5[7]')*(t6[7] - t6[4])
+	vpmuludq ymm7,ymm27,ymm30			; t7.Q6 = t5[4]'*t6[5]
+	vpmuludq ymm23,ymm15,ymm17			; t5[5]'*t6[4]
+	vpaddq ymm19,ymm19,ymm16			; t7.cross11 += (t5[5]' - t5[8]')*(t6[6] - t6[3])
+	vpaddq ymm16,ymm20,ymm11			; t7.cross12 += (t5[5]' - t5[8]')*(t6[7] - t6[4])
+	vpmuludq ymm20,ymm8,ymm25			; t5[6]'*t6[6]
+	vpmuludq ymm11,ymm26,ymm31			; t7.Q3 = t5[1]'*t6[2]
+	vmovdqu64 [rsp+.spill+6*64],ymm16		; spill t7.cross12
+	vpsubq ymm16,ymm26,ymm10			; t5[1]' - t5[7]'
+	vpaddq ymm5,ymm5,ymm28				; t7.Q9 += t5[8]'*t6[7]
+	vpmuldq ymm28,ymm16,ymm22			; (t5[1]' - t5[7]')*(t6[6] - t6[0])
+	vmovdqu64 [rsp+.spill+7*64],ymm19		; spill t7.cross11
+	vpmuldq ymm19,ymm16,ymm0			; (t5[1]' - t5[7]')*(t6[7] - t6[1])
+	vpmuldq ymm16,ymm16,ymm21			; (t5[1]' - t5[7]')*(t6[8] - t6[2])
+	vpaddq ymm7,ymm7,ymm23				; t7.Q6 += t5[5]'*t6[4]
+	vpmuludq ymm23,ymm1,ymm24			; t5[2]'*t6[1]
+	vpaddq ymm7,ymm7,ymm20				; t7.Q6 += t5[6]'*t6[6]
+	vpmuludq ymm20,ymm13,ymm2			; t5[3]'*t6[3]
+	vpaddq ymm29,ymm29,ymm28			; t7.cross7 += (t5[1]' - t5[7]')*(t6[6] - t6[0])
+	vpaddq ymm28,ymm6,ymm19				; t7.cross8 += (t5[1]' - t5[7]')*(t6[7] - t6[1])
+	vpmuludq ymm6,ymm3,ymm18			; t7.Q0 = t5[0]'*t6[0]
+	vpsubq ymm19,ymm1,ymm14				; t5[2]' - t5[8]'
+	vpmuldq ymm22,ymm19,ymm22			; (t5[2]' - t5[8]')*(t6[6] - t6[0])
+	vpmuldq ymm0,ymm19,ymm0				; (t5[2]' - t5[8]')*(t6[7] - t6[1])
+	vpmuldq ymm19,ymm19,ymm21			; (t5[2]' - t5[8]')*(t6[8] - t6[2])
+	vpaddq ymm21,ymm4,ymm16				; t7.cross9 += (t5[1]' - t5[7]')*(t6[8] - t6[2])
+	vpsubq ymm4,ymm3,ymm13				; t5[0]' - t5[3]'
+	vpsubq ymm16,ymm26,ymm27			; t5[1]' - t5[4]'
+	vpaddq ymm11,ymm11,ymm23			; t7.Q3 += t5[2]'*t6[1]
+	vpaddq ymm23,ymm5,ymm7				; t7.Q9 + t7.Q6
+	vpaddq ymm11,ymm11,ymm20			; t7.Q3 += t5[3]'*t6[3]
+	vpmuldq ymm20,ymm4,[rsp+.spill+4*64]		; t7.cross3 = (t5[0]' - t5[3]')*(t6[3] - t6[0])
+	vpaddq ymm28,ymm28,ymm22			; t7.cross8 += (t5[2]' - t5[8]')*(t6[6] - t6[0])
+	vpaddq ymm22,ymm21,ymm0				; t7.cross9 += (t5[2]' - t5[8]')*(t6[7] - t6[1])
+	vpaddq ymm21,ymm9,ymm19				; t7.cross10 += (t5[2]' - t5[8]')*(t6[8] - t6[2])
+	vmovdqu64 ymm0,[rsp+.spill+1*64]		; reload t6[4] - t6[1]
+	vpmuldq ymm9,ymm4,ymm0				; t7.cross4 = (t5[0]' - t5[3]')*(t6[4] - t6[1])
+	vpmuldq ymm19,ymm16,[rsp+.spill+4*64]		; (t5[1]' - t5[4]')*(t6[3] - t6[0])
+	vmovdqu64 [rsp+.spill+8*64],ymm28		; spill t7.cross8
+	vmovdqu64 ymm28,[rsp+.spill+0*64]		; reload t6[5] - t6[2]
+	vpmuldq ymm4,ymm4,ymm28				; t7.cross5 = (t5[0]' - t5[3]')*(t6[5] - t6[2])
+	vmovdqu64 [rsp+.spill+9*64],ymm7		; spill t7.Q6
+	vpmuldq ymm7,ymm16,ymm0				; (t5[1]' - t5[4]')*(t6[4] - t6[1])
+	vpmuldq ymm16,ymm16,ymm28			; (t5[1]' - t5[4]')*(t6[5] - t6[2])
+	vpaddq ymm9,ymm9,ymm19				; t7.cross4 += (t5[1]' - t5[4]')*(t6[3] - t6[0])
+	vpsubq ymm19,ymm1,ymm15				; t5[2]' - t5[5]'
+	vmovdqu64 [rsp+.spill+10*64],ymm5		; spill t7.Q9
+	vpmuldq ymm5,ymm19,[rsp+.spill+4*64]		; (t5[2]' - t5[5]')*(t6[3] - t6[0])
+	vpmuldq ymm0,ymm19,ymm0				; (t5[2]' - t5[5]')*(t6[4] - t6[1])
+	vpmuldq ymm19,ymm19,ymm28			; (t5[2]' - t5[5]')*(t6[5] - t6[2])
+	vpmuludq ymm28,ymm14,[rsp+.spill+2*64]		; t7.Q10 = t5[8]'*t6[8]
+	vpaddq ymm4,ymm4,ymm7				; t7.cross5 += (t5[1]' - t5[4]')*(t6[4] - t6[1])
+	vpaddq ymm7,ymm12,ymm16				; t7.cross6 += (t5[1]' - t5[4]')*(t6[5] - t6[2])
+	vpmuludq ymm12,ymm15,ymm30			; t7.Q7 = t5[5]'*t6[5]
+	vpmuludq ymm16,ymm8,[rsp+.spill+3*64]		; t5[6]'*t6[7]
+	vpaddq ymm4,ymm4,ymm5				; t7.cross5 += (t5[2]' - t5[5]')*(t6[3] - t6[0])
+	vpaddq ymm5,ymm7,ymm0				; t7.cross6 += (t5[2]' - t5[5]')*(t6[4] - t6[1])
+	vpaddq ymm7,ymm29,ymm19				; t7.cross7 += (t5[2]' - t5[5]')*(t6[5] - t6[2])
+	vpaddq ymm0,ymm23,ymm11				; t7.col9 = (t7.Q9 + t7.Q6) + t7.Q3
+	vpmuludq ymm29,ymm10,ymm25			; t5[7]'*t6[6]
+	vpmuludq ymm19,ymm1,ymm31			; t7.Q4 = t5[2]'*t6[2]
+	vpaddq ymm0,ymm0,ymm22				; t7.col9 += t7.cross9
+	vpaddq ymm22,ymm12,ymm16			; t7.Q7 += t5[6]'*t6[7]
+	vpmuludq ymm12,ymm13,ymm17			; t5[3]'*t6[4]
+	vpbroadcastq ymm16,[edlanes_avx512_pool.mask_29_bits]
+	vmovdqu64 [rsp+.spill+0*64],ymm7		; spill t7.cross7
+	vpandq ymm7,ymm0,ymm16				; t7.col9' = t7.col9 mod 2^29
+	vmovdqu64 [rsp+.spill+1*64],ymm5		; spill t7.cross6
+	vpbroadcastq ymm5,[edlanes_avx512_pool.fold_1216]
+	vpmuludq ymm7,ymm7,ymm5				; 1216*t7.col9'
+	vpsrlq ymm0,ymm0,29				; carry(t7.col9) = t7.col9 >> 29
+	vmovdqu64 [rsp+.spill+4*64],ymm4		; spill t7.cross5
+	vpmuludq ymm4,ymm27,ymm2			; t5[4]'*t6[3]
+	vpmuludq ymm8,ymm8,[rsp+.spill+2*64]		; t7.Q8 = t5[6]'*t6[8]
+	vmovdqu64 [rsp+.spill+2*64],ymm9		; spill t7.cross4
+	vpmuludq ymm9,ymm3,ymm24			; t7.Q1 = t5[0]'*t6[1]
+	vpmuludq ymm10,ymm10,[rsp+.spill+3*64]		; t5[7]'*t6[7]
+	vmovdqu64 [rsp+.spill+3*64],ymm20		; spill t7.cross3
+	vpmuludq ymm20,ymm26,ymm18			; t5[1]'*t6[0]
+	vpaddq ymm22,ymm22,ymm29			; t7.Q7 += t5[7]'*t6[6]
+	vpaddq ymm29,ymm6,ymm7				; t7[0] = t7.Q0 + 1216*t7.col9'
+	vpaddq ymm7,ymm19,ymm12				; t7.Q4 += t5[3]'*t6[4]
 	; t8 = permute(t7; 1 0 3 2)
-	vpshufd ymm5,ymm3,78				; t8[0] = t7[0].BADC
+	vpshufd ymm19,ymm29,78				; t8[0] = t7[0].BADC
 	; t9 = -t7
-	vpbroadcastq ymm22,[edlanes_avx512_pool.bias_c4000001fff8b8d]
-	vpsubq ymm7,ymm22,ymm3				; t9[0] = bias_c4000001fff8b8d - t7[0]
+	vpbroadcastq ymm12,[edlanes_avx512_pool.bias_c4000001fff8b8d]
+	vpsubq ymm12,ymm12,ymm29			; t9[0] = bias_c4000001fff8b8d - t7[0]
+	vpmuludq ymm14,ymm14,ymm25			; t5[8]'*t6[6]
 	; t10 = blend(t7, t9; 1 3)
-	vpternlogq ymm7,ymm9,ymm3,226			; t10[0] = blend(t7[0], t9[0] in BD)
-	vpaddq ymm22,ymm10,ymm12			; t7.col10 += t5[7]'*t6[3]
-	vpmuludq ymm10,ymm27,ymm6			; t5[4]'*t6[7]
+	vpternlogq ymm12,ymm29,[edlanes_avx512_pool.lanes_1357],228	; t10[0] = blend(t7[0], t9[0] in BD)
+	vpmuludq ymm25,ymm13,ymm30			; t7.Q5 = t5[3]'*t6[5]
 	; t11 = t8+t10
-	vpaddq ymm12,ymm5,ymm7				; t11[0] = t8[0] + t10[0]
+	vpaddq ymm13,ymm19,ymm12			; t11[0] = t8[0] + t10[0]
+	vpmuludq ymm30,ymm27,ymm17			; t5[4]'*t6[4]
 	; t12 = t11^2
-	vpandq ymm5,ymm12,ymm19				; t11[0]' = t11[0] mod 2^29
-	vpsrlq ymm7,ymm12,29				; carry(t11[0]) = t11[0] >> 29
+	vpandq ymm19,ymm13,ymm16			; t11[0]' = t11[0] mod 2^29
+	vpsrlq ymm12,ymm13,29				; carry(t11[0]) = t11[0] >> 29
 	; t15 = permute(t7; 1 1 3 3)
-	vpshufd ymm12,ymm3,238				; t15[0] = t7[0].BBDD
-	vpaddq ymm22,ymm22,ymm29			; t7.col10 += t5[8]'*t6[2]
-	vpmuludq ymm29,ymm15,ymm8			; t5[5]'*t6[6]
+	vpshufd ymm27,ymm29,238				; t15[0] = t7[0].BBDD
+	vpmuludq ymm17,ymm15,ymm2			; t5[5]'*t6[3]
 	; t16 = blend(t15, 1; 2)
-	vmovdqu64 [rsp+.spill+0*64],ymm3		; spill t7[0]
-	vmovdqu64 ymm3,[edlanes_avx512_pool.lanes_26]
-	vpternlogq ymm3,ymm12,[edlanes_avx512_pool.one]{1to4},172	; t16[0] = blend(t15[0], 1 in C)
+	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_26]
+	vpternlogq ymm13,ymm27,[edlanes_avx512_pool.one]{1to4},172	; t16[0] = blend(t15[0], 1 in C)
 	; t17 = blend(t16, x; 3)
-	vmovdqu64 ymm12,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm12,ymm3,[rdx],172			; t17[0] = blend(t16[0], x[0] in D)
-	vpaddq ymm3,ymm22,ymm20				; t7.col10 += carry(t7.col9)
-	vpmuludq ymm22,ymm28,ymm30			; t5[6]'*t6[5]
+	vmovdqu64 ymm15,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm15,ymm13,[rdx],172		; t17[0] = blend(t16[0], x[0] in D)
+	vpaddq ymm2,ymm7,ymm4				; t7.Q4 += t5[4]'*t6[3]
 	; t18 = t14*t17
-	vpandq ymm20,ymm12,ymm19			; t17[0]' = t17[0] mod 2^29
-	vpsrlq ymm12,ymm12,29				; carry(t17[0]) = t17[0] >> 29
-	vmovdqu64 [rsp+.spill+1*64],ymm20		; spill t17[0]'
-	vpandq ymm20,ymm3,ymm19				; t7.col10' = t7.col10 mod 2^29
-	vpmuludq ymm20,ymm20,ymm25			; 1216*t7.col10'
-	vpaddq ymm23,ymm23,ymm4				; t7.col1 += t5[1]'*t6[0]
-	vpmuludq ymm4,ymm16,ymm17			; t5[7]'*t6[4]
-	vpaddq ymm11,ymm11,ymm10			; t7.col11 += t5[4]'*t6[7]
-	vpmuludq ymm10,ymm0,ymm2			; t5[8]'*t6[3]
-	vpaddq ymm11,ymm11,ymm29			; t7.col11 += t5[5]'*t6[6]
-	vpmuludq ymm29,ymm14,ymm31			; t7.col2 = t5[0]'*t6[2]
-	vpaddq ymm11,ymm11,ymm22			; t7.col11 += t5[6]'*t6[5]
-	vpmuludq ymm22,ymm26,ymm24			; t5[1]'*t6[1]
-	vpsrlq ymm3,ymm3,29				; carry(t7.col10) = t7.col10 >> 29
-	vpaddq ymm23,ymm23,ymm20			; t7[1] = t7.col1 + 1216*t7.col10'
-	vpmuludq ymm20,ymm1,ymm18			; t5[2]'*t6[0]
-	vmovdqu64 [rsp+.spill+2*64],ymm5		; spill t11[0]'
-	vpshufd ymm5,ymm23,78				; t8[1] = t7[1].BADC
-	vpbroadcastq ymm25,[edlanes_avx512_pool.bias_188000001dff99df]
-	vpsubq ymm25,ymm25,ymm23			; t9[1] = bias_188000001dff99df - t7[1]
-	vpaddq ymm11,ymm11,ymm4				; t7.col11 += t5[7]'*t6[4]
-	vpmuludq ymm4,ymm27,ymm21			; t7.col12 = t5[4]'*t6[8]
-	vpternlogq ymm25,ymm9,ymm23,226			; t10[1] = blend(t7[1], t9[1] in BD)
-	vpaddq ymm5,ymm5,ymm25				; t11[1] = t8[1] + t10[1]
-	vpaddq ymm25,ymm11,ymm10			; t7.col11 += t5[8]'*t6[3]
-	vpmuludq ymm11,ymm15,ymm6			; t5[5]'*t6[7]
-	vpaddq ymm10,ymm5,ymm7				; t11[1] += carry(t11[0])
-	vpandq ymm5,ymm10,ymm19				; t11[1]' = t11[1] mod 2^29
-	vpsrlq ymm7,ymm10,29				; carry(t11[1]) = t11[1] >> 29
-	vpshufd ymm10,ymm23,238				; t15[1] = t7[1].BBDD
-	vpaddq ymm25,ymm25,ymm3				; t7.col11 += carry(t7.col10)
-	vpmuludq ymm3,ymm28,ymm8			; t5[6]'*t6[6]
-	vmovdqu64 [rsp+.spill+3*64],ymm23		; spill t7[1]
-	vpxorq ymm23,ymm23,ymm23			; 0
-	vpternlogq ymm23,ymm10,[edlanes_avx512_pool.lanes_26],228	; t16[1] = blend(t15[1], 0 in C)
-	vmovdqu64 ymm10,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm10,ymm23,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
-	vpaddq ymm23,ymm29,ymm22			; t7.col2 += t5[1]'*t6[1]
-	vpmuludq ymm29,ymm16,ymm30			; t5[7]'*t6[5]
-	vpaddq ymm22,ymm10,ymm12			; t17[1] += carry(t17[0])
-	vpandq ymm10,ymm22,ymm19			; t17[1]' = t17[1] mod 2^29
-	vpsrlq ymm12,ymm22,29				; carry(t17[1]) = t17[1] >> 29
-	vpandq ymm22,ymm25,ymm19			; t7.col11' = t7.col11 mod 2^29
-	vpsrlq ymm25,ymm25,29				; carry(t7.col11) = t7.col11 >> 29
-	vpmuludq ymm22,ymm22,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col11'
-	vmovdqu64 [rsp+.spill+4*64],ymm10		; spill t17[1]'
-	vpmuludq ymm10,ymm0,ymm17			; t5[8]'*t6[4]
-	vmovdqu64 [rsp+.spill+5*64],ymm5		; spill t11[1]'
-	vpmuludq ymm5,ymm14,ymm2			; t7.col3 = t5[0]'*t6[3]
-	vpaddq ymm23,ymm23,ymm20			; t7.col2 += t5[2]'*t6[0]
-	vpaddq ymm20,ymm4,ymm11				; t7.col12 += t5[5]'*t6[7]
-	vpmuludq ymm4,ymm26,ymm31			; t5[1]'*t6[2]
-	vpaddq ymm11,ymm20,ymm3				; t7.col12 += t5[6]'*t6[6]
-	vpmuludq ymm20,ymm1,ymm24			; t5[2]'*t6[1]
-	vpaddq ymm3,ymm11,ymm29				; t7.col12 += t5[7]'*t6[5]
-	vpmuludq ymm11,ymm13,ymm18			; t5[3]'*t6[0]
-	vpaddq ymm29,ymm23,ymm22			; t7[2] = t7.col2 + 1216*t7.col11'
-	vpshufd ymm23,ymm29,78				; t8[2] = t7[2].BADC
-	vpbroadcastq ymm22,[edlanes_avx512_pool.bias_250000001bfffffc]
-	vpsubq ymm22,ymm22,ymm29			; t9[2] = bias_250000001bfffffc - t7[2]
-	vpternlogq ymm22,ymm9,ymm29,226			; t10[2] = blend(t7[2], t9[2] in BD)
-	vpaddq ymm3,ymm3,ymm10				; t7.col12 += t5[8]'*t6[4]
-	vpmuludq ymm10,ymm15,ymm21			; t7.col13 = t5[5]'*t6[8]
-	vpaddq ymm23,ymm23,ymm22			; t11[2] = t8[2] + t10[2]
-	vpaddq ymm22,ymm23,ymm7				; t11[2] += carry(t11[1])
-	vpaddq ymm23,ymm3,ymm25				; t7.col12 += carry(t7.col11)
-	vpmuludq ymm7,ymm28,ymm6			; t5[6]'*t6[7]
-	vpandq ymm3,ymm22,ymm19				; t11[2]' = t11[2] mod 2^29
-	vpsrlq ymm25,ymm22,29				; carry(t11[2]) = t11[2] >> 29
-	; t13 = blend(t7, t11; 1)
-	vmovdqu64 ymm22,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm22,ymm3,ymm29,202			; t13[2] = blend(t7[2], t11[2]' in B)
-	vpshufd ymm29,ymm29,238				; t15[2] = t7[2].BBDD
-	vpaddq ymm5,ymm5,ymm4				; t7.col3 += t5[1]'*t6[2]
-	vpmuludq ymm4,ymm16,ymm8			; t5[7]'*t6[6]
-	vmovdqu64 [rsp+.spill+6*64],ymm22		; spill t13[2]
-	vpxorq ymm22,ymm22,ymm22			; 0
-	vpternlogq ymm22,ymm29,[edlanes_avx512_pool.lanes_26],228	; t16[2] = blend(t15[2], 0 in C)
-	vmovdqu64 ymm29,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm29,ymm22,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
-	vpaddq ymm22,ymm5,ymm20				; t7.col3 += t5[2]'*t6[1]
-	vpmuludq ymm5,ymm0,ymm30			; t5[8]'*t6[5]
-	vpaddq ymm20,ymm29,ymm12			; t17[2] += carry(t17[1])
-	vpandq ymm29,ymm20,ymm19			; t17[2]' = t17[2] mod 2^29
-	vpsrlq ymm12,ymm20,29				; carry(t17[2]) = t17[2] >> 29
-	vpandq ymm20,ymm23,ymm19			; t7.col12' = t7.col12 mod 2^29
-	vpsrlq ymm23,ymm23,29				; carry(t7.col12) = t7.col12 >> 29
-	vpmuludq ymm20,ymm20,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col12'
-	vmovdqu64 [rsp+.spill+7*64],ymm29		; spill t17[2]'
-	vpmuludq ymm29,ymm14,ymm17			; t7.col4 = t5[0]'*t6[4]
-	vmovdqu64 [rsp+.spill+8*64],ymm3		; spill t11[2]'
-	vpmuludq ymm3,ymm26,ymm2			; t5[1]'*t6[3]
-	vpaddq ymm22,ymm22,ymm11			; t7.col3 += t5[3]'*t6[0]
-	vpaddq ymm11,ymm10,ymm7				; t7.col13 += t5[6]'*t6[7]
-	vpmuludq ymm10,ymm1,ymm31			; t5[2]'*t6[2]
-	vpaddq ymm7,ymm11,ymm4				; t7.col13 += t5[7]'*t6[6]
-	vpmuludq ymm11,ymm13,ymm24			; t5[3]'*t6[1]
-	vpaddq ymm4,ymm7,ymm5				; t7.col13 += t5[8]'*t6[5]
-	vpmuludq ymm7,ymm27,ymm18			; t5[4]'*t6[0]
-	vpaddq ymm5,ymm22,ymm20				; t7[3] = t7.col3 + 1216*t7.col12'
-	vpshufd ymm22,ymm5,78				; t8[3] = t7[3].BADC
-	vpbroadcastq ymm20,[edlanes_avx512_pool.bias_3100000017fffff9]
-	vpsubq ymm20,ymm20,ymm5				; t9[3] = bias_3100000017fffff9 - t7[3]
-	vpternlogq ymm20,ymm9,ymm5,226			; t10[3] = blend(t7[3], t9[3] in BD)
-	vpaddq ymm4,ymm4,ymm23				; t7.col13 += carry(t7.col12)
-	vpmuludq ymm23,ymm28,ymm21			; t7.col14 = t5[6]'*t6[8]
-	vpaddq ymm22,ymm22,ymm20			; t11[3] = t8[3] + t10[3]
-	vpaddq ymm20,ymm22,ymm25			; t11[3] += carry(t11[2])
-	vpaddq ymm22,ymm29,ymm3				; t7.col4 += t5[1]'*t6[3]
-	vpmuludq ymm25,ymm16,ymm6			; t5[7]'*t6[7]
-	vpandq ymm29,ymm20,ymm19			; t11[3]' = t11[3] mod 2^29
-	vpsrlq ymm3,ymm20,29				; carry(t11[3]) = t11[3] >> 29
-	vmovdqu64 ymm20,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm20,ymm29,ymm5,202			; t13[3] = blend(t7[3], t11[3]' in B)
-	vpshufd ymm5,ymm5,238				; t15[3] = t7[3].BBDD
-	vpaddq ymm22,ymm22,ymm10			; t7.col4 += t5[2]'*t6[2]
-	vpmuludq ymm10,ymm0,ymm8			; t5[8]'*t6[6]
-	vmovdqu64 [rsp+.spill+9*64],ymm20		; spill t13[3]
-	vpxorq ymm20,ymm20,ymm20			; 0
-	vpternlogq ymm20,ymm5,[edlanes_avx512_pool.lanes_26],228	; t16[3] = blend(t15[3], 0 in C)
-	vmovdqu64 ymm5,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm5,ymm20,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
-	vpaddq ymm20,ymm22,ymm11			; t7.col4 += t5[3]'*t6[1]
-	vpmuludq ymm22,ymm14,ymm30			; t7.col5 = t5[0]'*t6[5]
-	vpaddq ymm11,ymm5,ymm12				; t17[3] += carry(t17[2])
-	vpandq ymm5,ymm11,ymm19				; t17[3]' = t17[3] mod 2^29
-	vpsrlq ymm12,ymm11,29				; carry(t17[3]) = t17[3] >> 29
-	vpandq ymm11,ymm4,ymm19				; t7.col13' = t7.col13 mod 2^29
-	vpsrlq ymm4,ymm4,29				; carry(t7.col13) = t7.col13 >> 29
-	vpmuludq ymm11,ymm11,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col13'
-	vmovdqu64 [rsp+.spill+10*64],ymm5		; spill t17[3]'
-	vpmuludq ymm5,ymm26,ymm17			; t5[1]'*t6[4]
-	vmovdqu64 [rsp+.spill+11*64],ymm29		; spill t11[3]'
-	vpmuludq ymm29,ymm1,ymm2			; t5[2]'*t6[3]
-	vpaddq ymm20,ymm20,ymm7				; t7.col4 += t5[4]'*t6[0]
-	vpaddq ymm7,ymm23,ymm25				; t7.col14 += t5[7]'*t6[7]
-	vpmuludq ymm23,ymm13,ymm31			; t5[3]'*t6[2]
-	vpaddq ymm25,ymm7,ymm10				; t7.col14 += t5[8]'*t6[6]
-	vpmuludq ymm7,ymm27,ymm24			; t5[4]'*t6[1]
-	vpaddq ymm10,ymm25,ymm4				; t7.col14 += carry(t7.col13)
-	vpmuludq ymm25,ymm15,ymm18			; t5[5]'*t6[0]
-	vpaddq ymm4,ymm20,ymm11				; t7[4] = t7.col4 + 1216*t7.col13'
-	vpshufd ymm20,ymm4,78				; t8[4] = t7[4].BADC
-	vpbroadcastq ymm11,[edlanes_avx512_pool.bias_3d00000017fffff6]
-	vpsubq ymm11,ymm11,ymm4				; t9[4] = bias_3d00000017fffff6 - t7[4]
-	vpternlogq ymm11,ymm9,ymm4,226			; t10[4] = blend(t7[4], t9[4] in BD)
-	vpaddq ymm22,ymm22,ymm5				; t7.col5 += t5[1]'*t6[4]
-	vpmuludq ymm5,ymm16,ymm21			; t7.col15 = t5[7]'*t6[8]
-	vpaddq ymm20,ymm20,ymm11			; t11[4] = t8[4] + t10[4]
-	vpaddq ymm11,ymm20,ymm3				; t11[4] += carry(t11[3])
-	vpaddq ymm20,ymm22,ymm29			; t7.col5 += t5[2]'*t6[3]
-	vpmuludq ymm3,ymm0,ymm6				; t5[8]'*t6[7]
-	vpandq ymm22,ymm11,ymm19			; t11[4]' = t11[4] mod 2^29
-	vpsrlq ymm29,ymm11,29				; carry(t11[4]) = t11[4] >> 29
-	vmovdqu64 ymm11,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm11,ymm22,ymm4,202			; t13[4] = blend(t7[4], t11[4]' in B)
-	vpshufd ymm4,ymm4,238				; t15[4] = t7[4].BBDD
-	vpaddq ymm20,ymm20,ymm23			; t7.col5 += t5[3]'*t6[2]
-	vpmuludq ymm23,ymm14,ymm8			; t7.col6 = t5[0]'*t6[6]
-	vmovdqu64 [rsp+.spill+12*64],ymm11		; spill t13[4]
-	vpxorq ymm11,ymm11,ymm11			; 0
-	vpternlogq ymm11,ymm4,[edlanes_avx512_pool.lanes_26],228	; t16[4] = blend(t15[4], 0 in C)
-	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm4,ymm11,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
-	vpaddq ymm11,ymm20,ymm7				; t7.col5 += t5[4]'*t6[1]
-	vpmuludq ymm20,ymm26,ymm30			; t5[1]'*t6[5]
-	vpaddq ymm7,ymm4,ymm12				; t17[4] += carry(t17[3])
-	vpandq ymm4,ymm7,ymm19				; t17[4]' = t17[4] mod 2^29
-	vpsrlq ymm12,ymm7,29				; carry(t17[4]) = t17[4] >> 29
-	vpandq ymm7,ymm10,ymm19				; t7.col14' = t7.col14 mod 2^29
-	vpsrlq ymm10,ymm10,29				; carry(t7.col14) = t7.col14 >> 29
-	vpmuludq ymm7,ymm7,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col14'
-	vmovdqu64 [rsp+.spill+13*64],ymm4		; spill t17[4]'
-	vpmuludq ymm4,ymm1,ymm17			; t5[2]'*t6[4]
-	vmovdqu64 [rsp+.spill+14*64],ymm22		; spill t11[4]'
-	vpmuludq ymm22,ymm13,ymm2			; t5[3]'*t6[3]
-	vpaddq ymm11,ymm11,ymm25			; t7.col5 += t5[5]'*t6[0]
-	vpaddq ymm25,ymm5,ymm3				; t7.col15 += t5[8]'*t6[7]
-	vpaddq ymm5,ymm23,ymm20				; t7.col6 += t5[1]'*t6[5]
-	vpmuludq ymm3,ymm27,ymm31			; t5[4]'*t6[2]
-	vpmuludq ymm23,ymm15,ymm24			; t5[5]'*t6[1]
-	vpaddq ymm20,ymm25,ymm10			; t7.col15 += carry(t7.col14)
-	vpmuludq ymm25,ymm28,ymm18			; t5[6]'*t6[0]
-	vpaddq ymm10,ymm11,ymm7				; t7[5] = t7.col5 + 1216*t7.col14'
-	vpshufd ymm11,ymm10,78				; t8[5] = t7[5].BADC
-	vpbroadcastq ymm7,[edlanes_avx512_pool.bias_4a00000017fffff3]
-	vpsubq ymm7,ymm7,ymm10				; t9[5] = bias_4a00000017fffff3 - t7[5]
-	vpternlogq ymm7,ymm9,ymm10,226			; t10[5] = blend(t7[5], t9[5] in BD)
-	vpaddq ymm5,ymm5,ymm4				; t7.col6 += t5[2]'*t6[4]
-	vpmuludq ymm4,ymm0,ymm21			; t7.col16 = t5[8]'*t6[8]
-	vpaddq ymm11,ymm11,ymm7				; t11[5] = t8[5] + t10[5]
-	vpaddq ymm7,ymm11,ymm29				; t11[5] += carry(t11[4])
-	vpaddq ymm11,ymm5,ymm22				; t7.col6 += t5[3]'*t6[3]
-	vpmuludq ymm29,ymm14,ymm6			; t7.col7 = t5[0]'*t6[7]
-	vpandq ymm5,ymm7,ymm19				; t11[5]' = t11[5] mod 2^29
-	vpsrlq ymm22,ymm7,29				; carry(t11[5]) = t11[5] >> 29
-	vmovdqu64 ymm7,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm7,ymm5,ymm10,202			; t13[5] = blend(t7[5], t11[5]' in B)
-	vpshufd ymm10,ymm10,238				; t15[5] = t7[5].BBDD
-	vpaddq ymm11,ymm11,ymm3				; t7.col6 += t5[4]'*t6[2]
-	vpmuludq ymm3,ymm26,ymm8			; t5[1]'*t6[6]
-	vmovdqu64 [rsp+.spill+15*64],ymm7		; spill t13[5]
+	vpandq ymm27,ymm15,ymm16			; t17[0]' = t17[0] mod 2^29
+	vpsrlq ymm13,ymm15,29				; carry(t17[0]) = t17[0] >> 29
+	vpmuludq ymm7,ymm3,ymm31			; t7.Q2 = t5[0]'*t6[2]
+	vpmuludq ymm4,ymm26,ymm24			; t5[1]'*t6[1]
+	vpmuludq ymm15,ymm1,ymm18			; t5[2]'*t6[0]
+	vpaddq ymm3,ymm28,ymm22				; t7.Q10 + t7.Q7
+	vpaddq ymm31,ymm3,ymm2				; t7.col10 = (t7.Q10 + t7.Q7) + t7.Q4
+	vpaddq ymm26,ymm9,ymm20				; t7.Q1 += t5[1]'*t6[0]
+	vpaddq ymm24,ymm31,ymm21			; t7.col10 += t7.cross10
+	vpaddq ymm1,ymm8,ymm10				; t7.Q8 += t5[7]'*t6[7]
+	vpaddq ymm18,ymm24,ymm0				; t7.col10 += carry(t7.col9)
+	vpaddq ymm9,ymm1,ymm14				; t7.Q8 += t5[8]'*t6[6]
+	vpandq ymm20,ymm18,ymm16			; t7.col10' = t7.col10 mod 2^29
+	vpsrlq ymm31,ymm18,29				; carry(t7.col10) = t7.col10 >> 29
+	vpmuludq ymm21,ymm20,ymm5			; 1216*t7.col10'
+	vpaddq ymm8,ymm25,ymm30				; t7.Q5 += t5[4]'*t6[4]
+	vpaddq ymm10,ymm8,ymm17				; t7.Q5 += t5[5]'*t6[3]
+	vpaddq ymm24,ymm7,ymm4				; t7.Q2 += t5[1]'*t6[1]
+	vpaddq ymm0,ymm9,ymm10				; t7.col11 = t7.Q8 + t7.Q5
+	vpaddq ymm1,ymm24,ymm15				; t7.Q2 += t5[2]'*t6[0]
+	vpaddq ymm14,ymm0,[rsp+.spill+7*64]		; t7.col11 += t7.cross11
+	vpaddq ymm18,ymm14,ymm31			; t7.col11 += carry(t7.col10)
+	vpaddq ymm20,ymm26,ymm21			; t7[1] = t7.Q1 + 1216*t7.col10'
+	vpandq ymm25,ymm18,ymm16			; t7.col11' = t7.col11 mod 2^29
+	vpmuludq ymm30,ymm25,ymm5			; 1216*t7.col11'
+	vpshufd ymm8,ymm20,78				; t8[1] = t7[1].BADC
+	vpbroadcastq ymm17,[edlanes_avx512_pool.bias_188000001dff99df]
+	vpsubq ymm7,ymm17,ymm20				; t9[1] = bias_188000001dff99df - t7[1]
+	vpsrlq ymm4,ymm18,29				; carry(t7.col11) = t7.col11 >> 29
+	vmovdqu64 ymm24,[edlanes_avx512_pool.lanes_1357]
+	vpternlogq ymm7,ymm20,ymm24,228			; t10[1] = blend(t7[1], t9[1] in BD)
+	vpaddq ymm15,ymm23,[rsp+.spill+6*64]		; t7.col12 = (t7.Q9 + t7.Q6) + t7.cross12
+	vpaddq ymm0,ymm8,ymm7				; t11[1] = t8[1] + t10[1]
+	vpaddq ymm14,ymm15,ymm4				; t7.col12 += carry(t7.col11)
+	vpaddq ymm31,ymm0,ymm12				; t11[1] += carry(t11[0])
+	vpandq ymm21,ymm14,ymm16			; t7.col12' = t7.col12 mod 2^29
+	vpandq ymm25,ymm31,ymm16			; t11[1]' = t11[1] mod 2^29
+	vpsrlq ymm17,ymm31,29				; carry(t11[1]) = t11[1] >> 29
+	vpmuludq ymm18,ymm21,ymm5			; 1216*t7.col12'
+	vpshufd ymm23,ymm20,238				; t15[1] = t7[1].BBDD
+	vmovdqu64 ymm8,[edlanes_avx512_pool.lanes_26]
 	vpxorq ymm7,ymm7,ymm7				; 0
-	vpternlogq ymm7,ymm10,[edlanes_avx512_pool.lanes_26],228	; t16[5] = blend(t15[5], 0 in C)
+	vpternlogq ymm7,ymm23,ymm8,228			; t16[1] = blend(t15[1], 0 in C)
+	vpaddq ymm15,ymm1,ymm30				; t7[2] = t7.Q2 + 1216*t7.col11'
+	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm4,ymm7,[rdx+64],172		; t17[1] = blend(t16[1], x[1] in D)
+	vpbroadcastq ymm0,[edlanes_avx512_pool.bias_250000001bfffffc]
+	vpsubq ymm12,ymm0,ymm15				; t9[2] = bias_250000001bfffffc - t7[2]
+	vpaddq ymm31,ymm4,ymm13				; t17[1] += carry(t17[0])
+	vpternlogq ymm12,ymm24,ymm15,226		; t10[2] = blend(t7[2], t9[2] in BD)
+	vpandq ymm21,ymm31,ymm16			; t17[1]' = t17[1] mod 2^29
+	vpsrlq ymm23,ymm31,29				; carry(t17[1]) = t17[1] >> 29
+	vpshufd ymm30,ymm15,78				; t8[2] = t7[2].BADC
+	vpsrlq ymm7,ymm14,29				; carry(t7.col12) = t7.col12 >> 29
+	vpaddq ymm0,ymm30,ymm12				; t11[2] = t8[2] + t10[2]
+	vpaddq ymm4,ymm6,ymm11				; t7.Q0 + t7.Q3
+	vpaddq ymm13,ymm0,ymm17				; t11[2] += carry(t11[1])
+	vpaddq ymm31,ymm4,[rsp+.spill+3*64]		; t7.col3 = (t7.Q0 + t7.Q3) + t7.cross3
+	vpandq ymm14,ymm13,ymm16			; t11[2]' = t11[2] mod 2^29
+	vpsrlq ymm30,ymm13,29				; carry(t11[2]) = t11[2] >> 29
+	; t13 = blend(t7, t11; 1)
+	vmovdqu64 ymm12,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm12,ymm14,ymm15,202		; t13[2] = blend(t7[2], t11[2]' in B)
+	vpaddq ymm6,ymm31,ymm18				; t7[3] = t7.col3 + 1216*t7.col12'
+	vpshufd ymm11,ymm15,238				; t15[2] = t7[2].BBDD
+	vpbroadcastq ymm0,[edlanes_avx512_pool.bias_3100000017fffff9]
+	vpsubq ymm17,ymm0,ymm6				; t9[3] = bias_3100000017fffff9 - t7[3]
+	vpxorq ymm13,ymm13,ymm13			; 0
+	vpternlogq ymm13,ymm8,ymm11,226			; t16[2] = blend(t15[2], 0 in C)
+	vpternlogq ymm17,ymm24,ymm6,226			; t10[3] = blend(t7[3], t9[3] in BD)
+	vmovdqu64 ymm31,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm31,ymm13,[rdx+128],172		; t17[2] = blend(t16[2], x[2] in D)
+	vpaddq ymm18,ymm3,[rsp+.spill+5*64]		; t7.col13 = (t7.Q10 + t7.Q7) + t7.cross13
+	vpaddq ymm15,ymm31,ymm23			; t17[2] += carry(t17[1])
+	vpaddq ymm0,ymm18,ymm7				; t7.col13 += carry(t7.col12)
+	vpandq ymm11,ymm15,ymm16			; t17[2]' = t17[2] mod 2^29
+	vpsrlq ymm13,ymm15,29				; carry(t17[2]) = t17[2] >> 29
+	vpshufd ymm3,ymm6,78				; t8[3] = t7[3].BADC
+	vpandq ymm31,ymm0,ymm16				; t7.col13' = t7.col13 mod 2^29
+	vpmuludq ymm23,ymm31,ymm5			; 1216*t7.col13'
+	vpaddq ymm18,ymm3,ymm17				; t11[3] = t8[3] + t10[3]
+	vpaddq ymm7,ymm18,ymm30				; t11[3] += carry(t11[2])
+	vpsrlq ymm15,ymm0,29				; carry(t7.col13) = t7.col13 >> 29
+	vpandq ymm31,ymm7,ymm16				; t11[3]' = t11[3] mod 2^29
+	vpsrlq ymm3,ymm7,29				; carry(t11[3]) = t11[3] >> 29
+	vmovdqu64 ymm17,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm17,ymm31,ymm6,202			; t13[3] = blend(t7[3], t11[3]' in B)
+	vpaddq ymm18,ymm26,ymm2				; t7.Q1 + t7.Q4
+	vpshufd ymm30,ymm6,238				; t15[3] = t7[3].BBDD
+	vpaddq ymm0,ymm18,[rsp+.spill+2*64]		; t7.col4 = (t7.Q1 + t7.Q4) + t7.cross4
+	vpxorq ymm7,ymm7,ymm7				; 0
+	vpternlogq ymm7,ymm8,ymm30,226			; t16[3] = blend(t15[3], 0 in C)
+	vpaddq ymm26,ymm0,ymm23				; t7[4] = t7.col4 + 1216*t7.col13'
+	vmovdqu64 ymm2,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm2,ymm7,[rdx+192],172		; t17[3] = blend(t16[3], x[3] in D)
+	vpbroadcastq ymm6,[edlanes_avx512_pool.bias_3d00000017fffff6]
+	vpsubq ymm30,ymm6,ymm26				; t9[4] = bias_3d00000017fffff6 - t7[4]
+	vpaddq ymm0,ymm2,ymm13				; t17[3] += carry(t17[2])
+	vpternlogq ymm30,ymm24,ymm26,226		; t10[4] = blend(t7[4], t9[4] in BD)
+	vpandq ymm23,ymm0,ymm16				; t17[3]' = t17[3] mod 2^29
+	vpsrlq ymm7,ymm0,29				; carry(t17[3]) = t17[3] >> 29
+	vpshufd ymm6,ymm26,78				; t8[4] = t7[4].BADC
+	vpaddq ymm2,ymm9,ymm15				; t7.col14 = t7.Q8 + carry(t7.col13)
+	vpaddq ymm13,ymm6,ymm30				; t11[4] = t8[4] + t10[4]
+	vpandq ymm0,ymm2,ymm16				; t7.col14' = t7.col14 mod 2^29
+	vpmuludq ymm15,ymm0,ymm5			; 1216*t7.col14'
+	vpaddq ymm6,ymm13,ymm3				; t11[4] += carry(t11[3])
+	vpandq ymm30,ymm6,ymm16				; t11[4]' = t11[4] mod 2^29
+	vpsrlq ymm0,ymm6,29				; carry(t11[4]) = t11[4] >> 29
+	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm13,ymm30,ymm26,202		; t13[4] = blend(t7[4], t11[4]' in B)
+	vpsrlq ymm3,ymm2,29				; carry(t7.col14) = t7.col14 >> 29
+	vpshufd ymm6,ymm26,238				; t15[4] = t7[4].BBDD
+	vpaddq ymm2,ymm1,ymm10				; t7.Q2 + t7.Q5
+	vpxorq ymm26,ymm26,ymm26			; 0
+	vpternlogq ymm26,ymm8,ymm6,226			; t16[4] = blend(t15[4], 0 in C)
+	vpaddq ymm1,ymm2,[rsp+.spill+4*64]		; t7.col5 = (t7.Q2 + t7.Q5) + t7.cross5
 	vmovdqu64 ymm10,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm10,ymm7,[rdx+320],172		; t17[5] = blend(t16[5], x[5] in D)
-	vpaddq ymm7,ymm11,ymm23				; t7.col6 += t5[5]'*t6[1]
-	vpmuludq ymm11,ymm1,ymm30			; t5[2]'*t6[5]
-	vpaddq ymm23,ymm10,ymm12			; t17[5] += carry(t17[4])
-	vpandq ymm10,ymm23,ymm19			; t17[5]' = t17[5] mod 2^29
-	vpsrlq ymm12,ymm23,29				; carry(t17[5]) = t17[5] >> 29
-	vpandq ymm23,ymm20,ymm19			; t7.col15' = t7.col15 mod 2^29
-	vpsrlq ymm20,ymm20,29				; carry(t7.col15) = t7.col15 >> 29
-	vpmuludq ymm23,ymm23,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col15'
-	vmovdqu64 [rsp+.spill+16*64],ymm10		; spill t17[5]'
-	vpmuludq ymm10,ymm13,ymm17			; t5[3]'*t6[4]
-	vmovdqu64 [rsp+.spill+17*64],ymm5		; spill t11[5]'
-	vpmuludq ymm5,ymm27,ymm2			; t5[4]'*t6[3]
-	vpaddq ymm7,ymm7,ymm25				; t7.col6 += t5[6]'*t6[0]
-	vpaddq ymm25,ymm4,ymm20				; t7.col16 += carry(t7.col15)
-	vpaddq ymm4,ymm29,ymm3				; t7.col7 += t5[1]'*t6[6]
-	vpmuludq ymm20,ymm15,ymm31			; t5[5]'*t6[2]
-	vpmuludq ymm29,ymm28,ymm24			; t5[6]'*t6[1]
-	vpaddq ymm3,ymm4,ymm11				; t7.col7 += t5[2]'*t6[5]
-	vpmuludq ymm4,ymm16,ymm18			; t5[7]'*t6[0]
-	vpaddq ymm11,ymm7,ymm23				; t7[6] = t7.col6 + 1216*t7.col15'
-	vpshufd ymm7,ymm11,78				; t8[6] = t7[6].BADC
-	vpbroadcastq ymm23,[edlanes_avx512_pool.bias_560000000ffffff0]
-	vpsubq ymm23,ymm23,ymm11			; t9[6] = bias_560000000ffffff0 - t7[6]
-	vpmuludq ymm14,ymm14,ymm21			; t7.col8 = t5[0]'*t6[8]
-	vpmuludq ymm21,ymm26,ymm6			; t5[1]'*t6[7]
-	vpternlogq ymm23,ymm9,ymm11,226			; t10[6] = blend(t7[6], t9[6] in BD)
-	vpandq ymm26,ymm25,ymm19			; t7.col16' = t7.col16 mod 2^29
-	vpmuludq ymm6,ymm26,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t7.col16'
-	vpaddq ymm26,ymm7,ymm23				; t11[6] = t8[6] + t10[6]
-	vpmuludq ymm7,ymm1,ymm8				; t5[2]'*t6[6]
-	vpaddq ymm23,ymm26,ymm22			; t11[6] += carry(t11[5])
-	vpandq ymm1,ymm23,ymm19				; t11[6]' = t11[6] mod 2^29
-	vpsrlq ymm8,ymm23,29				; carry(t11[6]) = t11[6] >> 29
-	vpmuludq ymm26,ymm13,ymm30			; t5[3]'*t6[5]
-	vmovdqu64 ymm22,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm22,ymm1,ymm11,202			; t13[6] = blend(t7[6], t11[6]' in B)
-	vpmuludq ymm23,ymm27,ymm17			; t5[4]'*t6[4]
-	vpshufd ymm13,ymm11,238				; t15[6] = t7[6].BBDD
-	vmovdqu64 ymm30,[edlanes_avx512_pool.lanes_26]
-	vpxorq ymm27,ymm27,ymm27			; 0
-	vpternlogq ymm27,ymm13,ymm30,228		; t16[6] = blend(t15[6], 0 in C)
-	vpsrlq ymm17,ymm25,29				; carry(t7.col16) = t7.col16 >> 29
-	vpmuludq ymm11,ymm15,ymm2			; t5[5]'*t6[3]
-	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm13,ymm27,[rdx+384],172		; t17[6] = blend(t16[6], x[6] in D)
-	vpaddq ymm25,ymm13,ymm12			; t17[6] += carry(t17[5])
-	vpaddq ymm15,ymm3,ymm10				; t7.col7 += t5[3]'*t6[4]
-	vpmuludq ymm2,ymm28,ymm31			; t5[6]'*t6[2]
-	vpandq ymm27,ymm25,ymm19			; t17[6]' = t17[6] mod 2^29
-	vpsrlq ymm13,ymm25,29				; carry(t17[6]) = t17[6] >> 29
-	vpaddq ymm12,ymm15,ymm5				; t7.col7 += t5[4]'*t6[3]
-	vpmuludq ymm3,ymm16,ymm24			; t5[7]'*t6[1]
-	vpmuludq ymm10,ymm0,ymm18			; t5[8]'*t6[0]
-	vpmuludq ymm28,ymm17,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*carry(t7.col16)
-	vpaddq ymm31,ymm12,ymm20			; t7.col7 += t5[5]'*t6[2]
-	vpaddq ymm25,ymm31,ymm29			; t7.col7 += t5[6]'*t6[1]
-	vpaddq ymm15,ymm14,ymm21			; t7.col8 += t5[1]'*t6[7]
-	vpaddq ymm5,ymm25,ymm4				; t7.col7 += t5[7]'*t6[0]
-	vpaddq ymm16,ymm15,ymm7				; t7.col8 += t5[2]'*t6[6]
-	vpaddq ymm24,ymm5,ymm6				; t7[7] = t7.col7 + 1216*t7.col16'
-	vpaddq ymm0,ymm16,ymm26				; t7.col8 += t5[3]'*t6[5]
-	vpshufd ymm18,ymm24,78				; t8[7] = t7[7].BADC
-	vpbroadcastq ymm17,[edlanes_avx512_pool.bias_620000000fffffed]
-	vpsubq ymm12,ymm17,ymm24			; t9[7] = bias_620000000fffffed - t7[7]
-	vpternlogq ymm12,ymm9,ymm24,226			; t10[7] = blend(t7[7], t9[7] in BD)
-	vpaddq ymm20,ymm0,ymm23				; t7.col8 += t5[4]'*t6[4]
-	vpaddq ymm31,ymm18,ymm12			; t11[7] = t8[7] + t10[7]
-	vpaddq ymm29,ymm20,ymm11			; t7.col8 += t5[5]'*t6[3]
-	vpaddq ymm14,ymm31,ymm8				; t11[7] += carry(t11[6])
-	vpaddq ymm21,ymm29,ymm2				; t7.col8 += t5[6]'*t6[2]
-	vpandq ymm25,ymm14,ymm19			; t11[7]' = t11[7] mod 2^29
-	vpsrlq ymm4,ymm14,29				; carry(t11[7]) = t11[7] >> 29
+	vpternlogq ymm10,ymm26,[rdx+256],172		; t17[4] = blend(t16[4], x[4] in D)
+	vpaddq ymm6,ymm1,ymm15				; t7[5] = t7.col5 + 1216*t7.col14'
+	vpaddq ymm26,ymm10,ymm7				; t17[4] += carry(t17[3])
+	vpbroadcastq ymm1,[edlanes_avx512_pool.bias_4a00000017fffff3]
+	vpsubq ymm15,ymm1,ymm6				; t9[5] = bias_4a00000017fffff3 - t7[5]
+	vpandq ymm10,ymm26,ymm16			; t17[4]' = t17[4] mod 2^29
+	vpsrlq ymm7,ymm26,29				; carry(t17[4]) = t17[4] >> 29
+	vpshufd ymm1,ymm6,78				; t8[5] = t7[5].BADC
+	vpternlogq ymm15,ymm24,ymm6,226			; t10[5] = blend(t7[5], t9[5] in BD)
+	vpaddq ymm26,ymm1,ymm15				; t11[5] = t8[5] + t10[5]
+	vpaddq ymm1,ymm3,[rsp+.spill+10*64]		; t7.col15 = t7.Q9 + carry(t7.col14)
+	vpaddq ymm15,ymm26,ymm0				; t11[5] += carry(t11[4])
+	vpandq ymm3,ymm1,ymm16				; t7.col15' = t7.col15 mod 2^29
+	vpmuludq ymm26,ymm3,ymm5			; 1216*t7.col15'
+	vpandq ymm0,ymm15,ymm16				; t11[5]' = t11[5] mod 2^29
+	vpsrlq ymm3,ymm15,29				; carry(t11[5]) = t11[5] >> 29
 	vmovdqu64 ymm15,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm15,ymm25,ymm24,202		; t13[7] = blend(t7[7], t11[7]' in B)
-	vpaddq ymm7,ymm21,ymm3				; t7.col8 += t5[7]'*t6[1]
-	vpshufd ymm5,ymm24,238				; t15[7] = t7[7].BBDD
-	vpaddq ymm6,ymm7,ymm10				; t7.col8 += t5[8]'*t6[0]
-	vpxorq ymm16,ymm16,ymm16			; 0
-	vpternlogq ymm16,ymm30,ymm5,226			; t16[7] = blend(t15[7], 0 in C)
-	vpaddq ymm26,ymm6,ymm28				; t7[8] = t7.col8 + 1216*carry(t7.col16)
-	vmovdqu64 ymm17,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm17,ymm16,[rdx+448],172		; t17[7] = blend(t16[7], x[7] in D)
-	vpbroadcastq ymm0,[edlanes_avx512_pool.bias_56000000007fffea]
-	vpsubq ymm23,ymm0,ymm26				; t9[8] = bias_56000000007fffea - t7[8]
-	vpaddq ymm18,ymm17,ymm13			; t17[7] += carry(t17[6])
-	vpternlogq ymm9,ymm23,ymm26,202			; t10[8] = blend(t7[8], t9[8] in BD)
-	vpandq ymm12,ymm18,ymm19			; t17[7]' = t17[7] mod 2^29
-	vpsrlq ymm20,ymm18,29				; carry(t17[7]) = t17[7] >> 29
-	vpshufd ymm11,ymm26,78				; t8[8] = t7[8].BADC
-	vmovdqu64 ymm31,[rsp+.spill+8*64]		; reload t11[2]'
-	vpaddq ymm8,ymm31,ymm31				; 2*t11[2]'
-	vpmuludq ymm29,ymm8,ymm25			; (2*t11[2]')*t11[7]'
-	vpaddq ymm2,ymm11,ymm9				; t11[8] = t8[8] + t10[8]
-	vpaddq ymm14,ymm2,ymm4				; t11[8] += carry(t11[7])
-	vmovdqu64 ymm21,[rsp+.spill+11*64]		; reload t11[3]'
-	vpaddq ymm3,ymm21,ymm21				; 2*t11[3]'
-	vpmuludq ymm24,ymm3,ymm1			; (2*t11[3]')*t11[6]'
-	vpandq ymm7,ymm14,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t11[8]' = t11[8] mod 2^23
-	vpmuludq ymm10,ymm8,ymm7			; t12.col10 = (2*t11[2]')*t11[8]'
-	vpmuludq ymm5,ymm3,ymm25			; (2*t11[3]')*t11[7]'
-	vpsrlq ymm6,ymm14,23				; carry(t11[8]) = t11[8] >> 23
-	vpaddq ymm28,ymm6,[rsp+.spill+2*64]		; t11[0]' += carry(t11[8])
-	vpaddq ymm16,ymm6,ymm6				; 2*carry(t11[8])
-	vpaddq ymm0,ymm28,ymm16				; t11[0]' += (2*carry(t11[8]))
-	vpsllq ymm17,ymm6,4				; carry(t11[8]) << 4
-	vpaddq ymm13,ymm0,ymm17				; t11[0]' += (carry(t11[8]) << 4)
-	vpandq ymm23,ymm13,ymm19			; t11[0]'' = t11[0]' mod 2^29
-	vpsrlq ymm18,ymm13,29				; carry(t11[0]') = t11[0]' >> 29
-	vpaddq ymm11,ymm18,[rsp+.spill+5*64]		; t11[1]' += carry(t11[0]')
-	vmovdqu64 ymm9,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm9,ymm23,[rsp+.spill+0*64],202	; t13[0] = blend(t7[0], t11[0]'' in B)
-	vmovdqu64 ymm2,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm2,ymm11,[rsp+.spill+3*64],202	; t13[1] = blend(t7[1], t11[1]' in B)
-	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm4,ymm7,ymm26,202			; t13[8] = blend(t7[8], t11[8]' in B)
-	vpshufd ymm14,ymm26,238				; t15[8] = t7[8].BBDD
-	vpaddq ymm28,ymm10,ymm5				; t12.col10 += (2*t11[3]')*t11[7]'
-	vpmuludq ymm16,ymm23,ymm23			; t12.col0 = t11[0]''*t11[0]''
-	vpxorq ymm6,ymm6,ymm6				; 0
-	vpternlogq ymm30,ymm6,ymm14,202			; t16[8] = blend(t15[8], 0 in C)
-	vmovdqu64 ymm0,[edlanes_avx512_pool.lanes_37]
-	vpternlogq ymm0,ymm30,[rdx+512],172		; t17[8] = blend(t16[8], x[8] in D)
-	vpaddq ymm17,ymm23,ymm23			; 2*t11[0]''
-	vpaddq ymm13,ymm0,ymm20				; t17[8] += carry(t17[7])
-	vpandq ymm18,ymm13,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t17[8]' = t17[8] mod 2^23
-	vpsrlq ymm26,ymm13,23				; carry(t17[8]) = t17[8] >> 23
-	vpaddq ymm10,ymm26,[rsp+.spill+1*64]		; t17[0]' += carry(t17[8])
-	vpaddq ymm5,ymm26,ymm26				; 2*carry(t17[8])
-	vpaddq ymm14,ymm10,ymm5				; t17[0]' += (2*carry(t17[8]))
-	vpsllq ymm30,ymm26,4				; carry(t17[8]) << 4
-	vpaddq ymm23,ymm14,ymm30			; t17[0]' += (carry(t17[8]) << 4)
-	vpandq ymm0,ymm23,ymm19				; t17[0]'' = t17[0]' mod 2^29
-	vpsrlq ymm20,ymm23,29				; carry(t17[0]') = t17[0]' >> 29
-	vpaddq ymm13,ymm20,[rsp+.spill+4*64]		; t17[1]' += carry(t17[0]')
-	vpaddq ymm10,ymm11,ymm11			; 2*t11[1]'
-	vpmuludq ymm5,ymm10,ymm7			; t12.col9 = (2*t11[1]')*t11[8]'
-	vmovdqu64 ymm26,[rsp+.spill+17*64]		; reload t11[5]'
-	vpmuludq ymm14,ymm26,ymm26			; t11[5]'*t11[5]'
-	vpmuludq ymm30,ymm17,ymm11			; t12.col1 = (2*t11[0]'')*t11[1]'
-	vpmuludq ymm23,ymm11,ymm11			; t11[1]'*t11[1]'
-	vpaddq ymm20,ymm5,ymm29				; t12.col9 += (2*t11[2]')*t11[7]'
-	vmovdqu64 ymm11,[rsp+.spill+14*64]		; reload t11[4]'
-	vpaddq ymm5,ymm11,ymm11				; 2*t11[4]'
-	vpmuludq ymm29,ymm5,ymm26			; (2*t11[4]')*t11[5]'
-	vpaddq ymm20,ymm20,ymm24			; t12.col9 += (2*t11[3]')*t11[6]'
-	vpmuludq ymm24,ymm5,ymm1			; (2*t11[4]')*t11[6]'
-	vpmuludq ymm6,ymm3,ymm7				; t12.col11 = (2*t11[3]')*t11[8]'
-	vpaddq ymm20,ymm20,ymm29			; t12.col9 += (2*t11[4]')*t11[5]'
-	vpandq ymm29,ymm20,ymm19			; t12.col9' = t12.col9 mod 2^29
-	vpsrlq ymm20,ymm20,29				; carry(t12.col9) = t12.col9 >> 29
-	vmovdqu64 [rsp+.spill+4*64],ymm0		; spill t17[0]''
-	vpbroadcastq ymm0,[edlanes_avx512_pool.fold_1216]
-	vpmuludq ymm29,ymm29,ymm0			; 1216*t12.col9'
-	vmovdqu64 [rsp+.spill+1*64],ymm13		; spill t17[1]'
-	vpmuludq ymm13,ymm5,ymm25			; (2*t11[4]')*t11[7]'
-	vpmuludq ymm5,ymm5,ymm7				; t12.col12 = (2*t11[4]')*t11[8]'
-	vpaddq ymm28,ymm28,ymm24			; t12.col10 += (2*t11[4]')*t11[6]'
-	vpmuludq ymm24,ymm17,ymm31			; t12.col2 = (2*t11[0]'')*t11[2]'
-	vpaddq ymm28,ymm28,ymm14			; t12.col10 += t11[5]'*t11[5]'
-	vpaddq ymm14,ymm28,ymm20			; t12.col10 += carry(t12.col9)
-	vpaddq ymm28,ymm26,ymm26			; 2*t11[5]'
-	vpmuludq ymm20,ymm28,ymm1			; (2*t11[5]')*t11[6]'
-	vpaddq ymm16,ymm16,ymm29			; t12[0] = t12.col0 + 1216*t12.col9'
-	vpaddq ymm29,ymm6,ymm13				; t12.col11 += (2*t11[4]')*t11[7]'
-	vpmuludq ymm6,ymm28,ymm25			; (2*t11[5]')*t11[7]'
+	vpternlogq ymm15,ymm0,ymm6,202			; t13[5] = blend(t7[5], t11[5]' in B)
+	vpshufd ymm6,ymm6,238				; t15[5] = t7[5].BBDD
+	vpsrlq ymm1,ymm1,29				; carry(t7.col15) = t7.col15 >> 29
+	vmovdqu64 [rsp+.spill+10*64],ymm11		; spill t17[2]'
+	vpxorq ymm11,ymm11,ymm11			; 0
+	vpternlogq ymm11,ymm8,ymm6,226			; t16[5] = blend(t15[5], 0 in C)
+	vpaddq ymm6,ymm4,[rsp+.spill+9*64]		; t7.col6 = (t7.Q0 + t7.Q3) + t7.Q6
+	vmovdqu64 ymm4,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm4,ymm11,[rdx+320],172		; t17[5] = blend(t16[5], x[5] in D)
+	vpaddq ymm11,ymm6,[rsp+.spill+1*64]		; t7.col6 += t7.cross6
+	vpaddq ymm6,ymm4,ymm7				; t17[5] += carry(t17[4])
+	vpaddq ymm4,ymm11,ymm26				; t7[6] = t7.col6 + 1216*t7.col15'
+	vpandq ymm7,ymm6,ymm16				; t17[5]' = t17[5] mod 2^29
+	vpsrlq ymm11,ymm6,29				; carry(t17[5]) = t17[5] >> 29
+	vpshufd ymm26,ymm4,78				; t8[6] = t7[6].BADC
+	vpbroadcastq ymm6,[edlanes_avx512_pool.bias_560000000ffffff0]
+	vpsubq ymm6,ymm6,ymm4				; t9[6] = bias_560000000ffffff0 - t7[6]
+	vpternlogq ymm6,ymm24,ymm4,226			; t10[6] = blend(t7[6], t9[6] in BD)
+	vpaddq ymm28,ymm28,ymm1				; t7.col16 = t7.Q10 + carry(t7.col15)
+	vpaddq ymm1,ymm26,ymm6				; t11[6] = t8[6] + t10[6]
+	vpandq ymm26,ymm28,ymm16			; t7.col16' = t7.col16 mod 2^29
+	vpmuludq ymm6,ymm26,ymm5			; 1216*t7.col16'
+	vpaddq ymm26,ymm1,ymm3				; t11[6] += carry(t11[5])
+	vpandq ymm1,ymm26,ymm16				; t11[6]' = t11[6] mod 2^29
+	vpsrlq ymm3,ymm26,29				; carry(t11[6]) = t11[6] >> 29
+	vmovdqu64 ymm26,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm26,ymm1,ymm4,202			; t13[6] = blend(t7[6], t11[6]' in B)
+	vpsrlq ymm28,ymm28,29				; carry(t7.col16) = t7.col16 >> 29
+	vpmuludq ymm28,ymm28,ymm5			; 1216*carry(t7.col16)
+	vpshufd ymm4,ymm4,238				; t15[6] = t7[6].BBDD
+	vmovdqu64 [rsp+.spill+1*64],ymm7		; spill t17[5]'
+	vpxorq ymm7,ymm7,ymm7				; 0
+	vpternlogq ymm7,ymm8,ymm4,226			; t16[6] = blend(t15[6], 0 in C)
+	vpaddq ymm4,ymm18,ymm22				; t7.col7 = (t7.Q1 + t7.Q4) + t7.Q7
+	vmovdqu64 ymm18,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm18,ymm7,[rdx+384],172		; t17[6] = blend(t16[6], x[6] in D)
+	vpaddq ymm22,ymm4,[rsp+.spill+0*64]		; t7.col7 += t7.cross7
+	vpaddq ymm7,ymm18,ymm11				; t17[6] += carry(t17[5])
+	vpaddq ymm4,ymm22,ymm6				; t7[7] = t7.col7 + 1216*t7.col16'
+	vpandq ymm18,ymm7,ymm16				; t17[6]' = t17[6] mod 2^29
+	vpsrlq ymm11,ymm7,29				; carry(t17[6]) = t17[6] >> 29
+	vpshufd ymm22,ymm4,78				; t8[7] = t7[7].BADC
+	vpbroadcastq ymm6,[edlanes_avx512_pool.bias_620000000fffffed]
+	vpsubq ymm7,ymm6,ymm4				; t9[7] = bias_620000000fffffed - t7[7]
+	vpternlogq ymm7,ymm24,ymm4,226			; t10[7] = blend(t7[7], t9[7] in BD)
+	vpaddq ymm6,ymm2,ymm9				; t7.col8 = (t7.Q2 + t7.Q5) + t7.Q8
+	vpaddq ymm2,ymm22,ymm7				; t11[7] = t8[7] + t10[7]
+	vpaddq ymm9,ymm6,[rsp+.spill+8*64]		; t7.col8 += t7.cross8
+	vpaddq ymm22,ymm2,ymm3				; t11[7] += carry(t11[6])
+	vpaddq ymm7,ymm9,ymm28				; t7[8] = t7.col8 + 1216*carry(t7.col16)
+	vpandq ymm6,ymm22,ymm16				; t11[7]' = t11[7] mod 2^29
+	vpsrlq ymm2,ymm22,29				; carry(t11[7]) = t11[7] >> 29
+	vmovdqu64 ymm3,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm3,ymm6,ymm4,202			; t13[7] = blend(t7[7], t11[7]' in B)
+	vpbroadcastq ymm9,[edlanes_avx512_pool.bias_56000000007fffea]
+	vpsubq ymm28,ymm9,ymm7				; t9[8] = bias_56000000007fffea - t7[8]
+	vpshufd ymm22,ymm4,238				; t15[7] = t7[7].BBDD
+	vpternlogq ymm24,ymm28,ymm7,202			; t10[8] = blend(t7[8], t9[8] in BD)
+	vpxorq ymm9,ymm9,ymm9				; 0
+	vpternlogq ymm9,ymm8,ymm22,226			; t16[7] = blend(t15[7], 0 in C)
+	vpaddq ymm4,ymm14,ymm14				; 2*t11[2]'
+	vpmuludq ymm28,ymm4,ymm6			; (2*t11[2]')*t11[7]'
+	vmovdqu64 ymm22,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm22,ymm9,[rdx+448],172		; t17[7] = blend(t16[7], x[7] in D)
+	vpaddq ymm9,ymm22,ymm11				; t17[7] += carry(t17[6])
+	vpaddq ymm22,ymm31,ymm31			; 2*t11[3]'
+	vpmuludq ymm11,ymm22,ymm1			; (2*t11[3]')*t11[6]'
+	vmovdqu64 [rsp+.spill+8*64],ymm10		; spill t17[4]'
+	vpandq ymm10,ymm9,ymm16				; t17[7]' = t17[7] mod 2^29
+	vpsrlq ymm9,ymm9,29				; carry(t17[7]) = t17[7] >> 29
+	vmovdqu64 [rsp+.spill+0*64],ymm10		; spill t17[7]'
+	vpshufd ymm10,ymm7,78				; t8[8] = t7[8].BADC
+	vpaddq ymm10,ymm10,ymm24			; t11[8] = t8[8] + t10[8]
+	vpaddq ymm24,ymm30,ymm30			; 2*t11[4]'
+	vmovdqu64 [rsp+.spill+9*64],ymm23		; spill t17[3]'
+	vpmuludq ymm23,ymm24,ymm0			; (2*t11[4]')*t11[5]'
+	vpaddq ymm10,ymm10,ymm2				; t11[8] += carry(t11[7])
+	vpandq ymm2,ymm10,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t11[8]' = t11[8] mod 2^23
+	vpsrlq ymm10,ymm10,23				; carry(t11[8]) = t11[8] >> 23
+	vpaddq ymm19,ymm19,ymm10			; t11[0]' += carry(t11[8])
+	vmovdqu64 [rsp+.spill+4*64],ymm18		; spill t17[6]'
+	vpaddq ymm18,ymm10,ymm10			; 2*carry(t11[8])
+	vpaddq ymm19,ymm19,ymm18			; t11[0]' += (2*carry(t11[8]))
+	vpsllq ymm18,ymm10,4				; carry(t11[8]) << 4
+	vpaddq ymm10,ymm19,ymm18			; t11[0]' += (carry(t11[8]) << 4)
+	vpandq ymm19,ymm10,ymm16			; t11[0]'' = t11[0]' mod 2^29
+	vpsrlq ymm18,ymm10,29				; carry(t11[0]') = t11[0]' >> 29
+	vpaddq ymm10,ymm25,ymm18			; t11[1]' += carry(t11[0]')
+	vmovdqu64 ymm25,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm29,ymm19,ymm25,216		; t13[0] = blend(t7[0], t11[0]'' in B)
+	vpternlogq ymm20,ymm25,ymm10,184		; t13[1] = blend(t7[1], t11[1]' in B)
+	vmovdqa64 ymm18,ymm25
+	vpternlogq ymm18,ymm2,ymm7,202			; t13[8] = blend(t7[8], t11[8]' in B)
+	vpshufd ymm7,ymm7,238				; t15[8] = t7[8].BBDD
+	vpxorq ymm25,ymm25,ymm25			; 0
+	vpternlogq ymm8,ymm25,ymm7,202			; t16[8] = blend(t15[8], 0 in C)
+	vmovdqu64 ymm7,[edlanes_avx512_pool.lanes_37]
+	vpternlogq ymm7,ymm8,[rdx+512],172		; t17[8] = blend(t16[8], x[8] in D)
+	vpaddq ymm8,ymm7,ymm9				; t17[8] += carry(t17[7])
+	vpandq ymm7,ymm8,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t17[8]' = t17[8] mod 2^23
+	vpsrlq ymm9,ymm8,23				; carry(t17[8]) = t17[8] >> 23
+	vpaddq ymm8,ymm27,ymm9				; t17[0]' += carry(t17[8])
+	vpaddq ymm27,ymm9,ymm9				; 2*carry(t17[8])
+	vpaddq ymm8,ymm8,ymm27				; t17[0]' += (2*carry(t17[8]))
+	vpsllq ymm27,ymm9,4				; carry(t17[8]) << 4
+	vpaddq ymm9,ymm8,ymm27				; t17[0]' += (carry(t17[8]) << 4)
+	vpandq ymm8,ymm9,ymm16				; t17[0]'' = t17[0]' mod 2^29
+	vpsrlq ymm27,ymm9,29				; carry(t17[0]') = t17[0]' >> 29
+	vpaddq ymm9,ymm21,ymm27				; t17[1]' += carry(t17[0]')
+	vpaddq ymm21,ymm10,ymm10			; 2*t11[1]'
+	vpmuludq ymm27,ymm21,ymm2			; t12.col9 = (2*t11[1]')*t11[8]'
+	vpmuludq ymm25,ymm19,ymm19			; t12.col0 = t11[0]''*t11[0]''
+	vmovdqu64 [rsp+.spill+2*64],ymm9		; spill t17[1]'
+	vpmuludq ymm9,ymm4,ymm2				; t12.col10 = (2*t11[2]')*t11[8]'
+	vpaddq ymm19,ymm19,ymm19			; 2*t11[0]''
+	vpaddq ymm27,ymm27,ymm28			; t12.col9 += (2*t11[2]')*t11[7]'
+	vpaddq ymm28,ymm0,ymm0				; 2*t11[5]'
+	vmovdqu64 [rsp+.spill+5*64],ymm8		; spill t17[0]''
+	vpmuludq ymm8,ymm22,ymm6			; (2*t11[3]')*t11[7]'
+	vpaddq ymm27,ymm27,ymm11			; t12.col9 += (2*t11[3]')*t11[6]'
+	vpmuludq ymm11,ymm24,ymm1			; (2*t11[4]')*t11[6]'
+	vmovdqu64 [rsp+.spill+3*64],ymm7		; spill t17[8]'
+	vpmuludq ymm7,ymm0,ymm0				; t11[5]'*t11[5]'
+	vpaddq ymm27,ymm27,ymm23			; t12.col9 += (2*t11[4]')*t11[5]'
+	vpandq ymm23,ymm27,ymm16			; t12.col9' = t12.col9 mod 2^29
+	vpsrlq ymm27,ymm27,29				; carry(t12.col9) = t12.col9 >> 29
+	vpmuludq ymm23,ymm23,ymm5			; 1216*t12.col9'
+	vmovdqu64 [rsp+.spill+6*64],ymm18		; spill t13[8]
+	vpmuludq ymm18,ymm19,ymm10			; t12.col1 = (2*t11[0]'')*t11[1]'
+	vpmuludq ymm10,ymm10,ymm10			; t11[1]'*t11[1]'
+	vpaddq ymm9,ymm9,ymm8				; t12.col10 += (2*t11[3]')*t11[7]'
+	vpmuludq ymm8,ymm22,ymm2			; t12.col11 = (2*t11[3]')*t11[8]'
+	vpaddq ymm9,ymm9,ymm11				; t12.col10 += (2*t11[4]')*t11[6]'
+	vpmuludq ymm11,ymm24,ymm6			; (2*t11[4]')*t11[7]'
+	vpmuludq ymm24,ymm24,ymm2			; t12.col12 = (2*t11[4]')*t11[8]'
+	vpaddq ymm9,ymm9,ymm7				; t12.col10 += t11[5]'*t11[5]'
+	vpmuludq ymm7,ymm28,ymm1			; (2*t11[5]')*t11[6]'
+	vpaddq ymm25,ymm25,ymm23			; t12[0] = t12.col0 + 1216*t12.col9'
 	; t14 = blend(t13, t12; 2 3)
-	vmovdqu64 ymm13,[edlanes_avx512_pool.lanes_2367]
-	vpternlogq ymm9,ymm16,ymm13,216			; t14[0] = blend(t13[0], t12[0] in CD)
-	vmovdqu64 [rsp+.spill+3*64],ymm18		; spill t17[8]'
-	vpandq ymm18,ymm9,ymm19				; t14[0]' = t14[0] mod 2^29
-	vpsrlq ymm9,ymm9,29				; carry(t14[0]) = t14[0] >> 29
+	vmovdqu64 ymm23,[edlanes_avx512_pool.lanes_2367]
+	vpternlogq ymm29,ymm25,ymm23,216		; t14[0] = blend(t13[0], t12[0] in CD)
+	vpaddq ymm9,ymm9,ymm27				; t12.col10 += carry(t12.col9)
+	vpmuludq ymm27,ymm19,ymm14			; t12.col2 = (2*t11[0]'')*t11[2]'
+	vmovdqu64 [rsp+.spill+7*64],ymm3		; spill t13[7]
+	vpandq ymm3,ymm29,ymm16				; t14[0]' = t14[0] mod 2^29
+	vpsrlq ymm29,ymm29,29				; carry(t14[0]) = t14[0] >> 29
 	; t20 = t12*t19
-	vmovdqu64 [rsp+.spill+0*64],ymm18		; spill t14[0]'
-	vpandq ymm18,ymm16,ymm19			; t12[0]' = t12[0] mod 2^29
-	vpsrlq ymm16,ymm16,29				; carry(t12[0]) = t12[0] >> 29
-	vmovdqu64 [rsp+.spill+5*64],ymm18		; spill t12[0]'
-	vpandq ymm18,ymm14,ymm19			; t12.col10' = t12.col10 mod 2^29
-	vpsrlq ymm14,ymm14,29				; carry(t12.col10) = t12.col10 >> 29
-	vpmuludq ymm18,ymm18,ymm0			; 1216*t12.col10'
-	vmovdqu64 [rsp+.spill+2*64],ymm4		; spill t13[8]
-	vpmuludq ymm4,ymm1,ymm1				; t11[6]'*t11[6]'
-	vpaddq ymm29,ymm29,ymm20			; t12.col11 += (2*t11[5]')*t11[6]'
-	vpaddq ymm20,ymm24,ymm23			; t12.col2 += t11[1]'*t11[1]'
-	vpmuludq ymm24,ymm17,ymm21			; t12.col3 = (2*t11[0]'')*t11[3]'
-	vpmuludq ymm23,ymm10,ymm31			; (2*t11[1]')*t11[2]'
-	vpaddq ymm29,ymm29,ymm14			; t12.col11 += carry(t12.col10)
-	vpaddq ymm14,ymm5,ymm6				; t12.col12 += (2*t11[5]')*t11[7]'
-	vpandq ymm5,ymm29,ymm19				; t12.col11' = t12.col11 mod 2^29
-	vpsrlq ymm6,ymm29,29				; carry(t12.col11) = t12.col11 >> 29
-	vpmuludq ymm29,ymm5,ymm0			; 1216*t12.col11'
-	vpaddq ymm5,ymm30,ymm18				; t12[1] = t12.col1 + 1216*t12.col10'
-	vpmuludq ymm30,ymm28,ymm7			; t12.col13 = (2*t11[5]')*t11[8]'
-	vpternlogq ymm2,ymm13,ymm5,184			; t14[1] = blend(t13[1], t12[1] in CD)
-	vpaddq ymm18,ymm2,ymm9				; t14[1] += carry(t14[0])
-	vpaddq ymm28,ymm5,ymm16				; t12[1] += carry(t12[0])
-	vpandq ymm2,ymm18,ymm19				; t14[1]' = t14[1] mod 2^29
-	vpsrlq ymm9,ymm18,29				; carry(t14[1]) = t14[1] >> 29
-	vpandq ymm5,ymm28,ymm19				; t12[1]' = t12[1] mod 2^29
-	vpsrlq ymm16,ymm28,29				; carry(t12[1]) = t12[1] >> 29
-	vpmuludq ymm18,ymm17,ymm11			; t12.col4 = (2*t11[0]'')*t11[4]'
-	vpmuludq ymm28,ymm10,ymm21			; (2*t11[1]')*t11[3]'
-	vpmuludq ymm31,ymm31,ymm31			; t11[2]'*t11[2]'
-	vpaddq ymm20,ymm20,ymm29			; t12[2] = t12.col2 + 1216*t12.col11'
-	vmovdqa64 ymm29,ymm13
-	vpternlogq ymm29,ymm20,[rsp+.spill+6*64],202	; t14[2] = blend(t13[2], t12[2] in CD)
-	vpaddq ymm20,ymm20,ymm16			; t12[2] += carry(t12[1])
-	vpmuludq ymm16,ymm25,ymm25			; t11[7]'*t11[7]'
-	vpaddq ymm29,ymm29,ymm9				; t14[2] += carry(t14[1])
-	vpandq ymm9,ymm29,ymm19				; t14[2]' = t14[2] mod 2^29
-	vpsrlq ymm29,ymm29,29				; carry(t14[2]) = t14[2] >> 29
-	vmovdqu64 [rsp+.spill+6*64],ymm5		; spill t12[1]'
-	vpandq ymm5,ymm20,ymm19				; t12[2]' = t12[2] mod 2^29
-	vpsrlq ymm20,ymm20,29				; carry(t12[2]) = t12[2] >> 29
-	vmovdqu64 [rsp+.spill+8*64],ymm5		; spill t12[2]'
-	vpmuludq ymm5,ymm17,ymm26			; t12.col5 = (2*t11[0]'')*t11[5]'
-	vpaddq ymm14,ymm14,ymm4				; t12.col12 += t11[6]'*t11[6]'
-	vpaddq ymm4,ymm14,ymm6				; t12.col12 += carry(t12.col11)
-	vpaddq ymm14,ymm24,ymm23			; t12.col3 += (2*t11[1]')*t11[2]'
-	vpmuludq ymm6,ymm10,ymm11			; (2*t11[1]')*t11[4]'
-	vpandq ymm24,ymm4,ymm19				; t12.col12' = t12.col12 mod 2^29
-	vpmuludq ymm23,ymm24,ymm0			; 1216*t12.col12'
-	vpaddq ymm24,ymm18,ymm28			; t12.col4 += (2*t11[1]')*t11[3]'
-	vpmuludq ymm18,ymm8,ymm21			; (2*t11[2]')*t11[3]'
-	vpaddq ymm28,ymm24,ymm31			; t12.col4 += t11[2]'*t11[2]'
-	vpsrlq ymm24,ymm4,29				; carry(t12.col12) = t12.col12 >> 29
-	vpaddq ymm31,ymm1,ymm1				; 2*t11[6]'
-	vpmuludq ymm4,ymm31,ymm25			; (2*t11[6]')*t11[7]'
-	vpmuludq ymm31,ymm31,ymm7			; t12.col14 = (2*t11[6]')*t11[8]'
-	vpaddq ymm5,ymm5,ymm6				; t12.col5 += (2*t11[1]')*t11[4]'
-	vpaddq ymm6,ymm14,ymm23				; t12[3] = t12.col3 + 1216*t12.col12'
-	vmovdqa64 ymm14,ymm13
-	vpternlogq ymm14,ymm6,[rsp+.spill+9*64],202	; t14[3] = blend(t13[3], t12[3] in CD)
-	vpaddq ymm23,ymm6,ymm20				; t12[3] += carry(t12[2])
-	vpaddq ymm6,ymm14,ymm29				; t14[3] += carry(t14[2])
-	vpandq ymm20,ymm23,ymm19			; t12[3]' = t12[3] mod 2^29
-	vpandq ymm14,ymm6,ymm19				; t14[3]' = t14[3] mod 2^29
-	vpsrlq ymm29,ymm6,29				; carry(t14[3]) = t14[3] >> 29
-	vpmuludq ymm6,ymm17,ymm1			; t12.col6 = (2*t11[0]'')*t11[6]'
-	vpaddq ymm30,ymm30,ymm4				; t12.col13 += (2*t11[6]')*t11[7]'
-	vpmuludq ymm4,ymm10,ymm26			; (2*t11[1]')*t11[5]'
-	vpaddq ymm30,ymm30,ymm24			; t12.col13 += carry(t12.col12)
-	vpsrlq ymm24,ymm23,29				; carry(t12[3]) = t12[3] >> 29
-	vpandq ymm23,ymm30,ymm19			; t12.col13' = t12.col13 mod 2^29
-	vpmuludq ymm23,ymm23,ymm0			; 1216*t12.col13'
-	vmovdqu64 [rsp+.spill+9*64],ymm20		; spill t12[3]'
-	vpmuludq ymm20,ymm8,ymm11			; (2*t11[2]')*t11[4]'
-	vpmuludq ymm21,ymm21,ymm21			; t11[3]'*t11[3]'
-	vpaddq ymm31,ymm31,ymm16			; t12.col14 += t11[7]'*t11[7]'
-	vpsrlq ymm16,ymm30,29				; carry(t12.col13) = t12.col13 >> 29
-	vpaddq ymm30,ymm5,ymm18				; t12.col5 += (2*t11[2]')*t11[3]'
-	vpaddq ymm5,ymm31,ymm16				; t12.col14 += carry(t12.col13)
-	vpaddq ymm18,ymm25,ymm25			; 2*t11[7]'
-	vpmuludq ymm31,ymm18,ymm7			; t12.col15 = (2*t11[7]')*t11[8]'
-	vpandq ymm16,ymm5,ymm19				; t12.col14' = t12.col14 mod 2^29
-	vpmuludq ymm18,ymm16,ymm0			; 1216*t12.col14'
-	vpaddq ymm16,ymm28,ymm23			; t12[4] = t12.col4 + 1216*t12.col13'
-	vpmuludq ymm28,ymm7,ymm7			; t12.col16 = t11[8]'*t11[8]'
-	vmovdqa64 ymm23,ymm13
-	vpternlogq ymm23,ymm16,[rsp+.spill+12*64],202	; t14[4] = blend(t13[4], t12[4] in CD)
-	vpaddq ymm23,ymm23,ymm29			; t14[4] += carry(t14[3])
-	vpaddq ymm29,ymm16,ymm24			; t12[4] += carry(t12[3])
-	vpandq ymm16,ymm23,ymm19			; t14[4]' = t14[4] mod 2^29
-	vpsrlq ymm24,ymm23,29				; carry(t14[4]) = t14[4] >> 29
-	vpandq ymm23,ymm29,ymm19			; t12[4]' = t12[4] mod 2^29
-	vpsrlq ymm29,ymm29,29				; carry(t12[4]) = t12[4] >> 29
-	vpsrlq ymm5,ymm5,29				; carry(t12.col14) = t12.col14 >> 29
-	vpaddq ymm30,ymm30,ymm18			; t12[5] = t12.col5 + 1216*t12.col14'
-	vpmuludq ymm18,ymm17,ymm25			; t12.col7 = (2*t11[0]'')*t11[7]'
-	vpmuludq ymm17,ymm17,ymm7			; t12.col8 = (2*t11[0]'')*t11[8]'
-	vpmuludq ymm7,ymm10,ymm1			; (2*t11[1]')*t11[6]'
-	vmovdqu64 [rsp+.spill+12*64],ymm23		; spill t12[4]'
-	vmovdqa64 ymm23,ymm13
-	vpternlogq ymm23,ymm30,[rsp+.spill+15*64],202	; t14[5] = blend(t13[5], t12[5] in CD)
-	vpmuludq ymm10,ymm10,ymm25			; (2*t11[1]')*t11[7]'
-	vpaddq ymm25,ymm23,ymm24			; t14[5] += carry(t14[4])
-	vpmuludq ymm23,ymm8,ymm26			; (2*t11[2]')*t11[5]'
-	vpandq ymm24,ymm25,ymm19			; t14[5]' = t14[5] mod 2^29
-	vpmuludq ymm8,ymm8,ymm1				; (2*t11[2]')*t11[6]'
-	vpaddq ymm1,ymm30,ymm29				; t12[5] += carry(t12[4])
-	vpmuludq ymm30,ymm3,ymm11			; (2*t11[3]')*t11[4]'
-	vpandq ymm29,ymm1,ymm19				; t12[5]' = t12[5] mod 2^29
-	vpsrlq ymm25,ymm25,29				; carry(t14[5]) = t14[5] >> 29
-	vpaddq ymm31,ymm31,ymm5				; t12.col15 += carry(t12.col14)
-	vpmuludq ymm5,ymm3,ymm26			; (2*t11[3]')*t11[5]'
-	vpandq ymm3,ymm31,ymm19				; t12.col15' = t12.col15 mod 2^29
-	vpmuludq ymm26,ymm3,ymm0			; 1216*t12.col15'
-	vpaddq ymm3,ymm6,ymm4				; t12.col6 += (2*t11[1]')*t11[5]'
-	vpsrlq ymm6,ymm1,29				; carry(t12[5]) = t12[5] >> 29
-	vpaddq ymm4,ymm3,ymm20				; t12.col6 += (2*t11[2]')*t11[4]'
-	vpmuludq ymm1,ymm11,ymm11			; t11[4]'*t11[4]'
-	vpaddq ymm3,ymm4,ymm21				; t12.col6 += t11[3]'*t11[3]'
-	vpsrlq ymm20,ymm31,29				; carry(t12.col15) = t12.col15 >> 29
-	vpaddq ymm11,ymm18,ymm7				; t12.col7 += (2*t11[1]')*t11[6]'
-	vpaddq ymm4,ymm28,ymm20				; t12.col16 += carry(t12.col15)
-	vpaddq ymm21,ymm11,ymm23			; t12.col7 += (2*t11[2]')*t11[5]'
-	vpaddq ymm31,ymm3,ymm26				; t12[6] = t12.col6 + 1216*t12.col15'
-	vpandq ymm18,ymm4,ymm19				; t12.col16' = t12.col16 mod 2^29
-	vpmuludq ymm7,ymm18,ymm0			; 1216*t12.col16'
-	vpternlogq ymm22,ymm13,ymm31,184		; t14[6] = blend(t13[6], t12[6] in CD)
-	vpaddq ymm28,ymm22,ymm25			; t14[6] += carry(t14[5])
-	vpaddq ymm20,ymm31,ymm6				; t12[6] += carry(t12[5])
-	vpandq ymm11,ymm28,ymm19			; t14[6]' = t14[6] mod 2^29
-	vpsrlq ymm23,ymm28,29				; carry(t14[6]) = t14[6] >> 29
-	vpandq ymm3,ymm20,ymm19				; t12[6]' = t12[6] mod 2^29
-	vpsrlq ymm26,ymm20,29				; carry(t12[6]) = t12[6] >> 29
-	vpsrlq ymm18,ymm4,29				; carry(t12.col16) = t12.col16 >> 29
-	vpaddq ymm22,ymm21,ymm30			; t12.col7 += (2*t11[3]')*t11[4]'
-	vpmuludq ymm25,ymm18,ymm0			; 1216*carry(t12.col16)
-	vpmuludq ymm31,ymm9,ymm12			; t14[2]'*t17[7]'
-	vpmuludq ymm6,ymm14,ymm27			; t14[3]'*t17[6]'
-	vmovdqu64 ymm28,[rsp+.spill+16*64]		; reload t17[5]'
-	vpmuludq ymm20,ymm16,ymm28			; t14[4]'*t17[5]'
-	vpaddq ymm4,ymm22,ymm7				; t12[7] = t12.col7 + 1216*t12.col16'
-	vpaddq ymm21,ymm17,ymm10			; t12.col8 += (2*t11[1]')*t11[7]'
-	vmovdqu64 ymm30,[rsp+.spill+13*64]		; reload t17[4]'
-	vpmuludq ymm18,ymm24,ymm30			; t14[5]'*t17[4]'
-	vpternlogq ymm15,ymm13,ymm4,184			; t14[7] = blend(t13[7], t12[7] in CD)
-	vpaddq ymm22,ymm15,ymm23			; t14[7] += carry(t14[6])
-	vpaddq ymm7,ymm4,ymm26				; t12[7] += carry(t12[6])
-	vmovdqu64 ymm17,[rsp+.spill+10*64]		; reload t17[3]'
-	vpmuludq ymm10,ymm11,ymm17			; t14[6]'*t17[3]'
-	vpandq ymm15,ymm22,ymm19			; t14[7]' = t14[7] mod 2^29
-	vpsrlq ymm23,ymm22,29				; carry(t14[7]) = t14[7] >> 29
-	vpandq ymm4,ymm7,ymm19				; t12[7]' = t12[7] mod 2^29
-	vmovdqu64 ymm26,[rsp+.spill+7*64]		; reload t17[2]'
-	vpmuludq ymm22,ymm15,ymm26			; t14[7]'*t17[2]'
-	vpaddq ymm21,ymm21,ymm8				; t12.col8 += (2*t11[2]')*t11[6]'
-	vpsrlq ymm8,ymm7,29				; carry(t12[7]) = t12[7] >> 29
-	vpaddq ymm7,ymm21,ymm5				; t12.col8 += (2*t11[3]')*t11[5]'
-	vpaddq ymm21,ymm7,ymm1				; t12.col8 += t11[4]'*t11[4]'
-	vpaddq ymm5,ymm21,ymm25				; t12[8] = t12.col8 + 1216*carry(t12.col16)
-	vpternlogq ymm13,ymm5,[rsp+.spill+2*64],202	; t14[8] = blend(t13[8], t12[8] in CD)
-	vpaddq ymm7,ymm5,ymm8				; t12[8] += carry(t12[7])
-	vmovdqu64 ymm1,[rsp+.spill+3*64]		; reload t17[8]'
-	vpmuludq ymm21,ymm9,ymm1			; t18.col10 = t14[2]'*t17[8]'
-	vpaddq ymm25,ymm13,ymm23			; t14[8] += carry(t14[7])
-	vpandq ymm5,ymm25,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t14[8]' = t14[8] mod 2^23
-	vpsrlq ymm8,ymm25,23				; carry(t14[8]) = t14[8] >> 23
-	vpaddq ymm13,ymm8,[rsp+.spill+0*64]		; t14[0]' += carry(t14[8])
-	vpaddq ymm23,ymm8,ymm8				; 2*carry(t14[8])
-	vpaddq ymm25,ymm13,ymm23			; t14[0]' += (2*carry(t14[8]))
-	vpsllq ymm13,ymm8,4				; carry(t14[8]) << 4
-	vpaddq ymm23,ymm25,ymm13			; t14[0]' += (carry(t14[8]) << 4)
-	vpandq ymm8,ymm23,ymm19				; t14[0]'' = t14[0]' mod 2^29
-	vpsrlq ymm25,ymm23,29				; carry(t14[0]') = t14[0]' >> 29
-	vpaddq ymm13,ymm2,ymm25				; t14[1]' += carry(t14[0]')
-	vpandq ymm23,ymm7,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t12[8]' = t12[8] mod 2^23
-	vpsrlq ymm2,ymm7,23				; carry(t12[8]) = t12[8] >> 23
-	vpaddq ymm25,ymm2,[rsp+.spill+5*64]		; t12[0]' += carry(t12[8])
-	vpaddq ymm7,ymm2,ymm2				; 2*carry(t12[8])
-	vpaddq ymm25,ymm25,ymm7				; t12[0]' += (2*carry(t12[8]))
-	vpsllq ymm7,ymm2,4				; carry(t12[8]) << 4
-	vpaddq ymm2,ymm25,ymm7				; t12[0]' += (carry(t12[8]) << 4)
-	vpandq ymm25,ymm2,ymm19				; t12[0]'' = t12[0]' mod 2^29
-	vpsrlq ymm7,ymm2,29				; carry(t12[0]') = t12[0]' >> 29
-	vpaddq ymm2,ymm7,[rsp+.spill+6*64]		; t12[1]' += carry(t12[0]')
-	vpmuludq ymm7,ymm13,ymm1			; t18.col9 = t14[1]'*t17[8]'
-	vpaddq ymm7,ymm7,ymm31				; t18.col9 += t14[2]'*t17[7]'
-	vmovdqu64 ymm31,[rsp+.spill+1*64]		; reload t17[1]'
-	vmovdqu64 [rsp+.spill+6*64],ymm23		; spill t12[8]'
-	vpmuludq ymm23,ymm5,ymm31			; t14[8]'*t17[1]'
-	vpaddq ymm7,ymm7,ymm6				; t18.col9 += t14[3]'*t17[6]'
-	vmovdqu64 ymm6,[rsp+.spill+4*64]		; reload t17[0]''
-	vmovdqu64 [rsp+.spill+5*64],ymm4		; spill t12[7]'
-	vpmuludq ymm4,ymm8,ymm6				; t18.col0 = t14[0]''*t17[0]''
-	vpaddq ymm7,ymm7,ymm20				; t18.col9 += t14[4]'*t17[5]'
-	vpmuludq ymm20,ymm14,ymm12			; t14[3]'*t17[7]'
-	vpaddq ymm7,ymm7,ymm18				; t18.col9 += t14[5]'*t17[4]'
-	vpmuludq ymm18,ymm16,ymm27			; t14[4]'*t17[6]'
-	vpaddq ymm7,ymm7,ymm10				; t18.col9 += t14[6]'*t17[3]'
-	vpmuludq ymm10,ymm24,ymm28			; t14[5]'*t17[5]'
-	vpaddq ymm7,ymm7,ymm22				; t18.col9 += t14[7]'*t17[2]'
-	vpmuludq ymm22,ymm11,ymm30			; t14[6]'*t17[4]'
-	vpaddq ymm7,ymm7,ymm23				; t18.col9 += t14[8]'*t17[1]'
-	vpandq ymm23,ymm7,ymm19				; t18.col9' = t18.col9 mod 2^29
-	vpsrlq ymm7,ymm7,29				; carry(t18.col9) = t18.col9 >> 29
-	vpmuludq ymm23,ymm23,ymm0			; 1216*t18.col9'
-	vmovdqu64 [rsp+.spill+0*64],ymm3		; spill t12[6]'
-	vpmuludq ymm3,ymm15,ymm17			; t14[7]'*t17[3]'
-	vpaddq ymm21,ymm21,ymm20			; t18.col10 += t14[3]'*t17[7]'
-	vpmuludq ymm20,ymm5,ymm26			; t14[8]'*t17[2]'
-	vpaddq ymm21,ymm21,ymm18			; t18.col10 += t14[4]'*t17[6]'
-	vpmuludq ymm18,ymm8,ymm31			; t18.col1 = t14[0]''*t17[1]'
-	vpaddq ymm21,ymm21,ymm10			; t18.col10 += t14[5]'*t17[5]'
-	vpmuludq ymm10,ymm13,ymm6			; t14[1]'*t17[0]''
-	vpaddq ymm21,ymm21,ymm22			; t18.col10 += t14[6]'*t17[4]'
-	vpmuludq ymm22,ymm14,ymm1			; t18.col11 = t14[3]'*t17[8]'
-	vpaddq ymm4,ymm4,ymm23				; t18[0] = t18.col0 + 1216*t18.col9'
-	vpmuludq ymm23,ymm16,ymm12			; t14[4]'*t17[7]'
-	vmovdqu64 [rsp+.spill+2*64],ymm4		; spill t18[0]
-	vpmuludq ymm4,ymm24,ymm27			; t14[5]'*t17[6]'
-	vpaddq ymm21,ymm21,ymm3				; t18.col10 += t14[7]'*t17[3]'
-	vpmuludq ymm3,ymm11,ymm28			; t14[6]'*t17[5]'
-	vpaddq ymm21,ymm21,ymm20			; t18.col10 += t14[8]'*t17[2]'
-	vpaddq ymm20,ymm21,ymm7				; t18.col10 += carry(t18.col9)
-	vpaddq ymm21,ymm18,ymm10			; t18.col1 += t14[1]'*t17[0]''
-	vpmuludq ymm7,ymm15,ymm30			; t14[7]'*t17[4]'
-	vpandq ymm18,ymm20,ymm19			; t18.col10' = t18.col10 mod 2^29
-	vpmuludq ymm10,ymm18,ymm0			; 1216*t18.col10'
-	vpaddq ymm18,ymm22,ymm23			; t18.col11 += t14[4]'*t17[7]'
-	vpmuludq ymm22,ymm5,ymm17			; t14[8]'*t17[3]'
-	vpaddq ymm23,ymm18,ymm4				; t18.col11 += t14[5]'*t17[6]'
-	vpmuludq ymm18,ymm8,ymm26			; t18.col2 = t14[0]''*t17[2]'
-	vpaddq ymm4,ymm23,ymm3				; t18.col11 += t14[6]'*t17[5]'
-	vpmuludq ymm23,ymm13,ymm31			; t14[1]'*t17[1]'
-	vpsrlq ymm3,ymm20,29				; carry(t18.col10) = t18.col10 >> 29
-	vpaddq ymm20,ymm4,ymm7				; t18.col11 += t14[7]'*t17[4]'
-	vpmuludq ymm4,ymm9,ymm6				; t14[2]'*t17[0]''
-	vpmuludq ymm7,ymm16,ymm1			; t18.col12 = t14[4]'*t17[8]'
-	vpaddq ymm21,ymm21,ymm10			; t18[1] = t18.col1 + 1216*t18.col10'
-	vpaddq ymm10,ymm20,ymm22			; t18.col11 += t14[8]'*t17[3]'
-	vpmuludq ymm20,ymm24,ymm12			; t14[5]'*t17[7]'
-	vpmuludq ymm22,ymm11,ymm27			; t14[6]'*t17[6]'
-	vpaddq ymm10,ymm10,ymm3				; t18.col11 += carry(t18.col10)
-	vpaddq ymm3,ymm18,ymm23				; t18.col2 += t14[1]'*t17[1]'
-	vpmuludq ymm18,ymm15,ymm28			; t14[7]'*t17[5]'
-	vpandq ymm23,ymm10,ymm19			; t18.col11' = t18.col11 mod 2^29
-	vpmuludq ymm23,ymm23,ymm0			; 1216*t18.col11'
-	vpaddq ymm3,ymm3,ymm4				; t18.col2 += t14[2]'*t17[0]''
-	vpmuludq ymm4,ymm5,ymm30			; t14[8]'*t17[4]'
-	vpsrlq ymm10,ymm10,29				; carry(t18.col11) = t18.col11 >> 29
-	vpaddq ymm7,ymm7,ymm20				; t18.col12 += t14[5]'*t17[7]'
-	vpmuludq ymm20,ymm8,ymm17			; t18.col3 = t14[0]''*t17[3]'
-	vmovdqu64 [rsp+.spill+14*64],ymm21		; spill t18[1]
-	vpmuludq ymm21,ymm13,ymm26			; t14[1]'*t17[2]'
-	vpaddq ymm7,ymm7,ymm22				; t18.col12 += t14[6]'*t17[6]'
-	vpmuludq ymm22,ymm9,ymm31			; t14[2]'*t17[1]'
-	vpaddq ymm3,ymm3,ymm23				; t18[2] = t18.col2 + 1216*t18.col11'
-	vpmuludq ymm23,ymm14,ymm6			; t14[3]'*t17[0]''
-	vmovdqu64 [rsp+.spill+17*64],ymm3		; spill t18[2]
-	vpmuludq ymm3,ymm24,ymm1			; t18.col13 = t14[5]'*t17[8]'
-	vpaddq ymm7,ymm7,ymm18				; t18.col12 += t14[7]'*t17[5]'
-	vpmuludq ymm18,ymm11,ymm12			; t14[6]'*t17[7]'
-	vpaddq ymm7,ymm7,ymm4				; t18.col12 += t14[8]'*t17[4]'
-	vpaddq ymm4,ymm7,ymm10				; t18.col12 += carry(t18.col11)
-	vpaddq ymm7,ymm20,ymm21				; t18.col3 += t14[1]'*t17[2]'
-	vpmuludq ymm10,ymm15,ymm27			; t14[7]'*t17[6]'
-	vpandq ymm20,ymm4,ymm19				; t18.col12' = t18.col12 mod 2^29
-	vpmuludq ymm21,ymm20,ymm0			; 1216*t18.col12'
-	vpaddq ymm20,ymm7,ymm22				; t18.col3 += t14[2]'*t17[1]'
-	vpmuludq ymm7,ymm5,ymm28			; t14[8]'*t17[5]'
-	vpaddq ymm22,ymm20,ymm23			; t18.col3 += t14[3]'*t17[0]''
-	vpmuludq ymm20,ymm8,ymm30			; t18.col4 = t14[0]''*t17[4]'
-	vpaddq ymm23,ymm3,ymm18				; t18.col13 += t14[6]'*t17[7]'
-	vpmuludq ymm3,ymm13,ymm17			; t14[1]'*t17[3]'
-	vpsrlq ymm18,ymm4,29				; carry(t18.col12) = t18.col12 >> 29
-	vpaddq ymm4,ymm23,ymm10				; t18.col13 += t14[7]'*t17[6]'
-	vpmuludq ymm23,ymm9,ymm26			; t14[2]'*t17[2]'
-	vpmuludq ymm10,ymm14,ymm31			; t14[3]'*t17[1]'
-	vpaddq ymm22,ymm22,ymm21			; t18[3] = t18.col3 + 1216*t18.col12'
-	vpaddq ymm21,ymm4,ymm7				; t18.col13 += t14[8]'*t17[5]'
-	vpmuludq ymm4,ymm16,ymm6			; t14[4]'*t17[0]''
-	vpmuludq ymm7,ymm11,ymm1			; t18.col14 = t14[6]'*t17[8]'
-	vpaddq ymm21,ymm21,ymm18			; t18.col13 += carry(t18.col12)
-	vpaddq ymm18,ymm20,ymm3				; t18.col4 += t14[1]'*t17[3]'
-	vpmuludq ymm20,ymm15,ymm12			; t14[7]'*t17[7]'
-	vpandq ymm3,ymm21,ymm19				; t18.col13' = t18.col13 mod 2^29
-	vpmuludq ymm3,ymm3,ymm0				; 1216*t18.col13'
-	vpaddq ymm18,ymm18,ymm23			; t18.col4 += t14[2]'*t17[2]'
-	vpmuludq ymm23,ymm5,ymm27			; t14[8]'*t17[6]'
-	vpaddq ymm18,ymm18,ymm10			; t18.col4 += t14[3]'*t17[1]'
-	vpmuludq ymm10,ymm8,ymm28			; t18.col5 = t14[0]''*t17[5]'
-	vpaddq ymm18,ymm18,ymm4				; t18.col4 += t14[4]'*t17[0]''
-	vpmuludq ymm4,ymm13,ymm30			; t14[1]'*t17[4]'
-	vpsrlq ymm21,ymm21,29				; carry(t18.col13) = t18.col13 >> 29
-	vpaddq ymm7,ymm7,ymm20				; t18.col14 += t14[7]'*t17[7]'
-	vpmuludq ymm20,ymm9,ymm17			; t14[2]'*t17[3]'
-	vmovdqu64 [rsp+.spill+15*64],ymm22		; spill t18[3]
-	vpmuludq ymm22,ymm14,ymm26			; t14[3]'*t17[2]'
-	vpaddq ymm18,ymm18,ymm3				; t18[4] = t18.col4 + 1216*t18.col13'
-	vpaddq ymm3,ymm7,ymm23				; t18.col14 += t14[8]'*t17[6]'
-	vpmuludq ymm7,ymm16,ymm31			; t14[4]'*t17[1]'
-	vpmuludq ymm23,ymm24,ymm6			; t14[5]'*t17[0]''
-	vpaddq ymm3,ymm3,ymm21				; t18.col14 += carry(t18.col13)
-	vpaddq ymm21,ymm10,ymm4				; t18.col5 += t14[1]'*t17[4]'
-	vpmuludq ymm10,ymm15,ymm1			; t18.col15 = t14[7]'*t17[8]'
-	vpandq ymm4,ymm3,ymm19				; t18.col14' = t18.col14 mod 2^29
-	vpmuludq ymm4,ymm4,ymm0				; 1216*t18.col14'
-	vpaddq ymm21,ymm21,ymm20			; t18.col5 += t14[2]'*t17[3]'
-	vpmuludq ymm20,ymm5,ymm12			; t14[8]'*t17[7]'
-	vpaddq ymm21,ymm21,ymm22			; t18.col5 += t14[3]'*t17[2]'
-	vpmuludq ymm22,ymm8,ymm27			; t18.col6 = t14[0]''*t17[6]'
-	vpaddq ymm21,ymm21,ymm7				; t18.col5 += t14[4]'*t17[1]'
-	vpmuludq ymm7,ymm13,ymm28			; t14[1]'*t17[5]'
-	vpaddq ymm21,ymm21,ymm23			; t18.col5 += t14[5]'*t17[0]''
-	vpmuludq ymm23,ymm9,ymm30			; t14[2]'*t17[4]'
-	vpsrlq ymm3,ymm3,29				; carry(t18.col14) = t18.col14 >> 29
-	vpaddq ymm21,ymm21,ymm4				; t18[5] = t18.col5 + 1216*t18.col14'
-	vpmuludq ymm4,ymm14,ymm17			; t14[3]'*t17[3]'
-	vmovdqu64 [rsp+.spill+11*64],ymm21		; spill t18[5]
-	vpmuludq ymm21,ymm16,ymm26			; t14[4]'*t17[2]'
-	vmovdqu64 [rsp+.spill+18*64],ymm18		; spill t18[4]
-	vpmuludq ymm18,ymm24,ymm31			; t14[5]'*t17[1]'
-	vpaddq ymm10,ymm10,ymm20			; t18.col15 += t14[8]'*t17[7]'
-	vpaddq ymm20,ymm10,ymm3				; t18.col15 += carry(t18.col14)
-	vpaddq ymm10,ymm22,ymm7				; t18.col6 += t14[1]'*t17[5]'
-	vpmuludq ymm3,ymm11,ymm6			; t14[6]'*t17[0]''
-	vpandq ymm22,ymm20,ymm19			; t18.col15' = t18.col15 mod 2^29
-	vpmuludq ymm7,ymm22,ymm0			; 1216*t18.col15'
-	vpaddq ymm22,ymm10,ymm23			; t18.col6 += t14[2]'*t17[4]'
-	vpmuludq ymm10,ymm5,ymm1			; t18.col16 = t14[8]'*t17[8]'
-	vpmuludq ymm23,ymm8,ymm1			; t18.col8 = t14[0]''*t17[8]'
-	vpmuludq ymm1,ymm8,ymm12			; t18.col7 = t14[0]''*t17[7]'
-	vpmuludq ymm8,ymm13,ymm12			; t14[1]'*t17[7]'
-	vpmuludq ymm12,ymm13,ymm27			; t14[1]'*t17[6]'
-	vpmuludq ymm13,ymm9,ymm27			; t14[2]'*t17[6]'
-	vpmuludq ymm27,ymm9,ymm28			; t14[2]'*t17[5]'
-	vpmuludq ymm9,ymm14,ymm28			; t14[3]'*t17[5]'
-	vpmuludq ymm28,ymm14,ymm30			; t14[3]'*t17[4]'
-	vpmuludq ymm14,ymm16,ymm30			; t14[4]'*t17[4]'
-	vpmuludq ymm30,ymm16,ymm17			; t14[4]'*t17[3]'
-	vpmuludq ymm16,ymm24,ymm17			; t14[5]'*t17[3]'
-	vpmuludq ymm17,ymm24,ymm26			; t14[5]'*t17[2]'
-	vpmuludq ymm24,ymm11,ymm26			; t14[6]'*t17[2]'
-	vpmuludq ymm26,ymm11,ymm31			; t14[6]'*t17[1]'
-	vpaddq ymm11,ymm22,ymm4				; t18.col6 += t14[3]'*t17[3]'
-	vpmuludq ymm22,ymm15,ymm6			; t14[7]'*t17[0]''
-	vpaddq ymm4,ymm11,ymm21				; t18.col6 += t14[4]'*t17[2]'
-	vpsrlq ymm11,ymm20,29				; carry(t18.col15) = t18.col15 >> 29
-	vpaddq ymm21,ymm4,ymm18				; t18.col6 += t14[5]'*t17[1]'
-	vpmuludq ymm20,ymm15,ymm31			; t14[7]'*t17[1]'
-	vpmuludq ymm4,ymm5,ymm6				; t14[8]'*t17[0]''
-	vpaddq ymm18,ymm21,ymm3				; t18.col6 += t14[6]'*t17[0]''
-	vpaddq ymm15,ymm10,ymm11			; t18.col16 += carry(t18.col15)
-	vpaddq ymm31,ymm18,ymm7				; t18[6] = t18.col6 + 1216*t18.col15'
-	vpandq ymm5,ymm15,ymm19				; t18.col16' = t18.col16 mod 2^29
-	vpmuludq ymm6,ymm5,ymm0				; 1216*t18.col16'
-	vpaddq ymm21,ymm1,ymm12				; t18.col7 += t14[1]'*t17[6]'
-	vpsrlq ymm3,ymm15,29				; carry(t18.col16) = t18.col16 >> 29
-	vpaddq ymm10,ymm21,ymm27			; t18.col7 += t14[2]'*t17[5]'
-	vpmuludq ymm11,ymm3,ymm0			; 1216*carry(t18.col16)
-	vpaddq ymm18,ymm10,ymm28			; t18.col7 += t14[3]'*t17[4]'
-	vpaddq ymm7,ymm18,ymm30				; t18.col7 += t14[4]'*t17[3]'
-	vpaddq ymm5,ymm23,ymm8				; t18.col8 += t14[1]'*t17[7]'
-	vpaddq ymm1,ymm7,ymm17				; t18.col7 += t14[5]'*t17[2]'
-	vpaddq ymm12,ymm5,ymm13				; t18.col8 += t14[2]'*t17[6]'
-	vpaddq ymm15,ymm1,ymm26				; t18.col7 += t14[6]'*t17[1]'
-	vpaddq ymm21,ymm12,ymm9				; t18.col8 += t14[3]'*t17[5]'
-	vpaddq ymm27,ymm15,ymm22			; t18.col7 += t14[7]'*t17[0]''
-	vpaddq ymm3,ymm21,ymm14				; t18.col8 += t14[4]'*t17[4]'
-	vpaddq ymm0,ymm27,ymm6				; t18[7] = t18.col7 + 1216*t18.col16'
-	vpaddq ymm10,ymm3,ymm16				; t18.col8 += t14[5]'*t17[3]'
-	vpaddq ymm28,ymm10,ymm24			; t18.col8 += t14[6]'*t17[2]'
+	vmovdqu64 [rsp+.spill+11*64],ymm3		; spill t14[0]'
+	vpandq ymm3,ymm25,ymm16				; t12[0]' = t12[0] mod 2^29
+	vpsrlq ymm25,ymm25,29				; carry(t12[0]) = t12[0] >> 29
+	vmovdqu64 [rsp+.spill+12*64],ymm3		; spill t12[0]'
+	vpandq ymm3,ymm9,ymm16				; t12.col10' = t12.col10 mod 2^29
+	vpmuludq ymm3,ymm3,ymm5				; 1216*t12.col10'
+	vpaddq ymm8,ymm8,ymm11				; t12.col11 += (2*t11[4]')*t11[7]'
+	vpmuludq ymm11,ymm28,ymm6			; (2*t11[5]')*t11[7]'
+	vpaddq ymm8,ymm8,ymm7				; t12.col11 += (2*t11[5]')*t11[6]'
+	vpmuludq ymm7,ymm1,ymm1				; t11[6]'*t11[6]'
+	vpaddq ymm27,ymm27,ymm10			; t12.col2 += t11[1]'*t11[1]'
+	vpmuludq ymm10,ymm19,ymm31			; t12.col3 = (2*t11[0]'')*t11[3]'
+	vpsrlq ymm9,ymm9,29				; carry(t12.col10) = t12.col10 >> 29
+	vmovdqu64 [rsp+.spill+13*64],ymm26		; spill t13[6]
+	vpmuludq ymm26,ymm21,ymm14			; (2*t11[1]')*t11[2]'
+	vpaddq ymm18,ymm18,ymm3				; t12[1] = t12.col1 + 1216*t12.col10'
+	vpmuludq ymm3,ymm28,ymm2			; t12.col13 = (2*t11[5]')*t11[8]'
+	vpternlogq ymm20,ymm23,ymm18,184		; t14[1] = blend(t13[1], t12[1] in CD)
+	vpaddq ymm28,ymm20,ymm29			; t14[1] += carry(t14[0])
+	vpaddq ymm20,ymm18,ymm25			; t12[1] += carry(t12[0])
+	vpandq ymm29,ymm28,ymm16			; t14[1]' = t14[1] mod 2^29
+	vpsrlq ymm18,ymm28,29				; carry(t14[1]) = t14[1] >> 29
+	vpandq ymm25,ymm20,ymm16			; t12[1]' = t12[1] mod 2^29
+	vpsrlq ymm28,ymm20,29				; carry(t12[1]) = t12[1] >> 29
+	vpmuludq ymm20,ymm19,ymm30			; t12.col4 = (2*t11[0]'')*t11[4]'
+	vmovdqu64 [rsp+.spill+14*64],ymm25		; spill t12[1]'
+	vpmuludq ymm25,ymm21,ymm31			; (2*t11[1]')*t11[3]'
+	vpmuludq ymm14,ymm14,ymm14			; t11[2]'*t11[2]'
+	vpaddq ymm8,ymm8,ymm9				; t12.col11 += carry(t12.col10)
+	vpandq ymm9,ymm8,ymm16				; t12.col11' = t12.col11 mod 2^29
+	vpsrlq ymm8,ymm8,29				; carry(t12.col11) = t12.col11 >> 29
+	vpmuludq ymm9,ymm9,ymm5				; 1216*t12.col11'
+	vpaddq ymm24,ymm24,ymm11			; t12.col12 += (2*t11[5]')*t11[7]'
+	vpaddq ymm11,ymm24,ymm7				; t12.col12 += t11[6]'*t11[6]'
+	vpaddq ymm24,ymm10,ymm26			; t12.col3 += (2*t11[1]')*t11[2]'
+	vpaddq ymm7,ymm11,ymm8				; t12.col12 += carry(t12.col11)
+	vpaddq ymm10,ymm1,ymm1				; 2*t11[6]'
+	vpmuludq ymm26,ymm10,ymm6			; (2*t11[6]')*t11[7]'
+	vpandq ymm11,ymm7,ymm16				; t12.col12' = t12.col12 mod 2^29
+	vpmuludq ymm8,ymm11,ymm5			; 1216*t12.col12'
+	vpaddq ymm11,ymm20,ymm25			; t12.col4 += (2*t11[1]')*t11[3]'
+	vpaddq ymm20,ymm27,ymm9				; t12[2] = t12.col2 + 1216*t12.col11'
+	vpsrlq ymm25,ymm7,29				; carry(t12.col12) = t12.col12 >> 29
+	vpmuludq ymm27,ymm10,ymm2			; t12.col14 = (2*t11[6]')*t11[8]'
+	vpternlogq ymm12,ymm23,ymm20,184		; t14[2] = blend(t13[2], t12[2] in CD)
+	vpmuludq ymm9,ymm6,ymm6				; t11[7]'*t11[7]'
+	vpaddq ymm7,ymm12,ymm18				; t14[2] += carry(t14[1])
+	vpandq ymm10,ymm7,ymm16				; t14[2]' = t14[2] mod 2^29
+	vpsrlq ymm12,ymm7,29				; carry(t14[2]) = t14[2] >> 29
+	vpaddq ymm18,ymm20,ymm28			; t12[2] += carry(t12[1])
+	vpaddq ymm7,ymm24,ymm8				; t12[3] = t12.col3 + 1216*t12.col12'
+	vpandq ymm20,ymm18,ymm16			; t12[2]' = t12[2] mod 2^29
+	vpsrlq ymm28,ymm18,29				; carry(t12[2]) = t12[2] >> 29
+	vpmuludq ymm24,ymm19,ymm0			; t12.col5 = (2*t11[0]'')*t11[5]'
+	vpmuludq ymm8,ymm21,ymm30			; (2*t11[1]')*t11[4]'
+	vpternlogq ymm17,ymm23,ymm7,184			; t14[3] = blend(t13[3], t12[3] in CD)
+	vpaddq ymm18,ymm7,ymm28				; t12[3] += carry(t12[2])
+	vpmuludq ymm7,ymm4,ymm31			; (2*t11[2]')*t11[3]'
+	vpaddq ymm28,ymm17,ymm12			; t14[3] += carry(t14[2])
+	vpandq ymm17,ymm28,ymm16			; t14[3]' = t14[3] mod 2^29
+	vpsrlq ymm12,ymm28,29				; carry(t14[3]) = t14[3] >> 29
+	vpandq ymm28,ymm18,ymm16			; t12[3]' = t12[3] mod 2^29
+	vpsrlq ymm18,ymm18,29				; carry(t12[3]) = t12[3] >> 29
+	vmovdqu64 [rsp+.spill+15*64],ymm28		; spill t12[3]'
+	vpmuludq ymm28,ymm19,ymm1			; t12.col6 = (2*t11[0]'')*t11[6]'
+	vpmuludq ymm31,ymm31,ymm31			; t11[3]'*t11[3]'
+	vpaddq ymm3,ymm3,ymm26				; t12.col13 += (2*t11[6]')*t11[7]'
+	vpaddq ymm26,ymm11,ymm14			; t12.col4 += t11[2]'*t11[2]'
+	vpmuludq ymm11,ymm21,ymm0			; (2*t11[1]')*t11[5]'
+	vpaddq ymm14,ymm3,ymm25				; t12.col13 += carry(t12.col12)
+	vpandq ymm3,ymm14,ymm16				; t12.col13' = t12.col13 mod 2^29
+	vpsrlq ymm25,ymm14,29				; carry(t12.col13) = t12.col13 >> 29
+	vpmuludq ymm14,ymm3,ymm5			; 1216*t12.col13'
+	vpaddq ymm3,ymm27,ymm9				; t12.col14 += t11[7]'*t11[7]'
+	vpmuludq ymm27,ymm4,ymm30			; (2*t11[2]')*t11[4]'
+	vpaddq ymm9,ymm3,ymm25				; t12.col14 += carry(t12.col13)
+	vpandq ymm3,ymm9,ymm16				; t12.col14' = t12.col14 mod 2^29
+	vpsrlq ymm25,ymm9,29				; carry(t12.col14) = t12.col14 >> 29
+	vpmuludq ymm9,ymm3,ymm5				; 1216*t12.col14'
+	vpaddq ymm3,ymm24,ymm8				; t12.col5 += (2*t11[1]')*t11[4]'
+	vpaddq ymm24,ymm3,ymm7				; t12.col5 += (2*t11[2]')*t11[3]'
+	vpaddq ymm8,ymm6,ymm6				; 2*t11[7]'
+	vpmuludq ymm3,ymm8,ymm2				; t12.col15 = (2*t11[7]')*t11[8]'
+	vpaddq ymm7,ymm26,ymm14				; t12[4] = t12.col4 + 1216*t12.col13'
+	vpmuludq ymm8,ymm2,ymm2				; t12.col16 = t11[8]'*t11[8]'
+	vpternlogq ymm13,ymm23,ymm7,184			; t14[4] = blend(t13[4], t12[4] in CD)
+	vpaddq ymm26,ymm13,ymm12			; t14[4] += carry(t14[3])
+	vpaddq ymm14,ymm7,ymm18				; t12[4] += carry(t12[3])
+	vpandq ymm13,ymm26,ymm16			; t14[4]' = t14[4] mod 2^29
+	vpsrlq ymm12,ymm26,29				; carry(t14[4]) = t14[4] >> 29
+	vpandq ymm7,ymm14,ymm16				; t12[4]' = t12[4] mod 2^29
+	vpsrlq ymm18,ymm14,29				; carry(t12[4]) = t12[4] >> 29
+	vpmuludq ymm26,ymm19,ymm6			; t12.col7 = (2*t11[0]'')*t11[7]'
+	vpaddq ymm14,ymm24,ymm9				; t12[5] = t12.col5 + 1216*t12.col14'
+	vpmuludq ymm24,ymm19,ymm2			; t12.col8 = (2*t11[0]'')*t11[8]'
+	vpternlogq ymm15,ymm23,ymm14,184		; t14[5] = blend(t13[5], t12[5] in CD)
+	vpmuludq ymm9,ymm21,ymm1			; (2*t11[1]')*t11[6]'
+	vpmuludq ymm19,ymm21,ymm6			; (2*t11[1]')*t11[7]'
+	vpmuludq ymm2,ymm4,ymm0				; (2*t11[2]')*t11[5]'
+	vpaddq ymm21,ymm15,ymm12			; t14[5] += carry(t14[4])
+	vpandq ymm6,ymm21,ymm16				; t14[5]' = t14[5] mod 2^29
+	vpsrlq ymm15,ymm21,29				; carry(t14[5]) = t14[5] >> 29
+	vpmuludq ymm12,ymm4,ymm1			; (2*t11[2]')*t11[6]'
+	vpaddq ymm21,ymm14,ymm18			; t12[5] += carry(t12[4])
+	vpmuludq ymm4,ymm22,ymm30			; (2*t11[3]')*t11[4]'
+	vpmuludq ymm1,ymm22,ymm0			; (2*t11[3]')*t11[5]'
+	vpandq ymm14,ymm21,ymm16			; t12[5]' = t12[5] mod 2^29
+	vpsrlq ymm18,ymm21,29				; carry(t12[5]) = t12[5] >> 29
+	vpmuludq ymm22,ymm30,ymm30			; t11[4]'*t11[4]'
+	vpaddq ymm0,ymm3,ymm25				; t12.col15 += carry(t12.col14)
+	vpandq ymm21,ymm0,ymm16				; t12.col15' = t12.col15 mod 2^29
+	vpsrlq ymm30,ymm0,29				; carry(t12.col15) = t12.col15 >> 29
+	vpmuludq ymm3,ymm21,ymm5			; 1216*t12.col15'
+	vpaddq ymm25,ymm28,ymm11			; t12.col6 += (2*t11[1]')*t11[5]'
+	vpaddq ymm0,ymm25,ymm27				; t12.col6 += (2*t11[2]')*t11[4]'
+	vpaddq ymm21,ymm8,ymm30				; t12.col16 += carry(t12.col15)
+	vpaddq ymm28,ymm0,ymm31				; t12.col6 += t11[3]'*t11[3]'
+	vpandq ymm11,ymm21,ymm16			; t12.col16' = t12.col16 mod 2^29
+	vpmuludq ymm25,ymm11,ymm5			; 1216*t12.col16'
+	vpaddq ymm27,ymm26,ymm9				; t12.col7 += (2*t11[1]')*t11[6]'
+	vpsrlq ymm8,ymm21,29				; carry(t12.col16) = t12.col16 >> 29
+	vpaddq ymm30,ymm27,ymm2				; t12.col7 += (2*t11[2]')*t11[5]'
+	vpmuludq ymm0,ymm8,ymm5				; 1216*carry(t12.col16)
+	vpaddq ymm31,ymm28,ymm3				; t12[6] = t12.col6 + 1216*t12.col15'
+	vmovdqa64 ymm11,ymm23
+	vpternlogq ymm11,ymm31,[rsp+.spill+13*64],202	; t14[6] = blend(t13[6], t12[6] in CD)
+	vpaddq ymm26,ymm31,ymm18			; t12[6] += carry(t12[5])
+	vpaddq ymm9,ymm11,ymm15				; t14[6] += carry(t14[5])
+	vpandq ymm21,ymm26,ymm16			; t12[6]' = t12[6] mod 2^29
+	vpandq ymm27,ymm9,ymm16				; t14[6]' = t14[6] mod 2^29
+	vpsrlq ymm2,ymm9,29				; carry(t14[6]) = t14[6] >> 29
+	vpsrlq ymm8,ymm26,29				; carry(t12[6]) = t12[6] >> 29
+	vpaddq ymm28,ymm30,ymm4				; t12.col7 += (2*t11[3]')*t11[4]'
+	vpaddq ymm3,ymm28,ymm25				; t12[7] = t12.col7 + 1216*t12.col16'
+	vpaddq ymm31,ymm24,ymm19			; t12.col8 += (2*t11[1]')*t11[7]'
+	vmovdqa64 ymm18,ymm23
+	vpternlogq ymm18,ymm3,[rsp+.spill+7*64],202	; t14[7] = blend(t13[7], t12[7] in CD)
+	vpaddq ymm11,ymm3,ymm8				; t12[7] += carry(t12[6])
+	vpaddq ymm15,ymm18,ymm2				; t14[7] += carry(t14[6])
+	vpandq ymm9,ymm11,ymm16				; t12[7]' = t12[7] mod 2^29
+	vpandq ymm26,ymm15,ymm16			; t14[7]' = t14[7] mod 2^29
+	vpsrlq ymm30,ymm15,29				; carry(t14[7]) = t14[7] >> 29
+	vpsrlq ymm4,ymm11,29				; carry(t12[7]) = t12[7] >> 29
+	vpaddq ymm28,ymm31,ymm12			; t12.col8 += (2*t11[2]')*t11[6]'
+	vpaddq ymm25,ymm28,ymm1				; t12.col8 += (2*t11[3]')*t11[5]'
+	vpsubq ymm24,ymm17,ymm27			; t14[3]' - t14[6]'
+	vpaddq ymm19,ymm25,ymm22			; t12.col8 += t11[4]'*t11[4]'
+	vmovdqu64 ymm3,[rsp+.spill+4*64]		; reload t17[6]'
+	vmovdqu64 ymm8,[rsp+.spill+9*64]		; reload t17[3]'
+	vpsubq ymm18,ymm3,ymm8				; t17[6]' - t17[3]'
+	vpmuldq ymm2,ymm24,ymm18			; t18.cross9 = (t14[3]' - t14[6]')*(t17[6]' - t17[3]')
+	vpaddq ymm15,ymm19,ymm0				; t12[8] = t12.col8 + 1216*carry(t12.col16)
+	vpternlogq ymm23,ymm15,[rsp+.spill+6*64],202	; t14[8] = blend(t13[8], t12[8] in CD)
+	vpaddq ymm11,ymm15,ymm4				; t12[8] += carry(t12[7])
+	vpaddq ymm31,ymm23,ymm30			; t14[8] += carry(t14[7])
+	vpandq ymm12,ymm11,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t12[8]' = t12[8] mod 2^23
+	vpandq ymm28,ymm31,[edlanes_avx512_pool.mask_23_bits]{1to4}	; t14[8]' = t14[8] mod 2^23
+	vpsrlq ymm1,ymm31,23				; carry(t14[8]) = t14[8] >> 23
+	vpaddq ymm25,ymm1,[rsp+.spill+11*64]		; t14[0]' += carry(t14[8])
+	vpaddq ymm22,ymm1,ymm1				; 2*carry(t14[8])
+	vpaddq ymm19,ymm25,ymm22			; t14[0]' += (2*carry(t14[8]))
+	vpsllq ymm0,ymm1,4				; carry(t14[8]) << 4
+	vpaddq ymm15,ymm19,ymm0				; t14[0]' += (carry(t14[8]) << 4)
+	vpsrlq ymm4,ymm11,23				; carry(t12[8]) = t12[8] >> 23
+	vpandq ymm23,ymm15,ymm16			; t14[0]'' = t14[0]' mod 2^29
+	vpsrlq ymm30,ymm15,29				; carry(t14[0]') = t14[0]' >> 29
+	vpaddq ymm31,ymm29,ymm30			; t14[1]' += carry(t14[0]')
+	vpaddq ymm25,ymm4,[rsp+.spill+12*64]		; t12[0]' += carry(t12[8])
+	vpaddq ymm22,ymm4,ymm4				; 2*carry(t12[8])
+	vpsllq ymm1,ymm4,4				; carry(t12[8]) << 4
+	vpaddq ymm19,ymm25,ymm22			; t12[0]' += (2*carry(t12[8]))
+	vmovdqu64 ymm0,[rsp+.spill+0*64]		; reload t17[7]'
+	vmovdqu64 ymm11,[rsp+.spill+8*64]		; reload t17[4]'
+	vpsubq ymm15,ymm0,ymm11				; t17[7]' - t17[4]'
+	vpmuldq ymm29,ymm24,ymm15			; t18.cross10 = (t14[3]' - t14[6]')*(t17[7]' - t17[4]')
+	vpaddq ymm30,ymm19,ymm1				; t12[0]' += (carry(t12[8]) << 4)
+	vpandq ymm4,ymm30,ymm16				; t12[0]'' = t12[0]' mod 2^29
+	vpsrlq ymm25,ymm30,29				; carry(t12[0]') = t12[0]' >> 29
+	vpaddq ymm22,ymm25,[rsp+.spill+14*64]		; t12[1]' += carry(t12[0]')
+	vpsubq ymm19,ymm13,ymm26			; t14[4]' - t14[7]'
+	vpmuldq ymm1,ymm19,ymm18			; (t14[4]' - t14[7]')*(t17[6]' - t17[3]')
+	vpmuldq ymm30,ymm19,ymm15			; (t14[4]' - t14[7]')*(t17[7]' - t17[4]')
+	vmovdqu64 ymm25,[rsp+.spill+3*64]		; reload t17[8]'
+	vmovdqu64 [rsp+.spill+14*64],ymm12		; spill t12[8]'
+	vmovdqu64 ymm12,[rsp+.spill+1*64]		; reload t17[5]'
+	vmovdqu64 [rsp+.spill+12*64],ymm9		; spill t12[7]'
+	vpsubq ymm9,ymm25,ymm12				; t17[8]' - t17[5]'
+	vmovdqu64 [rsp+.spill+11*64],ymm21		; spill t12[6]'
+	vpsubq ymm21,ymm6,ymm28				; t14[5]' - t14[8]'
+	vpmuldq ymm24,ymm24,ymm9			; t18.cross11 = (t14[3]' - t14[6]')*(t17[8]' - t17[5]')
+	vpmuldq ymm18,ymm21,ymm18			; (t14[5]' - t14[8]')*(t17[6]' - t17[3]')
+	vpmuldq ymm19,ymm19,ymm9			; t18.cross12 = (t14[4]' - t14[7]')*(t17[8]' - t17[5]')
+	vpmuldq ymm15,ymm21,ymm15			; (t14[5]' - t14[8]')*(t17[7]' - t17[4]')
+	vpmuldq ymm21,ymm21,ymm9			; t18.cross13 = (t14[5]' - t14[8]')*(t17[8]' - t17[5]')
+	vpsubq ymm9,ymm23,ymm27				; t14[0]'' - t14[6]'
+	vpaddq ymm29,ymm29,ymm1				; t18.cross10 += (t14[4]' - t14[7]')*(t17[6]' - t17[3]')
+	vmovdqu64 ymm1,[rsp+.spill+5*64]		; reload t17[0]''
+	vmovdqu64 [rsp+.spill+6*64],ymm14		; spill t12[5]'
+	vpsubq ymm14,ymm3,ymm1				; t17[6]' - t17[0]''
+	vmovdqu64 [rsp+.spill+7*64],ymm7		; spill t12[4]'
+	vpmuldq ymm7,ymm9,ymm14				; t18.cross6 = (t14[0]'' - t14[6]')*(t17[6]' - t17[0]'')
+	vmovdqu64 [rsp+.spill+13*64],ymm20		; spill t12[2]'
+	vmovdqu64 ymm20,[rsp+.spill+2*64]		; reload t17[1]'
+	vmovdqu64 [rsp+.spill+16*64],ymm22		; spill t12[1]'
+	vpsubq ymm22,ymm0,ymm20				; t17[7]' - t17[1]'
+	vmovdqu64 [rsp+.spill+17*64],ymm4		; spill t12[0]''
+	vpmuldq ymm4,ymm9,ymm22				; t18.cross7 = (t14[0]'' - t14[6]')*(t17[7]' - t17[1]')
+	vpaddq ymm24,ymm24,ymm30			; t18.cross11 += (t14[4]' - t14[7]')*(t17[7]' - t17[4]')
+	vpmuludq ymm30,ymm26,ymm25			; t18.Q9 = t14[7]'*t17[8]'
+	vpmuludq ymm5,ymm28,ymm0			; t14[8]'*t17[7]'
+	vpaddq ymm24,ymm24,ymm18			; t18.cross11 += (t14[5]' - t14[8]')*(t17[6]' - t17[3]')
+	vpaddq ymm18,ymm19,ymm15			; t18.cross12 += (t14[5]' - t14[8]')*(t17[7]' - t17[4]')
+	vpmuludq ymm19,ymm13,ymm12			; t18.Q6 = t14[4]'*t17[5]'
+	vpmuludq ymm15,ymm6,ymm11			; t14[5]'*t17[4]'
+	vpmuludq ymm16,ymm27,ymm3			; t14[6]'*t17[6]'
+	vpmuludq ymm3,ymm31,[rsp+.spill+10*64]		; t18.Q3 = t14[1]'*t17[2]'
+	vmovdqu64 [rsp+.spill+18*64],ymm21		; spill t18.cross13
+	vpsubq ymm21,ymm31,ymm26			; t14[1]' - t14[7]'
+	vpmuldq ymm0,ymm21,ymm14			; (t14[1]' - t14[7]')*(t17[6]' - t17[0]'')
+	vpaddq ymm30,ymm30,ymm5				; t18.Q9 += t14[8]'*t17[7]'
+	vpmuldq ymm5,ymm21,ymm22			; (t14[1]' - t14[7]')*(t17[7]' - t17[1]')
+	vpaddq ymm19,ymm19,ymm15			; t18.Q6 += t14[5]'*t17[4]'
+	vpmuludq ymm15,ymm10,ymm20			; t14[2]'*t17[1]'
+	vpaddq ymm19,ymm19,ymm16			; t18.Q6 += t14[6]'*t17[6]'
+	vpmuludq ymm16,ymm17,ymm8			; t14[3]'*t17[3]'
+	vpaddq ymm4,ymm4,ymm0				; t18.cross7 += (t14[1]' - t14[7]')*(t17[6]' - t17[0]'')
+	vpsubq ymm0,ymm25,[rsp+.spill+10*64]		; t17[8]' - t17[2]'
+	vpmuldq ymm9,ymm9,ymm0				; t18.cross8 = (t14[0]'' - t14[6]')*(t17[8]' - t17[2]')
+	vpmuldq ymm21,ymm21,ymm0			; (t14[1]' - t14[7]')*(t17[8]' - t17[2]')
+	vmovdqu64 [rsp+.spill+19*64],ymm18		; spill t18.cross12
+	vpsubq ymm18,ymm10,ymm28			; t14[2]' - t14[8]'
+	vpmuldq ymm14,ymm18,ymm14			; (t14[2]' - t14[8]')*(t17[6]' - t17[0]'')
+	vpmuldq ymm22,ymm18,ymm22			; (t14[2]' - t14[8]')*(t17[7]' - t17[1]')
+	vpmuldq ymm18,ymm18,ymm0			; (t14[2]' - t14[8]')*(t17[8]' - t17[2]')
+	vpsubq ymm0,ymm23,ymm17				; t14[0]'' - t14[3]'
+	vpaddq ymm3,ymm3,ymm15				; t18.Q3 += t14[2]'*t17[1]'
+	vpaddq ymm15,ymm30,ymm19			; t18.Q9 + t18.Q6
+	vpaddq ymm9,ymm9,ymm5				; t18.cross8 += (t14[1]' - t14[7]')*(t17[7]' - t17[1]')
+	vpaddq ymm5,ymm2,ymm21				; t18.cross9 += (t14[1]' - t14[7]')*(t17[8]' - t17[2]')
+	vpmuludq ymm2,ymm23,ymm1			; t18.Q0 = t14[0]''*t17[0]''
+	vpsubq ymm21,ymm8,ymm1				; t17[3]' - t17[0]''
+	vpaddq ymm9,ymm9,ymm14				; t18.cross8 += (t14[2]' - t14[8]')*(t17[6]' - t17[0]'')
+	vpaddq ymm14,ymm5,ymm22				; t18.cross9 += (t14[2]' - t14[8]')*(t17[7]' - t17[1]')
+	vpaddq ymm5,ymm29,ymm18				; t18.cross10 += (t14[2]' - t14[8]')*(t17[8]' - t17[2]')
+	vpaddq ymm22,ymm3,ymm16				; t18.Q3 += t14[3]'*t17[3]'
+	vpmuldq ymm29,ymm0,ymm21			; t18.cross3 = (t14[0]'' - t14[3]')*(t17[3]' - t17[0]'')
+	vpmuludq ymm18,ymm28,ymm25			; t18.Q10 = t14[8]'*t17[8]'
+	vpsubq ymm3,ymm11,ymm20				; t17[4]' - t17[1]'
+	vpmuldq ymm16,ymm0,ymm3				; t18.cross4 = (t14[0]'' - t14[3]')*(t17[4]' - t17[1]')
+	vmovdqu64 [rsp+.spill+20*64],ymm9		; spill t18.cross8
+	vpsubq ymm9,ymm31,ymm13				; t14[1]' - t14[4]'
+	vmovdqu64 [rsp+.spill+21*64],ymm19		; spill t18.Q6
+	vpmuldq ymm19,ymm9,ymm21			; (t14[1]' - t14[4]')*(t17[3]' - t17[0]'')
+	vpaddq ymm16,ymm16,ymm19			; t18.cross4 += (t14[1]' - t14[4]')*(t17[3]' - t17[0]'')
+	vpsubq ymm19,ymm12,[rsp+.spill+10*64]		; t17[5]' - t17[2]'
+	vpmuldq ymm0,ymm0,ymm19				; t18.cross5 = (t14[0]'' - t14[3]')*(t17[5]' - t17[2]')
+	vmovdqu64 [rsp+.spill+22*64],ymm30		; spill t18.Q9
+	vpmuldq ymm30,ymm9,ymm3				; (t14[1]' - t14[4]')*(t17[4]' - t17[1]')
+	vpmuldq ymm9,ymm9,ymm19				; (t14[1]' - t14[4]')*(t17[5]' - t17[2]')
+	vpaddq ymm0,ymm0,ymm30				; t18.cross5 += (t14[1]' - t14[4]')*(t17[4]' - t17[1]')
+	vpsubq ymm30,ymm10,ymm6				; t14[2]' - t14[5]'
+	vpmuldq ymm21,ymm30,ymm21			; (t14[2]' - t14[5]')*(t17[3]' - t17[0]'')
+	vpmuldq ymm3,ymm30,ymm3				; (t14[2]' - t14[5]')*(t17[4]' - t17[1]')
+	vpmuldq ymm30,ymm30,ymm19			; (t14[2]' - t14[5]')*(t17[5]' - t17[2]')
+	vpmuludq ymm19,ymm6,ymm12			; t18.Q7 = t14[5]'*t17[5]'
+	vpaddq ymm7,ymm7,ymm9				; t18.cross6 += (t14[1]' - t14[4]')*(t17[5]' - t17[2]')
+	vpaddq ymm9,ymm15,ymm22				; t18.col9 = (t18.Q9 + t18.Q6) + t18.Q3
+	vpaddq ymm9,ymm9,ymm14				; t18.col9 += t18.cross9
+	vpmuludq ymm14,ymm27,[rsp+.spill+0*64]		; t14[6]'*t17[7]'
+	vpaddq ymm0,ymm0,ymm21				; t18.cross5 += (t14[2]' - t14[5]')*(t17[3]' - t17[0]'')
+	vpaddq ymm21,ymm7,ymm3				; t18.cross6 += (t14[2]' - t14[5]')*(t17[4]' - t17[1]')
+	vpmuludq ymm7,ymm27,ymm25			; t18.Q8 = t14[6]'*t17[8]'
+	vpmuludq ymm3,ymm26,[rsp+.spill+0*64]		; t14[7]'*t17[7]'
+	vpmuludq ymm27,ymm26,[rsp+.spill+4*64]		; t14[7]'*t17[6]'
+	vpmuludq ymm25,ymm28,[rsp+.spill+4*64]		; t14[8]'*t17[6]'
+	vpaddq ymm26,ymm4,ymm30				; t18.cross7 += (t14[2]' - t14[5]')*(t17[5]' - t17[2]')
+	vpandq ymm28,ymm9,[edlanes_avx512_pool.mask_29_bits]{1to4}	; t18.col9' = t18.col9 mod 2^29
+	vpmuludq ymm4,ymm28,[edlanes_avx512_pool.fold_1216]{1to4}	; 1216*t18.col9'
+	vpmuludq ymm30,ymm10,[rsp+.spill+10*64]		; t18.Q4 = t14[2]'*t17[2]'
+	vpmuludq ymm28,ymm17,ymm11			; t14[3]'*t17[4]'
+	vmovdqu64 [rsp+.spill+4*64],ymm26		; spill t18.cross7
+	vpmuludq ymm26,ymm13,ymm8			; t14[4]'*t17[3]'
+	vmovdqu64 [rsp+.spill+0*64],ymm21		; spill t18.cross6
+	vpmuludq ymm21,ymm23,ymm20			; t18.Q1 = t14[0]''*t17[1]'
+	vpmuludq ymm17,ymm17,ymm12			; t18.Q5 = t14[3]'*t17[5]'
+	vpmuludq ymm12,ymm31,ymm1			; t14[1]'*t17[0]''
+	vpmuludq ymm13,ymm13,ymm11			; t14[4]'*t17[4]'
+	vpmuludq ymm11,ymm6,ymm8			; t14[5]'*t17[3]'
+	vpmuludq ymm6,ymm23,[rsp+.spill+10*64]		; t18.Q2 = t14[0]''*t17[2]'
+	vpmuludq ymm8,ymm31,ymm20			; t14[1]'*t17[1]'
+	vpmuludq ymm23,ymm10,ymm1			; t14[2]'*t17[0]''
+	vpsrlq ymm31,ymm9,29				; carry(t18.col9) = t18.col9 >> 29
+	vpaddq ymm20,ymm2,ymm4				; t18[0] = t18.Q0 + 1216*t18.col9'
+	vpaddq ymm10,ymm19,ymm14			; t18.Q7 += t14[6]'*t17[7]'
+	vpaddq ymm1,ymm30,ymm28				; t18.Q4 += t14[3]'*t17[4]'
+	vpaddq ymm9,ymm10,ymm27				; t18.Q7 += t14[7]'*t17[6]'
+	vpaddq ymm4,ymm1,ymm26				; t18.Q4 += t14[4]'*t17[3]'
+	vpaddq ymm19,ymm18,ymm9				; t18.Q10 + t18.Q7
+	vpaddq ymm14,ymm21,ymm12			; t18.Q1 += t14[1]'*t17[0]''
+	vpaddq ymm30,ymm19,ymm4				; t18.col10 = (t18.Q10 + t18.Q7) + t18.Q4
+	vpaddq ymm28,ymm7,ymm3				; t18.Q8 += t14[7]'*t17[7]'
+	vpaddq ymm10,ymm30,ymm5				; t18.col10 += t18.cross10
+	vpaddq ymm27,ymm28,ymm25			; t18.Q8 += t14[8]'*t17[6]'
+	vpaddq ymm1,ymm10,ymm31				; t18.col10 += carry(t18.col9)
+	vpaddq ymm26,ymm17,ymm13			; t18.Q5 += t14[4]'*t17[4]'
+	vpbroadcastq ymm21,[edlanes_avx512_pool.mask_29_bits]
+	vpandq ymm12,ymm1,ymm21				; t18.col10' = t18.col10 mod 2^29
+	vpsrlq ymm7,ymm1,29				; carry(t18.col10) = t18.col10 >> 29
+	vpbroadcastq ymm3,[edlanes_avx512_pool.fold_1216]
+	vpmuludq ymm30,ymm12,ymm3			; 1216*t18.col10'
+	vpaddq ymm5,ymm26,ymm11				; t18.Q5 += t14[5]'*t17[3]'
+	vpaddq ymm28,ymm27,ymm5				; t18.col11 = t18.Q8 + t18.Q5
+	vpaddq ymm25,ymm6,ymm8				; t18.Q2 += t14[1]'*t17[1]'
+	vpaddq ymm10,ymm28,ymm24			; t18.col11 += t18.cross11
+	vpaddq ymm31,ymm25,ymm23			; t18.Q2 += t14[2]'*t17[0]''
+	vpaddq ymm17,ymm10,ymm7				; t18.col11 += carry(t18.col10)
+	vpaddq ymm13,ymm15,[rsp+.spill+19*64]		; t18.col12 = (t18.Q9 + t18.Q6) + t18.cross12
+	vpandq ymm1,ymm17,ymm21				; t18.col11' = t18.col11 mod 2^29
+	vpsrlq ymm12,ymm17,29				; carry(t18.col11) = t18.col11 >> 29
+	vpmuludq ymm26,ymm1,ymm3			; 1216*t18.col11'
+	vpaddq ymm11,ymm14,ymm30			; t18[1] = t18.Q1 + 1216*t18.col10'
+	vpaddq ymm6,ymm13,ymm12				; t18.col12 += carry(t18.col11)
+	vpaddq ymm8,ymm2,ymm22				; t18.Q0 + t18.Q3
+	vpandq ymm28,ymm6,ymm21				; t18.col12' = t18.col12 mod 2^29
+	vpsrlq ymm24,ymm6,29				; carry(t18.col12) = t18.col12 >> 29
+	vpmuludq ymm25,ymm28,ymm3			; 1216*t18.col12'
+	vpaddq ymm23,ymm8,ymm29				; t18.col3 = (t18.Q0 + t18.Q3) + t18.cross3
+	vpaddq ymm10,ymm19,[rsp+.spill+18*64]		; t18.col13 = (t18.Q10 + t18.Q7) + t18.cross13
+	vpaddq ymm7,ymm14,ymm4				; t18.Q1 + t18.Q4
+	vpaddq ymm15,ymm31,ymm26			; t18[2] = t18.Q2 + 1216*t18.col11'
+	vpaddq ymm17,ymm10,ymm24			; t18.col13 += carry(t18.col12)
+	vpandq ymm1,ymm17,ymm21				; t18.col13' = t18.col13 mod 2^29
+	vpsrlq ymm30,ymm17,29				; carry(t18.col13) = t18.col13 >> 29
+	vpmuludq ymm13,ymm1,ymm3			; 1216*t18.col13'
+	vpaddq ymm12,ymm7,ymm16				; t18.col4 = (t18.Q1 + t18.Q4) + t18.cross4
+	vpaddq ymm2,ymm23,ymm25				; t18[3] = t18.col3 + 1216*t18.col12'
+	vpaddq ymm22,ymm27,ymm30			; t18.col14 = t18.Q8 + carry(t18.col13)
+	vpandq ymm6,ymm22,ymm21				; t18.col14' = t18.col14 mod 2^29
+	vpsrlq ymm28,ymm22,29				; carry(t18.col14) = t18.col14 >> 29
+	vpmuludq ymm29,ymm6,ymm3			; 1216*t18.col14'
+	vpaddq ymm19,ymm31,ymm5				; t18.Q2 + t18.Q5
+	vpaddq ymm14,ymm19,ymm0				; t18.col5 = (t18.Q2 + t18.Q5) + t18.cross5
+	vpaddq ymm4,ymm28,[rsp+.spill+22*64]		; t18.col15 = t18.Q9 + carry(t18.col14)
+	vpaddq ymm26,ymm12,ymm13			; t18[4] = t18.col4 + 1216*t18.col13'
+	vpandq ymm10,ymm4,ymm21				; t18.col15' = t18.col15 mod 2^29
+	vpmuludq ymm24,ymm10,ymm3			; 1216*t18.col15'
+	vpaddq ymm17,ymm8,[rsp+.spill+21*64]		; t18.col6 = (t18.Q0 + t18.Q3) + t18.Q6
+	vpsrlq ymm1,ymm4,29				; carry(t18.col15) = t18.col15 >> 29
+	vpaddq ymm16,ymm17,[rsp+.spill+0*64]		; t18.col6 += t18.cross6
+	vpaddq ymm23,ymm14,ymm29			; t18[5] = t18.col5 + 1216*t18.col14'
+	vpaddq ymm25,ymm18,ymm1				; t18.col16 = t18.Q10 + carry(t18.col15)
+	vpandq ymm30,ymm25,ymm21			; t18.col16' = t18.col16 mod 2^29
+	vpsrlq ymm22,ymm25,29				; carry(t18.col16) = t18.col16 >> 29
+	vpmuludq ymm6,ymm30,ymm3			; 1216*t18.col16'
+	vpmuludq ymm31,ymm22,ymm3			; 1216*carry(t18.col16)
+	vpaddq ymm5,ymm16,ymm24				; t18[6] = t18.col6 + 1216*t18.col15'
+	vpaddq ymm0,ymm7,ymm9				; t18.col7 = (t18.Q1 + t18.Q4) + t18.Q7
+	vpaddq ymm28,ymm0,[rsp+.spill+4*64]		; t18.col7 += t18.cross7
+	vpaddq ymm12,ymm19,ymm27			; t18.col8 = (t18.Q2 + t18.Q5) + t18.Q8
+	vpaddq ymm13,ymm12,[rsp+.spill+20*64]		; t18.col8 += t18.cross8
 	; t19 = blend(0, a24; 1)
-	vpxorq ymm18,ymm18,ymm18			; 0
-	vmovdqu64 ymm30,[edlanes_avx512_pool.lanes_15]
-	vpternlogq ymm30,ymm18,[edlanes_avx512_pool.a24_limb0]{1to4},172	; t19[0] = blend(0, a24_limb0 in B)
-	vpmuludq ymm23,ymm25,ymm30			; t20[0] = t12[0]''*t19[0]
-	vpmuludq ymm8,ymm2,ymm30			; t20[1] = t12[1]'*t19[0]
-	vpmuludq ymm7,ymm30,[rsp+.spill+8*64]		; t20[2] = t12[2]'*t19[0]
-	vpmuludq ymm17,ymm30,[rsp+.spill+9*64]		; t20[3] = t12[3]'*t19[0]
-	vpmuludq ymm5,ymm30,[rsp+.spill+12*64]		; t20[4] = t12[4]'*t19[0]
-	vpmuludq ymm13,ymm29,ymm30			; t20[5] = t12[5]'*t19[0]
-	vpmuludq ymm1,ymm30,[rsp+.spill+0*64]		; t20[6] = t12[6]'*t19[0]
-	vpmuludq ymm26,ymm30,[rsp+.spill+5*64]		; t20[7] = t12[7]'*t19[0]
-	vpaddq ymm12,ymm28,ymm20			; t18.col8 += t14[7]'*t17[1]'
-	vpaddq ymm9,ymm12,ymm4				; t18.col8 += t14[8]'*t17[0]''
+	vpxorq ymm10,ymm10,ymm10			; 0
+	vmovdqu64 ymm8,[edlanes_avx512_pool.lanes_15]
+	vpternlogq ymm8,ymm10,[edlanes_avx512_pool.a24_limb0]{1to4},172	; t19[0] = blend(0, a24_limb0 in B)
+	vpmuludq ymm4,ymm8,[rsp+.spill+17*64]		; t20[0] = t12[0]''*t19[0]
+	vpmuludq ymm17,ymm8,[rsp+.spill+16*64]		; t20[1] = t12[1]'*t19[0]
+	vpmuludq ymm14,ymm8,[rsp+.spill+13*64]		; t20[2] = t12[2]'*t19[0]
+	vpmuludq ymm29,ymm8,[rsp+.spill+15*64]		; t20[3] = t12[3]'*t19[0]
+	vpmuludq ymm18,ymm8,[rsp+.spill+7*64]		; t20[4] = t12[4]'*t19[0]
+	vpmuludq ymm1,ymm8,[rsp+.spill+6*64]		; t20[5] = t12[5]'*t19[0]
+	vpmuludq ymm25,ymm8,[rsp+.spill+11*64]		; t20[6] = t12[6]'*t19[0]
+	vpmuludq ymm30,ymm8,[rsp+.spill+12*64]		; t20[7] = t12[7]'*t19[0]
+	vpaddq ymm22,ymm28,ymm6				; t18[7] = t18.col7 + 1216*t18.col16'
+	vpaddq ymm3,ymm13,ymm31				; t18[8] = t18.col8 + 1216*carry(t18.col16)
+	vpmuludq ymm16,ymm8,[rsp+.spill+14*64]		; t20[8] = t12[8]'*t19[0]
 	; r = t18+t20
-	vpaddq ymm15,ymm23,[rsp+.spill+2*64]		; r[0] = t18[0] + t20[0]
-	vpmuludq ymm22,ymm30,[rsp+.spill+6*64]		; t20[8] = t12[8]'*t19[0]
-	vpaddq ymm21,ymm9,ymm11				; t18[8] = t18.col8 + 1216*carry(t18.col16)
+	vpaddq ymm24,ymm20,ymm4				; r[0] = t18[0] + t20[0]
 	; store r
-	vpandq ymm14,ymm15,ymm19			; r[0]' = r[0] mod 2^29
-	vpsrlq ymm27,ymm15,29				; carry(r[0]) = r[0] >> 29
-	vpaddq ymm6,ymm8,[rsp+.spill+14*64]		; r[1] = t18[1] + t20[1]
-	vpaddq ymm3,ymm7,[rsp+.spill+17*64]		; r[2] = t18[2] + t20[2]
-	vpaddq ymm16,ymm6,ymm27				; r[1] += carry(r[0])
-	vpaddq ymm10,ymm17,[rsp+.spill+15*64]		; r[3] = t18[3] + t20[3]
-	vpandq ymm24,ymm16,ymm19			; r[1]' = r[1] mod 2^29
-	vpsrlq ymm18,ymm16,29				; carry(r[1]) = r[1] >> 29
-	vpaddq ymm25,ymm3,ymm18				; r[2] += carry(r[1])
-	vpaddq ymm2,ymm5,[rsp+.spill+18*64]		; r[4] = t18[4] + t20[4]
-	vpandq ymm29,ymm25,ymm19			; r[2]' = r[2] mod 2^29
-	vpsrlq ymm28,ymm25,29				; carry(r[2]) = r[2] >> 29
-	vmovdqu64 [rsi+128],zmm29			; state[2] = r[2]'
-	vpaddq ymm20,ymm10,ymm28			; r[3] += carry(r[2])
-	vpaddq ymm12,ymm13,[rsp+.spill+11*64]		; r[5] = t18[5] + t20[5]
-	vpandq ymm4,ymm20,ymm19				; r[3]' = r[3] mod 2^29
-	vpsrlq ymm23,ymm20,29				; carry(r[3]) = r[3] >> 29
-	vmovdqu64 [rsi+192],zmm4			; state[3] = r[3]'
-	vpaddq ymm30,ymm2,ymm23				; r[4] += carry(r[3])
-	vpaddq ymm9,ymm31,ymm1				; r[6] = t18[6] + t20[6]
-	vpandq ymm11,ymm30,ymm19			; r[4]' = r[4] mod 2^29
-	vpsrlq ymm15,ymm30,29				; carry(r[4]) = r[4] >> 29
-	vmovdqu64 [rsi+256],zmm11			; state[4] = r[4]'
-	vpaddq ymm8,ymm12,ymm15				; r[5] += carry(r[4])
-	vpaddq ymm7,ymm0,ymm26				; r[7] = t18[7] + t20[7]
-	vpandq ymm6,ymm8,ymm19				; r[5]' = r[5] mod 2^29
-	vpsrlq ymm27,ymm8,29				; carry(r[5]) = r[5] >> 29
-	vmovdqu64 [rsi+320],zmm6			; state[5] = r[5]'
-	vpaddq ymm17,ymm9,ymm27				; r[6] += carry(r[5])
-	vpaddq ymm16,ymm21,ymm22			; r[8] = t18[8] + t20[8]
-	vpandq ymm3,ymm17,ymm19				; r[6]' = r[6] mod 2^29
-	vpsrlq ymm18,ymm17,29				; carry(r[6]) = r[6] >> 29
-	vmovdqu64 [rsi+384],zmm3			; state[6] = r[6]'
-	vpaddq ymm5,ymm7,ymm18				; r[7] += carry(r[6])
-	vpandq ymm25,ymm5,ymm19				; r[7]' = r[7] mod 2^29
-	vpsrlq ymm29,ymm5,29				; carry(r[7]) = r[7] >> 29
-	vmovdqu64 [rsi+448],zmm25			; state[7] = r[7]'
-	vpaddq ymm10,ymm16,ymm29			; r[8] += carry(r[7])
-	vpandq ymm28,ymm10,[edlanes_avx512_pool.mask_23_bits]{1to4}	; r[8]' = r[8] mod 2^23
-	vpsrlq ymm13,ymm10,23				; carry(r[8]) = r[8] >> 23
-	vpaddq ymm20,ymm14,ymm13			; r[0]' += carry(r[8])
-	vpaddq ymm4,ymm13,ymm13				; 2*carry(r[8])
-	vmovdqu64 [rsi+512],zmm28			; state[8] = r[8]'
-	vpaddq ymm2,ymm20,ymm4				; r[0]' += (2*carry(r[8]))
-	vpsllq ymm23,ymm13,4				; carry(r[8]) << 4
-	vpaddq ymm31,ymm2,ymm23				; r[0]' += (carry(r[8]) << 4)
-	vpandq ymm1,ymm31,ymm19				; r[0]'' = r[0]' mod 2^29
-	vpsrlq ymm30,ymm31,29				; carry(r[0]') = r[0]' >> 29
-	vpaddq ymm11,ymm24,ymm30			; r[1]' += carry(r[0]')
-	vmovdqu64 [rsi],zmm1				; state[0] = r[0]''
-	vmovdqu64 [rsi+64],zmm11			; state[1] = r[1]'
+	vpandq ymm7,ymm24,ymm21				; r[0]' = r[0] mod 2^29
+	vpsrlq ymm9,ymm24,29				; carry(r[0]) = r[0] >> 29
+	vpaddq ymm0,ymm11,ymm17				; r[1] = t18[1] + t20[1]
+	vpaddq ymm19,ymm15,ymm14			; r[2] = t18[2] + t20[2]
+	vpaddq ymm27,ymm0,ymm9				; r[1] += carry(r[0])
+	vpaddq ymm12,ymm2,ymm29				; r[3] = t18[3] + t20[3]
+	vpandq ymm10,ymm27,ymm21			; r[1]' = r[1] mod 2^29
+	vpsrlq ymm28,ymm27,29				; carry(r[1]) = r[1] >> 29
+	vpaddq ymm6,ymm19,ymm28				; r[2] += carry(r[1])
+	vpaddq ymm13,ymm26,ymm18			; r[4] = t18[4] + t20[4]
+	vpandq ymm31,ymm6,ymm21				; r[2]' = r[2] mod 2^29
+	vpsrlq ymm8,ymm6,29				; carry(r[2]) = r[2] >> 29
+	vmovdqu64 [rsi+128],zmm31			; state[2] = r[2]'
+	vpaddq ymm20,ymm12,ymm8				; r[3] += carry(r[2])
+	vpaddq ymm4,ymm23,ymm1				; r[5] = t18[5] + t20[5]
+	vpandq ymm24,ymm20,ymm21			; r[3]' = r[3] mod 2^29
+	vpsrlq ymm11,ymm20,29				; carry(r[3]) = r[3] >> 29
+	vmovdqu64 [rsi+192],zmm24			; state[3] = r[3]'
+	vpaddq ymm17,ymm13,ymm11			; r[4] += carry(r[3])
+	vpaddq ymm15,ymm5,ymm25				; r[6] = t18[6] + t20[6]
+	vpandq ymm14,ymm17,ymm21			; r[4]' = r[4] mod 2^29
+	vpsrlq ymm0,ymm17,29				; carry(r[4]) = r[4] >> 29
+	vmovdqu64 [rsi+256],zmm14			; state[4] = r[4]'
+	vpaddq ymm9,ymm4,ymm0				; r[5] += carry(r[4])
+	vpaddq ymm2,ymm22,ymm30				; r[7] = t18[7] + t20[7]
+	vpandq ymm29,ymm9,ymm21				; r[5]' = r[5] mod 2^29
+	vpsrlq ymm27,ymm9,29				; carry(r[5]) = r[5] >> 29
+	vmovdqu64 [rsi+320],zmm29			; state[5] = r[5]'
+	vpaddq ymm19,ymm15,ymm27			; r[6] += carry(r[5])
+	vpaddq ymm28,ymm3,ymm16				; r[8] = t18[8] + t20[8]
+	vpandq ymm26,ymm19,ymm21			; r[6]' = r[6] mod 2^29
+	vpsrlq ymm18,ymm19,29				; carry(r[6]) = r[6] >> 29
+	vmovdqu64 [rsi+384],zmm26			; state[6] = r[6]'
+	vpaddq ymm6,ymm2,ymm18				; r[7] += carry(r[6])
+	vpandq ymm31,ymm6,ymm21				; r[7]' = r[7] mod 2^29
+	vpsrlq ymm12,ymm6,29				; carry(r[7]) = r[7] >> 29
+	vmovdqu64 [rsi+448],zmm31			; state[7] = r[7]'
+	vpaddq ymm8,ymm28,ymm12				; r[8] += carry(r[7])
+	vpandq ymm23,ymm8,[edlanes_avx512_pool.mask_23_bits]{1to4}	; r[8]' = r[8] mod 2^23
+	vpsrlq ymm1,ymm8,23				; carry(r[8]) = r[8] >> 23
+	vpaddq ymm20,ymm7,ymm1				; r[0]' += carry(r[8])
+	vpaddq ymm24,ymm1,ymm1				; 2*carry(r[8])
+	vmovdqu64 [rsi+512],zmm23			; state[8] = r[8]'
+	vpaddq ymm13,ymm20,ymm24			; r[0]' += (2*carry(r[8]))
+	vpsllq ymm11,ymm1,4				; carry(r[8]) << 4
+	vpaddq ymm5,ymm13,ymm11				; r[0]' += (carry(r[8]) << 4)
+	vpandq ymm25,ymm5,ymm21				; r[0]'' = r[0]' mod 2^29
+	vpsrlq ymm17,ymm5,29				; carry(r[0]') = r[0]' >> 29
+	vpaddq ymm14,ymm10,ymm17			; r[1]' += carry(r[0]')
+	vmovdqu64 [rsi],zmm25				; state[0] = r[0]''
+	vmovdqu64 [rsi+64],zmm14			; state[1] = r[1]'
 .L2:
 
 	; block: next swap bit
@@ -37042,7 +36725,7 @@ edlanes_avx512_quad_ladder_steps:
 .L4:
 	sub qword [rsp+.rounds_left0],1
 	jnz .L0						; end of the loop
-	add rsp,1272
+	add rsp,1528
 .U1:
 	ret
 .end:
@@ -37052,7 +36735,7 @@ edlanes_avx512_quad_ladder_steps:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_quad_ladder_steps
-	db 0xe, 0x80, 0xa
+	db 0xe, 0x80, 0xc
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -37063,7 +36746,7 @@ edlanes_avx512_quad_ladder_steps:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
 ;   in    u: 256 bytes
-; Stack: 4800 bytes. Instructions: 192. Predicted on skylake-sp: 130137 cycles.
+; Stack: 5056 bytes. Instructions: 192. Predicted on skylake-sp: 122465 cycles.
 	section .text.edlanes_avx512_start_ladder_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_ladder_alone:function (edlanes_avx512_start_ladder_alone.end - edlanes_avx512_start_ladder_alone)
 edlanes_avx512_start_ladder_alone:
@@ -37326,7 +37009,7 @@ edlanes_avx512_start_ladder_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 9024 bytes. Instructions: 40. Predicted on skylake-sp: 138426 cycles.
+; Stack: 9280 bytes. Instructions: 40. Predicted on skylake-sp: 130666 cycles.
 	section .text.edlanes_avx512_ladder_multiples_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_multiples_alone:function (edlanes_avx512_ladder_multiples_alone.end - edlanes_avx512_ladder_multiples_alone)
 edlanes_avx512_ladder_multiples_alone:
@@ -37403,7 +37086,7 @@ edlanes_avx512_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12864 bytes. Instructions: 47. Predicted on skylake-sp: 59250 cycles.
+; Stack: 13248 bytes. Instructions: 47. Predicted on skylake-sp: 48221 cycles.
 	section .text.edlanes_avx512_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_ladder_key:function (edlanes_avx512_start_ladder_key.end - edlanes_avx512_start_ladder_key)
 edlanes_avx512_start_ladder_key:
@@ -37482,7 +37165,7 @@ edlanes_avx512_start_ladder_key:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 14272 bytes. Instructions: 39.
+; Stack: 14656 bytes. Instructions: 39.
 	section .text.edlanes_avx512_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_keys:function (edlanes_avx512_ladder_keys.end - edlanes_avx512_ladder_keys)
 edlanes_avx512_ladder_keys:
@@ -37561,7 +37244,7 @@ edlanes_avx512_ladder_keys:
 ;   out   pending: pending (point, earlier); limbs up to 2^29.04
 ;   inout product: element; limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 14144 bytes. Instructions: 47. Predicted on skylake-sp: 10813 cycles.
+; Stack: 14720 bytes. Instructions: 47. Predicted on skylake-sp: 9728 cycles.
 	section .text.edlanes_avx512_start_ladder_key_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_ladder_key_alone:function (edlanes_avx512_start_ladder_key_alone.end - edlanes_avx512_start_ladder_key_alone)
 edlanes_avx512_start_ladder_key_alone:
@@ -37640,7 +37323,7 @@ edlanes_avx512_start_ladder_key_alone:
 ;   out   entries: 512 bytes
 ;   out   right: vector
 ;   in    entry: 64 bytes
-; Stack: 18368 bytes. Instructions: 39. Predicted on skylake-sp: 19102 cycles.
+; Stack: 18944 bytes. Instructions: 39. Predicted on skylake-sp: 17929 cycles.
 	section .text.edlanes_avx512_ladder_keys_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_ladder_keys_alone:function (edlanes_avx512_ladder_keys_alone.end - edlanes_avx512_ladder_keys_alone)
 edlanes_avx512_ladder_keys_alone:
@@ -39460,7 +39143,7 @@ edlanes_avx512_lift_point:
 ;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 10112 bytes. Instructions: 30.
+; Stack: 10688 bytes. Instructions: 30.
 	section .text.edlanes_avx512_add_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_points:function (edlanes_avx512_add_points.end - edlanes_avx512_add_points)
 edlanes_avx512_add_points:
@@ -39528,7 +39211,7 @@ edlanes_avx512_add_points:
 ;   in    a, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    b, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 11264 bytes. Instructions: 30.
+; Stack: 11840 bytes. Instructions: 30.
 	section .text.edlanes_avx512_subtract_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_subtract_points:function (edlanes_avx512_subtract_points.end - edlanes_avx512_subtract_points)
 edlanes_avx512_subtract_points:
@@ -39595,7 +39278,7 @@ edlanes_avx512_subtract_points:
 ;   out   term: secret_term (table, rest); limbs up to 2^29.04
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    coefficient: 256 bytes
-; Stack: 8576 bytes. Instructions: 118. Predicted on skylake-sp: 8816 cycles.
+; Stack: 9152 bytes. Instructions: 118. Predicted on skylake-sp: 7748 cycles.
 	section .text.edlanes_avx512_secret_term progbits alloc exec nowrite align=64
 	static edlanes_avx512_secret_term:function (edlanes_avx512_secret_term.end - edlanes_avx512_secret_term)
 edlanes_avx512_secret_term:
@@ -39779,7 +39462,7 @@ edlanes_avx512_secret_term:
 ; Adds the multiple that the term's next digit picks, and moves on to the digit after it.
 ;   inout total: completed (e, f, g, h); limbs up to 2^29.04
 ;   inout term: secret_term (table, rest); limbs up to 2^29.04
-; Stack: 7872 bytes. Instructions: 300. Predicted on skylake-sp: 1549 cycles.
+; Stack: 8448 bytes. Instructions: 300. Predicted on skylake-sp: 1415 cycles.
 	section .text.edlanes_avx512_secret_add progbits alloc exec nowrite align=64
 	static edlanes_avx512_secret_add:function (edlanes_avx512_secret_add.end - edlanes_avx512_secret_add)
 edlanes_avx512_secret_add:
@@ -40172,7 +39855,7 @@ edlanes_avx512_secret_add:
 ;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 29888 bytes. Instructions: 44.
+; Stack: 30464 bytes. Instructions: 44.
 	section .text.edlanes_avx512_multiply_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_multiply_points:function (edlanes_avx512_multiply_points.end - edlanes_avx512_multiply_points)
 edlanes_avx512_multiply_points:
@@ -40276,7 +39959,7 @@ edlanes_avx512_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 12352 bytes. Instructions: 11. Predicted on skylake-sp: 58773 cycles.
+; Stack: 12736 bytes. Instructions: 11. Predicted on skylake-sp: 47766 cycles.
 	section .text.edlanes_avx512_comb_point progbits alloc exec nowrite align=64
 	static edlanes_avx512_comb_point:function (edlanes_avx512_comb_point.end - edlanes_avx512_comb_point)
 edlanes_avx512_comb_point:
@@ -40313,7 +39996,7 @@ edlanes_avx512_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 12416 bytes. Instructions: 16.
+; Stack: 12800 bytes. Instructions: 16.
 	section .text.edlanes_avx512_base_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_points:function (edlanes_avx512_base_points.end - edlanes_avx512_base_points)
 edlanes_avx512_base_points:
@@ -40360,7 +40043,7 @@ edlanes_avx512_base_points:
 ; For one s below l, which every lane holds.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    s: 256 bytes
-; Stack: 13632 bytes. Instructions: 11. Predicted on skylake-sp: 10336 cycles.
+; Stack: 14208 bytes. Instructions: 11. Predicted on skylake-sp: 9273 cycles.
 	section .text.edlanes_avx512_comb_point_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_comb_point_alone:function (edlanes_avx512_comb_point_alone.end - edlanes_avx512_comb_point_alone)
 edlanes_avx512_comb_point_alone:
@@ -40396,7 +40079,7 @@ edlanes_avx512_comb_point_alone:
 ; For one scalar below l, which every lane holds.
 ;   out   out: projective (x, y, z); limbs up to 2^29.04
 ;   in    scalars: 256 bytes
-; Stack: 13696 bytes. Instructions: 8. Predicted on skylake-sp: 10336 cycles.
+; Stack: 14272 bytes. Instructions: 8. Predicted on skylake-sp: 9273 cycles.
 	section .text.edlanes_avx512_base_points_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_base_points_alone:function (edlanes_avx512_base_points_alone.end - edlanes_avx512_base_points_alone)
 edlanes_avx512_base_points_alone:
@@ -40431,7 +40114,7 @@ edlanes_avx512_base_points_alone:
 ;   in    points, for each of packs: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 8640 bytes. Instructions: 19.
+; Stack: 9216 bytes. Instructions: 19.
 	section .text.edlanes_avx512_make_secret_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_make_secret_terms:function (edlanes_avx512_make_secret_terms.end - edlanes_avx512_make_secret_terms)
 edlanes_avx512_make_secret_terms:
@@ -40483,7 +40166,7 @@ edlanes_avx512_make_secret_terms:
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   inout terms, for each of packs: secret_term (table, rest); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 10496 bytes. Instructions: 29.
+; Stack: 11072 bytes. Instructions: 29.
 	section .text.edlanes_avx512_sum_secret_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_sum_secret_terms:function (edlanes_avx512_sum_secret_terms.end - edlanes_avx512_sum_secret_terms)
 edlanes_avx512_sum_secret_terms:
@@ -40550,7 +40233,7 @@ edlanes_avx512_sum_secret_terms:
 ; Every lane gets the sum of the lanes' points.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    total: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 13056 bytes. Instructions: 63. Predicted on skylake-sp: 10543 cycles.
+; Stack: 13632 bytes. Instructions: 63. Predicted on skylake-sp: 9331 cycles.
 	section .text.edlanes_avx512_fold_lanes progbits alloc exec nowrite align=64
 	static edlanes_avx512_fold_lanes:function (edlanes_avx512_fold_lanes.end - edlanes_avx512_fold_lanes)
 edlanes_avx512_fold_lanes:
@@ -40673,7 +40356,7 @@ edlanes_avx512_fold_lanes:
 ;   inout sum: sum (total, s); limbs up to 2^29.04
 ;   inout terms, for each of packs: term (table, digit, rest)
 ;   in    packs: a count, at least 1
-; Stack: 8448 bytes. Instructions: 29.
+; Stack: 9024 bytes. Instructions: 29.
 	section .text.edlanes_avx512_sum_straus_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_sum_straus_terms:function (edlanes_avx512_sum_straus_terms.end - edlanes_avx512_sum_straus_terms)
 edlanes_avx512_sum_straus_terms:
@@ -40742,7 +40425,7 @@ edlanes_avx512_sum_straus_terms:
 ;   out   buckets: 129 x 1280 bytes
 ;   in    terms, for each of packs: bucket_term (digits, points)
 ;   in    packs: a count, at least 1
-; Stack: 10752 bytes. Instructions: 103.
+; Stack: 11328 bytes. Instructions: 103.
 	section .text.edlanes_avx512_sum_bucket_terms progbits alloc exec nowrite align=64
 	static edlanes_avx512_sum_bucket_terms:function (edlanes_avx512_sum_bucket_terms.end - edlanes_avx512_sum_bucket_terms)
 edlanes_avx512_sum_bucket_terms:
@@ -40909,7 +40592,7 @@ edlanes_avx512_sum_bucket_terms:
 ; Every lane gets the sum of the lanes' points, lane j's times 256^j.
 ;   out   point: projective (x, y, z); limbs up to 2^29.04
 ;   in    total: completed (e, f, g, h); limbs up to 2^29.04
-; Stack: 13056 bytes. Instructions: 68. Predicted on skylake-sp: 55063 cycles.
+; Stack: 13632 bytes. Instructions: 68. Predicted on skylake-sp: 50155 cycles.
 	section .text.edlanes_avx512_fold_buckets progbits alloc exec nowrite align=64
 	static edlanes_avx512_fold_buckets:function (edlanes_avx512_fold_buckets.end - edlanes_avx512_fold_buckets)
 edlanes_avx512_fold_buckets:
@@ -41041,7 +40724,7 @@ edlanes_avx512_fold_buckets:
 ;   out   valid: 2 x vector
 ;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes: 2 x 256 bytes
-; Stack: 11712 bytes. Instructions: 19. Predicted on skylake-sp: 51512 cycles.
+; Stack: 12288 bytes. Instructions: 19. Predicted on skylake-sp: 50720 cycles.
 	section .text.edlanes_avx512_decode_edwards progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_edwards:function (edlanes_avx512_decode_edwards.end - edlanes_avx512_decode_edwards)
 edlanes_avx512_decode_edwards:
@@ -41095,7 +40778,7 @@ edlanes_avx512_decode_edwards:
 ;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes, for each of pairs: 2 x 256 bytes
 ;   in    pairs: a count, at least 1
-; Stack: 11776 bytes. Instructions: 19.
+; Stack: 12352 bytes. Instructions: 19.
 	section .text.edlanes_avx512_read_edwards progbits alloc exec nowrite align=64
 	static edlanes_avx512_read_edwards:function (edlanes_avx512_read_edwards.end - edlanes_avx512_read_edwards)
 edlanes_avx512_read_edwards:
@@ -41146,7 +40829,7 @@ edlanes_avx512_read_edwards:
 ; Writes each lane's point in its canonical encoding.
 ;   out   bytes: 256 bytes
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
-; Stack: 3200 bytes. Instructions: 8. Predicted on skylake-sp: 25074 cycles.
+; Stack: 3776 bytes. Instructions: 8. Predicted on skylake-sp: 24766 cycles.
 	section .text.edlanes_avx512_encode_edwards progbits alloc exec nowrite align=64
 	static edlanes_avx512_encode_edwards:function (edlanes_avx512_encode_edwards.end - edlanes_avx512_encode_edwards)
 edlanes_avx512_encode_edwards:
@@ -41180,7 +40863,7 @@ edlanes_avx512_encode_edwards:
 ;   out   bytes, for each of packs: 256 bytes
 ;   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 3264 bytes. Instructions: 16.
+; Stack: 3840 bytes. Instructions: 16.
 	section .text.edlanes_avx512_write_edwards progbits alloc exec nowrite align=64
 	static edlanes_avx512_write_edwards:function (edlanes_avx512_write_edwards.end - edlanes_avx512_write_edwards)
 edlanes_avx512_write_edwards:
@@ -41227,7 +40910,7 @@ edlanes_avx512_write_edwards:
 ; For two decoded points a lane: whether each is on the curve, canonical, not small, and of odd order.
 ;   out   valid: 2 x vector
 ;   in    pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
-; Stack: 17856 bytes. Instructions: 48. Predicted on skylake-sp: 102885 cycles.
+; Stack: 18432 bytes. Instructions: 48. Predicted on skylake-sp: 101169 cycles.
 	section .text.edlanes_avx512_validate_edwards progbits alloc exec nowrite align=64
 	static edlanes_avx512_validate_edwards:function (edlanes_avx512_validate_edwards.end - edlanes_avx512_validate_edwards)
 edlanes_avx512_validate_edwards:
@@ -41331,7 +41014,7 @@ edlanes_avx512_validate_edwards:
 ;   out   good, for each of pairs: 2 x vector
 ;   in    points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    pairs: a count, at least 1
-; Stack: 17920 bytes. Instructions: 16.
+; Stack: 18496 bytes. Instructions: 16.
 	section .text.edlanes_avx512_validate_points progbits alloc exec nowrite align=64
 	static edlanes_avx512_validate_points:function (edlanes_avx512_validate_points.end - edlanes_avx512_validate_points)
 edlanes_avx512_validate_points:
@@ -41378,7 +41061,7 @@ edlanes_avx512_validate_points:
 ; Writes u = (1 + y)/(1 - y), for the y of each lane's encoding.
 ;   out   bytes: 256 bytes
 ;   in    encodings: 256 bytes
-; Stack: 4288 bytes. Instructions: 28. Predicted on skylake-sp: 24985 cycles.
+; Stack: 4864 bytes. Instructions: 28. Predicted on skylake-sp: 24699 cycles.
 	section .text.edlanes_avx512_montgomery_u progbits alloc exec nowrite align=64
 	static edlanes_avx512_montgomery_u:function (edlanes_avx512_montgomery_u.end - edlanes_avx512_montgomery_u)
 edlanes_avx512_montgomery_u:
@@ -41434,7 +41117,7 @@ edlanes_avx512_montgomery_u:
 ;   out   out, for each of packs: 256 bytes
 ;   in    bytes, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 4352 bytes. Instructions: 16.
+; Stack: 4928 bytes. Instructions: 16.
 	section .text.edlanes_avx512_convert_keys progbits alloc exec nowrite align=64
 	static edlanes_avx512_convert_keys:function (edlanes_avx512_convert_keys.end - edlanes_avx512_convert_keys)
 edlanes_avx512_convert_keys:
@@ -41482,7 +41165,7 @@ edlanes_avx512_convert_keys:
 ;   out   state: 4 x element; limbs up to 2^29.04
 ;   out   w: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 1920 bytes. Instructions: 54. Predicted on skylake-sp: 679 cycles.
+; Stack: 2496 bytes. Instructions: 54. Predicted on skylake-sp: 635 cycles.
 	section .text.edlanes_avx512_ristretto_start progbits alloc exec nowrite align=64
 	static edlanes_avx512_ristretto_start:function (edlanes_avx512_ristretto_start.end - edlanes_avx512_ristretto_start)
 edlanes_avx512_ristretto_start:
@@ -41573,7 +41256,7 @@ edlanes_avx512_ristretto_start:
 ;   out   square: vector
 ;   in    w: element; limbs up to 2^29.04
 ;   in    power: element; limbs up to 2^29.04
-; Stack: 2880 bytes. Instructions: 51. Predicted on skylake-sp: 627 cycles.
+; Stack: 3456 bytes. Instructions: 51. Predicted on skylake-sp: 561 cycles.
 	section .text.edlanes_avx512_inverse_root progbits alloc exec nowrite align=64
 	static edlanes_avx512_inverse_root:function (edlanes_avx512_inverse_root.end - edlanes_avx512_inverse_root)
 edlanes_avx512_inverse_root:
@@ -41730,7 +41413,7 @@ edlanes_avx512_make_even:
 ;   in    w: element; limbs up to 2^29.04
 ;   in    power: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 4736 bytes. Instructions: 96. Predicted on skylake-sp: 1630 cycles.
+; Stack: 5312 bytes. Instructions: 96. Predicted on skylake-sp: 1432 cycles.
 	section .text.edlanes_avx512_ristretto_finish progbits alloc exec nowrite align=64
 	static edlanes_avx512_ristretto_finish:function (edlanes_avx512_ristretto_finish.end - edlanes_avx512_ristretto_finish)
 edlanes_avx512_ristretto_finish:
@@ -41893,7 +41576,7 @@ edlanes_avx512_ristretto_finish:
 ;   out   valid: 2 x vector
 ;   out   pair: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes: 2 x 256 bytes
-; Stack: 15168 bytes. Instructions: 200. Predicted on skylake-sp: 52760 cycles.
+; Stack: 15744 bytes. Instructions: 200. Predicted on skylake-sp: 51792 cycles.
 	section .text.edlanes_avx512_decode_ristretto progbits alloc exec nowrite align=64
 	static edlanes_avx512_decode_ristretto:function (edlanes_avx512_decode_ristretto.end - edlanes_avx512_decode_ristretto)
 edlanes_avx512_decode_ristretto:
@@ -42150,7 +41833,7 @@ edlanes_avx512_decode_ristretto:
 ;   out   points, for each of pairs: 2 x decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
 ;   in    bytes, for each of pairs: 2 x 256 bytes
 ;   in    pairs: a count, at least 1
-; Stack: 15232 bytes. Instructions: 19.
+; Stack: 15808 bytes. Instructions: 19.
 	section .text.edlanes_avx512_read_ristretto progbits alloc exec nowrite align=64
 	static edlanes_avx512_read_ristretto:function (edlanes_avx512_read_ristretto.end - edlanes_avx512_read_ristretto)
 edlanes_avx512_read_ristretto:
@@ -42201,7 +41884,7 @@ edlanes_avx512_read_ristretto:
 ; Writes the encoding of each lane's element, given any point that stands for it.
 ;   out   bytes: 256 bytes
 ;   in    point: projective (x, y, z); limbs up to 2^29.04
-; Stack: 9344 bytes. Instructions: 285. Predicted on skylake-sp: 28265 cycles.
+; Stack: 9920 bytes. Instructions: 285. Predicted on skylake-sp: 27495 cycles.
 	section .text.edlanes_avx512_encode_ristretto progbits alloc exec nowrite align=64
 	static edlanes_avx512_encode_ristretto:function (edlanes_avx512_encode_ristretto.end - edlanes_avx512_encode_ristretto)
 edlanes_avx512_encode_ristretto:
@@ -42570,7 +42253,7 @@ edlanes_avx512_encode_ristretto:
 ;   out   bytes, for each of packs: 256 bytes
 ;   in    points, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    packs: a count, at least 1
-; Stack: 9408 bytes. Instructions: 16.
+; Stack: 9984 bytes. Instructions: 16.
 	section .text.edlanes_avx512_write_ristretto progbits alloc exec nowrite align=64
 	static edlanes_avx512_write_ristretto:function (edlanes_avx512_write_ristretto.end - edlanes_avx512_write_ristretto)
 edlanes_avx512_write_ristretto:
@@ -42618,7 +42301,7 @@ edlanes_avx512_write_ristretto:
 ;   out   state: 4 x element; limbs up to 2^29.04
 ;   out   w: element; limbs up to 2^29.04
 ;   in    bytes: 256 bytes
-; Stack: 2496 bytes. Instructions: 72. Predicted on skylake-sp: 1009 cycles.
+; Stack: 3072 bytes. Instructions: 72. Predicted on skylake-sp: 899 cycles.
 	section .text.edlanes_avx512_map_start progbits alloc exec nowrite align=64
 	static edlanes_avx512_map_start:function (edlanes_avx512_map_start.end - edlanes_avx512_map_start)
 edlanes_avx512_map_start:
@@ -42727,7 +42410,7 @@ edlanes_avx512_map_start:
 ;   out   out: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    state: 4 x element; limbs up to 2^29.04
 ;   in    power: element; limbs up to 2^29.04
-; Stack: 5760 bytes. Instructions: 169. Predicted on skylake-sp: 1955 cycles.
+; Stack: 6336 bytes. Instructions: 169. Predicted on skylake-sp: 1757 cycles.
 	section .text.edlanes_avx512_map_finish progbits alloc exec nowrite align=64
 	static edlanes_avx512_map_finish:function (edlanes_avx512_map_finish.end - edlanes_avx512_map_finish)
 edlanes_avx512_map_finish:
@@ -42999,7 +42682,7 @@ edlanes_avx512_map_finish:
 ; Maps two numbers a lane to points. It ignores their top bits.
 ;   out   points: 2 x completed (e, f, g, h); limbs up to 2^29.04
 ;   in    bytes: 2 x 256 bytes
-; Stack: 16192 bytes. Instructions: 188. Predicted on skylake-sp: 54068 cycles.
+; Stack: 16768 bytes. Instructions: 188. Predicted on skylake-sp: 52968 cycles.
 	section .text.edlanes_avx512_map_ristretto progbits alloc exec nowrite align=64
 	static edlanes_avx512_map_ristretto:function (edlanes_avx512_map_ristretto.end - edlanes_avx512_map_ristretto)
 edlanes_avx512_map_ristretto:
@@ -43235,7 +42918,7 @@ edlanes_avx512_map_ristretto:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
 ;   in    strings, for each of packs: 512 bytes
 ;   in    packs: a count, at least 1
-; Stack: 21376 bytes. Instructions: 29.
+; Stack: 21952 bytes. Instructions: 29.
 	section .text.edlanes_avx512_derive_elements progbits alloc exec nowrite align=64
 	static edlanes_avx512_derive_elements:function (edlanes_avx512_derive_elements.end - edlanes_avx512_derive_elements)
 edlanes_avx512_derive_elements:
@@ -43363,7 +43046,6 @@ edlanes_avx512_pool:
 .mask_8_bits:
 	dq 0xff
 .number_128:
-.entry_of_128_bytes:
 	dq 0x80
 .entry_of_96_bytes:
 	dq 0x60
@@ -43791,30 +43473,48 @@ edlanes_avx512_pool:
 	dq 0x820820820820
 .mask_6_bits:
 	dq 0x3f
-.number_33792:
-.table_at_33792:
-	dq 0x8400
-.number_29568:
-.table_at_29568:
-	dq 0x7380
+.number_44352:
+.table_at_44352:
+	dq 0xad40
+.number_41184:
+.table_at_41184:
+	dq 0xa0e0
+.number_38016:
+.table_at_38016:
+	dq 0x9480
+.number_34848:
+.table_at_34848:
+	dq 0x8820
+.number_31680:
+.table_at_31680:
+	dq 0x7bc0
+.number_28512:
+.table_at_28512:
+	dq 0x6f60
 .number_25344:
 .table_at_25344:
 	dq 0x6300
-.number_21120:
-.table_at_21120:
-	dq 0x5280
-.number_16896:
-.table_at_16896:
-	dq 0x4200
+.number_22176:
+.table_at_22176:
+	dq 0x56a0
+.number_19008:
+.table_at_19008:
+	dq 0x4a40
+.number_15840:
+.table_at_15840:
+	dq 0x3de0
 .number_12672:
 .table_at_12672:
 	dq 0x3180
-.number_8448:
-.table_at_8448:
-	dq 0x2100
-.number_4224:
-.table_at_4224:
-	dq 0x1080
+.number_9504:
+.table_at_9504:
+	dq 0x2520
+.number_6336:
+.table_at_6336:
+	dq 0x18c0
+.number_3168:
+.table_at_3168:
+	dq 0xc60
 .table_at_12384:
 	dq 0x3060
 .table_at_24768:
@@ -43828,8 +43528,23 @@ edlanes_avx512_pool:
 .table_at_74304:
 	dq 0x12240
 .table_at_86688:
-	dq 0x152a0, 0x0, 0x0, 0x0
-	dq 0x0, 0x0, 0x0
+	dq 0x152a0
+.table_at_99072:
+	dq 0x18300
+.table_at_111456:
+	dq 0x1b360
+.table_at_123840:
+	dq 0x1e3c0
+.table_at_136224:
+	dq 0x21420
+.table_at_148608:
+	dq 0x24480
+.table_at_160992:
+	dq 0x274e0
+.table_at_173376:
+	dq 0x2a540
+.table_at_185760:
+	dq 0x2d5a0
 .lanes_0:
 	dq 0xffffffffffffffff, 0x0, 0x0, 0x0
 	dq 0x0, 0x0, 0x0, 0x0

@@ -726,7 +726,7 @@ edlanes_ed25519_avxifma_build_keys:
 /*
  * void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 8328 bytes.
+ * Stack: at most 8264 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -754,7 +754,7 @@ edlanes_ed25519_avxifma_verdicts_known:
 /*
  * void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 6288 bytes.
+ * Stack: at most 6160 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -1432,7 +1432,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 5384 bytes. It returns the lowest address of those.
+ * Stack: at most 5256 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1440,7 +1440,7 @@ edlanes_ed25519_avxifma_wipe_registers:
 	.hidden edlanes_ed25519_avxifma_base_multiples
 	.type edlanes_ed25519_avxifma_base_multiples, @function
 edlanes_ed25519_avxifma_base_multiples:
-	.set .L_stack_bottom, -5312
+	.set .L_stack_bottom, -5184
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1582,7 +1582,7 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 5768 bytes. It returns the lowest address of those.
+ * Stack: at most 5640 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1590,7 +1590,7 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 	.hidden edlanes_ed25519_avxifma_ladder_keys
 	.type edlanes_ed25519_avxifma_ladder_keys, @function
 edlanes_ed25519_avxifma_ladder_keys:
-	.set .L_stack_bottom, -5696
+	.set .L_stack_bottom, -5568
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1882,7 +1882,7 @@ edlanes_ed25519_avxifma_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 4936 bytes. It returns the lowest address of those.
+ * Stack: at most 4808 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_avxifma_base_points, "ax", @progbits
 	.p2align 4
@@ -1890,7 +1890,7 @@ edlanes_ed25519_avxifma_multiply_points:
 	.hidden edlanes_ed25519_avxifma_base_points
 	.type edlanes_ed25519_avxifma_base_points, @function
 edlanes_ed25519_avxifma_base_points:
-	.set .L_stack_bottom, -4864
+	.set .L_stack_bottom, -4736
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -5785,7 +5785,7 @@ edlanes_avxifma_double:
  * out = s*B, for s below twice the group order l.
  *   out   out: completed (e, f, g, h); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 2880 bytes. Instructions: 53. Predicted on arrow-lake: 14229 cycles.
+ * Stack: 2880 bytes. Instructions: 53. Predicted on arrow-lake: 10653 cycles.
  */
 	.section .text.edlanes_avxifma_comb, "ax", @progbits
 	.p2align 6
@@ -5810,8 +5810,8 @@ edlanes_avxifma_comb:
 	lea .L_base_digits(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	call edlanes_avxifma_recode_base_8		/* base_digits = the signed 8-bit digits of s */
-	lea .L_base_digits+3*32(%rsp),%rax
-	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[3] */
+	lea .L_base_digits+1*32(%rsp),%rax
+	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[1] */
 
 	/* formula: neutral */
 	/*   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -5832,28 +5832,28 @@ edlanes_avxifma_comb:
 
 	/* ======== phase: main loop ======== */
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left5(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
 .Ledlanes_avxifma_comb.2:
 	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
 	mov %rax,.L_table1(%rsp)			/* table1 points to base_comb[0] */
 	mov .L_turn0(%rsp),%rax
 	mov %rax,.L_digit2(%rsp)			/* digit2 points to turn0 */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left3(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left3(%rsp)
 .Ledlanes_avxifma_comb.3:
 	mov .L_table1(%rsp),%rdi
 	add $12384,%rdi					/* table1[1][0] */
 	mov .L_digit2(%rsp),%rsi
-	add $128,%rsi					/* digit2[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table1[1][digit2[4]] */
+	add $64,%rsi					/* digit2[2] */
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch table1[1][digit2[2]] */
 	mov .L_out(%rsp),%rdi
 	mov .L_table1(%rsp),%rsi
 	mov .L_digit2(%rsp),%rdx
 	call edlanes_avxifma_add_base_entry		/* out += +-table1[digit2] */
 	addq $12384,.L_table1(%rsp)			/* on to table1[1] */
-	addq $128,.L_digit2(%rsp)			/* on to digit2[4] */
+	addq $64,.L_digit2(%rsp)			/* on to digit2[2] */
 	subq $1,.L_rounds_left3(%rsp)
 	jnz .Ledlanes_avxifma_comb.3			/* end of the loop */
 	mov .L_out(%rsp),%rdi
@@ -8020,7 +8020,7 @@ edlanes_avxifma_subtract_point:
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 7936 bytes. Instructions: 24. Predicted on arrow-lake: 104234 cycles.
+ * Stack: 7936 bytes. Instructions: 24. Predicted on arrow-lake: 100658 cycles.
  */
 	.section .text.edlanes_avxifma_dsm_separate, "ax", @progbits
 	.p2align 6
@@ -13742,7 +13742,7 @@ edlanes_avxifma_verdicts_half_in_pairs:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 10880 bytes. Instructions: 47. Predicted on arrow-lake: 120708 cycles.
+ * Stack: 10880 bytes. Instructions: 47. Predicted on arrow-lake: 117132 cycles.
  */
 	.section .text.edlanes_avxifma_verify_separate, "ax", @progbits
 	.p2align 6
@@ -15342,7 +15342,7 @@ edlanes_avxifma_join_ratio:
  *   in    s: 128 bytes
  *   in    h: 128 bytes
  *   in    a: 128 bytes
- * Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 116418 cycles.
+ * Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 112842 cycles.
  */
 	.section .text.edlanes_avxifma_start_difference_separate, "ax", @progbits
 	.p2align 6
@@ -15443,7 +15443,7 @@ edlanes_avxifma_invert_batch:
 
 /*
  * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 128 bytes
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
@@ -18340,9 +18340,9 @@ edlanes_avxifma_verdicts_half_alone:
 /*
  * store_key_entry(entry, point)
  * Writes one entry for the key in each lane.
- *   out   entry: 114176 bytes
+ *   out   entry: 142656 bytes
  *   in    point: niels (p, m, t); limbs up to 2^52.00
- * Stack: 8 bytes. Instructions: 76. Predicted on arrow-lake: 16 cycles.
+ * Stack: 8 bytes. Instructions: 141. Predicted on arrow-lake: 28 cycles.
  */
 	.section .text.edlanes_avxifma_store_key_entry, "ax", @progbits
 	.p2align 6
@@ -18352,84 +18352,151 @@ edlanes_avxifma_store_key_entry:
 
 	/* block: copy_niels */
 	/*   in:  P1 is point.p, M1 is point.m, T1 is point.t */
-	/*   out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
+	/*   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
 .Ledlanes_avxifma_store_key_entry.0:
-	/* store T3 */
-	vmovdqu 320(%rsi),%ymm0				/* T1[0] */
+	/* store P3 */
+	vmovdqu 128(%rsi),%ymm0				/* P1[4] */
 	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm1
-	vpand %ymm1,%ymm0,%ymm2				/* T1[0]' = T1[0] mod 2^51 */
-	vpand 352(%rsi),%ymm1,%ymm3			/* T1[1]' = T1[1] mod 2^51 */
-	vpand 384(%rsi),%ymm1,%ymm4			/* T1[2]' = T1[2] mod 2^51 */
-	vpand 416(%rsi),%ymm1,%ymm5			/* T1[3]' = T1[3] mod 2^51 */
-	vpand 448(%rsi),%ymm1,%ymm6			/* T1[4]' = T1[4] mod 2^51 */
-	vpsrlq $51,%ymm0,%ymm7				/* carry(T1[0]) = T1[0] >> 51 */
-	vmovdqu 352(%rsi),%ymm8				/* T1[1] */
-	vpsrlq $51,%ymm8,%ymm9				/* carry(T1[1]) = T1[1] >> 51 */
-	vmovdqu 256(%rsi),%ymm10			/* M1[3] */
-	vpunpcklqdq 288(%rsi),%ymm10,%ymm11
-	vpaddq %ymm7,%ymm3,%ymm12			/* T1[1]' += carry(T1[0]) */
-	vpaddq %ymm9,%ymm4,%ymm13			/* T1[2]' += carry(T1[1]) */
-	vmovdqu 384(%rsi),%ymm14			/* T1[2] */
-	vpsrlq $51,%ymm14,%ymm15			/* carry(T1[2]) = T1[2] >> 51 */
-	vmovdqu 416(%rsi),%ymm1				/* T1[3] */
-	vpsrlq $51,%ymm1,%ymm0				/* carry(T1[3]) = T1[3] >> 51 */
-	vmovdqu %xmm11,64(%rdi)
-	vextracti128 $1,%ymm11,76096(%rdi)
-	vpaddq %ymm15,%ymm5,%ymm8			/* T1[3]' += carry(T1[2]) */
-	vpaddq %ymm0,%ymm6,%ymm3			/* T1[4]' += carry(T1[3]) */
-	vmovdqu 448(%rsi),%ymm7				/* T1[4] */
-	vpsrlq $51,%ymm7,%ymm4				/* carry(T1[4]) = T1[4] >> 51 */
-	{vex} vpmadd52luq .Ledlanes_avxifma_pool.fold_19(%rip),%ymm4,%ymm2	/* T1[0]' += lo(19*carry(T1[4])) */
-	vpunpcklqdq %ymm8,%ymm13,%ymm9
-	vpunpckhqdq %ymm8,%ymm13,%ymm14
-	vmovdqu %xmm9,96(%rdi)
-	vextracti128 $1,%ymm9,76128(%rdi)
-	vpxor %ymm1,%ymm1,%ymm1				/* 0 */
-	vpunpcklqdq %ymm1,%ymm3,%ymm11
-	vpunpckhqdq %ymm1,%ymm3,%ymm5
-	vmovdqu %xmm14,38112(%rdi)
-	vextracti128 $1,%ymm14,114144(%rdi)
-	vpunpckhqdq 288(%rsi),%ymm10,%ymm15
-	vmovdqu (%rsi),%ymm6				/* P1[0] */
-	vpunpcklqdq 32(%rsi),%ymm6,%ymm0
-	vmovdqu %xmm11,112(%rdi)
-	vextracti128 $1,%ymm11,76144(%rdi)
-	vmovdqu %xmm5,38128(%rdi)
-	vextracti128 $1,%ymm5,114160(%rdi)
-	vpunpcklqdq %ymm12,%ymm2,%ymm7
-	vpunpckhqdq %ymm12,%ymm2,%ymm4
-	vmovdqu %xmm15,38080(%rdi)
-	vextracti128 $1,%ymm15,114112(%rdi)
-	vpunpckhqdq 32(%rsi),%ymm6,%ymm13
-	vmovdqu 64(%rsi),%ymm8				/* P1[2] */
-	vpunpcklqdq 96(%rsi),%ymm8,%ymm9
-	vmovdqu %xmm7,80(%rdi)
-	vextracti128 $1,%ymm7,76112(%rdi)
-	vmovdqu %xmm4,38096(%rdi)
-	vextracti128 $1,%ymm4,114128(%rdi)
+	vpand %ymm1,%ymm0,%ymm2				/* P1[4]' = P1[4] mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm3				/* carry(P1[4]) = P1[4] >> 51 */
+	/* store M3 */
+	vpand 288(%rsi),%ymm1,%ymm4			/* M1[4]' = M1[4] mod 2^51 */
+	vmovdqu 288(%rsi),%ymm5				/* M1[4] */
+	vpsrlq $51,%ymm5,%ymm6				/* carry(M1[4]) = M1[4] >> 51 */
+	vmovdqu .Ledlanes_avxifma_pool.fold_19(%rip),%ymm7
+	vmovdqu (%rsi),%ymm8				/* P1[0] */
+	{vex} vpmadd52luq %ymm7,%ymm3,%ymm8		/* P1[0] += lo(19*carry(P1[4])) */
+	vmovdqu 160(%rsi),%ymm9				/* M1[0] */
+	{vex} vpmadd52luq %ymm7,%ymm6,%ymm9		/* M1[0] += lo(19*carry(M1[4])) */
+	vpand %ymm1,%ymm8,%ymm10			/* P1[0] mod 2^51 */
+	vpsrlq $51,%ymm8,%ymm11				/* carry(P1[0]) = P1[0] >> 51 */
+	vpaddq 32(%rsi),%ymm11,%ymm12			/* P1[1] = carry(P1[0]) + P1[1] */
+	vpand %ymm1,%ymm12,%ymm13			/* P1[1] mod 2^51 */
+	vpsrlq $51,%ymm12,%ymm14			/* carry(P1[1]) = P1[1] >> 51 */
+	/* store T3 */
+	vpsllq $51,%ymm13,%ymm15			/* (P1[1] mod 2^51) << 51 */
+	vpsrlq $13,%ymm13,%ymm0				/* (P1[1] mod 2^51) >> 13 */
+	vpaddq 64(%rsi),%ymm14,%ymm5			/* P1[2] = carry(P1[1]) + P1[2] */
+	vpor %ymm15,%ymm10,%ymm3			/* v1 = (P1[0] mod 2^51) | ((P1[1] mod 2^51) << 51) */
+	vpand %ymm1,%ymm5,%ymm6				/* P1[2] mod 2^51 */
+	vpsrlq $51,%ymm5,%ymm8				/* carry(P1[2]) = P1[2] >> 51 */
+	vpsllq $38,%ymm6,%ymm11				/* (P1[2] mod 2^51) << 38 */
+	vpsrlq $26,%ymm6,%ymm12				/* (P1[2] mod 2^51) >> 26 */
+	vpaddq 96(%rsi),%ymm8,%ymm13			/* P1[3] = carry(P1[2]) + P1[3] */
+	vpor %ymm11,%ymm0,%ymm14			/* v2 = ((P1[1] mod 2^51) >> 13) | ((P1[2] mod 2^51) << 38) */
+	vpand %ymm1,%ymm13,%ymm10			/* P1[3] mod 2^51 */
+	vpsrlq $51,%ymm13,%ymm15			/* carry(P1[3]) = P1[3] >> 51 */
+	vpsllq $25,%ymm10,%ymm5				/* (P1[3] mod 2^51) << 25 */
+	vpsrlq $39,%ymm10,%ymm6				/* (P1[3] mod 2^51) >> 39 */
+	vpaddq %ymm2,%ymm15,%ymm8			/* P1[4]' = carry(P1[3]) + P1[4]' */
+	vpunpcklqdq %ymm14,%ymm3,%ymm0
+	vpor %ymm5,%ymm12,%ymm11			/* v3 = ((P1[2] mod 2^51) >> 26) | ((P1[3] mod 2^51) << 25) */
+	vpsllq $12,%ymm8,%ymm13				/* P1[4]' << 12 */
 	vmovdqu %xmm0,(%rdi)
-	vextracti128 $1,%ymm0,76032(%rdi)
-	vpunpckhqdq 96(%rsi),%ymm8,%ymm3
-	vmovdqu %xmm13,38016(%rdi)
-	vextracti128 $1,%ymm13,114048(%rdi)
-	vmovdqu 128(%rsi),%ymm1				/* P1[4] */
-	vpunpcklqdq 160(%rsi),%ymm1,%ymm14
-	vmovdqu %xmm9,16(%rdi)
-	vextracti128 $1,%ymm9,76048(%rdi)
-	vpunpckhqdq 160(%rsi),%ymm1,%ymm10
-	vmovdqu %xmm3,38032(%rdi)
-	vextracti128 $1,%ymm3,114064(%rdi)
-	vmovdqu 192(%rsi),%ymm11			/* M1[1] */
-	vpunpcklqdq 224(%rsi),%ymm11,%ymm5
-	vmovdqu %xmm14,32(%rdi)
-	vextracti128 $1,%ymm14,76064(%rdi)
-	vpunpckhqdq 224(%rsi),%ymm11,%ymm2
-	vmovdqu %xmm10,38048(%rdi)
-	vextracti128 $1,%ymm10,114080(%rdi)
-	vmovdqu %xmm5,48(%rdi)
-	vextracti128 $1,%ymm5,76080(%rdi)
-	vmovdqu %xmm2,38064(%rdi)
-	vextracti128 $1,%ymm2,114096(%rdi)
+	vextracti128 $1,%ymm0,95040(%rdi)
+	vpunpckhqdq %ymm14,%ymm3,%ymm10
+	vpand %ymm1,%ymm9,%ymm15			/* M1[0] mod 2^51 */
+	vpor %ymm13,%ymm6,%ymm2				/* v4 = ((P1[3] mod 2^51) >> 39) | (P1[4]' << 12) */
+	vmovdqu %xmm10,47520(%rdi)
+	vextracti128 $1,%ymm10,142560(%rdi)
+	vpsrlq $51,%ymm9,%ymm12				/* carry(M1[0]) = M1[0] >> 51 */
+	vpunpcklqdq %ymm2,%ymm11,%ymm5
+	vpunpckhqdq %ymm2,%ymm11,%ymm8
+	vpaddq 192(%rsi),%ymm12,%ymm0			/* M1[1] = carry(M1[0]) + M1[1] */
+	vmovdqu %xmm5,16(%rdi)
+	vextracti128 $1,%ymm5,95056(%rdi)
+	vmovdqu %xmm8,47536(%rdi)
+	vextracti128 $1,%ymm8,142576(%rdi)
+	vpand %ymm1,%ymm0,%ymm3				/* M1[1] mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm14				/* carry(M1[1]) = M1[1] >> 51 */
+	vpand 320(%rsi),%ymm1,%ymm6			/* T1[0]' = T1[0] mod 2^51 */
+	vpand 352(%rsi),%ymm1,%ymm13			/* T1[1]' = T1[1] mod 2^51 */
+	vpsllq $51,%ymm3,%ymm10				/* (M1[1] mod 2^51) << 51 */
+	vpsrlq $13,%ymm3,%ymm9				/* (M1[1] mod 2^51) >> 13 */
+	vpaddq 224(%rsi),%ymm14,%ymm11			/* M1[2] = carry(M1[1]) + M1[2] */
+	vpor %ymm10,%ymm15,%ymm2			/* v5 = (M1[0] mod 2^51) | ((M1[1] mod 2^51) << 51) */
+	vpand %ymm1,%ymm11,%ymm12			/* M1[2] mod 2^51 */
+	vpsrlq $51,%ymm11,%ymm5				/* carry(M1[2]) = M1[2] >> 51 */
+	vpsllq $38,%ymm12,%ymm8				/* (M1[2] mod 2^51) << 38 */
+	vpsrlq $26,%ymm12,%ymm0				/* (M1[2] mod 2^51) >> 26 */
+	vpaddq 256(%rsi),%ymm5,%ymm3			/* M1[3] = carry(M1[2]) + M1[3] */
+	vpor %ymm8,%ymm9,%ymm14				/* v6 = ((M1[1] mod 2^51) >> 13) | ((M1[2] mod 2^51) << 38) */
+	vpand %ymm1,%ymm3,%ymm15			/* M1[3] mod 2^51 */
+	vpsrlq $51,%ymm3,%ymm10				/* carry(M1[3]) = M1[3] >> 51 */
+	vpsllq $25,%ymm15,%ymm11			/* (M1[3] mod 2^51) << 25 */
+	vpsrlq $39,%ymm15,%ymm12			/* (M1[3] mod 2^51) >> 39 */
+	vpaddq %ymm4,%ymm10,%ymm5			/* M1[4]' = carry(M1[3]) + M1[4]' */
+	vpunpcklqdq %ymm14,%ymm2,%ymm9
+	vpor %ymm11,%ymm0,%ymm8				/* v7 = ((M1[2] mod 2^51) >> 26) | ((M1[3] mod 2^51) << 25) */
+	vpsllq $12,%ymm5,%ymm3				/* M1[4]' << 12 */
+	vmovdqu %xmm9,32(%rdi)
+	vextracti128 $1,%ymm9,95072(%rdi)
+	vpunpckhqdq %ymm14,%ymm2,%ymm15
+	vpand 384(%rsi),%ymm1,%ymm10			/* T1[2]' = T1[2] mod 2^51 */
+	vpor %ymm3,%ymm12,%ymm4				/* v8 = ((M1[3] mod 2^51) >> 39) | (M1[4]' << 12) */
+	vmovdqu %xmm15,47552(%rdi)
+	vextracti128 $1,%ymm15,142592(%rdi)
+	vpunpcklqdq %ymm4,%ymm8,%ymm0
+	vpunpckhqdq %ymm4,%ymm8,%ymm11
+	vmovdqu %xmm0,48(%rdi)
+	vextracti128 $1,%ymm0,95088(%rdi)
+	vmovdqu %xmm11,47568(%rdi)
+	vextracti128 $1,%ymm11,142608(%rdi)
+	vpand 416(%rsi),%ymm1,%ymm5			/* T1[3]' = T1[3] mod 2^51 */
+	vpand 448(%rsi),%ymm1,%ymm9			/* T1[4]' = T1[4] mod 2^51 */
+	vmovdqu 320(%rsi),%ymm2				/* T1[0] */
+	vpsrlq $51,%ymm2,%ymm14				/* carry(T1[0]) = T1[0] >> 51 */
+	vmovdqu 352(%rsi),%ymm12			/* T1[1] */
+	vpsrlq $51,%ymm12,%ymm3				/* carry(T1[1]) = T1[1] >> 51 */
+	vpaddq %ymm14,%ymm13,%ymm15			/* T1[1]' += carry(T1[0]) */
+	vpaddq %ymm3,%ymm10,%ymm8			/* T1[2]' += carry(T1[1]) */
+	vmovdqu 384(%rsi),%ymm4				/* T1[2] */
+	vpsrlq $51,%ymm4,%ymm0				/* carry(T1[2]) = T1[2] >> 51 */
+	vmovdqu 416(%rsi),%ymm11			/* T1[3] */
+	vpsrlq $51,%ymm11,%ymm2				/* carry(T1[3]) = T1[3] >> 51 */
+	vpaddq %ymm0,%ymm5,%ymm12			/* T1[3]' += carry(T1[2]) */
+	vpaddq %ymm2,%ymm9,%ymm13			/* T1[4]' += carry(T1[3]) */
+	vmovdqu 448(%rsi),%ymm14			/* T1[4] */
+	vpsrlq $51,%ymm14,%ymm10			/* carry(T1[4]) = T1[4] >> 51 */
+	{vex} vpmadd52luq %ymm7,%ymm10,%ymm6		/* T1[0]' += lo(19*carry(T1[4])) */
+	vpand %ymm1,%ymm13,%ymm3			/* T1[4]'' = T1[4]' mod 2^51 */
+	vpsrlq $51,%ymm13,%ymm4				/* carry(T1[4]') = T1[4]' >> 51 */
+	{vex} vpmadd52luq %ymm7,%ymm4,%ymm6		/* T1[0]' += lo(19*carry(T1[4]')) */
+	vpand %ymm1,%ymm6,%ymm11			/* T1[0]' mod 2^51 */
+	vpsrlq $51,%ymm6,%ymm5				/* carry(T1[0]') = T1[0]' >> 51 */
+	vpaddq %ymm15,%ymm5,%ymm0			/* T1[1]' = carry(T1[0]') + T1[1]' */
+	vpand %ymm1,%ymm0,%ymm9				/* T1[1]' mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm2				/* carry(T1[1]') = T1[1]' >> 51 */
+	vpsllq $51,%ymm9,%ymm14				/* (T1[1]' mod 2^51) << 51 */
+	vpsrlq $13,%ymm9,%ymm10				/* (T1[1]' mod 2^51) >> 13 */
+	vpaddq %ymm8,%ymm2,%ymm13			/* T1[2]' = carry(T1[1]') + T1[2]' */
+	vpor %ymm14,%ymm11,%ymm4			/* v9 = (T1[0]' mod 2^51) | ((T1[1]' mod 2^51) << 51) */
+	vpand %ymm1,%ymm13,%ymm7			/* T1[2]' mod 2^51 */
+	vpsrlq $51,%ymm13,%ymm6				/* carry(T1[2]') = T1[2]' >> 51 */
+	vpsllq $38,%ymm7,%ymm5				/* (T1[2]' mod 2^51) << 38 */
+	vpsrlq $26,%ymm7,%ymm15				/* (T1[2]' mod 2^51) >> 26 */
+	vpaddq %ymm12,%ymm6,%ymm0			/* T1[3]' = carry(T1[2]') + T1[3]' */
+	vpor %ymm5,%ymm10,%ymm9				/* v10 = ((T1[1]' mod 2^51) >> 13) | ((T1[2]' mod 2^51) << 38) */
+	vpand %ymm1,%ymm0,%ymm2				/* T1[3]' mod 2^51 */
+	vpsrlq $51,%ymm0,%ymm8				/* carry(T1[3]') = T1[3]' >> 51 */
+	vpsllq $25,%ymm2,%ymm11				/* (T1[3]' mod 2^51) << 25 */
+	vpsrlq $39,%ymm2,%ymm14				/* (T1[3]' mod 2^51) >> 39 */
+	vpaddq %ymm3,%ymm8,%ymm13			/* T1[4]'' = carry(T1[3]') + T1[4]'' */
+	vpunpcklqdq %ymm9,%ymm4,%ymm7
+	vpor %ymm11,%ymm15,%ymm6			/* v11 = ((T1[2]' mod 2^51) >> 26) | ((T1[3]' mod 2^51) << 25) */
+	vpsllq $12,%ymm13,%ymm12			/* T1[4]'' << 12 */
+	vmovdqu %xmm7,64(%rdi)
+	vextracti128 $1,%ymm7,95104(%rdi)
+	vpunpckhqdq %ymm9,%ymm4,%ymm10
+	vpor %ymm12,%ymm14,%ymm5			/* v12 = ((T1[3]' mod 2^51) >> 39) | (T1[4]'' << 12) */
+	vmovdqu %xmm10,47584(%rdi)
+	vextracti128 $1,%ymm10,142624(%rdi)
+	vpunpcklqdq %ymm5,%ymm6,%ymm1
+	vpunpckhqdq %ymm5,%ymm6,%ymm0
+	vmovdqu %xmm1,80(%rdi)
+	vextracti128 $1,%ymm1,95120(%rdi)
+	vmovdqu %xmm0,47600(%rdi)
+	vextracti128 $1,%ymm0,142640(%rdi)
 .Ledlanes_avxifma_store_key_entry.1:
 	ret
 	.cfi_endproc
@@ -18438,11 +18505,11 @@ edlanes_avxifma_store_key_entry:
 /*
  * build_keys(tables, flags, scratch, keys)
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 4 x 9 x 33 x 128 bytes
+ *   out   tables: 4 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
  *   in    keys: 128 bytes
- * Stack: 5320 bytes. Instructions: 131. Predicted on arrow-lake: 316865 cycles.
+ * Stack: 5320 bytes. Instructions: 131. Predicted on arrow-lake: 492053 cycles.
  */
 	.section .text.edlanes_avxifma_build_keys, "ax", @progbits
 	.p2align 6
@@ -18542,8 +18609,8 @@ edlanes_avxifma_build_keys:
 	mov .L_tables(%rsp),%rax
 	mov %rax,.L_table0(%rsp)			/* table0 points to tables[0][0] */
 
-	/* loop, 9 times */
-	movq $9,.L_rounds_left6(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left6(%rsp)
 .Ledlanes_avxifma_build_keys.6:
 	mov .L_scratch(%rsp),%rdi
 	lea .L_point(%rsp),%rsi
@@ -18598,7 +18665,7 @@ edlanes_avxifma_build_keys:
 	lea .L_product(%rsp),%rsi
 	call edlanes_avxifma_invert			/* product = 1/product */
 	mov .L_table0(%rsp),%rax
-	add $4096,%rax					/* table0[32] */
+	add $3072,%rax					/* table0[32] */
 	mov %rax,.L_entry3(%rsp)			/* entry3 points to table0[32] */
 
 	/* loop, 33 times */
@@ -18647,20 +18714,20 @@ edlanes_avxifma_build_keys:
 	subq $1,.L_rounds_left4(%rsp)
 	jz .Ledlanes_avxifma_build_keys.14		/* the last round ends here */
 	addq $-800,.L_multiple1(%rsp)			/* on to multiple1[-1] */
-	addq $-128,.L_entry3(%rsp)			/* on to entry3[-1] */
+	addq $-96,.L_entry3(%rsp)			/* on to entry3[-1] */
 	jmp .Ledlanes_avxifma_build_keys.11		/* end of the loop */
 .Ledlanes_avxifma_build_keys.14:
 	subq $1,.L_rounds_left6(%rsp)
 	jz .Ledlanes_avxifma_build_keys.15		/* the last round ends here */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left5(%rsp)
 .Ledlanes_avxifma_build_keys.16:
 	lea .L_point(%rsp),%rdi
 	call edlanes_avxifma_double			/* point = 2*point */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_avxifma_build_keys.16		/* end of the loop */
-	addq $4224,.L_table0(%rsp)			/* on to table0[1] */
+	addq $3168,.L_table0(%rsp)			/* on to table0[1] */
 	jmp .Ledlanes_avxifma_build_keys.6		/* end of the loop */
 .Ledlanes_avxifma_build_keys.15:
 	add $3064,%rsp
@@ -18752,10 +18819,10 @@ edlanes_avxifma_recode_key:
 	vpxor %ymm10,%ymm5,%ymm14			/* v1 = ((raised mod 2^6) - 32) ^ sign(((raised mod 2^6) - 32)) */
 	vpsubq %ymm3,%ymm12,%ymm13			/* ((raised >> 6) mod 2^6) - 32 */
 	vpsubq %ymm10,%ymm14,%ymm15			/* v1 - sign(((raised mod 2^6) - 32)) */
-	vmovdqu .Ledlanes_avxifma_pool.entry_of_128_bytes(%rip),%ymm0
-	vpmuludq %ymm0,%ymm15,%ymm2			/* 128*(v1 - sign(((raised mod 2^6) - 32))) */
+	vmovdqu .Ledlanes_avxifma_pool.entry_of_96_bytes(%rip),%ymm0
+	vpmuludq %ymm0,%ymm15,%ymm2			/* 96*(v1 - sign(((raised mod 2^6) - 32))) */
 	vpcmpgtq %ymm13,%ymm7,%ymm4			/* sign((((raised >> 6) mod 2^6) - 32)) */
-	vpor %ymm11,%ymm2,%ymm6				/* v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
+	vpor %ymm11,%ymm2,%ymm6				/* v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
 	vmovdqu %ymm6,(%rdi)				/* chunk0[0] = v2 */
 	vpxor %ymm4,%ymm13,%ymm5			/* v3 = (((raised >> 6) mod 2^6) - 32) ^ sign((((raised >> 6) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm13,%ymm12			/* (((raised >> 6) mod 2^6) - 32) & top_bit */
@@ -18764,19 +18831,19 @@ edlanes_avxifma_recode_key:
 	vpsubq %ymm4,%ymm5,%ymm15			/* v4 = v3 - sign((((raised >> 6) mod 2^6) - 32)) */
 	vpand %ymm1,%ymm14,%ymm2			/* (raised >> 12) mod 2^6 */
 	vpand %ymm1,%ymm10,%ymm11			/* (raised >> 18) mod 2^6 */
-	vpmuludq %ymm0,%ymm15,%ymm6			/* 128*v4 */
+	vpmuludq %ymm0,%ymm15,%ymm6			/* 96*v4 */
 	vpsubq %ymm3,%ymm2,%ymm13			/* ((raised >> 12) mod 2^6) - 32 */
 	vpsubq %ymm3,%ymm11,%ymm5			/* ((raised >> 18) mod 2^6) - 32 */
-	vpor %ymm12,%ymm6,%ymm4				/* v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
+	vpor %ymm12,%ymm6,%ymm4				/* v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
 	vmovdqu %ymm4,32(%rdi)				/* chunk0[1] = v5 */
 	vpcmpgtq %ymm13,%ymm7,%ymm14			/* sign((((raised >> 12) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm13,%ymm10			/* v8 = (((raised >> 12) mod 2^6) - 32) & top_bit */
 	vpxor %ymm14,%ymm13,%ymm15			/* v6 = (((raised >> 12) mod 2^6) - 32) ^ sign((((raised >> 12) mod 2^6) - 32)) */
 	vpsubq %ymm14,%ymm15,%ymm2			/* v7 = v6 - sign((((raised >> 12) mod 2^6) - 32)) */
-	vpmuludq %ymm0,%ymm2,%ymm11			/* 128*v7 */
+	vpmuludq %ymm0,%ymm2,%ymm11			/* 96*v7 */
 	vpcmpgtq %ymm5,%ymm7,%ymm6			/* sign((((raised >> 18) mod 2^6) - 32)) */
-	vpor %ymm10,%ymm11,%ymm12			/* (128*v7) | v8 */
-	vmovdqu %ymm12,64(%rdi)				/* chunk0[2] = (128*v7) | v8 */
+	vpor %ymm10,%ymm11,%ymm12			/* (96*v7) | v8 */
+	vmovdqu %ymm12,64(%rdi)				/* chunk0[2] = (96*v7) | v8 */
 	vpxor %ymm6,%ymm5,%ymm4				/* v9 = (((raised >> 18) mod 2^6) - 32) ^ sign((((raised >> 18) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm5,%ymm13			/* v11 = (((raised >> 18) mod 2^6) - 32) & top_bit */
 	vpsrlq $24,%ymm8,%ymm15				/* raised >> 24 */
@@ -18784,19 +18851,19 @@ edlanes_avxifma_recode_key:
 	vpsubq %ymm6,%ymm4,%ymm2			/* v10 = v9 - sign((((raised >> 18) mod 2^6) - 32)) */
 	vpand %ymm1,%ymm15,%ymm11			/* (raised >> 24) mod 2^6 */
 	vpand %ymm1,%ymm14,%ymm10			/* (raised >> 30) mod 2^6 */
-	vpmuludq %ymm0,%ymm2,%ymm12			/* 128*v10 */
+	vpmuludq %ymm0,%ymm2,%ymm12			/* 96*v10 */
 	vpsubq %ymm3,%ymm11,%ymm5			/* ((raised >> 24) mod 2^6) - 32 */
 	vpsubq %ymm3,%ymm10,%ymm4			/* ((raised >> 30) mod 2^6) - 32 */
-	vpor %ymm13,%ymm12,%ymm6			/* (128*v10) | v11 */
-	vmovdqu %ymm6,96(%rdi)				/* chunk0[3] = (128*v10) | v11 */
+	vpor %ymm13,%ymm12,%ymm6			/* (96*v10) | v11 */
+	vmovdqu %ymm6,96(%rdi)				/* chunk0[3] = (96*v10) | v11 */
 	vpcmpgtq %ymm5,%ymm7,%ymm15			/* sign((((raised >> 24) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm5,%ymm14			/* v14 = (((raised >> 24) mod 2^6) - 32) & top_bit */
 	vpxor %ymm15,%ymm5,%ymm2			/* v12 = (((raised >> 24) mod 2^6) - 32) ^ sign((((raised >> 24) mod 2^6) - 32)) */
 	vpsubq %ymm15,%ymm2,%ymm11			/* v13 = v12 - sign((((raised >> 24) mod 2^6) - 32)) */
-	vpmuludq %ymm0,%ymm11,%ymm10			/* 128*v13 */
+	vpmuludq %ymm0,%ymm11,%ymm10			/* 96*v13 */
 	vpcmpgtq %ymm4,%ymm7,%ymm12			/* sign((((raised >> 30) mod 2^6) - 32)) */
-	vpor %ymm14,%ymm10,%ymm13			/* (128*v13) | v14 */
-	vmovdqu %ymm13,128(%rdi)			/* chunk0[4] = (128*v13) | v14 */
+	vpor %ymm14,%ymm10,%ymm13			/* (96*v13) | v14 */
+	vmovdqu %ymm13,128(%rdi)			/* chunk0[4] = (96*v13) | v14 */
 	vpxor %ymm12,%ymm4,%ymm6			/* v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm4,%ymm5				/* v17 = (((raised >> 30) mod 2^6) - 32) & top_bit */
 	vpsrlq $36,%ymm8,%ymm2				/* raised >> 36 */
@@ -18804,25 +18871,25 @@ edlanes_avxifma_recode_key:
 	vpsubq %ymm12,%ymm6,%ymm11			/* v16 = v15 - sign((((raised >> 30) mod 2^6) - 32)) */
 	vpand %ymm1,%ymm2,%ymm10			/* (raised >> 36) mod 2^6 */
 	vpand %ymm1,%ymm15,%ymm14			/* (raised >> 42) mod 2^6 */
-	vpmuludq %ymm0,%ymm11,%ymm13			/* 128*v16 */
+	vpmuludq %ymm0,%ymm11,%ymm13			/* 96*v16 */
 	vpsubq %ymm3,%ymm10,%ymm4			/* ((raised >> 36) mod 2^6) - 32 */
 	vpsubq %ymm3,%ymm14,%ymm8			/* ((raised >> 42) mod 2^6) - 32 */
 	vpcmpgtq %ymm4,%ymm7,%ymm6			/* sign((((raised >> 36) mod 2^6) - 32)) */
-	vpor %ymm5,%ymm13,%ymm12			/* (128*v16) | v17 */
-	vmovdqu %ymm12,160(%rdi)			/* chunk0[5] = (128*v16) | v17 */
+	vpor %ymm5,%ymm13,%ymm12			/* (96*v16) | v17 */
+	vmovdqu %ymm12,160(%rdi)			/* chunk0[5] = (96*v16) | v17 */
 	vpxor %ymm6,%ymm4,%ymm2				/* v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm4,%ymm15			/* v20 = (((raised >> 36) mod 2^6) - 32) & top_bit */
 	vpcmpgtq %ymm8,%ymm7,%ymm1			/* sign((((raised >> 42) mod 2^6) - 32)) */
 	vpand %ymm9,%ymm8,%ymm11			/* v23 = (((raised >> 42) mod 2^6) - 32) & top_bit */
 	vpsubq %ymm6,%ymm2,%ymm10			/* v19 = v18 - sign((((raised >> 36) mod 2^6) - 32)) */
 	vpxor %ymm1,%ymm8,%ymm14			/* v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32)) */
-	vpmuludq %ymm0,%ymm10,%ymm3			/* 128*v19 */
+	vpmuludq %ymm0,%ymm10,%ymm3			/* 96*v19 */
 	vpsubq %ymm1,%ymm14,%ymm13			/* v22 = v21 - sign((((raised >> 42) mod 2^6) - 32)) */
-	vpmuludq %ymm0,%ymm13,%ymm5			/* 128*v22 */
-	vpor %ymm15,%ymm3,%ymm12			/* (128*v19) | v20 */
-	vmovdqu %ymm12,192(%rdi)			/* chunk0[6] = (128*v19) | v20 */
-	vpor %ymm11,%ymm5,%ymm4				/* (128*v22) | v23 */
-	vmovdqu %ymm4,224(%rdi)				/* chunk0[7] = (128*v22) | v23 */
+	vpmuludq %ymm0,%ymm13,%ymm5			/* 96*v22 */
+	vpor %ymm15,%ymm3,%ymm12			/* (96*v19) | v20 */
+	vmovdqu %ymm12,192(%rdi)			/* chunk0[6] = (96*v19) | v20 */
+	vpor %ymm11,%ymm5,%ymm4				/* (96*v22) | v23 */
+	vmovdqu %ymm4,224(%rdi)				/* chunk0[7] = (96*v22) | v23 */
 .Ledlanes_avxifma_recode_key.4:
 	addq $256,.L_chunk0(%rsp)			/* on to chunk0[1] */
 	subq $1,.L_rounds_left1(%rsp)
@@ -18836,7 +18903,7 @@ edlanes_avxifma_recode_key:
 /*
  * prefetch_key_entry(tables, digit)
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  * Stack: 8 bytes. Instructions: 13. Predicted on arrow-lake: 3 cycles.
  */
@@ -18894,42 +18961,46 @@ edlanes_avxifma_constant_2:
 	.size edlanes_avxifma_constant_2, . - edlanes_avxifma_constant_2
 
 /*
- * take_base_entry(point, table, digit)
- * Starts a sum with the entry that `add_base_entry` would add.
+ * take_key_entry(point, tables, digits)
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    table: 96 bytes
- *   in    digit: vector
- * Stack: 712 bytes. Instructions: 158. Predicted on arrow-lake: 51 cycles.
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
+ * Stack: 712 bytes. Instructions: 159. Predicted on arrow-lake: 56 cycles.
  */
-	.section .text.edlanes_avxifma_take_base_entry, "ax", @progbits
+	.section .text.edlanes_avxifma_take_key_entry, "ax", @progbits
 	.p2align 6
-	.type edlanes_avxifma_take_base_entry, @function
-edlanes_avxifma_take_base_entry:
+	.type edlanes_avxifma_take_key_entry, @function
+edlanes_avxifma_take_key_entry:
 	.set .L_spill, 0
 	.set .L_right_p, 160
 	.set .L_right_m, 320
 	.set .L_right_t, 480
 	.set .L_point, 640
-	.set .L_table, 648
-	.set .L_digit, 656
+	.set .L_tables, 648
+	.set .L_digits, 656
 	.cfi_startproc
 	sub $696,%rsp
 	.cfi_adjust_cfa_offset 696
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_table(%rsp)
-	mov %rdx,.L_digit(%rsp)
+	mov %rsi,.L_tables(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov .L_tables(%rsp),%rdi
+	mov .L_digits(%rsp),%rsi
+	add $64,%rsi					/* digits[2] */
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit */
-	/*        512, negative is digit */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
-.Ledlanes_avxifma_take_base_entry.0:
-	mov .L_digit(%rsp),%rdi
-	mov .L_table(%rsp),%rsi
-	mov (%rdi),%edx					/* lane 0 of digit */
-	mov 16(%rdi),%ecx				/* lane 2 of digit */
-	mov 8(%rdi),%r8d				/* lane 1 of digit */
-	mov 24(%rdi),%r9d				/* lane 3 of digit */
+.Ledlanes_avxifma_take_key_entry.0:
+	mov .L_digits(%rsp),%rdi
+	mov .L_tables(%rsp),%rsi
+	mov (%rdi),%edx					/* lane 0 of digits[0] */
+	mov 16(%rdi),%ecx				/* lane 2 of digits[0] */
+	mov 8(%rdi),%r8d				/* lane 1 of digits[0] */
+	mov 24(%rdi),%r9d				/* lane 3 of digits[0] */
 	vmovdqu (%rsi,%rdx),%xmm0
 	vmovdqu (%rsi,%r8),%xmm1
 	vmovdqu 16(%rsi,%rdx),%xmm2
@@ -18958,122 +19029,119 @@ edlanes_avxifma_take_base_entry:
 	vpor %ymm11,%ymm2,%ymm8
 	vpand %ymm14,%ymm8,%ymm9			/* P1[2] */
 	vpsllq $39,%ymm13,%ymm10
-	vpsrlq $12,%ymm13,%ymm0
+	vpsrlq $12,%ymm13,%ymm0				/* P1[4] */
 	vpor %ymm10,%ymm7,%ymm1
-	vpand %ymm14,%ymm0,%ymm6			/* P1[4] */
-	vpand %ymm14,%ymm1,%ymm12			/* P1[3] */
-	vpunpcklqdq %ymm4,%ymm3,%ymm2
-	vmovdqu 48(%rsi,%rdx),%xmm11
-	vmovdqu 48(%rsi,%r8),%xmm8
-	vpunpckhqdq %ymm4,%ymm3,%ymm13
-	vpand %ymm14,%ymm2,%ymm7			/* M1[0] */
-	vpsrlq $51,%ymm2,%ymm10
-	vinserti128 $1,48(%rsi,%rcx),%ymm11,%ymm0
-	vinserti128 $1,48(%rsi,%r9),%ymm8,%ymm1
-	vpsllq $13,%ymm13,%ymm3
-	vpsrlq $38,%ymm13,%ymm4
-	vpunpcklqdq %ymm1,%ymm0,%ymm2
-	vpunpckhqdq %ymm1,%ymm0,%ymm11
-	vpor %ymm3,%ymm10,%ymm8
-	vmovdqu 64(%rsi,%rdx),%xmm13
-	vmovdqu 64(%rsi,%r8),%xmm0
-	vpand %ymm14,%ymm8,%ymm1			/* M1[1] */
-	vpsllq $26,%ymm2,%ymm10
-	vpsrlq $25,%ymm2,%ymm3
-	vpor %ymm10,%ymm4,%ymm8
-	vpand %ymm14,%ymm8,%ymm2			/* M1[2] */
-	vpsllq $39,%ymm11,%ymm4
-	vpsrlq $12,%ymm11,%ymm10
-	vpor %ymm4,%ymm3,%ymm8
-	vpand %ymm14,%ymm10,%ymm11			/* M1[4] */
-	vpand %ymm14,%ymm8,%ymm3			/* M1[3] */
-	vmovdqu 80(%rsi,%rdx),%xmm4
-	vinserti128 $1,64(%rsi,%rcx),%ymm13,%ymm10
-	vinserti128 $1,64(%rsi,%r9),%ymm0,%ymm8
-	vmovdqu 80(%rsi,%r8),%xmm13
-	vpunpcklqdq %ymm8,%ymm10,%ymm0
-	vpunpckhqdq %ymm8,%ymm10,%ymm10
-	vpxor %ymm8,%ymm8,%ymm8
-	vpcmpgtq (%rdi),%ymm8,%ymm8			/* negative = sign(digit) */
-	vinserti128 $1,80(%rsi,%rcx),%ymm4,%ymm4
-	vmovdqu %ymm6,.L_spill+0*32(%rsp)		/* spill P1[4] */
-	vpand %ymm14,%ymm0,%ymm6			/* T1[0] */
-	vpsrlq $51,%ymm0,%ymm0
-	vinserti128 $1,80(%rsi,%r9),%ymm13,%ymm13
-	vmovdqu %ymm11,.L_spill+1*32(%rsp)		/* spill M1[4] */
-	vpunpcklqdq %ymm13,%ymm4,%ymm11
-	vpunpckhqdq %ymm13,%ymm4,%ymm4
+	vpand %ymm14,%ymm1,%ymm6			/* P1[3] */
+	vpunpcklqdq %ymm4,%ymm3,%ymm12
+	vmovdqu 48(%rsi,%rdx),%xmm2
+	vmovdqu 48(%rsi,%r8),%xmm11
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vpand %ymm14,%ymm12,%ymm13			/* M1[0] */
+	vpsrlq $51,%ymm12,%ymm7
+	vinserti128 $1,48(%rsi,%rcx),%ymm2,%ymm10
+	vinserti128 $1,48(%rsi,%r9),%ymm11,%ymm1
+	vpsllq $13,%ymm8,%ymm3
+	vpsrlq $38,%ymm8,%ymm4
+	vpunpcklqdq %ymm1,%ymm10,%ymm12
+	vpunpckhqdq %ymm1,%ymm10,%ymm2
+	vpor %ymm3,%ymm7,%ymm11
+	vmovdqu 64(%rsi,%rdx),%xmm8
+	vmovdqu 64(%rsi,%r8),%xmm10
+	vpand %ymm14,%ymm11,%ymm1			/* M1[1] */
+	vpsllq $26,%ymm12,%ymm7
+	vpsrlq $25,%ymm12,%ymm3
+	vpor %ymm7,%ymm4,%ymm11
+	vpand %ymm14,%ymm11,%ymm12			/* M1[2] */
+	vpsllq $39,%ymm2,%ymm4
+	vpsrlq $12,%ymm2,%ymm7				/* M1[4] */
+	vpor %ymm4,%ymm3,%ymm11
+	vpand %ymm14,%ymm11,%ymm2			/* M1[3] */
+	vmovdqu 80(%rsi,%rdx),%xmm3
+	vinserti128 $1,64(%rsi,%rcx),%ymm8,%ymm4
+	vinserti128 $1,64(%rsi,%r9),%ymm10,%ymm11
+	vmovdqu 80(%rsi,%r8),%xmm8
+	vpunpcklqdq %ymm11,%ymm4,%ymm10
+	vpunpckhqdq %ymm11,%ymm4,%ymm4
+	vpxor %ymm11,%ymm11,%ymm11
+	vpcmpgtq (%rdi),%ymm11,%ymm11			/* negative = sign(digits[0]) */
+	vinserti128 $1,80(%rsi,%rcx),%ymm3,%ymm3
+	vmovdqu %ymm0,.L_spill+0*32(%rsp)		/* spill P1[4] */
+	vpand %ymm14,%ymm10,%ymm0			/* T1[0] */
+	vpsrlq $51,%ymm10,%ymm10
+	vinserti128 $1,80(%rsi,%r9),%ymm8,%ymm8
+	vmovdqu %ymm7,.L_spill+1*32(%rsp)		/* spill M1[4] */
+	vpunpcklqdq %ymm8,%ymm3,%ymm7
+	vpunpckhqdq %ymm8,%ymm3,%ymm3
 	/* t0 = -T1 */
-	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm13
-	vpsubq %ymm6,%ymm13,%ymm13			/* t0[0] = bias_fffffffffffda - T1[0] */
-	vmovdqu %ymm12,.L_spill+2*32(%rsp)		/* spill P1[3] */
-	vpsllq $13,%ymm10,%ymm12
-	vpor %ymm12,%ymm0,%ymm0
-	vpsrlq $38,%ymm10,%ymm12
-	vpsllq $26,%ymm11,%ymm10
+	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm8
+	vpsubq %ymm0,%ymm8,%ymm8			/* t0[0] = bias_fffffffffffda - T1[0] */
+	vmovdqu %ymm6,.L_spill+2*32(%rsp)		/* spill P1[3] */
+	vpsllq $13,%ymm4,%ymm6
+	vpor %ymm6,%ymm10,%ymm10
+	vpsrlq $38,%ymm4,%ymm6
+	vpsllq $26,%ymm7,%ymm4
 	/* T3 = select(negative, t0, T1) */
-	vpblendvb %ymm8,%ymm13,%ymm6,%ymm6		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpand %ymm14,%ymm0,%ymm13			/* T1[1] */
-	vpor %ymm10,%ymm12,%ymm0
-	vpsrlq $25,%ymm11,%ymm12
-	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm10
-	vpsubq %ymm13,%ymm10,%ymm11			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vpand %ymm14,%ymm0,%ymm0			/* T1[2] */
-	vmovdqu %ymm3,.L_spill+3*32(%rsp)		/* spill M1[3] */
-	vpsllq $39,%ymm4,%ymm3
+	vpblendvb %ymm11,%ymm8,%ymm0,%ymm0		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpand %ymm14,%ymm10,%ymm8			/* T1[1] */
+	vpor %ymm4,%ymm6,%ymm10
+	vpsrlq $25,%ymm7,%ymm6
+	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm4
+	vpsubq %ymm8,%ymm4,%ymm7			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vpand %ymm14,%ymm10,%ymm10			/* T1[2] */
+	vmovdqu %ymm2,.L_spill+3*32(%rsp)		/* spill M1[3] */
+	vpsllq $39,%ymm3,%ymm2
 	vmovdqu %ymm9,.L_spill+4*32(%rsp)		/* spill P1[2] */
-	vpsubq %ymm0,%ymm10,%ymm9			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vpor %ymm3,%ymm12,%ymm12
-	vpsrlq $12,%ymm4,%ymm3
+	vpsubq %ymm10,%ymm4,%ymm9			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vpor %ymm2,%ymm6,%ymm6
+	vpsrlq $12,%ymm3,%ymm2				/* T1[4] */
 	/* store T3 */
-	vmovdqu %ymm6,.L_right_t+0*32(%rsp)		/* right.t[0] = T3[0] */
-	vpblendvb %ymm8,%ymm11,%ymm13,%ymm4		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpand %ymm14,%ymm12,%ymm6			/* T1[3] */
-	vpand %ymm14,%ymm3,%ymm13			/* T1[4] */
-	vpblendvb %ymm8,%ymm9,%ymm0,%ymm11		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpsubq %ymm6,%ymm10,%ymm12			/* t0[3] = bias_ffffffffffffe - T1[3] */
-	vpsubq %ymm13,%ymm10,%ymm3			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vmovdqu %ymm4,.L_right_t+1*32(%rsp)		/* right.t[1] = T3[1] */
-	vpblendvb %ymm8,%ymm12,%ymm6,%ymm14		/* T3[3] = negative ? t0[3] : T1[3] */
-	vpblendvb %ymm8,%ymm3,%ymm13,%ymm0		/* T3[4] = negative ? t0[4] : T1[4] */
+	vmovdqu %ymm0,.L_right_t+0*32(%rsp)		/* right.t[0] = T3[0] */
+	vpblendvb %ymm11,%ymm7,%ymm8,%ymm3		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpand %ymm14,%ymm6,%ymm0			/* T1[3] */
+	vpsubq %ymm2,%ymm4,%ymm8			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vpblendvb %ymm11,%ymm9,%ymm10,%ymm7		/* T3[2] = negative ? t0[2] : T1[2] */
+	vpsubq %ymm0,%ymm4,%ymm6			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpblendvb %ymm11,%ymm8,%ymm2,%ymm14		/* T3[4] = negative ? t0[4] : T1[4] */
+	vmovdqu %ymm3,.L_right_t+1*32(%rsp)		/* right.t[1] = T3[1] */
+	vpblendvb %ymm11,%ymm6,%ymm0,%ymm10		/* T3[3] = negative ? t0[3] : T1[3] */
 	/* P3 = select(negative, M1, P1) */
-	vpblendvb %ymm8,%ymm7,%ymm15,%ymm9		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqu %ymm11,.L_right_t+2*32(%rsp)		/* right.t[2] = T3[2] */
-	vpblendvb %ymm8,%ymm1,%ymm5,%ymm10		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqu %ymm14,.L_right_t+3*32(%rsp)		/* right.t[3] = T3[3] */
-	vmovdqu %ymm0,.L_right_t+4*32(%rsp)		/* right.t[4] = T3[4] */
-	vmovdqu .L_spill+4*32(%rsp),%ymm4		/* reload P1[2] */
-	vpblendvb %ymm8,%ymm2,%ymm4,%ymm6		/* P3[2] = negative ? M1[2] : P1[2] */
-	/* M3 = select(negative, P1, M1) */
-	vpblendvb %ymm8,%ymm15,%ymm7,%ymm12		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpblendvb %ymm8,%ymm5,%ymm1,%ymm13		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpblendvb %ymm11,%ymm13,%ymm15,%ymm9		/* P3[0] = negative ? M1[0] : P1[0] */
+	vmovdqu %ymm7,.L_right_t+2*32(%rsp)		/* right.t[2] = T3[2] */
+	vpblendvb %ymm11,%ymm1,%ymm5,%ymm4		/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu %ymm14,.L_right_t+4*32(%rsp)		/* right.t[4] = T3[4] */
+	vmovdqu .L_spill+4*32(%rsp),%ymm2		/* reload P1[2] */
+	vpblendvb %ymm11,%ymm12,%ymm2,%ymm8		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqu %ymm10,.L_right_t+3*32(%rsp)		/* right.t[3] = T3[3] */
 	/* store P3 */
 	vmovdqu %ymm9,.L_right_p+0*32(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu %ymm10,.L_right_p+1*32(%rsp)		/* right.p[1] = P3[1] */
 	vmovdqu .L_spill+2*32(%rsp),%ymm3		/* reload P1[3] */
-	vmovdqu .L_spill+3*32(%rsp),%ymm11		/* reload M1[3] */
-	vpblendvb %ymm8,%ymm11,%ymm3,%ymm14		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqu %ymm6,.L_right_p+2*32(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqu .L_spill+0*32(%rsp),%ymm0		/* reload P1[4] */
-	vmovdqu .L_spill+1*32(%rsp),%ymm7		/* reload M1[4] */
-	vpblendvb %ymm8,%ymm7,%ymm0,%ymm15		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqu .L_spill+3*32(%rsp),%ymm0		/* reload M1[3] */
+	vpblendvb %ymm11,%ymm0,%ymm3,%ymm6		/* P3[3] = negative ? M1[3] : P1[3] */
+	/* M3 = select(negative, P1, M1) */
+	vpblendvb %ymm11,%ymm15,%ymm13,%ymm7		/* M3[0] = negative ? P1[0] : M1[0] */
+	vmovdqu %ymm4,.L_right_p+1*32(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqu .L_spill+0*32(%rsp),%ymm14		/* reload P1[4] */
+	vmovdqu .L_spill+1*32(%rsp),%ymm10		/* reload M1[4] */
+	vpblendvb %ymm11,%ymm10,%ymm14,%ymm9		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqu %ymm8,.L_right_p+2*32(%rsp)		/* right.p[2] = P3[2] */
+	vpblendvb %ymm11,%ymm5,%ymm1,%ymm13		/* M3[1] = negative ? P1[1] : M1[1] */
+	vmovdqu %ymm6,.L_right_p+3*32(%rsp)		/* right.p[3] = P3[3] */
 	/* store M3 */
-	vmovdqu %ymm12,.L_right_m+0*32(%rsp)		/* right.m[0] = M3[0] */
-	vpblendvb %ymm8,%ymm4,%ymm2,%ymm1		/* M3[2] = negative ? P1[2] : M1[2] */
-	vpblendvb %ymm8,%ymm3,%ymm11,%ymm5		/* M3[3] = negative ? P1[3] : M1[3] */
-	vmovdqu %ymm14,.L_right_p+3*32(%rsp)		/* right.p[3] = P3[3] */
+	vmovdqu %ymm7,.L_right_m+0*32(%rsp)		/* right.m[0] = M3[0] */
+	vpblendvb %ymm11,%ymm2,%ymm12,%ymm15		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpblendvb %ymm11,%ymm3,%ymm0,%ymm4		/* M3[3] = negative ? P1[3] : M1[3] */
+	vmovdqu %ymm9,.L_right_p+4*32(%rsp)		/* right.p[4] = P3[4] */
+	vpblendvb %ymm11,%ymm14,%ymm10,%ymm8		/* M3[4] = negative ? P1[4] : M1[4] */
 	vmovdqu %ymm13,.L_right_m+1*32(%rsp)		/* right.m[1] = M3[1] */
-	vpblendvb %ymm8,%ymm0,%ymm7,%ymm9		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu %ymm15,.L_right_p+4*32(%rsp)		/* right.p[4] = P3[4] */
-	vmovdqu %ymm1,.L_right_m+2*32(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu %ymm5,.L_right_m+3*32(%rsp)		/* right.m[3] = M3[3] */
-	vmovdqu %ymm9,.L_right_m+4*32(%rsp)		/* right.m[4] = M3[4] */
-.Ledlanes_avxifma_take_base_entry.1:
+	vmovdqu %ymm15,.L_right_m+2*32(%rsp)		/* right.m[2] = M3[2] */
+	vmovdqu %ymm4,.L_right_m+3*32(%rsp)		/* right.m[3] = M3[3] */
+	vmovdqu %ymm8,.L_right_m+4*32(%rsp)		/* right.m[4] = M3[4] */
+.Ledlanes_avxifma_take_key_entry.1:
 
 	/* formula: lift_niels */
 	/*   in:  P1 is right.p, M1 is right.m, T1 is right.t */
 	/*   out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-.Ledlanes_avxifma_take_base_entry.2:
+.Ledlanes_avxifma_take_key_entry.2:
 	mov .L_point(%rsp),%rdi				/* E3 */
 	lea .L_right_p(%rsp),%rsi			/* P1 */
 	lea .L_right_m(%rsp),%rdx			/* M1 */
@@ -19089,35 +19157,35 @@ edlanes_avxifma_take_base_entry:
 	mov .L_point(%rsp),%rdi
 	add $320,%rdi					/* G3, in point.g */
 	call edlanes_avxifma_constant_2			/* G3 = 2 */
-.Ledlanes_avxifma_take_base_entry.3:
+.Ledlanes_avxifma_take_key_entry.3:
 	/* end of lift_niels */
 	add $696,%rsp
 	.cfi_adjust_cfa_offset -696
 	ret
 	.cfi_endproc
-	.size edlanes_avxifma_take_base_entry, . - edlanes_avxifma_take_base_entry
+	.size edlanes_avxifma_take_key_entry, . - edlanes_avxifma_take_key_entry
 
 /*
  * add_key_entry(point, tables, digits)
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
- * Stack: 1600 bytes. Instructions: 122. Predicted on arrow-lake: 263 cycles.
+ * Stack: 1600 bytes. Instructions: 151. Predicted on arrow-lake: 274 cycles.
  */
 	.section .text.edlanes_avxifma_add_key_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_add_key_entry, @function
 edlanes_avxifma_add_key_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 192
-	.set .L_right, 192
-	.set .L_right_m, 352
-	.set .L_right_t, 512
-	.set .L_left, 672
-	.set .L_point, 1312
-	.set .L_tables, 1320
-	.set .L_digits, 1328
+	.set .L_right_p, 160
+	.set .L_right, 160
+	.set .L_right_m, 320
+	.set .L_right_t, 480
+	.set .L_left, 640
+	.set .L_point, 1280
+	.set .L_tables, 1288
+	.set .L_digits, 1296
 	.cfi_startproc
 	sub $1336,%rsp
 	.cfi_adjust_cfa_offset 1336
@@ -19130,8 +19198,8 @@ edlanes_avxifma_add_key_entry:
 	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at */
-	/*        digits[0] from bit 640, negative is digits[0] */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_avxifma_add_key_entry.0:
 	mov .L_digits(%rsp),%rdi
@@ -19147,105 +19215,134 @@ edlanes_avxifma_add_key_entry:
 	vinserti128 $1,(%rsi,%r9),%ymm1,%ymm4
 	vinserti128 $1,16(%rsi,%rcx),%ymm2,%ymm5
 	vmovdqu 16(%rsi,%r8),%xmm6
-	vpunpcklqdq %ymm4,%ymm3,%ymm7			/* P1[0] */
-	vpunpckhqdq %ymm4,%ymm3,%ymm8			/* P1[1] */
+	vpunpcklqdq %ymm4,%ymm3,%ymm7
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
 	vmovdqu 32(%rsi,%rdx),%xmm9
 	vmovdqu 32(%rsi,%r8),%xmm10
 	vinserti128 $1,16(%rsi,%r9),%ymm6,%ymm11
-	vpunpcklqdq %ymm11,%ymm5,%ymm12			/* P1[2] */
-	vpunpckhqdq %ymm11,%ymm5,%ymm13			/* P1[3] */
-	vinserti128 $1,32(%rsi,%rcx),%ymm9,%ymm14
-	vinserti128 $1,32(%rsi,%r9),%ymm10,%ymm15
-	vmovdqu 48(%rsi,%rdx),%xmm0
-	vmovdqu 48(%rsi,%r8),%xmm1
-	vpunpcklqdq %ymm15,%ymm14,%ymm2			/* P1[4] */
-	vpunpckhqdq %ymm15,%ymm14,%ymm3			/* M1[0] */
-	vmovdqu 64(%rsi,%rdx),%xmm4
-	vinserti128 $1,48(%rsi,%rcx),%ymm0,%ymm6
-	vinserti128 $1,48(%rsi,%r9),%ymm1,%ymm5
-	vmovdqu 64(%rsi,%r8),%xmm11
-	vpunpcklqdq %ymm5,%ymm6,%ymm9			/* M1[1] */
-	vpunpckhqdq %ymm5,%ymm6,%ymm10			/* M1[2] */
-	vinserti128 $1,64(%rsi,%rcx),%ymm4,%ymm14
-	vmovdqu 80(%rsi,%rdx),%xmm15
-	vmovdqu 80(%rsi,%r8),%xmm0
-	vinserti128 $1,64(%rsi,%r9),%ymm11,%ymm1
-	vpunpcklqdq %ymm1,%ymm14,%ymm6			/* M1[3] */
-	vpunpckhqdq %ymm1,%ymm14,%ymm5			/* M1[4] */
-	vinserti128 $1,80(%rsi,%rcx),%ymm15,%ymm4
-	vinserti128 $1,80(%rsi,%r9),%ymm0,%ymm11
-	vmovdqu 96(%rsi,%rdx),%xmm14
-	vmovdqu 96(%rsi,%r8),%xmm1
-	vpunpcklqdq %ymm11,%ymm4,%ymm15			/* T1[0] */
-	vpunpckhqdq %ymm11,%ymm4,%ymm0			/* T1[1] */
-	vmovdqu 112(%rsi,%rdx),%xmm4
+	vpunpcklqdq %ymm11,%ymm5,%ymm12
+	vpunpckhqdq %ymm11,%ymm5,%ymm13
+	vmovdqu .Ledlanes_avxifma_pool.mask_51_bits(%rip),%ymm14
+	vpand %ymm14,%ymm7,%ymm15			/* P1[0] */
+	vpsrlq $51,%ymm7,%ymm0
+	vpsllq $13,%ymm8,%ymm1
+	vpsrlq $38,%ymm8,%ymm2
+	vinserti128 $1,32(%rsi,%rcx),%ymm9,%ymm3
+	vinserti128 $1,32(%rsi,%r9),%ymm10,%ymm4
+	vpor %ymm1,%ymm0,%ymm6
+	vpand %ymm14,%ymm6,%ymm5			/* P1[1] */
+	vpsllq $26,%ymm12,%ymm11
+	vpsrlq $25,%ymm12,%ymm7
+	vpor %ymm11,%ymm2,%ymm8
+	vpand %ymm14,%ymm8,%ymm9			/* P1[2] */
+	vpsllq $39,%ymm13,%ymm10
+	vpsrlq $12,%ymm13,%ymm0				/* P1[4] */
+	vpor %ymm10,%ymm7,%ymm1
+	vpand %ymm14,%ymm1,%ymm6			/* P1[3] */
+	vpunpcklqdq %ymm4,%ymm3,%ymm12
+	vmovdqu 48(%rsi,%rdx),%xmm2
+	vmovdqu 48(%rsi,%r8),%xmm11
+	vpunpckhqdq %ymm4,%ymm3,%ymm8
+	vpand %ymm14,%ymm12,%ymm13			/* M1[0] */
+	vpsrlq $51,%ymm12,%ymm7
+	vinserti128 $1,48(%rsi,%rcx),%ymm2,%ymm10
+	vinserti128 $1,48(%rsi,%r9),%ymm11,%ymm1
+	vpsllq $13,%ymm8,%ymm3
+	vpsrlq $38,%ymm8,%ymm4
+	vpunpcklqdq %ymm1,%ymm10,%ymm12
+	vpunpckhqdq %ymm1,%ymm10,%ymm2
+	vpor %ymm3,%ymm7,%ymm11
+	vmovdqu 64(%rsi,%rdx),%xmm8
+	vmovdqu 64(%rsi,%r8),%xmm10
+	vpand %ymm14,%ymm11,%ymm1			/* M1[1] */
+	vpsllq $26,%ymm12,%ymm7
+	vpsrlq $25,%ymm12,%ymm3
+	vpor %ymm7,%ymm4,%ymm11
+	vpand %ymm14,%ymm11,%ymm12			/* M1[2] */
+	vpsllq $39,%ymm2,%ymm4
+	vpsrlq $12,%ymm2,%ymm7				/* M1[4] */
+	vpor %ymm4,%ymm3,%ymm11
+	vpand %ymm14,%ymm11,%ymm2			/* M1[3] */
+	vmovdqu 80(%rsi,%rdx),%xmm3
+	vinserti128 $1,64(%rsi,%rcx),%ymm8,%ymm4
+	vinserti128 $1,64(%rsi,%r9),%ymm10,%ymm11
+	vmovdqu 80(%rsi,%r8),%xmm8
+	vpunpcklqdq %ymm11,%ymm4,%ymm10
+	vpunpckhqdq %ymm11,%ymm4,%ymm4
+	vpxor %ymm11,%ymm11,%ymm11
+	vpcmpgtq (%rdi),%ymm11,%ymm11			/* negative = sign(digits[0]) */
+	vinserti128 $1,80(%rsi,%rcx),%ymm3,%ymm3
+	vmovdqu %ymm0,.L_spill+0*32(%rsp)		/* spill P1[4] */
+	vpand %ymm14,%ymm10,%ymm0			/* T1[0] */
+	vpsrlq $51,%ymm10,%ymm10
+	vinserti128 $1,80(%rsi,%r9),%ymm8,%ymm8
+	vmovdqu %ymm7,.L_spill+1*32(%rsp)		/* spill M1[4] */
+	vpunpcklqdq %ymm8,%ymm3,%ymm7
+	vpunpckhqdq %ymm8,%ymm3,%ymm3
 	/* t0 = -T1 */
-	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm11
-	vpsubq %ymm15,%ymm11,%ymm11			/* t0[0] = bias_fffffffffffda - T1[0] */
-	vmovdqu %ymm2,.L_spill+0*32(%rsp)		/* spill P1[4] */
-	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm2
-	vmovdqu %ymm5,.L_spill+1*32(%rsp)		/* spill M1[4] */
-	vpsubq %ymm0,%ymm2,%ymm5			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vinserti128 $1,96(%rsi,%rcx),%ymm14,%ymm14
-	vinserti128 $1,96(%rsi,%r9),%ymm1,%ymm1
-	vmovdqu %ymm13,.L_spill+2*32(%rsp)		/* spill P1[3] */
-	vmovdqu 112(%rsi,%r8),%xmm13
-	vmovdqu %ymm13,.L_spill+3*32(%rsp)		/* spill */
-	vpunpcklqdq %ymm1,%ymm14,%ymm13			/* T1[2] */
-	vpunpckhqdq %ymm1,%ymm14,%ymm14			/* T1[3] */
-	vinserti128 $1,112(%rsi,%rcx),%ymm4,%ymm1
-	vpxor %ymm4,%ymm4,%ymm4
-	vpcmpgtq (%rdi),%ymm4,%ymm4			/* negative = sign(digits[0]) */
-	vmovdqu %ymm1,.L_spill+4*32(%rsp)		/* spill */
-	vpsubq %ymm13,%ymm2,%ymm1			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vmovdqu %ymm6,.L_spill+5*32(%rsp)		/* spill M1[3] */
-	vpsubq %ymm14,%ymm2,%ymm6			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vmovdqu .Ledlanes_avxifma_pool.bias_fffffffffffda(%rip),%ymm8
+	vpsubq %ymm0,%ymm8,%ymm8			/* t0[0] = bias_fffffffffffda - T1[0] */
+	vmovdqu %ymm6,.L_spill+2*32(%rsp)		/* spill P1[3] */
+	vpsllq $13,%ymm4,%ymm6
+	vpor %ymm6,%ymm10,%ymm10
+	vpsrlq $38,%ymm4,%ymm6
+	vpsllq $26,%ymm7,%ymm4
 	/* T3 = select(negative, t0, T1) */
-	vpblendvb %ymm4,%ymm11,%ymm15,%ymm15		/* T3[0] = negative ? t0[0] : T1[0] */
-	vpblendvb %ymm4,%ymm5,%ymm0,%ymm11		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpblendvb %ymm4,%ymm1,%ymm13,%ymm0		/* T3[2] = negative ? t0[2] : T1[2] */
-	vpblendvb %ymm4,%ymm6,%ymm14,%ymm5		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpblendvb %ymm11,%ymm8,%ymm0,%ymm0		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpand %ymm14,%ymm10,%ymm8			/* T1[1] */
+	vpor %ymm4,%ymm6,%ymm10
+	vpsrlq $25,%ymm7,%ymm6
+	vmovdqu .Ledlanes_avxifma_pool.bias_ffffffffffffe(%rip),%ymm4
+	vpsubq %ymm8,%ymm4,%ymm7			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vpand %ymm14,%ymm10,%ymm10			/* T1[2] */
+	vmovdqu %ymm2,.L_spill+3*32(%rsp)		/* spill M1[3] */
+	vpsllq $39,%ymm3,%ymm2
+	vmovdqu %ymm9,.L_spill+4*32(%rsp)		/* spill P1[2] */
+	vpsubq %ymm10,%ymm4,%ymm9			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vpor %ymm2,%ymm6,%ymm6
+	vpsrlq $12,%ymm3,%ymm2				/* T1[4] */
 	/* store T3 */
-	vmovdqu %ymm15,.L_right_t+0*32(%rsp)		/* right.t[0] = T3[0] */
-	vmovdqu %ymm11,.L_right_t+1*32(%rsp)		/* right.t[1] = T3[1] */
+	vmovdqu %ymm0,.L_right_t+0*32(%rsp)		/* right.t[0] = T3[0] */
+	vpblendvb %ymm11,%ymm7,%ymm8,%ymm3		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpand %ymm14,%ymm6,%ymm0			/* T1[3] */
+	vpsubq %ymm2,%ymm4,%ymm8			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vpblendvb %ymm11,%ymm9,%ymm10,%ymm7		/* T3[2] = negative ? t0[2] : T1[2] */
+	vpsubq %ymm0,%ymm4,%ymm6			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpblendvb %ymm11,%ymm8,%ymm2,%ymm14		/* T3[4] = negative ? t0[4] : T1[4] */
+	vmovdqu %ymm3,.L_right_t+1*32(%rsp)		/* right.t[1] = T3[1] */
+	vpblendvb %ymm11,%ymm6,%ymm0,%ymm10		/* T3[3] = negative ? t0[3] : T1[3] */
 	/* P3 = select(negative, M1, P1) */
-	vpblendvb %ymm4,%ymm3,%ymm7,%ymm13		/* P3[0] = negative ? M1[0] : P1[0] */
-	vpblendvb %ymm4,%ymm9,%ymm8,%ymm1		/* P3[1] = negative ? M1[1] : P1[1] */
-	vmovdqu %ymm0,.L_right_t+2*32(%rsp)		/* right.t[2] = T3[2] */
-	vmovdqu %ymm5,.L_right_t+3*32(%rsp)		/* right.t[3] = T3[3] */
-	vpblendvb %ymm4,%ymm10,%ymm12,%ymm14		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqu .L_spill+2*32(%rsp),%ymm6		/* reload P1[3] */
-	vmovdqu .L_spill+5*32(%rsp),%ymm15		/* reload M1[3] */
-	vpblendvb %ymm4,%ymm15,%ymm6,%ymm11		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqu .L_spill+3*32(%rsp),%ymm0		/* reload */
-	vinserti128 $1,112(%rsi,%r9),%ymm0,%ymm5
+	vpblendvb %ymm11,%ymm13,%ymm15,%ymm9		/* P3[0] = negative ? M1[0] : P1[0] */
+	vmovdqu %ymm7,.L_right_t+2*32(%rsp)		/* right.t[2] = T3[2] */
+	vpblendvb %ymm11,%ymm1,%ymm5,%ymm4		/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqu %ymm14,.L_right_t+4*32(%rsp)		/* right.t[4] = T3[4] */
+	vmovdqu .L_spill+4*32(%rsp),%ymm2		/* reload P1[2] */
+	vpblendvb %ymm11,%ymm12,%ymm2,%ymm8		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqu %ymm10,.L_right_t+3*32(%rsp)		/* right.t[3] = T3[3] */
 	/* store P3 */
-	vmovdqu %ymm13,.L_right_p+0*32(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu %ymm1,.L_right_p+1*32(%rsp)		/* right.p[1] = P3[1] */
-	vmovdqu .L_spill+0*32(%rsp),%ymm0		/* reload P1[4] */
-	vmovdqu .L_spill+1*32(%rsp),%ymm13		/* reload M1[4] */
-	vpblendvb %ymm4,%ymm13,%ymm0,%ymm1		/* P3[4] = negative ? M1[4] : P1[4] */
-	vmovdqu .L_spill+4*32(%rsp),%ymm0		/* reload */
-	vpunpcklqdq %ymm5,%ymm0,%ymm0			/* T1[4] */
-	vmovdqu %ymm14,.L_right_p+2*32(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqu %ymm11,.L_right_p+3*32(%rsp)		/* right.p[3] = P3[3] */
+	vmovdqu %ymm9,.L_right_p+0*32(%rsp)		/* right.p[0] = P3[0] */
+	vmovdqu .L_spill+2*32(%rsp),%ymm3		/* reload P1[3] */
+	vmovdqu .L_spill+3*32(%rsp),%ymm0		/* reload M1[3] */
+	vpblendvb %ymm11,%ymm0,%ymm3,%ymm6		/* P3[3] = negative ? M1[3] : P1[3] */
 	/* M3 = select(negative, P1, M1) */
-	vpblendvb %ymm4,%ymm7,%ymm3,%ymm5		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpblendvb %ymm4,%ymm8,%ymm9,%ymm14		/* M3[1] = negative ? P1[1] : M1[1] */
-	vpsubq %ymm0,%ymm2,%ymm11			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vpblendvb %ymm4,%ymm11,%ymm0,%ymm3		/* T3[4] = negative ? t0[4] : T1[4] */
-	vmovdqu %ymm1,.L_right_p+4*32(%rsp)		/* right.p[4] = P3[4] */
-	vpblendvb %ymm4,%ymm12,%ymm10,%ymm7		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpblendvb %ymm11,%ymm15,%ymm13,%ymm7		/* M3[0] = negative ? P1[0] : M1[0] */
+	vmovdqu %ymm4,.L_right_p+1*32(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqu .L_spill+0*32(%rsp),%ymm14		/* reload P1[4] */
+	vmovdqu .L_spill+1*32(%rsp),%ymm10		/* reload M1[4] */
+	vpblendvb %ymm11,%ymm10,%ymm14,%ymm9		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqu %ymm8,.L_right_p+2*32(%rsp)		/* right.p[2] = P3[2] */
+	vpblendvb %ymm11,%ymm5,%ymm1,%ymm13		/* M3[1] = negative ? P1[1] : M1[1] */
+	vmovdqu %ymm6,.L_right_p+3*32(%rsp)		/* right.p[3] = P3[3] */
 	/* store M3 */
-	vmovdqu %ymm5,.L_right_m+0*32(%rsp)		/* right.m[0] = M3[0] */
-	vmovdqu %ymm14,.L_right_m+1*32(%rsp)		/* right.m[1] = M3[1] */
-	vpblendvb %ymm4,%ymm6,%ymm15,%ymm9		/* M3[3] = negative ? P1[3] : M1[3] */
-	vmovdqu .L_spill+0*32(%rsp),%ymm8		/* reload P1[4] */
-	vpblendvb %ymm4,%ymm8,%ymm13,%ymm2		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu %ymm3,.L_right_t+4*32(%rsp)		/* right.t[4] = T3[4] */
-	vmovdqu %ymm7,.L_right_m+2*32(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu %ymm9,.L_right_m+3*32(%rsp)		/* right.m[3] = M3[3] */
-	vmovdqu %ymm2,.L_right_m+4*32(%rsp)		/* right.m[4] = M3[4] */
+	vmovdqu %ymm7,.L_right_m+0*32(%rsp)		/* right.m[0] = M3[0] */
+	vpblendvb %ymm11,%ymm2,%ymm12,%ymm15		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpblendvb %ymm11,%ymm3,%ymm0,%ymm4		/* M3[3] = negative ? P1[3] : M1[3] */
+	vmovdqu %ymm9,.L_right_p+4*32(%rsp)		/* right.p[4] = P3[4] */
+	vpblendvb %ymm11,%ymm14,%ymm10,%ymm8		/* M3[4] = negative ? P1[4] : M1[4] */
+	vmovdqu %ymm13,.L_right_m+1*32(%rsp)		/* right.m[1] = M3[1] */
+	vmovdqu %ymm15,.L_right_m+2*32(%rsp)		/* right.m[2] = M3[2] */
+	vmovdqu %ymm4,.L_right_m+3*32(%rsp)		/* right.m[3] = M3[3] */
+	vmovdqu %ymm8,.L_right_m+4*32(%rsp)		/* right.m[4] = M3[4] */
 .Ledlanes_avxifma_add_key_entry.1:
 	lea .L_left(%rsp),%rdi
 	mov .L_point(%rsp),%rsi
@@ -19266,8 +19363,8 @@ edlanes_avxifma_add_key_entry:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 7104 bytes. Instructions: 278. Predicted on arrow-lake: 25645 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 7040 bytes. Instructions: 210. Predicted on arrow-lake: 23438 cycles.
  */
 	.section .text.edlanes_avxifma_start_known, "ax", @progbits
 	.p2align 6
@@ -19291,40 +19388,27 @@ edlanes_avxifma_start_known:
 	.set .L_source0, 5248
 	.set .L_target1, 5256
 	.set .L_rounds_left2, 5264
-	.set .L_table3, 5272
-	.set .L_digit4, 5280
+	.set .L_digit3, 5272
+	.set .L_rounds_left4, 5280
 	.set .L_rounds_left5, 5288
-	.set .L_digit6, 5296
-	.set .L_rounds_left7, 5304
+	.set .L_table6, 5296
+	.set .L_digit7, 5304
 	.set .L_rounds_left8, 5312
-	.set .L_digit9, 5320
-	.set .L_rounds_left10, 5328
+	.set .L_rounds_left9, 5320
+	.set .L_digit10, 5328
 	.set .L_rounds_left11, 5336
-	.set .L_table12, 5344
+	.set .L_rounds_left12, 5344
 	.set .L_digit13, 5352
 	.set .L_rounds_left14, 5360
-	.set .L_rounds_left15, 5368
+	.set .L_table15, 5368
 	.set .L_digit16, 5376
 	.set .L_rounds_left17, 5384
-	.set .L_rounds_left18, 5392
-	.set .L_table19, 5400
-	.set .L_digit20, 5408
-	.set .L_rounds_left21, 5416
-	.set .L_rounds_left22, 5424
-	.set .L_digit23, 5432
-	.set .L_rounds_left24, 5440
-	.set .L_rounds_left25, 5448
-	.set .L_table26, 5456
-	.set .L_digit27, 5464
-	.set .L_rounds_left28, 5472
-	.set .L_digit29, 5480
-	.set .L_rounds_left30, 5488
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1400,%rsp
-	.cfi_adjust_cfa_offset 1400
+	sub $1336,%rsp
+	.cfi_adjust_cfa_offset 1336
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -19344,52 +19428,70 @@ edlanes_avxifma_start_known:
 	lea .L_plain(%rsp),%rdi
 	lea .L_h(%rsp),%rsi
 	call edlanes_avxifma_recode_key			/* plain = the signed digits of h */
-	lea .L_plain+4*32(%rsp),%rax
-	mov %rax,.L_source0(%rsp)			/* source0 points to plain[4] */
+	lea .L_plain+2*32(%rsp),%rax
+	mov %rax,.L_source0(%rsp)			/* source0 points to plain[2] */
 	lea .L_aimed+0*32(%rsp),%rax
 	mov %rax,.L_target1(%rsp)			/* target1 points to aimed[0] */
 
-	/* loop, 5 times */
-	movq $5,.L_rounds_left2(%rsp)
+	/* loop, 3 times */
+	movq $3,.L_rounds_left2(%rsp)
 .Ledlanes_avxifma_start_known.0:
 
 	/* block: aim each digit at its key and table */
 .Ledlanes_avxifma_start_known.1:
 	mov .L_source0(%rsp),%rdi
 	mov .L_target1(%rsp),%rsi
-	vmovdqu 1280(%rdi),%ymm0			/* source0[40] */
+	vmovdqu 1344(%rdi),%ymm0			/* source0[42] */
 	vmovdqu .L_offset+0*32(%rsp),%ymm1		/* offset[0] */
-	vpaddq %ymm1,%ymm0,%ymm2			/* source0[40] + offset[0] */
-	vpaddq 1120(%rdi),%ymm1,%ymm3			/* source0[35] + offset[0] */
-	vpaddq 960(%rdi),%ymm1,%ymm4			/* source0[30] + offset[0] */
-	vpaddq .Ledlanes_avxifma_pool.number_33792(%rip),%ymm2,%ymm5	/* (source0[40] + offset[0]) + 33792 */
-	vpaddq .Ledlanes_avxifma_pool.number_29568(%rip),%ymm3,%ymm6	/* (source0[35] + offset[0]) + 29568 */
-	vpaddq .Ledlanes_avxifma_pool.number_25344(%rip),%ymm4,%ymm7	/* (source0[30] + offset[0]) + 25344 */
-	vmovdqu %ymm5,(%rsi)				/* target1[0] = (source0[40] + offset[0]) + 33792 */
-	vmovdqu %ymm6,32(%rsi)				/* target1[1] = (source0[35] + offset[0]) + 29568 */
-	vpaddq 800(%rdi),%ymm1,%ymm8			/* source0[25] + offset[0] */
-	vpaddq 640(%rdi),%ymm1,%ymm9			/* source0[20] + offset[0] */
-	vmovdqu %ymm7,64(%rsi)				/* target1[2] = (source0[30] + offset[0]) + 25344 */
-	vpaddq 480(%rdi),%ymm1,%ymm10			/* source0[15] + offset[0] */
-	vpaddq .Ledlanes_avxifma_pool.number_21120(%rip),%ymm8,%ymm11	/* (source0[25] + offset[0]) + 21120 */
-	vpaddq .Ledlanes_avxifma_pool.number_16896(%rip),%ymm9,%ymm12	/* (source0[20] + offset[0]) + 16896 */
-	vpaddq .Ledlanes_avxifma_pool.number_12672(%rip),%ymm10,%ymm13	/* (source0[15] + offset[0]) + 12672 */
-	vmovdqu %ymm11,96(%rsi)				/* target1[3] = (source0[25] + offset[0]) + 21120 */
-	vmovdqu %ymm12,128(%rsi)			/* target1[4] = (source0[20] + offset[0]) + 16896 */
-	vpaddq 320(%rdi),%ymm1,%ymm14			/* source0[10] + offset[0] */
-	vpaddq 160(%rdi),%ymm1,%ymm15			/* source0[5] + offset[0] */
-	vmovdqu %ymm13,160(%rsi)			/* target1[5] = (source0[15] + offset[0]) + 12672 */
-	vpaddq .Ledlanes_avxifma_pool.number_8448(%rip),%ymm14,%ymm0	/* (source0[10] + offset[0]) + 8448 */
-	vpaddq .Ledlanes_avxifma_pool.number_4224(%rip),%ymm15,%ymm2	/* (source0[5] + offset[0]) + 4224 */
-	vpaddq (%rdi),%ymm1,%ymm3			/* source0 + offset[0] */
-	vmovdqu %ymm0,192(%rsi)				/* target1[6] = (source0[10] + offset[0]) + 8448 */
-	vmovdqu %ymm2,224(%rsi)				/* target1[7] = (source0[5] + offset[0]) + 4224 */
-	vmovdqu %ymm3,256(%rsi)				/* target1[8] = source0 + offset[0] */
+	vpaddq %ymm1,%ymm0,%ymm2			/* source0[42] + offset[0] */
+	vpaddq 1248(%rdi),%ymm1,%ymm3			/* source0[39] + offset[0] */
+	vpaddq 1152(%rdi),%ymm1,%ymm4			/* source0[36] + offset[0] */
+	vpaddq .Ledlanes_avxifma_pool.number_44352(%rip),%ymm2,%ymm5	/* (source0[42] + offset[0]) + 44352 */
+	vpaddq .Ledlanes_avxifma_pool.number_41184(%rip),%ymm3,%ymm6	/* (source0[39] + offset[0]) + 41184 */
+	vpaddq .Ledlanes_avxifma_pool.number_38016(%rip),%ymm4,%ymm7	/* (source0[36] + offset[0]) + 38016 */
+	vmovdqu %ymm5,(%rsi)				/* target1[0] = (source0[42] + offset[0]) + 44352 */
+	vmovdqu %ymm6,32(%rsi)				/* target1[1] = (source0[39] + offset[0]) + 41184 */
+	vpaddq 1056(%rdi),%ymm1,%ymm8			/* source0[33] + offset[0] */
+	vpaddq 960(%rdi),%ymm1,%ymm9			/* source0[30] + offset[0] */
+	vmovdqu %ymm7,64(%rsi)				/* target1[2] = (source0[36] + offset[0]) + 38016 */
+	vpaddq 864(%rdi),%ymm1,%ymm10			/* source0[27] + offset[0] */
+	vpaddq .Ledlanes_avxifma_pool.number_34848(%rip),%ymm8,%ymm11	/* (source0[33] + offset[0]) + 34848 */
+	vpaddq .Ledlanes_avxifma_pool.number_31680(%rip),%ymm9,%ymm12	/* (source0[30] + offset[0]) + 31680 */
+	vpaddq .Ledlanes_avxifma_pool.number_28512(%rip),%ymm10,%ymm13	/* (source0[27] + offset[0]) + 28512 */
+	vmovdqu %ymm11,96(%rsi)				/* target1[3] = (source0[33] + offset[0]) + 34848 */
+	vmovdqu %ymm12,128(%rsi)			/* target1[4] = (source0[30] + offset[0]) + 31680 */
+	vpaddq 768(%rdi),%ymm1,%ymm14			/* source0[24] + offset[0] */
+	vpaddq 672(%rdi),%ymm1,%ymm15			/* source0[21] + offset[0] */
+	vmovdqu %ymm13,160(%rsi)			/* target1[5] = (source0[27] + offset[0]) + 28512 */
+	vpaddq 576(%rdi),%ymm1,%ymm0			/* source0[18] + offset[0] */
+	vpaddq .Ledlanes_avxifma_pool.number_25344(%rip),%ymm14,%ymm2	/* (source0[24] + offset[0]) + 25344 */
+	vpaddq .Ledlanes_avxifma_pool.number_22176(%rip),%ymm15,%ymm3	/* (source0[21] + offset[0]) + 22176 */
+	vpaddq .Ledlanes_avxifma_pool.number_19008(%rip),%ymm0,%ymm4	/* (source0[18] + offset[0]) + 19008 */
+	vmovdqu %ymm2,192(%rsi)				/* target1[6] = (source0[24] + offset[0]) + 25344 */
+	vmovdqu %ymm3,224(%rsi)				/* target1[7] = (source0[21] + offset[0]) + 22176 */
+	vpaddq 480(%rdi),%ymm1,%ymm5			/* source0[15] + offset[0] */
+	vpaddq 384(%rdi),%ymm1,%ymm6			/* source0[12] + offset[0] */
+	vmovdqu %ymm4,256(%rsi)				/* target1[8] = (source0[18] + offset[0]) + 19008 */
+	vpaddq 288(%rdi),%ymm1,%ymm7			/* source0[9] + offset[0] */
+	vpaddq .Ledlanes_avxifma_pool.number_15840(%rip),%ymm5,%ymm8	/* (source0[15] + offset[0]) + 15840 */
+	vpaddq .Ledlanes_avxifma_pool.number_12672(%rip),%ymm6,%ymm9	/* (source0[12] + offset[0]) + 12672 */
+	vpaddq .Ledlanes_avxifma_pool.number_9504(%rip),%ymm7,%ymm10	/* (source0[9] + offset[0]) + 9504 */
+	vmovdqu %ymm8,288(%rsi)				/* target1[9] = (source0[15] + offset[0]) + 15840 */
+	vmovdqu %ymm9,320(%rsi)				/* target1[10] = (source0[12] + offset[0]) + 12672 */
+	vpaddq 192(%rdi),%ymm1,%ymm11			/* source0[6] + offset[0] */
+	vpaddq 96(%rdi),%ymm1,%ymm12			/* source0[3] + offset[0] */
+	vmovdqu %ymm10,352(%rsi)			/* target1[11] = (source0[9] + offset[0]) + 9504 */
+	vpaddq .Ledlanes_avxifma_pool.number_6336(%rip),%ymm11,%ymm13	/* (source0[6] + offset[0]) + 6336 */
+	vpaddq .Ledlanes_avxifma_pool.number_3168(%rip),%ymm12,%ymm14	/* (source0[3] + offset[0]) + 3168 */
+	vpaddq (%rdi),%ymm1,%ymm15			/* source0 + offset[0] */
+	vmovdqu %ymm13,384(%rsi)			/* target1[12] = (source0[6] + offset[0]) + 6336 */
+	vmovdqu %ymm14,416(%rsi)			/* target1[13] = (source0[3] + offset[0]) + 3168 */
+	vmovdqu %ymm15,448(%rsi)			/* target1[14] = source0 + offset[0] */
 .Ledlanes_avxifma_start_known.2:
 	subq $1,.L_rounds_left2(%rsp)
 	jz .Ledlanes_avxifma_start_known.3		/* the last round ends here */
 	addq $-32,.L_source0(%rsp)			/* on to source0[-1] */
-	addq $288,.L_target1(%rsp)			/* on to target1[1] */
+	addq $480,.L_target1(%rsp)			/* on to target1[1] */
 	jmp .Ledlanes_avxifma_start_known.0		/* end of the loop */
 .Ledlanes_avxifma_start_known.3:
 
@@ -19408,235 +19510,128 @@ edlanes_avxifma_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[aimed[2]] */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table3(%rsp)			/* table3 points to base_comb[0] */
-	lea .L_base_digits+3*32(%rsp),%rax
-	mov %rax,.L_digit4(%rsp)			/* digit4 points to base_digits[3] */
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $128,%rsi					/* digit4[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avxifma_take_base_entry		/* total = +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $128,.L_digit4(%rsp)			/* on to digit4[4] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_aimed+1*32(%rsp),%rdx
+	call edlanes_avxifma_take_key_entry		/* total = +-tables[aimed[1][0]] */
+	lea .L_aimed+2*32(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to aimed[2] */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left4(%rsp)
 .Ledlanes_avxifma_start_known.6:
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $128,%rsi					/* digit4[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $128,.L_digit4(%rsp)			/* on to digit4[4] */
-	subq $1,.L_rounds_left5(%rsp)
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit3(%rsp),%rdx
+	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit3[0]] */
+	addq $32,.L_digit3(%rsp)			/* on to digit3[1] */
+	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avxifma_start_known.6		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table3[digit4] */
-	lea .L_aimed+1*32(%rsp),%rax
-	mov %rax,.L_digit6(%rsp)			/* digit6 points to aimed[1] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left7(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left5(%rsp)
 .Ledlanes_avxifma_start_known.7:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit6(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit6[0]] */
-	addq $32,.L_digit6(%rsp)			/* on to digit6[1] */
-	subq $1,.L_rounds_left7(%rsp)
-	jnz .Ledlanes_avxifma_start_known.7		/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left8(%rsp)
-.Ledlanes_avxifma_start_known.8:
-	lea .L_total(%rsp),%rdi
 	call edlanes_avxifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_start_known.7		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table6(%rsp)			/* table6 points to base_comb[0] */
+	lea .L_base_digits+1*32(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to base_digits[1] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left8(%rsp)
+.Ledlanes_avxifma_start_known.8:
+	mov .L_table6(%rsp),%rdi
+	add $12384,%rdi					/* table6[1][0] */
+	mov .L_digit7(%rsp),%rsi
+	add $64,%rsi					/* digit7[2] */
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch table6[1][digit7[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* total += +-table6[digit7] */
+	addq $12384,.L_table6(%rsp)			/* on to table6[1] */
+	addq $64,.L_digit7(%rsp)			/* on to digit7[2] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_avxifma_start_known.8		/* end of the loop */
-	lea .L_aimed+10*32(%rsp),%rax
-	mov %rax,.L_digit9(%rsp)			/* digit9 points to aimed[10] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* total += +-table6[digit7] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left10(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
 .Ledlanes_avxifma_start_known.9:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit9(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit9[0]] */
-	addq $32,.L_digit9(%rsp)			/* on to digit9[1] */
-	subq $1,.L_rounds_left10(%rsp)
+	call edlanes_avxifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_avxifma_start_known.9		/* end of the loop */
+	lea .L_aimed+16*32(%rsp),%rax
+	mov %rax,.L_digit10(%rsp)			/* digit10 points to aimed[16] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left11(%rsp)
+	/* loop, 14 times */
+	movq $14,.L_rounds_left11(%rsp)
 .Ledlanes_avxifma_start_known.10:
 	lea .L_total(%rsp),%rdi
-	call edlanes_avxifma_double			/* total = 2*total */
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit10(%rsp),%rdx
+	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit10[0]] */
+	addq $32,.L_digit10(%rsp)			/* on to digit10[1] */
 	subq $1,.L_rounds_left11(%rsp)
 	jnz .Ledlanes_avxifma_start_known.10		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table12(%rsp)			/* table12 points to base_comb[0] */
-	lea .L_base_digits+2*32(%rsp),%rax
-	mov %rax,.L_digit13(%rsp)			/* digit13 points to base_digits[2] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left14(%rsp)
-.Ledlanes_avxifma_start_known.11:
-	mov .L_table12(%rsp),%rdi
-	add $12384,%rdi					/* table12[1][0] */
-	mov .L_digit13(%rsp),%rsi
-	add $128,%rsi					/* digit13[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table12[1][digit13[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table12[digit13] */
-	addq $12384,.L_table12(%rsp)			/* on to table12[1] */
-	addq $128,.L_digit13(%rsp)			/* on to digit13[4] */
-	subq $1,.L_rounds_left14(%rsp)
-	jnz .Ledlanes_avxifma_start_known.11		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table12[digit13] */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left15(%rsp)
-.Ledlanes_avxifma_start_known.12:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avxifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_avxifma_start_known.12		/* end of the loop */
-	lea .L_aimed+18*32(%rsp),%rax
-	mov %rax,.L_digit16(%rsp)			/* digit16 points to aimed[18] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left17(%rsp)
-.Ledlanes_avxifma_start_known.13:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit16(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit16[0]] */
-	addq $32,.L_digit16(%rsp)			/* on to digit16[1] */
-	subq $1,.L_rounds_left17(%rsp)
-	jnz .Ledlanes_avxifma_start_known.13		/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left18(%rsp)
-.Ledlanes_avxifma_start_known.14:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avxifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left18(%rsp)
-	jnz .Ledlanes_avxifma_start_known.14		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table19(%rsp)			/* table19 points to base_comb[0] */
-	lea .L_base_digits+1*32(%rsp),%rax
-	mov %rax,.L_digit20(%rsp)			/* digit20 points to base_digits[1] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left21(%rsp)
-.Ledlanes_avxifma_start_known.15:
-	mov .L_table19(%rsp),%rdi
-	add $12384,%rdi					/* table19[1][0] */
-	mov .L_digit20(%rsp),%rsi
-	add $128,%rsi					/* digit20[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table19[1][digit20[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table19[digit20] */
-	addq $12384,.L_table19(%rsp)			/* on to table19[1] */
-	addq $128,.L_digit20(%rsp)			/* on to digit20[4] */
-	subq $1,.L_rounds_left21(%rsp)
-	jnz .Ledlanes_avxifma_start_known.15		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table19[digit20] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left22(%rsp)
-.Ledlanes_avxifma_start_known.16:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avxifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left22(%rsp)
-	jnz .Ledlanes_avxifma_start_known.16		/* end of the loop */
-	lea .L_aimed+27*32(%rsp),%rax
-	mov %rax,.L_digit23(%rsp)			/* digit23 points to aimed[27] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left24(%rsp)
-.Ledlanes_avxifma_start_known.17:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit23(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit23[0]] */
-	addq $32,.L_digit23(%rsp)			/* on to digit23[1] */
-	subq $1,.L_rounds_left24(%rsp)
-	jnz .Ledlanes_avxifma_start_known.17		/* end of the loop */
 
 	/* loop, 6 times */
-	movq $6,.L_rounds_left25(%rsp)
-.Ledlanes_avxifma_start_known.18:
+	movq $6,.L_rounds_left12(%rsp)
+.Ledlanes_avxifma_start_known.11:
 	lea .L_total(%rsp),%rdi
 	call edlanes_avxifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left25(%rsp)
-	jnz .Ledlanes_avxifma_start_known.18		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table26(%rsp)			/* table26 points to base_comb[0] */
-	lea .L_base_digits+0*32(%rsp),%rax
-	mov %rax,.L_digit27(%rsp)			/* digit27 points to base_digits[0] */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_avxifma_start_known.11		/* end of the loop */
+	lea .L_aimed+30*32(%rsp),%rax
+	mov %rax,.L_digit13(%rsp)			/* digit13 points to aimed[30] */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left28(%rsp)
-.Ledlanes_avxifma_start_known.19:
-	mov .L_table26(%rsp),%rdi
-	add $12384,%rdi					/* table26[1][0] */
-	mov .L_digit27(%rsp),%rsi
-	add $128,%rsi					/* digit27[4] */
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch table26[1][digit27[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table26[digit27] */
-	addq $12384,.L_table26(%rsp)			/* on to table26[1] */
-	addq $128,.L_digit27(%rsp)			/* on to digit27[4] */
-	subq $1,.L_rounds_left28(%rsp)
-	jnz .Ledlanes_avxifma_start_known.19		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* total += +-table26[digit27] */
-	lea .L_aimed+36*32(%rsp),%rax
-	mov %rax,.L_digit29(%rsp)			/* digit29 points to aimed[36] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left30(%rsp)
-.Ledlanes_avxifma_start_known.20:
+	/* loop, 15 times */
+	movq $15,.L_rounds_left14(%rsp)
+.Ledlanes_avxifma_start_known.12:
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
-	mov .L_digit29(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit29[0]] */
-	addq $32,.L_digit29(%rsp)			/* on to digit29[1] */
-	subq $1,.L_rounds_left30(%rsp)
-	jnz .Ledlanes_avxifma_start_known.20		/* end of the loop */
+	mov .L_digit13(%rsp),%rdx
+	call edlanes_avxifma_add_key_entry		/* total += +-tables[digit13[0]] */
+	addq $32,.L_digit13(%rsp)			/* on to digit13[1] */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_avxifma_start_known.12		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table15(%rsp)			/* table15 points to base_comb[0] */
+	lea .L_base_digits+0*32(%rsp),%rax
+	mov %rax,.L_digit16(%rsp)			/* digit16 points to base_digits[0] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left17(%rsp)
+.Ledlanes_avxifma_start_known.13:
+	mov .L_table15(%rsp),%rdi
+	add $12384,%rdi					/* table15[1][0] */
+	mov .L_digit16(%rsp),%rsi
+	add $64,%rsi					/* digit16[2] */
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch table15[1][digit16[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* total += +-table15[digit16] */
+	addq $12384,.L_table15(%rsp)			/* on to table15[1] */
+	addq $64,.L_digit16(%rsp)			/* on to digit16[2] */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_avxifma_start_known.13		/* end of the loop */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* total += +-table15[digit16] */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
-.Ledlanes_avxifma_start_known.21:
+.Ledlanes_avxifma_start_known.14:
 	mov .L_pending(%rsp),%rdi
 	add $160,%rdi					/* Y3, in pending.point.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -19651,7 +19646,7 @@ edlanes_avxifma_start_known:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
-.Ledlanes_avxifma_start_known.22:
+.Ledlanes_avxifma_start_known.15:
 	/* end of project */
 	mov .L_pending(%rsp),%rdi
 	add $480,%rdi					/* pending.earlier */
@@ -19662,8 +19657,8 @@ edlanes_avxifma_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $320,%rdx					/* pending.point.z */
 	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	add $5496,%rsp
-	.cfi_adjust_cfa_offset -5496
+	add $5432,%rsp
+	.cfi_adjust_cfa_offset -5432
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_known, . - edlanes_avxifma_start_known
@@ -19859,9 +19854,9 @@ edlanes_avxifma_match_commitments:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 640 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 8256 bytes. Instructions: 55.
+ * Stack: 8192 bytes. Instructions: 55.
  */
 	.section .text.edlanes_avxifma_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -20130,7 +20125,7 @@ edlanes_avxifma_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 2240 bytes. Instructions: 240. Predicted on arrow-lake: 334 cycles.
+ * Stack: 2240 bytes. Instructions: 236. Predicted on arrow-lake: 332 cycles.
  */
 	.section .text.edlanes_avxifma_deal_digits, "ax", @progbits
 	.p2align 6
@@ -20168,24 +20163,44 @@ edlanes_avxifma_deal_digits:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vpblendd $3,.L_base_digits+0*32(%rsp),%ymm0,%ymm1	/* blend(0, base_digits[0] in A) */
-	vpblendd $3,.L_base_digits+16*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[16] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm3	/* blend(0, 12384 in B) */
-	vpblendd $12,.L_base_digits+4*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B) */
-	vpblendd $12,.L_base_digits+20*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[16] in A), base_digits[20] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm3,%ymm6	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vpblendd $48,.L_base_digits+8*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[8] in C) */
-	vpblendd $48,.L_base_digits+24*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[24] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vpblendd $192,.L_base_digits+12*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D) */
-	vpblendd $192,.L_base_digits+28*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[24] in C), base_digits[28] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm12,%ymm13	/* blend(49536, 61920 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm13,%ymm15	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
-	vmovdqu %ymm14,(%rdi)				/* hands.base[0][0] = v2 + v3 */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm15,%ymm0	/* blend(v6, table_at_86688 in D) */
-	vpaddq %ymm0,%ymm11,%ymm1			/* v5 + blend(v6, table_at_86688 in D) */
-	vmovdqu %ymm1,32(%rdi)				/* hands.base[0][1] = v5 + blend(v6, table_at_86688 in D) */
+	vpblendd $3,.L_base_digits+8*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[8] in A) */
+	vpblendd $3,.L_base_digits+16*32(%rsp),%ymm0,%ymm3	/* blend(0, base_digits[16] in A) */
+	vpblendd $12,.L_base_digits+2*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B) */
+	vpblendd $12,.L_base_digits+10*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[8] in A), base_digits[10] in B) */
+	vpblendd $12,.L_base_digits+18*32(%rsp),%ymm3,%ymm6	/* v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B) */
+	vpblendd $48,.L_base_digits+4*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[4] in C) */
+	vpblendd $48,.L_base_digits+12*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[12] in C) */
+	vpblendd $48,.L_base_digits+20*32(%rsp),%ymm6,%ymm9	/* blend(v7, base_digits[20] in C) */
+	vpblendd $192,.L_base_digits+6*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D) */
+	vpblendd $192,.L_base_digits+14*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[12] in C), base_digits[14] in D) */
+	vpblendd $192,.L_base_digits+22*32(%rsp),%ymm9,%ymm12	/* v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D) */
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm13	/* blend(0, 12384 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm13,%ymm14	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm14,%ymm15	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vpaddq %ymm15,%ymm10,%ymm1			/* v2 + v3 */
+	vmovdqu %ymm1,(%rdi)				/* hands.base[0][0] = v2 + v3 */
+	vpblendd $3,.L_base_digits+24*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[24] in A) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm3
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm3,%ymm4	/* blend(49536, 61920 in B) */
+	vpblendd $12,.L_base_digits+26*32(%rsp),%ymm2,%ymm5	/* v11 = blend(blend(0, base_digits[24] in A), base_digits[26] in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm4,%ymm6	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
+	vpblendd $48,.L_base_digits+28*32(%rsp),%ymm5,%ymm7	/* blend(v11, base_digits[28] in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm6,%ymm8	/* blend(v6, table_at_86688 in D) */
+	vpblendd $192,.L_base_digits+30*32(%rsp),%ymm7,%ymm9	/* v12 = blend(blend(v11, base_digits[28] in C), base_digits[30] in D) */
+	vpaddq %ymm8,%ymm11,%ymm13			/* v5 + blend(v6, table_at_86688 in D) */
+	vmovdqu %ymm13,32(%rdi)				/* hands.base[0][1] = v5 + blend(v6, table_at_86688 in D) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_99072(%rip),%ymm14
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_111456(%rip),%ymm14,%ymm10	/* v9 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_148608(%rip),%ymm15
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_160992(%rip),%ymm15,%ymm1	/* v13 = blend(table_at_148608, table_at_160992 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_123840(%rip),%ymm10,%ymm0	/* blend(v9, table_at_123840 in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_173376(%rip),%ymm1,%ymm3	/* blend(v13, table_at_173376 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_136224(%rip),%ymm0,%ymm2	/* v10 = blend(blend(v9, table_at_123840 in C), table_at_136224 in D) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_185760(%rip),%ymm3,%ymm4	/* v14 = blend(blend(v13, table_at_173376 in C), table_at_185760 in D) */
+	vpaddq %ymm2,%ymm12,%ymm5			/* v8 + v10 */
+	vpaddq %ymm4,%ymm9,%ymm6			/* v12 + v14 */
+	vmovdqu %ymm5,64(%rdi)				/* hands.base[0][2] = v8 + v10 */
+	vmovdqu %ymm6,96(%rdi)				/* hands.base[0][3] = v12 + v14 */
 .Ledlanes_avxifma_deal_digits.1:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
@@ -20193,236 +20208,196 @@ edlanes_avxifma_deal_digits:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vpblendd $3,.L_base_digits+1*32(%rsp),%ymm0,%ymm1	/* blend(0, base_digits[1] in A) */
-	vpblendd $3,.L_base_digits+17*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[17] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm3	/* blend(0, 12384 in B) */
-	vpblendd $12,.L_base_digits+5*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B) */
-	vpblendd $12,.L_base_digits+21*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[17] in A), base_digits[21] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm3,%ymm6	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vpblendd $48,.L_base_digits+9*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[9] in C) */
-	vpblendd $48,.L_base_digits+25*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[25] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vpblendd $192,.L_base_digits+13*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D) */
-	vpblendd $192,.L_base_digits+29*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[25] in C), base_digits[29] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm12,%ymm13	/* blend(49536, 61920 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm13,%ymm15	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
-	vmovdqu %ymm14,64(%rdi)				/* hands.base[1][0] = v2 + v3 */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm15,%ymm0	/* blend(v6, table_at_86688 in D) */
-	vpaddq %ymm0,%ymm11,%ymm1			/* v5 + blend(v6, table_at_86688 in D) */
-	vmovdqu %ymm1,96(%rdi)				/* hands.base[1][1] = v5 + blend(v6, table_at_86688 in D) */
+	vpblendd $3,.L_base_digits+9*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[9] in A) */
+	vpblendd $3,.L_base_digits+17*32(%rsp),%ymm0,%ymm3	/* blend(0, base_digits[17] in A) */
+	vpblendd $12,.L_base_digits+3*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B) */
+	vpblendd $12,.L_base_digits+11*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[9] in A), base_digits[11] in B) */
+	vpblendd $12,.L_base_digits+19*32(%rsp),%ymm3,%ymm6	/* v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B) */
+	vpblendd $48,.L_base_digits+5*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[5] in C) */
+	vpblendd $48,.L_base_digits+13*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[13] in C) */
+	vpblendd $48,.L_base_digits+21*32(%rsp),%ymm6,%ymm9	/* blend(v7, base_digits[21] in C) */
+	vpblendd $192,.L_base_digits+7*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D) */
+	vpblendd $192,.L_base_digits+15*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[13] in C), base_digits[15] in D) */
+	vpblendd $192,.L_base_digits+23*32(%rsp),%ymm9,%ymm12	/* v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D) */
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm13	/* blend(0, 12384 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm13,%ymm14	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm14,%ymm15	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vpaddq %ymm15,%ymm10,%ymm1			/* v2 + v3 */
+	vmovdqu %ymm1,128(%rdi)				/* hands.base[1][0] = v2 + v3 */
+	vpblendd $3,.L_base_digits+25*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[25] in A) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm3
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm3,%ymm4	/* blend(49536, 61920 in B) */
+	vpblendd $12,.L_base_digits+27*32(%rsp),%ymm2,%ymm5	/* v11 = blend(blend(0, base_digits[25] in A), base_digits[27] in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm4,%ymm6	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
+	vpblendd $48,.L_base_digits+29*32(%rsp),%ymm5,%ymm7	/* blend(v11, base_digits[29] in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm6,%ymm8	/* blend(v6, table_at_86688 in D) */
+	vpblendd $192,.L_base_digits+31*32(%rsp),%ymm7,%ymm9	/* v12 = blend(blend(v11, base_digits[29] in C), base_digits[31] in D) */
+	vpaddq %ymm8,%ymm11,%ymm13			/* v5 + blend(v6, table_at_86688 in D) */
+	vmovdqu %ymm13,160(%rdi)			/* hands.base[1][1] = v5 + blend(v6, table_at_86688 in D) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_99072(%rip),%ymm14
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_111456(%rip),%ymm14,%ymm10	/* v9 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_148608(%rip),%ymm15
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_160992(%rip),%ymm15,%ymm1	/* v13 = blend(table_at_148608, table_at_160992 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_123840(%rip),%ymm10,%ymm0	/* blend(v9, table_at_123840 in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_173376(%rip),%ymm1,%ymm3	/* blend(v13, table_at_173376 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_136224(%rip),%ymm0,%ymm2	/* v10 = blend(blend(v9, table_at_123840 in C), table_at_136224 in D) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_185760(%rip),%ymm3,%ymm4	/* v14 = blend(blend(v13, table_at_173376 in C), table_at_185760 in D) */
+	vpaddq %ymm2,%ymm12,%ymm5			/* v8 + v10 */
+	vpaddq %ymm4,%ymm9,%ymm6			/* v12 + v14 */
+	vmovdqu %ymm5,192(%rdi)				/* hands.base[1][2] = v8 + v10 */
+	vmovdqu %ymm6,224(%rdi)				/* hands.base[1][3] = v12 + v14 */
 .Ledlanes_avxifma_deal_digits.3:
+	lea .L_plain(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	call edlanes_avxifma_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_avxifma_deal_digits.4:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_base_digits+2*32(%rsp),%ymm0,%ymm1	/* blend(0, base_digits[2] in A) */
-	vpblendd $3,.L_base_digits+18*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[18] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm3	/* blend(0, 12384 in B) */
-	vpblendd $12,.L_base_digits+6*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B) */
-	vpblendd $12,.L_base_digits+22*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[18] in A), base_digits[22] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm3,%ymm6	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vpblendd $48,.L_base_digits+10*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[10] in C) */
-	vpblendd $48,.L_base_digits+26*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[26] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vpblendd $192,.L_base_digits+14*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D) */
-	vpblendd $192,.L_base_digits+30*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[26] in C), base_digits[30] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm12,%ymm13	/* blend(49536, 61920 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm13,%ymm15	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
-	vmovdqu %ymm14,128(%rdi)			/* hands.base[2][0] = v2 + v3 */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm15,%ymm0	/* blend(v6, table_at_86688 in D) */
-	vpaddq %ymm0,%ymm11,%ymm1			/* v5 + blend(v6, table_at_86688 in D) */
-	vmovdqu %ymm1,160(%rdi)				/* hands.base[2][1] = v5 + blend(v6, table_at_86688 in D) */
+	vpblendd $3,.L_plain+0*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[0] in A) */
+	vpblendd $3,.L_plain+12*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[12] in A) */
+	vpblendd $3,.L_plain+24*32(%rsp),%ymm0,%ymm3	/* blend(0, plain[24] in A) */
+	vpblendd $12,.L_plain+3*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[0] in A), plain[3] in B) */
+	vpblendd $12,.L_plain+15*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[12] in A), plain[15] in B) */
+	vpblendd $12,.L_plain+27*32(%rsp),%ymm3,%ymm6	/* v7 = blend(blend(0, plain[24] in A), plain[27] in B) */
+	vpblendd $48,.L_plain+6*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[6] in C) */
+	vpblendd $48,.L_plain+18*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[18] in C) */
+	vpblendd $48,.L_plain+30*32(%rsp),%ymm6,%ymm9	/* blend(v7, plain[30] in C) */
+	vpblendd $192,.L_plain+9*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[6] in C), plain[9] in D) */
+	vpblendd $192,.L_plain+21*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[18] in C), plain[21] in D) */
+	vpblendd $192,.L_plain+33*32(%rsp),%ymm9,%ymm12	/* v8 = blend(blend(v7, plain[30] in C), plain[33] in D) */
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_3168(%rip),%ymm0,%ymm13	/* blend(0, 3168 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_6336(%rip),%ymm13,%ymm14	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_9504(%rip),%ymm14,%ymm15	/* v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vpaddq %ymm15,%ymm10,%ymm1			/* v2 + v3 */
+	vmovdqu .L_offset+0*32(%rsp),%ymm2		/* offset[0] */
+	vpaddq %ymm2,%ymm1,%ymm3			/* (v2 + v3) + offset[0] */
+	vmovdqu %ymm3,512(%rdi)				/* hands.key[8] = (v2 + v3) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm4
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_15840(%rip),%ymm4,%ymm5	/* blend(12672, 15840 in B) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm6
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_28512(%rip),%ymm6,%ymm7	/* blend(25344, 28512 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_19008(%rip),%ymm5,%ymm8	/* v6 = blend(blend(12672, 15840 in B), 19008 in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_31680(%rip),%ymm7,%ymm9	/* v9 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_22176(%rip),%ymm8,%ymm13	/* blend(v6, 22176 in D) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_34848(%rip),%ymm9,%ymm14	/* blend(v9, 34848 in D) */
+	vpaddq %ymm13,%ymm11,%ymm10			/* v5 + blend(v6, 22176 in D) */
+	vpaddq %ymm14,%ymm12,%ymm15			/* v8 + blend(v9, 34848 in D) */
+	vpblendd $3,.L_plain+36*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[36] in A) */
+	vpaddq %ymm2,%ymm10,%ymm3			/* (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vpaddq %ymm2,%ymm15,%ymm4			/* (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vpblendd $12,.L_plain+39*32(%rsp),%ymm1,%ymm6	/* v10 = blend(blend(0, plain[36] in A), plain[39] in B) */
+	vmovdqu %ymm3,544(%rdi)				/* hands.key[9] = (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vmovdqu %ymm4,576(%rdi)				/* hands.key[10] = (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_38016(%rip),%ymm5
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_41184(%rip),%ymm5,%ymm7	/* blend(38016, 41184 in B) */
+	vpblendd $48,.L_plain+42*32(%rsp),%ymm6,%ymm8	/* blend(v10, plain[42] in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_44352(%rip),%ymm7,%ymm9	/* v11 = blend(blend(38016, 41184 in B), 44352 in C) */
+	vpaddq %ymm9,%ymm8,%ymm11			/* blend(v10, plain[42] in C) + v11 */
+	vpaddq %ymm2,%ymm11,%ymm13			/* v12 = (blend(v10, plain[42] in C) + v11) + offset[0] */
+	vmovdqu %ymm13,608(%rdi)			/* hands.key[11] = v12 */
 .Ledlanes_avxifma_deal_digits.5:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_avxifma_deal_digits.6:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_base_digits+3*32(%rsp),%ymm0,%ymm1	/* blend(0, base_digits[3] in A) */
-	vpblendd $3,.L_base_digits+19*32(%rsp),%ymm0,%ymm2	/* blend(0, base_digits[19] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_12384(%rip),%ymm0,%ymm3	/* blend(0, 12384 in B) */
-	vpblendd $12,.L_base_digits+7*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B) */
-	vpblendd $12,.L_base_digits+23*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, base_digits[19] in A), base_digits[23] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_24768(%rip),%ymm3,%ymm6	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vpblendd $48,.L_base_digits+11*32(%rsp),%ymm4,%ymm7	/* blend(v1, base_digits[11] in C) */
-	vpblendd $48,.L_base_digits+27*32(%rsp),%ymm5,%ymm8	/* blend(v4, base_digits[27] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_37152(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vpblendd $192,.L_base_digits+15*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D) */
-	vpblendd $192,.L_base_digits+31*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, base_digits[27] in C), base_digits[31] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_49536(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_61920(%rip),%ymm12,%ymm13	/* blend(49536, 61920 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_74304(%rip),%ymm13,%ymm15	/* v6 = blend(blend(49536, 61920 in B), table_at_74304 in C) */
-	vmovdqu %ymm14,192(%rdi)			/* hands.base[3][0] = v2 + v3 */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_86688(%rip),%ymm15,%ymm0	/* blend(v6, table_at_86688 in D) */
-	vpaddq %ymm0,%ymm11,%ymm1			/* v5 + blend(v6, table_at_86688 in D) */
-	vmovdqu %ymm1,224(%rdi)				/* hands.base[3][1] = v5 + blend(v6, table_at_86688 in D) */
+	vpblendd $3,.L_plain+1*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[1] in A) */
+	vpblendd $3,.L_plain+13*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[13] in A) */
+	vpblendd $3,.L_plain+25*32(%rsp),%ymm0,%ymm3	/* blend(0, plain[25] in A) */
+	vpblendd $12,.L_plain+4*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[1] in A), plain[4] in B) */
+	vpblendd $12,.L_plain+16*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[13] in A), plain[16] in B) */
+	vpblendd $12,.L_plain+28*32(%rsp),%ymm3,%ymm6	/* v7 = blend(blend(0, plain[25] in A), plain[28] in B) */
+	vpblendd $48,.L_plain+7*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[7] in C) */
+	vpblendd $48,.L_plain+19*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[19] in C) */
+	vpblendd $48,.L_plain+31*32(%rsp),%ymm6,%ymm9	/* blend(v7, plain[31] in C) */
+	vpblendd $192,.L_plain+10*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[7] in C), plain[10] in D) */
+	vpblendd $192,.L_plain+22*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[19] in C), plain[22] in D) */
+	vpblendd $192,.L_plain+34*32(%rsp),%ymm9,%ymm12	/* v8 = blend(blend(v7, plain[31] in C), plain[34] in D) */
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_3168(%rip),%ymm0,%ymm13	/* blend(0, 3168 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_6336(%rip),%ymm13,%ymm14	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_9504(%rip),%ymm14,%ymm15	/* v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vpaddq %ymm15,%ymm10,%ymm1			/* v2 + v3 */
+	vmovdqu .L_offset+0*32(%rsp),%ymm2		/* offset[0] */
+	vpaddq %ymm2,%ymm1,%ymm3			/* (v2 + v3) + offset[0] */
+	vmovdqu %ymm3,384(%rdi)				/* hands.key[4] = (v2 + v3) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm4
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_15840(%rip),%ymm4,%ymm5	/* blend(12672, 15840 in B) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm6
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_28512(%rip),%ymm6,%ymm7	/* blend(25344, 28512 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_19008(%rip),%ymm5,%ymm8	/* v6 = blend(blend(12672, 15840 in B), 19008 in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_31680(%rip),%ymm7,%ymm9	/* v9 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_22176(%rip),%ymm8,%ymm13	/* blend(v6, 22176 in D) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_34848(%rip),%ymm9,%ymm14	/* blend(v9, 34848 in D) */
+	vpaddq %ymm13,%ymm11,%ymm10			/* v5 + blend(v6, 22176 in D) */
+	vpaddq %ymm14,%ymm12,%ymm15			/* v8 + blend(v9, 34848 in D) */
+	vpblendd $3,.L_plain+37*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[37] in A) */
+	vpaddq %ymm2,%ymm10,%ymm3			/* (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vpaddq %ymm2,%ymm15,%ymm4			/* (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vpblendd $12,.L_plain+40*32(%rsp),%ymm1,%ymm6	/* v10 = blend(blend(0, plain[37] in A), plain[40] in B) */
+	vmovdqu %ymm3,416(%rdi)				/* hands.key[5] = (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vmovdqu %ymm4,448(%rdi)				/* hands.key[6] = (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_38016(%rip),%ymm5
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_41184(%rip),%ymm5,%ymm7	/* blend(38016, 41184 in B) */
+	vpaddq %ymm7,%ymm6,%ymm8			/* v10 + blend(38016, 41184 in B) */
+	vpaddq %ymm2,%ymm8,%ymm9			/* v11 = (v10 + blend(38016, 41184 in B)) + offset[0] */
+	vmovdqu %ymm9,480(%rdi)				/* hands.key[7] = v11 */
 .Ledlanes_avxifma_deal_digits.7:
-	lea .L_plain(%rsp),%rdi
-	lea .L_h(%rsp),%rsi
-	call edlanes_avxifma_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_avxifma_deal_digits.8:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_plain+0*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[0] in A) */
-	vpblendd $3,.L_plain+20*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[20] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_4224(%rip),%ymm0,%ymm3	/* blend(0, 4224 in B) */
-	vpblendd $12,.L_plain+5*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[0] in A), plain[5] in B) */
-	vpblendd $12,.L_plain+25*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[20] in A), plain[25] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_8448(%rip),%ymm3,%ymm6	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpblendd $48,.L_plain+10*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[10] in C) */
-	vpblendd $48,.L_plain+30*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[30] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpblendd $192,.L_plain+15*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[10] in C), plain[15] in D) */
-	vpblendd $192,.L_plain+35*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[30] in C), plain[35] in D) */
-	vpblendd $3,.L_plain+40*32(%rsp),%ymm0,%ymm12	/* blend(0, plain[40] in A) */
-	vpaddq %ymm9,%ymm10,%ymm13			/* v2 + v3 */
-	vpaddq .Ledlanes_avxifma_pool.table_at_33792(%rip),%ymm12,%ymm14	/* blend(0, plain[40] in A) + 33792 */
-	vmovdqu .L_offset+0*32(%rsp),%ymm15		/* offset[0] */
-	vpaddq %ymm15,%ymm13,%ymm1			/* (v2 + v3) + offset[0] */
-	vpaddq %ymm15,%ymm14,%ymm2			/* v7 = (blend(0, plain[40] in A) + 33792) + offset[0] */
-	vmovdqu %ymm1,576(%rdi)				/* hands.key[10] = (v2 + v3) + offset[0] */
-	vmovdqu %ymm2,640(%rdi)				/* hands.key[12] = v7 */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_16896(%rip),%ymm3
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_21120(%rip),%ymm3,%ymm4	/* blend(16896, 21120 in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm4,%ymm5	/* v6 = blend(blend(16896, 21120 in B), 25344 in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_29568(%rip),%ymm5,%ymm6	/* blend(v6, 29568 in D) */
-	vpaddq %ymm6,%ymm11,%ymm7			/* v5 + blend(v6, 29568 in D) */
-	vpaddq %ymm15,%ymm7,%ymm8			/* (v5 + blend(v6, 29568 in D)) + offset[0] */
-	vmovdqu %ymm8,608(%rdi)				/* hands.key[11] = (v5 + blend(v6, 29568 in D)) + offset[0] */
+	vpblendd $3,.L_plain+2*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[2] in A) */
+	vpblendd $3,.L_plain+14*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[14] in A) */
+	vpblendd $3,.L_plain+26*32(%rsp),%ymm0,%ymm3	/* blend(0, plain[26] in A) */
+	vpblendd $12,.L_plain+5*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[2] in A), plain[5] in B) */
+	vpblendd $12,.L_plain+17*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[14] in A), plain[17] in B) */
+	vpblendd $12,.L_plain+29*32(%rsp),%ymm3,%ymm6	/* v7 = blend(blend(0, plain[26] in A), plain[29] in B) */
+	vpblendd $48,.L_plain+8*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[8] in C) */
+	vpblendd $48,.L_plain+20*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[20] in C) */
+	vpblendd $48,.L_plain+32*32(%rsp),%ymm6,%ymm9	/* blend(v7, plain[32] in C) */
+	vpblendd $192,.L_plain+11*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[8] in C), plain[11] in D) */
+	vpblendd $192,.L_plain+23*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[20] in C), plain[23] in D) */
+	vpblendd $192,.L_plain+35*32(%rsp),%ymm9,%ymm12	/* v8 = blend(blend(v7, plain[32] in C), plain[35] in D) */
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_3168(%rip),%ymm0,%ymm13	/* blend(0, 3168 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_6336(%rip),%ymm13,%ymm14	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_9504(%rip),%ymm14,%ymm15	/* v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vpaddq %ymm15,%ymm10,%ymm1			/* v2 + v3 */
+	vmovdqu .L_offset+0*32(%rsp),%ymm2		/* offset[0] */
+	vpaddq %ymm2,%ymm1,%ymm3			/* (v2 + v3) + offset[0] */
+	vmovdqu %ymm3,256(%rdi)				/* hands.key[0] = (v2 + v3) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm4
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_15840(%rip),%ymm4,%ymm5	/* blend(12672, 15840 in B) */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm6
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_28512(%rip),%ymm6,%ymm7	/* blend(25344, 28512 in B) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_19008(%rip),%ymm5,%ymm8	/* v6 = blend(blend(12672, 15840 in B), 19008 in C) */
+	vpblendd $48,.Ledlanes_avxifma_pool.table_at_31680(%rip),%ymm7,%ymm9	/* v9 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_22176(%rip),%ymm8,%ymm13	/* blend(v6, 22176 in D) */
+	vpblendd $192,.Ledlanes_avxifma_pool.table_at_34848(%rip),%ymm9,%ymm14	/* blend(v9, 34848 in D) */
+	vpaddq %ymm13,%ymm11,%ymm10			/* v5 + blend(v6, 22176 in D) */
+	vpaddq %ymm14,%ymm12,%ymm15			/* v8 + blend(v9, 34848 in D) */
+	vpblendd $3,.L_plain+38*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[38] in A) */
+	vpaddq %ymm2,%ymm10,%ymm3			/* (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vpaddq %ymm2,%ymm15,%ymm4			/* (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vpblendd $12,.L_plain+41*32(%rsp),%ymm1,%ymm6	/* v10 = blend(blend(0, plain[38] in A), plain[41] in B) */
+	vmovdqu %ymm3,288(%rdi)				/* hands.key[1] = (v5 + blend(v6, 22176 in D)) + offset[0] */
+	vmovdqu %ymm4,320(%rdi)				/* hands.key[2] = (v8 + blend(v9, 34848 in D)) + offset[0] */
+	vmovdqu .Ledlanes_avxifma_pool.table_at_38016(%rip),%ymm5
+	vpblendd $12,.Ledlanes_avxifma_pool.table_at_41184(%rip),%ymm5,%ymm7	/* blend(38016, 41184 in B) */
+	vpaddq %ymm7,%ymm6,%ymm8			/* v10 + blend(38016, 41184 in B) */
+	vpaddq %ymm2,%ymm8,%ymm9			/* v11 = (v10 + blend(38016, 41184 in B)) + offset[0] */
+	vmovdqu %ymm9,352(%rdi)				/* hands.key[3] = v11 */
 .Ledlanes_avxifma_deal_digits.9:
 
-	/* block: deal a round's digits to the lanes, and aim each at its table */
+	/* block: nothing follows the last digit */
 .Ledlanes_avxifma_deal_digits.10:
 	mov .L_hands(%rsp),%rdi
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_plain+1*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[1] in A) */
-	vpblendd $3,.L_plain+21*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[21] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_4224(%rip),%ymm0,%ymm3	/* blend(0, 4224 in B) */
-	vpblendd $12,.L_plain+6*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[1] in A), plain[6] in B) */
-	vpblendd $12,.L_plain+26*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[21] in A), plain[26] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_8448(%rip),%ymm3,%ymm6	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpblendd $48,.L_plain+11*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[11] in C) */
-	vpblendd $48,.L_plain+31*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[31] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpblendd $192,.L_plain+16*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[11] in C), plain[16] in D) */
-	vpblendd $192,.L_plain+36*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[31] in C), plain[36] in D) */
-	vpblendd $3,.L_plain+41*32(%rsp),%ymm0,%ymm12	/* blend(0, plain[41] in A) */
-	vpaddq %ymm9,%ymm10,%ymm13			/* v2 + v3 */
-	vpaddq .Ledlanes_avxifma_pool.table_at_33792(%rip),%ymm12,%ymm14	/* blend(0, plain[41] in A) + 33792 */
-	vmovdqu .L_offset+0*32(%rsp),%ymm15		/* offset[0] */
-	vpaddq %ymm15,%ymm13,%ymm1			/* (v2 + v3) + offset[0] */
-	vpaddq %ymm15,%ymm14,%ymm2			/* v7 = (blend(0, plain[41] in A) + 33792) + offset[0] */
-	vmovdqu %ymm1,480(%rdi)				/* hands.key[7] = (v2 + v3) + offset[0] */
-	vmovdqu %ymm2,544(%rdi)				/* hands.key[9] = v7 */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_16896(%rip),%ymm3
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_21120(%rip),%ymm3,%ymm4	/* blend(16896, 21120 in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm4,%ymm5	/* v6 = blend(blend(16896, 21120 in B), 25344 in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_29568(%rip),%ymm5,%ymm6	/* blend(v6, 29568 in D) */
-	vpaddq %ymm6,%ymm11,%ymm7			/* v5 + blend(v6, 29568 in D) */
-	vpaddq %ymm15,%ymm7,%ymm8			/* (v5 + blend(v6, 29568 in D)) + offset[0] */
-	vmovdqu %ymm8,512(%rdi)				/* hands.key[8] = (v5 + blend(v6, 29568 in D)) + offset[0] */
-.Ledlanes_avxifma_deal_digits.11:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avxifma_deal_digits.12:
-	mov .L_hands(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_plain+2*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[2] in A) */
-	vpblendd $3,.L_plain+22*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[22] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_4224(%rip),%ymm0,%ymm3	/* blend(0, 4224 in B) */
-	vpblendd $12,.L_plain+7*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[2] in A), plain[7] in B) */
-	vpblendd $12,.L_plain+27*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[22] in A), plain[27] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_8448(%rip),%ymm3,%ymm6	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpblendd $48,.L_plain+12*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[12] in C) */
-	vpblendd $48,.L_plain+32*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[32] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpblendd $192,.L_plain+17*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[12] in C), plain[17] in D) */
-	vpblendd $192,.L_plain+37*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[32] in C), plain[37] in D) */
-	vpblendd $3,.L_plain+42*32(%rsp),%ymm0,%ymm12	/* blend(0, plain[42] in A) */
-	vpaddq %ymm9,%ymm10,%ymm13			/* v2 + v3 */
-	vpaddq .Ledlanes_avxifma_pool.table_at_33792(%rip),%ymm12,%ymm14	/* blend(0, plain[42] in A) + 33792 */
-	vmovdqu .L_offset+0*32(%rsp),%ymm15		/* offset[0] */
-	vpaddq %ymm15,%ymm13,%ymm1			/* (v2 + v3) + offset[0] */
-	vpaddq %ymm15,%ymm14,%ymm2			/* v7 = (blend(0, plain[42] in A) + 33792) + offset[0] */
-	vmovdqu %ymm1,384(%rdi)				/* hands.key[4] = (v2 + v3) + offset[0] */
-	vmovdqu %ymm2,448(%rdi)				/* hands.key[6] = v7 */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_16896(%rip),%ymm3
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_21120(%rip),%ymm3,%ymm4	/* blend(16896, 21120 in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm4,%ymm5	/* v6 = blend(blend(16896, 21120 in B), 25344 in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_29568(%rip),%ymm5,%ymm6	/* blend(v6, 29568 in D) */
-	vpaddq %ymm6,%ymm11,%ymm7			/* v5 + blend(v6, 29568 in D) */
-	vpaddq %ymm15,%ymm7,%ymm8			/* (v5 + blend(v6, 29568 in D)) + offset[0] */
-	vmovdqu %ymm8,416(%rdi)				/* hands.key[5] = (v5 + blend(v6, 29568 in D)) + offset[0] */
-.Ledlanes_avxifma_deal_digits.13:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avxifma_deal_digits.14:
-	mov .L_hands(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_plain+3*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[3] in A) */
-	vpblendd $3,.L_plain+23*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[23] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_4224(%rip),%ymm0,%ymm3	/* blend(0, 4224 in B) */
-	vpblendd $12,.L_plain+8*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[3] in A), plain[8] in B) */
-	vpblendd $12,.L_plain+28*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[23] in A), plain[28] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_8448(%rip),%ymm3,%ymm6	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpblendd $48,.L_plain+13*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[13] in C) */
-	vpblendd $48,.L_plain+33*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[33] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpblendd $192,.L_plain+18*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[13] in C), plain[18] in D) */
-	vpblendd $192,.L_plain+38*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[33] in C), plain[38] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_16896(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_21120(%rip),%ymm12,%ymm13	/* blend(16896, 21120 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm13,%ymm15	/* v6 = blend(blend(16896, 21120 in B), 25344 in C) */
-	vpaddq .L_offset+0*32(%rsp),%ymm14,%ymm0	/* (v2 + v3) + offset[0] */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_29568(%rip),%ymm15,%ymm1	/* blend(v6, 29568 in D) */
-	vmovdqu %ymm0,320(%rdi)				/* hands.key[2] = (v2 + v3) + offset[0] */
-	vpaddq %ymm1,%ymm11,%ymm2			/* v5 + blend(v6, 29568 in D) */
-	vpaddq .L_offset+0*32(%rsp),%ymm2,%ymm3		/* (v5 + blend(v6, 29568 in D)) + offset[0] */
-	vmovdqu %ymm3,352(%rdi)				/* hands.key[3] = (v5 + blend(v6, 29568 in D)) + offset[0] */
-.Ledlanes_avxifma_deal_digits.15:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_avxifma_deal_digits.16:
-	mov .L_hands(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
-	vpblendd $3,.L_plain+4*32(%rsp),%ymm0,%ymm1	/* blend(0, plain[4] in A) */
-	vpblendd $3,.L_plain+24*32(%rsp),%ymm0,%ymm2	/* blend(0, plain[24] in A) */
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_4224(%rip),%ymm0,%ymm3	/* blend(0, 4224 in B) */
-	vpblendd $12,.L_plain+9*32(%rsp),%ymm1,%ymm4	/* v1 = blend(blend(0, plain[4] in A), plain[9] in B) */
-	vpblendd $12,.L_plain+29*32(%rsp),%ymm2,%ymm5	/* v4 = blend(blend(0, plain[24] in A), plain[29] in B) */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_8448(%rip),%ymm3,%ymm6	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpblendd $48,.L_plain+14*32(%rsp),%ymm4,%ymm7	/* blend(v1, plain[14] in C) */
-	vpblendd $48,.L_plain+34*32(%rsp),%ymm5,%ymm8	/* blend(v4, plain[34] in C) */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_12672(%rip),%ymm6,%ymm9	/* v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpblendd $192,.L_plain+19*32(%rsp),%ymm7,%ymm10	/* v2 = blend(blend(v1, plain[14] in C), plain[19] in D) */
-	vpblendd $192,.L_plain+39*32(%rsp),%ymm8,%ymm11	/* v5 = blend(blend(v4, plain[34] in C), plain[39] in D) */
-	vmovdqu .Ledlanes_avxifma_pool.table_at_16896(%rip),%ymm12
-	vpblendd $12,.Ledlanes_avxifma_pool.table_at_21120(%rip),%ymm12,%ymm13	/* blend(16896, 21120 in B) */
-	vpaddq %ymm9,%ymm10,%ymm14			/* v2 + v3 */
-	vpblendd $48,.Ledlanes_avxifma_pool.table_at_25344(%rip),%ymm13,%ymm15	/* v6 = blend(blend(16896, 21120 in B), 25344 in C) */
-	vpaddq .L_offset+0*32(%rsp),%ymm14,%ymm0	/* (v2 + v3) + offset[0] */
-	vpblendd $192,.Ledlanes_avxifma_pool.table_at_29568(%rip),%ymm15,%ymm1	/* blend(v6, 29568 in D) */
-	vmovdqu %ymm0,256(%rdi)				/* hands.key[0] = (v2 + v3) + offset[0] */
-	vpaddq %ymm1,%ymm11,%ymm2			/* v5 + blend(v6, 29568 in D) */
-	vpaddq .L_offset+0*32(%rsp),%ymm2,%ymm3		/* (v5 + blend(v6, 29568 in D)) + offset[0] */
-	vmovdqu %ymm3,288(%rdi)				/* hands.key[1] = (v5 + blend(v6, 29568 in D)) + offset[0] */
-.Ledlanes_avxifma_deal_digits.17:
-
-	/* block: nothing follows the last digit */
-.Ledlanes_avxifma_deal_digits.18:
-	mov .L_hands(%rsp),%rdi
-	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
+	vmovdqu %ymm0,640(%rdi)				/* hands.key[12] = 0 */
 	vmovdqu %ymm0,672(%rdi)				/* hands.key[13] = 0 */
-	vmovdqu %ymm0,704(%rdi)				/* hands.key[14] = 0 */
-.Ledlanes_avxifma_deal_digits.19:
+.Ledlanes_avxifma_deal_digits.11:
 	add $1976,%rsp
 	.cfi_adjust_cfa_offset -1976
 	ret
@@ -20697,8 +20672,8 @@ edlanes_avxifma_sum_lanes:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 4104 bytes. Instructions: 197. Predicted on arrow-lake: 11771 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 3976 bytes. Instructions: 163. Predicted on arrow-lake: 8947 cycles.
  */
 	.section .text.edlanes_avxifma_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -20707,30 +20682,23 @@ edlanes_avxifma_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 736
-	.set .L_pending, 1376
-	.set .L_product, 1384
-	.set .L_pack, 1392
-	.set .L_tables, 1400
-	.set .L_digit0, 1408
-	.set .L_rounds_left1, 1416
-	.set .L_rounds_left2, 1424
-	.set .L_digit3, 1432
-	.set .L_rounds_left4, 1440
-	.set .L_rounds_left5, 1448
-	.set .L_rounds_left6, 1456
-	.set .L_digit7, 1464
-	.set .L_rounds_left8, 1472
-	.set .L_rounds_left9, 1480
-	.set .L_rounds_left10, 1488
-	.set .L_digit11, 1496
-	.set .L_rounds_left12, 1504
-	.set .L_rounds_left13, 1512
-	.set .L_digit14, 1520
-	.set .L_rounds_left15, 1528
+	.set .L_sums, 704
+	.set .L_pending, 1344
+	.set .L_product, 1352
+	.set .L_pack, 1360
+	.set .L_tables, 1368
+	.set .L_digit0, 1376
+	.set .L_rounds_left1, 1384
+	.set .L_rounds_left2, 1392
+	.set .L_rounds_left3, 1400
+	.set .L_digit4, 1408
+	.set .L_rounds_left5, 1416
+	.set .L_rounds_left6, 1424
+	.set .L_digit7, 1432
+	.set .L_rounds_left8, 1440
 	.cfi_startproc
-	sub $1592,%rsp
-	.cfi_adjust_cfa_offset 1592
+	sub $1464,%rsp
+	.cfi_adjust_cfa_offset 1464
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
 	mov %rdx,.L_pack(%rsp)
@@ -20774,46 +20742,39 @@ edlanes_avxifma_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+11*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[11]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+12*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[12]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64+1*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[3][1]] */
+	lea .L_hands_base+1*128+3*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[1][3]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64+0*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[3][0]] */
+	lea .L_hands_base+1*128+2*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[1][2]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64+1*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[2][1]] */
-	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64+0*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[2][0]] */
-	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64+1*32(%rsp),%rsi
+	lea .L_hands_base+1*128+1*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[1][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64+0*32(%rsp),%rsi
+	lea .L_hands_base+1*128+0*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[1][0]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64+1*32(%rsp),%rsi
+	lea .L_hands_base+0*128+3*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[0][3]] */
+	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
+	lea .L_hands_base+0*128+2*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[0][2]] */
+	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
+	lea .L_hands_base+0*128+1*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[0][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64+0*32(%rsp),%rsi
+	lea .L_hands_base+0*128+0*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64+0*32(%rsp),%rdx
-	call edlanes_avxifma_take_base_entry		/* sums = +-base_comb[0][hands.base[3][0]] */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64+1*32(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[3][1]] */
-	lea .L_hands_key+0*32(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[0] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_hands_key+0*32(%rsp),%rdx
+	call edlanes_avxifma_take_key_entry		/* sums = +-tables[hands.key[0][0]] */
+	lea .L_hands_key+1*32(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[1] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left1(%rsp)
+	/* loop, 3 times */
+	movq $3,.L_rounds_left1(%rsp)
 .Ledlanes_avxifma_start_known_alone.0:
 	lea .L_sums(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
@@ -20823,55 +20784,63 @@ edlanes_avxifma_start_known_alone:
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avxifma_start_known_alone.0	/* end of the loop */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left2(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left2(%rsp)
 .Ledlanes_avxifma_start_known_alone.1:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_avxifma_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left2(%rsp)
 	jnz .Ledlanes_avxifma_start_known_alone.1	/* end of the loop */
-	lea .L_hands_key+2*32(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to hands.key[2] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+0*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][0]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+1*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][1]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+2*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][2]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+3*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][3]] */
 
 	/* loop, 2 times */
-	movq $2,.L_rounds_left4(%rsp)
+	movq $2,.L_rounds_left3(%rsp)
 .Ledlanes_avxifma_start_known_alone.2:
 	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit3(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* sums += +-tables[digit3[0]] */
-	addq $32,.L_digit3(%rsp)			/* on to digit3[1] */
-	subq $1,.L_rounds_left4(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.2	/* end of the loop */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left5(%rsp)
-.Ledlanes_avxifma_start_known_alone.3:
-	lea .L_sums(%rsp),%rdi
 	call edlanes_avxifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left5(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.3	/* end of the loop */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64+0*32(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[2][0]] */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64+1*32(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[2][1]] */
+	subq $1,.L_rounds_left3(%rsp)
+	jnz .Ledlanes_avxifma_start_known_alone.2	/* end of the loop */
+	lea .L_hands_key+4*32(%rsp),%rax
+	mov %rax,.L_digit4(%rsp)			/* digit4 points to hands.key[4] */
 
 	/* loop, 4 times */
-	movq $4,.L_rounds_left6(%rsp)
+	movq $4,.L_rounds_left5(%rsp)
+.Ledlanes_avxifma_start_known_alone.3:
+	lea .L_sums(%rsp),%rdi
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit4(%rsp),%rdx
+	call edlanes_avxifma_add_key_entry		/* sums += +-tables[digit4[0]] */
+	addq $32,.L_digit4(%rsp)			/* on to digit4[1] */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_avxifma_start_known_alone.3	/* end of the loop */
+
+	/* loop, 6 times */
+	movq $6,.L_rounds_left6(%rsp)
 .Ledlanes_avxifma_start_known_alone.4:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_avxifma_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left6(%rsp)
 	jnz .Ledlanes_avxifma_start_known_alone.4	/* end of the loop */
-	lea .L_hands_key+4*32(%rsp),%rax
-	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[4] */
+	lea .L_hands_key+8*32(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[8] */
 
-	/* loop, 3 times */
-	movq $3,.L_rounds_left8(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left8(%rsp)
 .Ledlanes_avxifma_start_known_alone.5:
 	lea .L_sums(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
@@ -20880,72 +20849,22 @@ edlanes_avxifma_start_known_alone:
 	addq $32,.L_digit7(%rsp)			/* on to digit7[1] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_avxifma_start_known_alone.5	/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left9(%rsp)
-.Ledlanes_avxifma_start_known_alone.6:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avxifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.6	/* end of the loop */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64+0*32(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][0]] */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64+1*32(%rsp),%rdx
-	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][1]] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
-.Ledlanes_avxifma_start_known_alone.7:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avxifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.7	/* end of the loop */
-	lea .L_hands_key+7*32(%rsp),%rax
-	mov %rax,.L_digit11(%rsp)			/* digit11 points to hands.key[7] */
-
-	/* loop, 3 times */
-	movq $3,.L_rounds_left12(%rsp)
-.Ledlanes_avxifma_start_known_alone.8:
-	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit11(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* sums += +-tables[digit11[0]] */
-	addq $32,.L_digit11(%rsp)			/* on to digit11[1] */
-	subq $1,.L_rounds_left12(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.8	/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left13(%rsp)
-.Ledlanes_avxifma_start_known_alone.9:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_avxifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left13(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.9	/* end of the loop */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64+0*32(%rsp),%rdx
+	lea .L_hands_base+0*128+0*32(%rsp),%rdx
 	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64+1*32(%rsp),%rdx
+	lea .L_hands_base+0*128+1*32(%rsp),%rdx
 	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][1]] */
-	lea .L_hands_key+10*32(%rsp),%rax
-	mov %rax,.L_digit14(%rsp)			/* digit14 points to hands.key[10] */
-
-	/* loop, 3 times */
-	movq $3,.L_rounds_left15(%rsp)
-.Ledlanes_avxifma_start_known_alone.10:
 	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit14(%rsp),%rdx
-	call edlanes_avxifma_add_key_entry		/* sums += +-tables[digit14[0]] */
-	addq $32,.L_digit14(%rsp)			/* on to digit14[1] */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_avxifma_start_known_alone.10	/* end of the loop */
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+0*128+2*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][2]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+0*128+3*32(%rsp),%rdx
+	call edlanes_avxifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][3]] */
 	mov .L_pending(%rsp),%rdi
 	lea .L_sums(%rsp),%rsi
 	call edlanes_avxifma_sum_lanes			/* pending.point = the sum of every lane's point sums, in the first lane */
@@ -20958,8 +20877,8 @@ edlanes_avxifma_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $320,%rdx					/* pending.point.z */
 	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	add $1592,%rsp
-	.cfi_adjust_cfa_offset -1592
+	add $1464,%rsp
+	.cfi_adjust_cfa_offset -1464
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_known_alone, . - edlanes_avxifma_start_known_alone
@@ -21968,8 +21887,8 @@ edlanes_avxifma_accept_inverse:
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 640 bytes
- *   in    tables: 128 bytes
- * Stack: 6216 bytes. Instructions: 45. Predicted on arrow-lake: 17552 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 6088 bytes. Instructions: 45. Predicted on arrow-lake: 14728 cycles.
  */
 	.section .text.edlanes_avxifma_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -23113,7 +23032,7 @@ edlanes_avxifma_double_sum:
  * subtract_base(sum)
  * Takes each lane's multiple of B from its sum.
  *   inout sum: sum (total, s); limbs up to 2^51.04
- * Stack: 4032 bytes. Instructions: 27. Predicted on arrow-lake: 14782 cycles.
+ * Stack: 4032 bytes. Instructions: 27. Predicted on arrow-lake: 11206 cycles.
  */
 	.section .text.edlanes_avxifma_subtract_base, "ax", @progbits
 	.p2align 6
@@ -27857,10 +27776,10 @@ edlanes_avxifma_reduce_entries:
 	.type edlanes_avxifma_take_scanned_entry, @function
 edlanes_avxifma_take_scanned_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 160
-	.set .L_right_m, 320
-	.set .L_right_t, 480
-	.set .L_chosen, 640
+	.set .L_chosen, 160
+	.set .L_right_p, 544
+	.set .L_right_m, 704
+	.set .L_right_t, 864
 	.set .L_point, 1024
 	.set .L_table, 1032
 	.set .L_digit, 1040
@@ -28192,11 +28111,11 @@ edlanes_avxifma_take_scanned_entry:
 	.type edlanes_avxifma_add_scanned_entry, @function
 edlanes_avxifma_add_scanned_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 160
-	.set .L_right, 160
-	.set .L_right_m, 320
-	.set .L_right_t, 480
-	.set .L_chosen, 640
+	.set .L_chosen, 160
+	.set .L_right_p, 544
+	.set .L_right, 544
+	.set .L_right_m, 704
+	.set .L_right_t, 864
 	.set .L_left, 1024
 	.set .L_point, 1664
 	.set .L_table, 1672
@@ -28506,35 +28425,29 @@ edlanes_avxifma_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 4608 bytes. Instructions: 174. Predicted on arrow-lake: 23796 cycles.
+ * Stack: 4480 bytes. Instructions: 141. Predicted on arrow-lake: 22237 cycles.
  */
 	.section .text.edlanes_avxifma_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_avxifma_secret_comb, @function
 edlanes_avxifma_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 1664
-	.set .L_total_e, 1664
-	.set .L_total_f, 1824
-	.set .L_total_g, 1984
-	.set .L_total_h, 2144
-	.set .L_rest, 2304
-	.set .L_out, 2464
-	.set .L_s, 2472
-	.set .L_digit0, 2480
-	.set .L_rounds_left1, 2488
-	.set .L_table2, 2496
-	.set .L_digit3, 2504
-	.set .L_rounds_left4, 2512
-	.set .L_turn5, 2520
-	.set .L_rounds_left6, 2528
-	.set .L_table7, 2536
-	.set .L_digit8, 2544
-	.set .L_rounds_left9, 2552
-	.set .L_rounds_left10, 2560
+	.set .L_total, 1632
+	.set .L_total_e, 1632
+	.set .L_total_f, 1792
+	.set .L_total_g, 1952
+	.set .L_total_h, 2112
+	.set .L_rest, 2272
+	.set .L_out, 2400
+	.set .L_s, 2408
+	.set .L_digit0, 2416
+	.set .L_rounds_left1, 2424
+	.set .L_table2, 2432
+	.set .L_digit3, 2440
+	.set .L_rounds_left4, 2448
 	.cfi_startproc
-	sub $2616,%rsp
-	.cfi_adjust_cfa_offset 2616
+	sub $2488,%rsp
+	.cfi_adjust_cfa_offset 2488
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -28572,55 +28485,51 @@ edlanes_avxifma_secret_comb:
 	vpor %ymm11,%ymm9,%ymm12			/* (s[2] >> 28) | (s[3] << 36) */
 	vpsrlq $16,%ymm10,%ymm15			/* s[3] >> 16 */
 	vpand %ymm2,%ymm13,%ymm1			/* sum0 mod 2^52 */
-	vmovdqu .Ledlanes_avxifma_pool.number_8(%rip),%ymm0
-	vmovdqu %ymm0,.L_rest+4*32(%rsp)		/* rest[4] = 8 */
-	vpand %ymm2,%ymm12,%ymm5			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpaddq %ymm8,%ymm15,%ymm7			/* (s[3] >> 16) + v6 */
-	vpsrlq $52,%ymm13,%ymm3				/* carry(sum0) = sum0 >> 52 */
-	vpaddq %ymm6,%ymm3,%ymm4			/* sum1 = carry(sum0) + v3 */
-	vpand %ymm2,%ymm4,%ymm9				/* sum1 mod 2^52 */
-	vpsrlq $52,%ymm4,%ymm11				/* carry(sum1) = sum1 >> 52 */
-	vpaddq %ymm14,%ymm11,%ymm10			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%ymm9,%ymm0				/* (sum1 mod 2^52) << 52 */
-	vpsrlq $12,%ymm9,%ymm12				/* (sum1 mod 2^52) >> 12 */
-	vpand %ymm2,%ymm10,%ymm15			/* sum2 mod 2^52 */
-	vpsrlq $52,%ymm10,%ymm8				/* carry(sum2) = sum2 >> 52 */
-	vpor %ymm0,%ymm1,%ymm13				/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpaddq %ymm5,%ymm8,%ymm3			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vpand %ymm2,%ymm12,%ymm0			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpaddq %ymm8,%ymm15,%ymm5			/* (s[3] >> 16) + v6 */
+	vpsrlq $52,%ymm13,%ymm7				/* carry(sum0) = sum0 >> 52 */
+	vpaddq %ymm6,%ymm7,%ymm3			/* sum1 = carry(sum0) + v3 */
+	vpand %ymm2,%ymm3,%ymm4				/* sum1 mod 2^52 */
+	vpsrlq $52,%ymm3,%ymm9				/* carry(sum1) = sum1 >> 52 */
+	vpaddq %ymm14,%ymm9,%ymm11			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%ymm4,%ymm10				/* (sum1 mod 2^52) << 52 */
+	vpsrlq $12,%ymm4,%ymm12				/* (sum1 mod 2^52) >> 12 */
+	vpand %ymm2,%ymm11,%ymm15			/* sum2 mod 2^52 */
+	vpsrlq $52,%ymm11,%ymm8				/* carry(sum2) = sum2 >> 52 */
+	vpor %ymm10,%ymm1,%ymm13			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpaddq %ymm0,%ymm8,%ymm7			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
 	vpsllq $40,%ymm15,%ymm6				/* (sum2 mod 2^52) << 40 */
-	vpsrlq $24,%ymm15,%ymm4				/* (sum2 mod 2^52) >> 24 */
-	vpand %ymm2,%ymm3,%ymm11			/* sum3 mod 2^52 */
-	vpsrlq $52,%ymm3,%ymm14				/* carry(sum3) = sum3 >> 52 */
-	vpor %ymm6,%ymm12,%ymm9				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpsrlq $1,%ymm13,%ymm10				/* v7 >> 1 */
-	vpaddq %ymm7,%ymm14,%ymm1			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsllq $28,%ymm11,%ymm0				/* (sum3 mod 2^52) << 28 */
-	vpsrlq $36,%ymm11,%ymm8				/* (sum3 mod 2^52) >> 36 */
-	vpor %ymm0,%ymm4,%ymm5				/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $24,%ymm15,%ymm3				/* (sum2 mod 2^52) >> 24 */
+	vpand %ymm2,%ymm7,%ymm9				/* sum3 mod 2^52 */
+	vpsrlq $52,%ymm7,%ymm14				/* carry(sum3) = sum3 >> 52 */
+	vpor %ymm6,%ymm12,%ymm4				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpsrlq $1,%ymm13,%ymm11				/* v7 >> 1 */
+	vpaddq %ymm5,%ymm14,%ymm1			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsllq $28,%ymm9,%ymm10				/* (sum3 mod 2^52) << 28 */
+	vpsrlq $36,%ymm9,%ymm8				/* (sum3 mod 2^52) >> 36 */
+	vpor %ymm10,%ymm3,%ymm0				/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
 	vpsllq $16,%ymm1,%ymm15				/* sum4 << 16 */
-	vpsrlq $48,%ymm1,%ymm2				/* sum4 >> 48 */
-	vpor %ymm15,%ymm8,%ymm3				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsllq $63,%ymm9,%ymm12				/* v8 << 63 */
-	vpsrlq $1,%ymm9,%ymm6				/* v8 >> 1 */
-	vpor %ymm12,%ymm10,%ymm13			/* (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%ymm5,%ymm14				/* v9 << 63 */
-	vpsrlq $1,%ymm5,%ymm7				/* v9 >> 1 */
-	vmovdqu %ymm13,.L_rest+0*32(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpor %ymm14,%ymm6,%ymm11			/* (v8 >> 1) | (v9 << 63) */
-	vpsllq $63,%ymm3,%ymm4				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vpsrlq $1,%ymm3,%ymm0				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vmovdqu %ymm11,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vpor %ymm4,%ymm7,%ymm1				/* (v9 >> 1) | v10 */
-	vpsllq $63,%ymm2,%ymm8				/* (sum4 >> 48) << 63 */
-	vmovdqu %ymm1,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vpor %ymm8,%ymm0,%ymm15				/* v11 | ((sum4 >> 48) << 63) */
-	vmovdqu %ymm15,.L_rest+3*32(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
+	vpsllq $63,%ymm4,%ymm2				/* v8 << 63 */
+	vpor %ymm15,%ymm8,%ymm7				/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpor %ymm2,%ymm11,%ymm12			/* (v7 >> 1) | (v8 << 63) */
+	vpsrlq $1,%ymm4,%ymm6				/* v8 >> 1 */
+	vpsllq $63,%ymm0,%ymm13				/* v9 << 63 */
+	vmovdqu %ymm12,.L_rest+0*32(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpor %ymm13,%ymm6,%ymm14			/* (v8 >> 1) | (v9 << 63) */
+	vpsrlq $1,%ymm0,%ymm5				/* v9 >> 1 */
+	vpsllq $63,%ymm7,%ymm9				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vmovdqu %ymm14,.L_rest+1*32(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vpor %ymm9,%ymm5,%ymm3				/* (v9 >> 1) | v10 */
+	vpsrlq $1,%ymm7,%ymm10				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vmovdqu %ymm3,.L_rest+2*32(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vpor .Ledlanes_avxifma_pool.bit_62(%rip),%ymm10,%ymm1	/* v11 | bit_62 */
+	vmovdqu %ymm1,.L_rest+3*32(%rsp)		/* rest[3] = v11 | bit_62 */
 .Ledlanes_avxifma_secret_comb.1:
-	lea .L_digits+0*64+0*32(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
+	lea .L_digits+0*32(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0] */
 
-	/* loop, 52 times */
-	movq $52,.L_rounds_left1(%rsp)
+	/* loop, 51 times */
+	movq $51,.L_rounds_left1(%rsp)
 .Ledlanes_avxifma_secret_comb.2:
 
 	/* block: odd digit */
@@ -28633,12 +28542,12 @@ edlanes_avxifma_secret_comb:
 	vpsllq $59,%ymm3,%ymm4				/* rest[1] << 59 */
 	vpsllq $59,%ymm1,%ymm5				/* (rest[0] ^ all_ones) << 59 */
 	vpor %ymm4,%ymm2,%ymm6				/* (rest[0] >> 5) | (rest[1] << 59) */
-	vmovdqu .L_rest+4*32(%rsp),%ymm7		/* rest[4] */
-	vpsrlq $5,%ymm7,%ymm8				/* rest[4] >> 5 */
+	vmovdqu .L_rest+3*32(%rsp),%ymm7		/* rest[3] */
+	vpsrlq $5,%ymm7,%ymm8				/* rest[3] >> 5 */
 	vpxor %ymm9,%ymm9,%ymm9
 	vpcmpgtq %ymm5,%ymm9,%ymm10			/* sign(((rest[0] ^ all_ones) << 59)) */
 	vmovdqu %ymm6,.L_rest+0*32(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
-	vmovdqu %ymm8,.L_rest+4*32(%rsp)		/* rest[4] = rest[4] >> 5 */
+	vmovdqu %ymm8,.L_rest+3*32(%rsp)		/* rest[3] = rest[3] >> 5 */
 	vpxor %ymm10,%ymm0,%ymm11			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
 	vpand .Ledlanes_avxifma_pool.top_bit(%rip),%ymm10,%ymm12	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
 	vpsrlq $5,%ymm3,%ymm13				/* rest[1] >> 5 */
@@ -28649,77 +28558,39 @@ edlanes_avxifma_secret_comb:
 	vpsrlq $5,%ymm14,%ymm4				/* rest[2] >> 5 */
 	vpor %ymm12,%ymm1,%ymm9				/* (v1 mod 2^4) | v2 */
 	vmovdqu %ymm2,.L_rest+1*32(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vmovdqu .L_rest+3*32(%rsp),%ymm5		/* rest[3] */
-	vpsllq $59,%ymm5,%ymm6				/* rest[3] << 59 */
+	vpsllq $59,%ymm7,%ymm5				/* rest[3] << 59 */
 	vmovdqu %ymm9,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
-	vpsrlq $5,%ymm5,%ymm8				/* rest[3] >> 5 */
-	vpsllq $59,%ymm7,%ymm0				/* rest[4] << 59 */
-	vpor %ymm6,%ymm4,%ymm10				/* (rest[2] >> 5) | (rest[3] << 59) */
-	vpor %ymm0,%ymm8,%ymm3				/* (rest[3] >> 5) | (rest[4] << 59) */
-	vmovdqu %ymm10,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vmovdqu %ymm3,.L_rest+3*32(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
+	vpor %ymm5,%ymm4,%ymm6				/* (rest[2] >> 5) | (rest[3] << 59) */
+	vmovdqu %ymm6,.L_rest+2*32(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
 .Ledlanes_avxifma_secret_comb.4:
 	addq $32,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_avxifma_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*64+1*32(%rsp),%rdx
-	call edlanes_avxifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
+	lea .L_digits+0*32(%rsp),%rdx
+	call edlanes_avxifma_take_scanned_entry		/* total = +-odd_multiples[digits[0]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*64+1*32(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
+	lea .L_digits+1*32(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1] */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left4(%rsp)
+	/* loop, 50 times */
+	movq $50,.L_rounds_left4(%rsp)
 .Ledlanes_avxifma_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_avxifma_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $64,.L_digit3(%rsp)			/* on to digit3[2] */
+	addq $32,.L_digit3(%rsp)			/* on to digit3[1] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_avxifma_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*64+1*32(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
-
-	/* loop, once */
-	movq $1,.L_rounds_left10(%rsp)
-.Ledlanes_avxifma_secret_comb.6:
-	addq $-32,.L_turn5(%rsp)			/* on to turn5[-1] */
-
-	/* loop, 5 times */
-	movq $5,.L_rounds_left6(%rsp)
-.Ledlanes_avxifma_secret_comb.7:
-	lea .L_total(%rsp),%rdi
-	call edlanes_avxifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left6(%rsp)
-	jnz .Ledlanes_avxifma_secret_comb.7		/* end of the loop */
-	lea edlanes_odd_multiples(%rip),%rax		/* odd_multiples */
-	mov %rax,.L_table7(%rsp)			/* table7 points to odd_multiples */
-	mov .L_turn5(%rsp),%rax
-	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
-
-	/* loop, 26 times */
-	movq $26,.L_rounds_left9(%rsp)
-.Ledlanes_avxifma_secret_comb.8:
-	lea .L_total(%rsp),%rdi
-	mov .L_table7(%rsp),%rsi
-	mov .L_digit8(%rsp),%rdx
-	call edlanes_avxifma_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
-	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $64,.L_digit8(%rsp)			/* on to digit8[2] */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_avxifma_secret_comb.8		/* end of the loop */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_avxifma_secret_comb.6		/* end of the loop */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-.Ledlanes_avxifma_secret_comb.9:
+.Ledlanes_avxifma_secret_comb.6:
 	mov .L_out(%rsp),%rdi
 	add $160,%rdi					/* Y3, in out.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -28734,10 +28605,10 @@ edlanes_avxifma_secret_comb:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_avxifma_mul			/* Z3 = F1*G1 */
-.Ledlanes_avxifma_secret_comb.10:
+.Ledlanes_avxifma_secret_comb.7:
 	/* end of project */
-	add $2616,%rsp
-	.cfi_adjust_cfa_offset -2616
+	add $2488,%rsp
+	.cfi_adjust_cfa_offset -2488
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_secret_comb, . - edlanes_avxifma_secret_comb
@@ -28748,7 +28619,7 @@ edlanes_avxifma_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 4800 bytes. Instructions: 21. Predicted on arrow-lake: 23835 cycles.
+ * Stack: 4672 bytes. Instructions: 21. Predicted on arrow-lake: 22276 cycles.
  */
 	.section .text.edlanes_avxifma_start_point, "ax", @progbits
 	.p2align 6
@@ -28835,7 +28706,7 @@ edlanes_avxifma_write_results:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 5312 bytes. Instructions: 38.
+ * Stack: 5184 bytes. Instructions: 38.
  */
 	.section .text.edlanes_avxifma_base_multiples, "ax", @progbits
 	.p2align 6
@@ -28914,10 +28785,10 @@ edlanes_avxifma_base_multiples:
 	.type edlanes_avxifma_take_dealt_entry, @function
 edlanes_avxifma_take_dealt_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 160
-	.set .L_right_m, 320
-	.set .L_right_t, 480
-	.set .L_chosen, 640
+	.set .L_chosen, 160
+	.set .L_right_p, 544
+	.set .L_right_m, 704
+	.set .L_right_t, 864
 	.set .L_point, 1024
 	.set .L_table, 1032
 	.set .L_digit, 1040
@@ -29249,11 +29120,11 @@ edlanes_avxifma_take_dealt_entry:
 	.type edlanes_avxifma_add_dealt_entry, @function
 edlanes_avxifma_add_dealt_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 160
-	.set .L_right, 160
-	.set .L_right_m, 320
-	.set .L_right_t, 480
-	.set .L_chosen, 640
+	.set .L_chosen, 160
+	.set .L_right_p, 544
+	.set .L_right, 544
+	.set .L_right_m, 704
+	.set .L_right_t, 864
 	.set .L_left, 1024
 	.set .L_point, 1664
 	.set .L_table, 1672
@@ -31423,7 +31294,7 @@ edlanes_avxifma_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 5056 bytes. Instructions: 47. Predicted on arrow-lake: 23983 cycles.
+ * Stack: 4928 bytes. Instructions: 47. Predicted on arrow-lake: 22424 cycles.
  */
 	.section .text.edlanes_avxifma_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -31497,7 +31368,7 @@ edlanes_avxifma_start_ladder_key:
  *   inout entries, for each of packs: 256 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 5696 bytes. Instructions: 39.
+ * Stack: 5568 bytes. Instructions: 39.
  */
 	.section .text.edlanes_avxifma_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -34022,7 +33893,7 @@ edlanes_avxifma_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 128 bytes
- * Stack: 4800 bytes. Instructions: 11. Predicted on arrow-lake: 23799 cycles.
+ * Stack: 4672 bytes. Instructions: 11. Predicted on arrow-lake: 22240 cycles.
  */
 	.section .text.edlanes_avxifma_comb_point, "ax", @progbits
 	.p2align 6
@@ -34054,7 +33925,7 @@ edlanes_avxifma_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
  *   in    scalars, for each of packs: 128 bytes
  *   in    packs: a count, at least 1
- * Stack: 4864 bytes. Instructions: 16.
+ * Stack: 4736 bytes. Instructions: 16.
  */
 	.section .text.edlanes_avxifma_base_points, "ax", @progbits
 	.p2align 6
@@ -37106,7 +36977,6 @@ edlanes_avxifma_pool:
 .Ledlanes_avxifma_pool.mask_8_bits:
 	.quad 0xff, 0xff, 0xff, 0xff
 .Ledlanes_avxifma_pool.number_128:
-.Ledlanes_avxifma_pool.entry_of_128_bytes:
 	.quad 0x80, 0x80, 0x80, 0x80
 .Ledlanes_avxifma_pool.entry_of_96_bytes:
 	.quad 0x60, 0x60, 0x60, 0x60
@@ -37442,30 +37312,48 @@ edlanes_avxifma_pool:
 	.quad 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .Ledlanes_avxifma_pool.mask_6_bits:
 	.quad 0x3f, 0x3f, 0x3f, 0x3f
-.Ledlanes_avxifma_pool.number_33792:
-.Ledlanes_avxifma_pool.table_at_33792:
-	.quad 0x8400, 0x8400, 0x8400, 0x8400
-.Ledlanes_avxifma_pool.number_29568:
-.Ledlanes_avxifma_pool.table_at_29568:
-	.quad 0x7380, 0x7380, 0x7380, 0x7380
+.Ledlanes_avxifma_pool.number_44352:
+.Ledlanes_avxifma_pool.table_at_44352:
+	.quad 0xad40, 0xad40, 0xad40, 0xad40
+.Ledlanes_avxifma_pool.number_41184:
+.Ledlanes_avxifma_pool.table_at_41184:
+	.quad 0xa0e0, 0xa0e0, 0xa0e0, 0xa0e0
+.Ledlanes_avxifma_pool.number_38016:
+.Ledlanes_avxifma_pool.table_at_38016:
+	.quad 0x9480, 0x9480, 0x9480, 0x9480
+.Ledlanes_avxifma_pool.number_34848:
+.Ledlanes_avxifma_pool.table_at_34848:
+	.quad 0x8820, 0x8820, 0x8820, 0x8820
+.Ledlanes_avxifma_pool.number_31680:
+.Ledlanes_avxifma_pool.table_at_31680:
+	.quad 0x7bc0, 0x7bc0, 0x7bc0, 0x7bc0
+.Ledlanes_avxifma_pool.number_28512:
+.Ledlanes_avxifma_pool.table_at_28512:
+	.quad 0x6f60, 0x6f60, 0x6f60, 0x6f60
 .Ledlanes_avxifma_pool.number_25344:
 .Ledlanes_avxifma_pool.table_at_25344:
 	.quad 0x6300, 0x6300, 0x6300, 0x6300
-.Ledlanes_avxifma_pool.number_21120:
-.Ledlanes_avxifma_pool.table_at_21120:
-	.quad 0x5280, 0x5280, 0x5280, 0x5280
-.Ledlanes_avxifma_pool.number_16896:
-.Ledlanes_avxifma_pool.table_at_16896:
-	.quad 0x4200, 0x4200, 0x4200, 0x4200
+.Ledlanes_avxifma_pool.number_22176:
+.Ledlanes_avxifma_pool.table_at_22176:
+	.quad 0x56a0, 0x56a0, 0x56a0, 0x56a0
+.Ledlanes_avxifma_pool.number_19008:
+.Ledlanes_avxifma_pool.table_at_19008:
+	.quad 0x4a40, 0x4a40, 0x4a40, 0x4a40
+.Ledlanes_avxifma_pool.number_15840:
+.Ledlanes_avxifma_pool.table_at_15840:
+	.quad 0x3de0, 0x3de0, 0x3de0, 0x3de0
 .Ledlanes_avxifma_pool.number_12672:
 .Ledlanes_avxifma_pool.table_at_12672:
 	.quad 0x3180, 0x3180, 0x3180, 0x3180
-.Ledlanes_avxifma_pool.number_8448:
-.Ledlanes_avxifma_pool.table_at_8448:
-	.quad 0x2100, 0x2100, 0x2100, 0x2100
-.Ledlanes_avxifma_pool.number_4224:
-.Ledlanes_avxifma_pool.table_at_4224:
-	.quad 0x1080, 0x1080, 0x1080, 0x1080
+.Ledlanes_avxifma_pool.number_9504:
+.Ledlanes_avxifma_pool.table_at_9504:
+	.quad 0x2520, 0x2520, 0x2520, 0x2520
+.Ledlanes_avxifma_pool.number_6336:
+.Ledlanes_avxifma_pool.table_at_6336:
+	.quad 0x18c0, 0x18c0, 0x18c0, 0x18c0
+.Ledlanes_avxifma_pool.number_3168:
+.Ledlanes_avxifma_pool.table_at_3168:
+	.quad 0xc60, 0xc60, 0xc60, 0xc60
 .Ledlanes_avxifma_pool.table_at_12384:
 	.quad 0x3060, 0x3060, 0x3060, 0x3060
 .Ledlanes_avxifma_pool.table_at_24768:
@@ -37480,6 +37368,22 @@ edlanes_avxifma_pool:
 	.quad 0x12240, 0x12240, 0x12240, 0x12240
 .Ledlanes_avxifma_pool.table_at_86688:
 	.quad 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.Ledlanes_avxifma_pool.table_at_99072:
+	.quad 0x18300, 0x18300, 0x18300, 0x18300
+.Ledlanes_avxifma_pool.table_at_111456:
+	.quad 0x1b360, 0x1b360, 0x1b360, 0x1b360
+.Ledlanes_avxifma_pool.table_at_123840:
+	.quad 0x1e3c0, 0x1e3c0, 0x1e3c0, 0x1e3c0
+.Ledlanes_avxifma_pool.table_at_136224:
+	.quad 0x21420, 0x21420, 0x21420, 0x21420
+.Ledlanes_avxifma_pool.table_at_148608:
+	.quad 0x24480, 0x24480, 0x24480, 0x24480
+.Ledlanes_avxifma_pool.table_at_160992:
+	.quad 0x274e0, 0x274e0, 0x274e0, 0x274e0
+.Ledlanes_avxifma_pool.table_at_173376:
+	.quad 0x2a540, 0x2a540, 0x2a540, 0x2a540
+.Ledlanes_avxifma_pool.table_at_185760:
+	.quad 0x2d5a0, 0x2d5a0, 0x2d5a0, 0x2d5a0
 .Ledlanes_avxifma_pool.mask_30_bits:
 	.quad 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
 .Ledlanes_avxifma_pool.prime_from_bit_0:

@@ -883,7 +883,7 @@ edlanes_ed25519_avxifma_build_keys:
 
 ; void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 8328 bytes.
+; Stack: at most 8264 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_known:function hidden (edlanes_ed25519_avxifma_verdicts_known.end - edlanes_ed25519_avxifma_verdicts_known)
 edlanes_ed25519_avxifma_verdicts_known:
@@ -917,7 +917,7 @@ edlanes_ed25519_avxifma_verdicts_known:
 
 ; void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 6288 bytes.
+; Stack: at most 6160 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_known_alone:function hidden (edlanes_ed25519_avxifma_verdicts_known_alone.end - edlanes_ed25519_avxifma_verdicts_known_alone)
 edlanes_ed25519_avxifma_verdicts_known_alone:
@@ -1739,11 +1739,11 @@ edlanes_ed25519_avxifma_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_avxifma_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 5384 bytes. It returns the lowest address of those.
+; Stack: at most 5256 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_base_multiples:function hidden (edlanes_ed25519_avxifma_base_multiples.end - edlanes_ed25519_avxifma_base_multiples)
 edlanes_ed25519_avxifma_base_multiples:
-	.stack_bottom equ -5312
+	.stack_bottom equ -5184
 	endbr64
 	push rbp
 .U0:
@@ -1919,11 +1919,11 @@ edlanes_ed25519_avxifma_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_avxifma_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 5768 bytes. It returns the lowest address of those.
+; Stack: at most 5640 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_ladder_keys:function hidden (edlanes_ed25519_avxifma_ladder_keys.end - edlanes_ed25519_avxifma_ladder_keys)
 edlanes_ed25519_avxifma_ladder_keys:
-	.stack_bottom equ -5696
+	.stack_bottom equ -5568
 	endbr64
 	push rbp
 .U0:
@@ -2279,11 +2279,11 @@ edlanes_ed25519_avxifma_multiply_points:
 
 ; uintptr_t edlanes_ed25519_avxifma_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 4936 bytes. It returns the lowest address of those.
+; Stack: at most 4808 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_avxifma_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_base_points:function hidden (edlanes_ed25519_avxifma_base_points.end - edlanes_ed25519_avxifma_base_points)
 edlanes_ed25519_avxifma_base_points:
-	.stack_bottom equ -4864
+	.stack_bottom equ -4736
 	endbr64
 	push rbp
 .U0:
@@ -6336,7 +6336,7 @@ edlanes_avxifma_double:
 ; out = s*B, for s below twice the group order l.
 ;   out   out: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 2880 bytes. Instructions: 53. Predicted on arrow-lake: 14229 cycles.
+; Stack: 2880 bytes. Instructions: 53. Predicted on arrow-lake: 10653 cycles.
 	section .text.edlanes_avxifma_comb progbits alloc exec nowrite align=64
 	static edlanes_avxifma_comb:function (edlanes_avxifma_comb.end - edlanes_avxifma_comb)
 edlanes_avxifma_comb:
@@ -6358,8 +6358,8 @@ edlanes_avxifma_comb:
 	lea rdi,[rsp+.base_digits]
 	mov rsi,qword [rsp+.s]
 	call edlanes_avxifma_recode_base_8		; base_digits = the signed 8-bit digits of s
-	lea rax,[rsp+.base_digits+3*32]
-	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[3]
+	lea rax,[rsp+.base_digits+1*32]
+	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[1]
 
 	; formula: neutral
 	;   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h
@@ -6380,28 +6380,28 @@ edlanes_avxifma_comb:
 
 	; ======== phase: main loop ========
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left5],4
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
 .L2:
 	lea rax,[edlanes_base_comb]			; base_comb[0]
 	mov qword [rsp+.table1],rax			; table1 points to base_comb[0]
 	mov rax,qword [rsp+.turn0]
 	mov qword [rsp+.digit2],rax			; digit2 points to turn0
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left3],7
+	; loop, 15 times
+	mov qword [rsp+.rounds_left3],15
 .L3:
 	mov rdi,qword [rsp+.table1]
 	add rdi,12384					; table1[1][0]
 	mov rsi,qword [rsp+.digit2]
-	add rsi,128					; digit2[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table1[1][digit2[4]]
+	add rsi,64					; digit2[2]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch table1[1][digit2[2]]
 	mov rdi,qword [rsp+.out]
 	mov rsi,qword [rsp+.table1]
 	mov rdx,qword [rsp+.digit2]
 	call edlanes_avxifma_add_base_entry		; out += +-table1[digit2]
 	add qword [rsp+.table1],12384			; on to table1[1]
-	add qword [rsp+.digit2],128			; on to digit2[4]
+	add qword [rsp+.digit2],64			; on to digit2[2]
 	sub qword [rsp+.rounds_left3],1
 	jnz .L3						; end of the loop
 	mov rdi,qword [rsp+.out]
@@ -8602,7 +8602,7 @@ edlanes_avxifma_subtract_point:
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 7936 bytes. Instructions: 24. Predicted on arrow-lake: 104234 cycles.
+; Stack: 7936 bytes. Instructions: 24. Predicted on arrow-lake: 100658 cycles.
 	section .text.edlanes_avxifma_dsm_separate progbits alloc exec nowrite align=64
 	static edlanes_avxifma_dsm_separate:function (edlanes_avxifma_dsm_separate.end - edlanes_avxifma_dsm_separate)
 edlanes_avxifma_dsm_separate:
@@ -14462,7 +14462,7 @@ edlanes_avxifma_verdicts_half_in_pairs:
 ; The findings for one signature a lane, through a double-scalar multiplication. h is below l.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
-; Stack: 10880 bytes. Instructions: 47. Predicted on arrow-lake: 120708 cycles.
+; Stack: 10880 bytes. Instructions: 47. Predicted on arrow-lake: 117132 cycles.
 	section .text.edlanes_avxifma_verify_separate progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verify_separate:function (edlanes_avxifma_verify_separate.end - edlanes_avxifma_verify_separate)
 edlanes_avxifma_verify_separate:
@@ -16143,7 +16143,7 @@ edlanes_avxifma_join_ratio:
 ;   in    s: 128 bytes
 ;   in    h: 128 bytes
 ;   in    a: 128 bytes
-; Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 116418 cycles.
+; Stack: 8576 bytes. Instructions: 24. Predicted on arrow-lake: 112842 cycles.
 	section .text.edlanes_avxifma_start_difference_separate progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_difference_separate:function (edlanes_avxifma_start_difference_separate.end - edlanes_avxifma_start_difference_separate)
 edlanes_avxifma_start_difference_separate:
@@ -16255,7 +16255,7 @@ edlanes_avxifma_invert_batch:
 	times 1 db 0
 
 ; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
+; Encodes a pending point.
 ;   out   bytes: 128 bytes
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pending: pending (point, earlier); limbs up to 2^51.04
@@ -19265,93 +19265,160 @@ edlanes_avxifma_verdicts_half_alone:
 
 ; store_key_entry(entry, point)
 ; Writes one entry for the key in each lane.
-;   out   entry: 114176 bytes
+;   out   entry: 142656 bytes
 ;   in    point: niels (p, m, t); limbs up to 2^52.00
-; Stack: 8 bytes. Instructions: 76. Predicted on arrow-lake: 16 cycles.
+; Stack: 8 bytes. Instructions: 141. Predicted on arrow-lake: 28 cycles.
 	section .text.edlanes_avxifma_store_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avxifma_store_key_entry:function (edlanes_avxifma_store_key_entry.end - edlanes_avxifma_store_key_entry)
 edlanes_avxifma_store_key_entry:
 
 	; block: copy_niels
 	;   in:  P1 is point.p, M1 is point.m, T1 is point.t
-	;   out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640
+	;   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512
 .L0:
-	; store T3
-	vmovdqu ymm0,[rsi+320]				; T1[0]
+	; store P3
+	vmovdqu ymm0,[rsi+128]				; P1[4]
 	vmovdqu ymm1,[edlanes_avxifma_pool.mask_51_bits]
-	vpand ymm2,ymm0,ymm1				; T1[0]' = T1[0] mod 2^51
-	vpand ymm3,ymm1,[rsi+352]			; T1[1]' = T1[1] mod 2^51
-	vpand ymm4,ymm1,[rsi+384]			; T1[2]' = T1[2] mod 2^51
-	vpand ymm5,ymm1,[rsi+416]			; T1[3]' = T1[3] mod 2^51
-	vpand ymm6,ymm1,[rsi+448]			; T1[4]' = T1[4] mod 2^51
-	vpsrlq ymm7,ymm0,51				; carry(T1[0]) = T1[0] >> 51
-	vmovdqu ymm8,[rsi+352]				; T1[1]
-	vpsrlq ymm9,ymm8,51				; carry(T1[1]) = T1[1] >> 51
-	vmovdqu ymm10,[rsi+256]				; M1[3]
-	vpunpcklqdq ymm11,ymm10,[rsi+288]
-	vpaddq ymm12,ymm3,ymm7				; T1[1]' += carry(T1[0])
-	vpaddq ymm13,ymm4,ymm9				; T1[2]' += carry(T1[1])
-	vmovdqu ymm14,[rsi+384]				; T1[2]
-	vpsrlq ymm15,ymm14,51				; carry(T1[2]) = T1[2] >> 51
-	vmovdqu ymm1,[rsi+416]				; T1[3]
-	vpsrlq ymm0,ymm1,51				; carry(T1[3]) = T1[3] >> 51
-	vmovdqu [rdi+64],xmm11
-	vextracti128 [rdi+76096],ymm11,1
-	vpaddq ymm8,ymm5,ymm15				; T1[3]' += carry(T1[2])
-	vpaddq ymm3,ymm6,ymm0				; T1[4]' += carry(T1[3])
-	vmovdqu ymm7,[rsi+448]				; T1[4]
-	vpsrlq ymm4,ymm7,51				; carry(T1[4]) = T1[4] >> 51
-	{vex} vpmadd52luq ymm2,ymm4,[edlanes_avxifma_pool.fold_19]	; T1[0]' += lo(19*carry(T1[4]))
-	vpunpcklqdq ymm9,ymm13,ymm8
-	vpunpckhqdq ymm14,ymm13,ymm8
-	vmovdqu [rdi+96],xmm9
-	vextracti128 [rdi+76128],ymm9,1
-	vpxor ymm1,ymm1,ymm1				; 0
-	vpunpcklqdq ymm11,ymm3,ymm1
-	vpunpckhqdq ymm5,ymm3,ymm1
-	vmovdqu [rdi+38112],xmm14
-	vextracti128 [rdi+114144],ymm14,1
-	vpunpckhqdq ymm15,ymm10,[rsi+288]
-	vmovdqu ymm6,[rsi]				; P1[0]
-	vpunpcklqdq ymm0,ymm6,[rsi+32]
-	vmovdqu [rdi+112],xmm11
-	vextracti128 [rdi+76144],ymm11,1
-	vmovdqu [rdi+38128],xmm5
-	vextracti128 [rdi+114160],ymm5,1
-	vpunpcklqdq ymm7,ymm2,ymm12
-	vpunpckhqdq ymm4,ymm2,ymm12
-	vmovdqu [rdi+38080],xmm15
-	vextracti128 [rdi+114112],ymm15,1
-	vpunpckhqdq ymm13,ymm6,[rsi+32]
-	vmovdqu ymm8,[rsi+64]				; P1[2]
-	vpunpcklqdq ymm9,ymm8,[rsi+96]
-	vmovdqu [rdi+80],xmm7
-	vextracti128 [rdi+76112],ymm7,1
-	vmovdqu [rdi+38096],xmm4
-	vextracti128 [rdi+114128],ymm4,1
+	vpand ymm2,ymm0,ymm1				; P1[4]' = P1[4] mod 2^51
+	vpsrlq ymm3,ymm0,51				; carry(P1[4]) = P1[4] >> 51
+	; store M3
+	vpand ymm4,ymm1,[rsi+288]			; M1[4]' = M1[4] mod 2^51
+	vmovdqu ymm5,[rsi+288]				; M1[4]
+	vpsrlq ymm6,ymm5,51				; carry(M1[4]) = M1[4] >> 51
+	vmovdqu ymm7,[edlanes_avxifma_pool.fold_19]
+	vmovdqu ymm8,[rsi]				; P1[0]
+	{vex} vpmadd52luq ymm8,ymm3,ymm7		; P1[0] += lo(19*carry(P1[4]))
+	vmovdqu ymm9,[rsi+160]				; M1[0]
+	{vex} vpmadd52luq ymm9,ymm6,ymm7		; M1[0] += lo(19*carry(M1[4]))
+	vpand ymm10,ymm8,ymm1				; P1[0] mod 2^51
+	vpsrlq ymm11,ymm8,51				; carry(P1[0]) = P1[0] >> 51
+	vpaddq ymm12,ymm11,[rsi+32]			; P1[1] = carry(P1[0]) + P1[1]
+	vpand ymm13,ymm12,ymm1				; P1[1] mod 2^51
+	vpsrlq ymm14,ymm12,51				; carry(P1[1]) = P1[1] >> 51
+	; store T3
+	vpsllq ymm15,ymm13,51				; (P1[1] mod 2^51) << 51
+	vpsrlq ymm0,ymm13,13				; (P1[1] mod 2^51) >> 13
+	vpaddq ymm5,ymm14,[rsi+64]			; P1[2] = carry(P1[1]) + P1[2]
+	vpor ymm3,ymm10,ymm15				; v1 = (P1[0] mod 2^51) | ((P1[1] mod 2^51) << 51)
+	vpand ymm6,ymm5,ymm1				; P1[2] mod 2^51
+	vpsrlq ymm8,ymm5,51				; carry(P1[2]) = P1[2] >> 51
+	vpsllq ymm11,ymm6,38				; (P1[2] mod 2^51) << 38
+	vpsrlq ymm12,ymm6,26				; (P1[2] mod 2^51) >> 26
+	vpaddq ymm13,ymm8,[rsi+96]			; P1[3] = carry(P1[2]) + P1[3]
+	vpor ymm14,ymm0,ymm11				; v2 = ((P1[1] mod 2^51) >> 13) | ((P1[2] mod 2^51) << 38)
+	vpand ymm10,ymm13,ymm1				; P1[3] mod 2^51
+	vpsrlq ymm15,ymm13,51				; carry(P1[3]) = P1[3] >> 51
+	vpsllq ymm5,ymm10,25				; (P1[3] mod 2^51) << 25
+	vpsrlq ymm6,ymm10,39				; (P1[3] mod 2^51) >> 39
+	vpaddq ymm8,ymm15,ymm2				; P1[4]' = carry(P1[3]) + P1[4]'
+	vpunpcklqdq ymm0,ymm3,ymm14
+	vpor ymm11,ymm12,ymm5				; v3 = ((P1[2] mod 2^51) >> 26) | ((P1[3] mod 2^51) << 25)
+	vpsllq ymm13,ymm8,12				; P1[4]' << 12
 	vmovdqu [rdi],xmm0
-	vextracti128 [rdi+76032],ymm0,1
-	vpunpckhqdq ymm3,ymm8,[rsi+96]
-	vmovdqu [rdi+38016],xmm13
-	vextracti128 [rdi+114048],ymm13,1
-	vmovdqu ymm1,[rsi+128]				; P1[4]
-	vpunpcklqdq ymm14,ymm1,[rsi+160]
-	vmovdqu [rdi+16],xmm9
-	vextracti128 [rdi+76048],ymm9,1
-	vpunpckhqdq ymm10,ymm1,[rsi+160]
-	vmovdqu [rdi+38032],xmm3
-	vextracti128 [rdi+114064],ymm3,1
-	vmovdqu ymm11,[rsi+192]				; M1[1]
-	vpunpcklqdq ymm5,ymm11,[rsi+224]
-	vmovdqu [rdi+32],xmm14
-	vextracti128 [rdi+76064],ymm14,1
-	vpunpckhqdq ymm2,ymm11,[rsi+224]
-	vmovdqu [rdi+38048],xmm10
-	vextracti128 [rdi+114080],ymm10,1
-	vmovdqu [rdi+48],xmm5
-	vextracti128 [rdi+76080],ymm5,1
-	vmovdqu [rdi+38064],xmm2
-	vextracti128 [rdi+114096],ymm2,1
+	vextracti128 [rdi+95040],ymm0,1
+	vpunpckhqdq ymm10,ymm3,ymm14
+	vpand ymm15,ymm9,ymm1				; M1[0] mod 2^51
+	vpor ymm2,ymm6,ymm13				; v4 = ((P1[3] mod 2^51) >> 39) | (P1[4]' << 12)
+	vmovdqu [rdi+47520],xmm10
+	vextracti128 [rdi+142560],ymm10,1
+	vpsrlq ymm12,ymm9,51				; carry(M1[0]) = M1[0] >> 51
+	vpunpcklqdq ymm5,ymm11,ymm2
+	vpunpckhqdq ymm8,ymm11,ymm2
+	vpaddq ymm0,ymm12,[rsi+192]			; M1[1] = carry(M1[0]) + M1[1]
+	vmovdqu [rdi+16],xmm5
+	vextracti128 [rdi+95056],ymm5,1
+	vmovdqu [rdi+47536],xmm8
+	vextracti128 [rdi+142576],ymm8,1
+	vpand ymm3,ymm0,ymm1				; M1[1] mod 2^51
+	vpsrlq ymm14,ymm0,51				; carry(M1[1]) = M1[1] >> 51
+	vpand ymm6,ymm1,[rsi+320]			; T1[0]' = T1[0] mod 2^51
+	vpand ymm13,ymm1,[rsi+352]			; T1[1]' = T1[1] mod 2^51
+	vpsllq ymm10,ymm3,51				; (M1[1] mod 2^51) << 51
+	vpsrlq ymm9,ymm3,13				; (M1[1] mod 2^51) >> 13
+	vpaddq ymm11,ymm14,[rsi+224]			; M1[2] = carry(M1[1]) + M1[2]
+	vpor ymm2,ymm15,ymm10				; v5 = (M1[0] mod 2^51) | ((M1[1] mod 2^51) << 51)
+	vpand ymm12,ymm11,ymm1				; M1[2] mod 2^51
+	vpsrlq ymm5,ymm11,51				; carry(M1[2]) = M1[2] >> 51
+	vpsllq ymm8,ymm12,38				; (M1[2] mod 2^51) << 38
+	vpsrlq ymm0,ymm12,26				; (M1[2] mod 2^51) >> 26
+	vpaddq ymm3,ymm5,[rsi+256]			; M1[3] = carry(M1[2]) + M1[3]
+	vpor ymm14,ymm9,ymm8				; v6 = ((M1[1] mod 2^51) >> 13) | ((M1[2] mod 2^51) << 38)
+	vpand ymm15,ymm3,ymm1				; M1[3] mod 2^51
+	vpsrlq ymm10,ymm3,51				; carry(M1[3]) = M1[3] >> 51
+	vpsllq ymm11,ymm15,25				; (M1[3] mod 2^51) << 25
+	vpsrlq ymm12,ymm15,39				; (M1[3] mod 2^51) >> 39
+	vpaddq ymm5,ymm10,ymm4				; M1[4]' = carry(M1[3]) + M1[4]'
+	vpunpcklqdq ymm9,ymm2,ymm14
+	vpor ymm8,ymm0,ymm11				; v7 = ((M1[2] mod 2^51) >> 26) | ((M1[3] mod 2^51) << 25)
+	vpsllq ymm3,ymm5,12				; M1[4]' << 12
+	vmovdqu [rdi+32],xmm9
+	vextracti128 [rdi+95072],ymm9,1
+	vpunpckhqdq ymm15,ymm2,ymm14
+	vpand ymm10,ymm1,[rsi+384]			; T1[2]' = T1[2] mod 2^51
+	vpor ymm4,ymm12,ymm3				; v8 = ((M1[3] mod 2^51) >> 39) | (M1[4]' << 12)
+	vmovdqu [rdi+47552],xmm15
+	vextracti128 [rdi+142592],ymm15,1
+	vpunpcklqdq ymm0,ymm8,ymm4
+	vpunpckhqdq ymm11,ymm8,ymm4
+	vmovdqu [rdi+48],xmm0
+	vextracti128 [rdi+95088],ymm0,1
+	vmovdqu [rdi+47568],xmm11
+	vextracti128 [rdi+142608],ymm11,1
+	vpand ymm5,ymm1,[rsi+416]			; T1[3]' = T1[3] mod 2^51
+	vpand ymm9,ymm1,[rsi+448]			; T1[4]' = T1[4] mod 2^51
+	vmovdqu ymm2,[rsi+320]				; T1[0]
+	vpsrlq ymm14,ymm2,51				; carry(T1[0]) = T1[0] >> 51
+	vmovdqu ymm12,[rsi+352]				; T1[1]
+	vpsrlq ymm3,ymm12,51				; carry(T1[1]) = T1[1] >> 51
+	vpaddq ymm15,ymm13,ymm14			; T1[1]' += carry(T1[0])
+	vpaddq ymm8,ymm10,ymm3				; T1[2]' += carry(T1[1])
+	vmovdqu ymm4,[rsi+384]				; T1[2]
+	vpsrlq ymm0,ymm4,51				; carry(T1[2]) = T1[2] >> 51
+	vmovdqu ymm11,[rsi+416]				; T1[3]
+	vpsrlq ymm2,ymm11,51				; carry(T1[3]) = T1[3] >> 51
+	vpaddq ymm12,ymm5,ymm0				; T1[3]' += carry(T1[2])
+	vpaddq ymm13,ymm9,ymm2				; T1[4]' += carry(T1[3])
+	vmovdqu ymm14,[rsi+448]				; T1[4]
+	vpsrlq ymm10,ymm14,51				; carry(T1[4]) = T1[4] >> 51
+	{vex} vpmadd52luq ymm6,ymm10,ymm7		; T1[0]' += lo(19*carry(T1[4]))
+	vpand ymm3,ymm13,ymm1				; T1[4]'' = T1[4]' mod 2^51
+	vpsrlq ymm4,ymm13,51				; carry(T1[4]') = T1[4]' >> 51
+	{vex} vpmadd52luq ymm6,ymm4,ymm7		; T1[0]' += lo(19*carry(T1[4]'))
+	vpand ymm11,ymm6,ymm1				; T1[0]' mod 2^51
+	vpsrlq ymm5,ymm6,51				; carry(T1[0]') = T1[0]' >> 51
+	vpaddq ymm0,ymm5,ymm15				; T1[1]' = carry(T1[0]') + T1[1]'
+	vpand ymm9,ymm0,ymm1				; T1[1]' mod 2^51
+	vpsrlq ymm2,ymm0,51				; carry(T1[1]') = T1[1]' >> 51
+	vpsllq ymm14,ymm9,51				; (T1[1]' mod 2^51) << 51
+	vpsrlq ymm10,ymm9,13				; (T1[1]' mod 2^51) >> 13
+	vpaddq ymm13,ymm2,ymm8				; T1[2]' = carry(T1[1]') + T1[2]'
+	vpor ymm4,ymm11,ymm14				; v9 = (T1[0]' mod 2^51) | ((T1[1]' mod 2^51) << 51)
+	vpand ymm7,ymm13,ymm1				; T1[2]' mod 2^51
+	vpsrlq ymm6,ymm13,51				; carry(T1[2]') = T1[2]' >> 51
+	vpsllq ymm5,ymm7,38				; (T1[2]' mod 2^51) << 38
+	vpsrlq ymm15,ymm7,26				; (T1[2]' mod 2^51) >> 26
+	vpaddq ymm0,ymm6,ymm12				; T1[3]' = carry(T1[2]') + T1[3]'
+	vpor ymm9,ymm10,ymm5				; v10 = ((T1[1]' mod 2^51) >> 13) | ((T1[2]' mod 2^51) << 38)
+	vpand ymm2,ymm0,ymm1				; T1[3]' mod 2^51
+	vpsrlq ymm8,ymm0,51				; carry(T1[3]') = T1[3]' >> 51
+	vpsllq ymm11,ymm2,25				; (T1[3]' mod 2^51) << 25
+	vpsrlq ymm14,ymm2,39				; (T1[3]' mod 2^51) >> 39
+	vpaddq ymm13,ymm8,ymm3				; T1[4]'' = carry(T1[3]') + T1[4]''
+	vpunpcklqdq ymm7,ymm4,ymm9
+	vpor ymm6,ymm15,ymm11				; v11 = ((T1[2]' mod 2^51) >> 26) | ((T1[3]' mod 2^51) << 25)
+	vpsllq ymm12,ymm13,12				; T1[4]'' << 12
+	vmovdqu [rdi+64],xmm7
+	vextracti128 [rdi+95104],ymm7,1
+	vpunpckhqdq ymm10,ymm4,ymm9
+	vpor ymm5,ymm14,ymm12				; v12 = ((T1[3]' mod 2^51) >> 39) | (T1[4]'' << 12)
+	vmovdqu [rdi+47584],xmm10
+	vextracti128 [rdi+142624],ymm10,1
+	vpunpcklqdq ymm1,ymm6,ymm5
+	vpunpckhqdq ymm0,ymm6,ymm5
+	vmovdqu [rdi+80],xmm1
+	vextracti128 [rdi+95120],ymm1,1
+	vmovdqu [rdi+47600],xmm0
+	vextracti128 [rdi+142640],ymm0,1
 .L1:
 	ret
 .end:
@@ -19363,11 +19430,11 @@ edlanes_avxifma_store_key_entry:
 
 ; build_keys(tables, flags, scratch, keys)
 ; The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
-;   out   tables: 4 x 9 x 33 x 128 bytes
+;   out   tables: 4 x 15 x 33 x 96 bytes
 ;   out   flags: flags (on_curve, canonical, small_order)
 ;   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
 ;   in    keys: 128 bytes
-; Stack: 5320 bytes. Instructions: 131. Predicted on arrow-lake: 316865 cycles.
+; Stack: 5320 bytes. Instructions: 131. Predicted on arrow-lake: 492053 cycles.
 	section .text.edlanes_avxifma_build_keys progbits alloc exec nowrite align=64
 	static edlanes_avxifma_build_keys:function (edlanes_avxifma_build_keys.end - edlanes_avxifma_build_keys)
 edlanes_avxifma_build_keys:
@@ -19464,8 +19531,8 @@ edlanes_avxifma_build_keys:
 	mov rax,qword [rsp+.tables]
 	mov qword [rsp+.table0],rax			; table0 points to tables[0][0]
 
-	; loop, 9 times
-	mov qword [rsp+.rounds_left6],9
+	; loop, 15 times
+	mov qword [rsp+.rounds_left6],15
 .L6:
 	mov rdi,qword [rsp+.scratch]
 	lea rsi,[rsp+.point]
@@ -19520,7 +19587,7 @@ edlanes_avxifma_build_keys:
 	lea rsi,[rsp+.product]
 	call edlanes_avxifma_invert			; product = 1/product
 	mov rax,qword [rsp+.table0]
-	add rax,4096					; table0[32]
+	add rax,3072					; table0[32]
 	mov qword [rsp+.entry3],rax			; entry3 points to table0[32]
 
 	; loop, 33 times
@@ -19569,20 +19636,20 @@ edlanes_avxifma_build_keys:
 	sub qword [rsp+.rounds_left4],1
 	jz .L14						; the last round ends here
 	add qword [rsp+.multiple1],-800			; on to multiple1[-1]
-	add qword [rsp+.entry3],-128			; on to entry3[-1]
+	add qword [rsp+.entry3],-96			; on to entry3[-1]
 	jmp .L11					; end of the loop
 .L14:
 	sub qword [rsp+.rounds_left6],1
 	jz .L15						; the last round ends here
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left5],25
+	; loop, 13 times
+	mov qword [rsp+.rounds_left5],13
 .L16:
 	lea rdi,[rsp+.point]
 	call edlanes_avxifma_double			; point = 2*point
 	sub qword [rsp+.rounds_left5],1
 	jnz .L16					; end of the loop
-	add qword [rsp+.table0],4224			; on to table0[1]
+	add qword [rsp+.table0],3168			; on to table0[1]
 	jmp .L6						; end of the loop
 .L15:
 	add rsp,3064
@@ -19679,10 +19746,10 @@ edlanes_avxifma_recode_key:
 	vpxor ymm14,ymm5,ymm10				; v1 = ((raised mod 2^6) - 32) ^ sign(((raised mod 2^6) - 32))
 	vpsubq ymm13,ymm12,ymm3				; ((raised >> 6) mod 2^6) - 32
 	vpsubq ymm15,ymm14,ymm10			; v1 - sign(((raised mod 2^6) - 32))
-	vmovdqu ymm0,[edlanes_avxifma_pool.entry_of_128_bytes]
-	vpmuludq ymm2,ymm15,ymm0			; 128*(v1 - sign(((raised mod 2^6) - 32)))
+	vmovdqu ymm0,[edlanes_avxifma_pool.entry_of_96_bytes]
+	vpmuludq ymm2,ymm15,ymm0			; 96*(v1 - sign(((raised mod 2^6) - 32)))
 	vpcmpgtq ymm4,ymm7,ymm13			; sign((((raised >> 6) mod 2^6) - 32))
-	vpor ymm6,ymm2,ymm11				; v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
+	vpor ymm6,ymm2,ymm11				; v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
 	vmovdqu [rdi],ymm6				; chunk0[0] = v2
 	vpxor ymm5,ymm13,ymm4				; v3 = (((raised >> 6) mod 2^6) - 32) ^ sign((((raised >> 6) mod 2^6) - 32))
 	vpand ymm12,ymm13,ymm9				; (((raised >> 6) mod 2^6) - 32) & top_bit
@@ -19691,19 +19758,19 @@ edlanes_avxifma_recode_key:
 	vpsubq ymm15,ymm5,ymm4				; v4 = v3 - sign((((raised >> 6) mod 2^6) - 32))
 	vpand ymm2,ymm14,ymm1				; (raised >> 12) mod 2^6
 	vpand ymm11,ymm10,ymm1				; (raised >> 18) mod 2^6
-	vpmuludq ymm6,ymm15,ymm0			; 128*v4
+	vpmuludq ymm6,ymm15,ymm0			; 96*v4
 	vpsubq ymm13,ymm2,ymm3				; ((raised >> 12) mod 2^6) - 32
 	vpsubq ymm5,ymm11,ymm3				; ((raised >> 18) mod 2^6) - 32
-	vpor ymm4,ymm6,ymm12				; v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
+	vpor ymm4,ymm6,ymm12				; v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
 	vmovdqu [rdi+32],ymm4				; chunk0[1] = v5
 	vpcmpgtq ymm14,ymm7,ymm13			; sign((((raised >> 12) mod 2^6) - 32))
 	vpand ymm10,ymm13,ymm9				; v8 = (((raised >> 12) mod 2^6) - 32) & top_bit
 	vpxor ymm15,ymm13,ymm14				; v6 = (((raised >> 12) mod 2^6) - 32) ^ sign((((raised >> 12) mod 2^6) - 32))
 	vpsubq ymm2,ymm15,ymm14				; v7 = v6 - sign((((raised >> 12) mod 2^6) - 32))
-	vpmuludq ymm11,ymm2,ymm0			; 128*v7
+	vpmuludq ymm11,ymm2,ymm0			; 96*v7
 	vpcmpgtq ymm6,ymm7,ymm5				; sign((((raised >> 18) mod 2^6) - 32))
-	vpor ymm12,ymm11,ymm10				; (128*v7) | v8
-	vmovdqu [rdi+64],ymm12				; chunk0[2] = (128*v7) | v8
+	vpor ymm12,ymm11,ymm10				; (96*v7) | v8
+	vmovdqu [rdi+64],ymm12				; chunk0[2] = (96*v7) | v8
 	vpxor ymm4,ymm5,ymm6				; v9 = (((raised >> 18) mod 2^6) - 32) ^ sign((((raised >> 18) mod 2^6) - 32))
 	vpand ymm13,ymm5,ymm9				; v11 = (((raised >> 18) mod 2^6) - 32) & top_bit
 	vpsrlq ymm15,ymm8,24				; raised >> 24
@@ -19711,19 +19778,19 @@ edlanes_avxifma_recode_key:
 	vpsubq ymm2,ymm4,ymm6				; v10 = v9 - sign((((raised >> 18) mod 2^6) - 32))
 	vpand ymm11,ymm15,ymm1				; (raised >> 24) mod 2^6
 	vpand ymm10,ymm14,ymm1				; (raised >> 30) mod 2^6
-	vpmuludq ymm12,ymm2,ymm0			; 128*v10
+	vpmuludq ymm12,ymm2,ymm0			; 96*v10
 	vpsubq ymm5,ymm11,ymm3				; ((raised >> 24) mod 2^6) - 32
 	vpsubq ymm4,ymm10,ymm3				; ((raised >> 30) mod 2^6) - 32
-	vpor ymm6,ymm12,ymm13				; (128*v10) | v11
-	vmovdqu [rdi+96],ymm6				; chunk0[3] = (128*v10) | v11
+	vpor ymm6,ymm12,ymm13				; (96*v10) | v11
+	vmovdqu [rdi+96],ymm6				; chunk0[3] = (96*v10) | v11
 	vpcmpgtq ymm15,ymm7,ymm5			; sign((((raised >> 24) mod 2^6) - 32))
 	vpand ymm14,ymm5,ymm9				; v14 = (((raised >> 24) mod 2^6) - 32) & top_bit
 	vpxor ymm2,ymm5,ymm15				; v12 = (((raised >> 24) mod 2^6) - 32) ^ sign((((raised >> 24) mod 2^6) - 32))
 	vpsubq ymm11,ymm2,ymm15				; v13 = v12 - sign((((raised >> 24) mod 2^6) - 32))
-	vpmuludq ymm10,ymm11,ymm0			; 128*v13
+	vpmuludq ymm10,ymm11,ymm0			; 96*v13
 	vpcmpgtq ymm12,ymm7,ymm4			; sign((((raised >> 30) mod 2^6) - 32))
-	vpor ymm13,ymm10,ymm14				; (128*v13) | v14
-	vmovdqu [rdi+128],ymm13				; chunk0[4] = (128*v13) | v14
+	vpor ymm13,ymm10,ymm14				; (96*v13) | v14
+	vmovdqu [rdi+128],ymm13				; chunk0[4] = (96*v13) | v14
 	vpxor ymm6,ymm4,ymm12				; v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32))
 	vpand ymm5,ymm4,ymm9				; v17 = (((raised >> 30) mod 2^6) - 32) & top_bit
 	vpsrlq ymm2,ymm8,36				; raised >> 36
@@ -19731,25 +19798,25 @@ edlanes_avxifma_recode_key:
 	vpsubq ymm11,ymm6,ymm12				; v16 = v15 - sign((((raised >> 30) mod 2^6) - 32))
 	vpand ymm10,ymm2,ymm1				; (raised >> 36) mod 2^6
 	vpand ymm14,ymm15,ymm1				; (raised >> 42) mod 2^6
-	vpmuludq ymm13,ymm11,ymm0			; 128*v16
+	vpmuludq ymm13,ymm11,ymm0			; 96*v16
 	vpsubq ymm4,ymm10,ymm3				; ((raised >> 36) mod 2^6) - 32
 	vpsubq ymm8,ymm14,ymm3				; ((raised >> 42) mod 2^6) - 32
 	vpcmpgtq ymm6,ymm7,ymm4				; sign((((raised >> 36) mod 2^6) - 32))
-	vpor ymm12,ymm13,ymm5				; (128*v16) | v17
-	vmovdqu [rdi+160],ymm12				; chunk0[5] = (128*v16) | v17
+	vpor ymm12,ymm13,ymm5				; (96*v16) | v17
+	vmovdqu [rdi+160],ymm12				; chunk0[5] = (96*v16) | v17
 	vpxor ymm2,ymm4,ymm6				; v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32))
 	vpand ymm15,ymm4,ymm9				; v20 = (((raised >> 36) mod 2^6) - 32) & top_bit
 	vpcmpgtq ymm1,ymm7,ymm8				; sign((((raised >> 42) mod 2^6) - 32))
 	vpand ymm11,ymm8,ymm9				; v23 = (((raised >> 42) mod 2^6) - 32) & top_bit
 	vpsubq ymm10,ymm2,ymm6				; v19 = v18 - sign((((raised >> 36) mod 2^6) - 32))
 	vpxor ymm14,ymm8,ymm1				; v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32))
-	vpmuludq ymm3,ymm10,ymm0			; 128*v19
+	vpmuludq ymm3,ymm10,ymm0			; 96*v19
 	vpsubq ymm13,ymm14,ymm1				; v22 = v21 - sign((((raised >> 42) mod 2^6) - 32))
-	vpmuludq ymm5,ymm13,ymm0			; 128*v22
-	vpor ymm12,ymm3,ymm15				; (128*v19) | v20
-	vmovdqu [rdi+192],ymm12				; chunk0[6] = (128*v19) | v20
-	vpor ymm4,ymm5,ymm11				; (128*v22) | v23
-	vmovdqu [rdi+224],ymm4				; chunk0[7] = (128*v22) | v23
+	vpmuludq ymm5,ymm13,ymm0			; 96*v22
+	vpor ymm12,ymm3,ymm15				; (96*v19) | v20
+	vmovdqu [rdi+192],ymm12				; chunk0[6] = (96*v19) | v20
+	vpor ymm4,ymm5,ymm11				; (96*v22) | v23
+	vmovdqu [rdi+224],ymm4				; chunk0[7] = (96*v22) | v23
 .L4:
 	add qword [rsp+.chunk0],256			; on to chunk0[1]
 	sub qword [rsp+.rounds_left1],1
@@ -19771,7 +19838,7 @@ edlanes_avxifma_recode_key:
 
 ; prefetch_key_entry(tables, digit)
 ; Starts to fetch the entries that the digits pick.
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digit: vector
 ; Stack: 8 bytes. Instructions: 13. Predicted on arrow-lake: 3 cycles.
 	section .text.edlanes_avxifma_prefetch_key_entry progbits alloc exec nowrite align=64
@@ -19829,39 +19896,43 @@ edlanes_avxifma_constant_2:
 	db 0
 	times 7 db 0
 
-; take_base_entry(point, table, digit)
-; Starts a sum with the entry that `add_base_entry` would add.
+; take_key_entry(point, tables, digits)
+; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^51.04
-;   in    table: 96 bytes
-;   in    digit: vector
-; Stack: 712 bytes. Instructions: 158. Predicted on arrow-lake: 51 cycles.
-	section .text.edlanes_avxifma_take_base_entry progbits alloc exec nowrite align=64
-	static edlanes_avxifma_take_base_entry:function (edlanes_avxifma_take_base_entry.end - edlanes_avxifma_take_base_entry)
-edlanes_avxifma_take_base_entry:
+;   in    tables: 96 bytes
+;   in    digits: 3 x vector
+; Stack: 712 bytes. Instructions: 159. Predicted on arrow-lake: 56 cycles.
+	section .text.edlanes_avxifma_take_key_entry progbits alloc exec nowrite align=64
+	static edlanes_avxifma_take_key_entry:function (edlanes_avxifma_take_key_entry.end - edlanes_avxifma_take_key_entry)
+edlanes_avxifma_take_key_entry:
 	.spill equ 0
 	.right_p equ 160
 	.right_m equ 320
 	.right_t equ 480
 	.point equ 640
-	.table equ 648
-	.digit equ 656
+	.tables equ 648
+	.digits equ 656
 	sub rsp,696
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.table],rsi
-	mov qword [rsp+.digit],rdx
+	mov qword [rsp+.tables],rsi
+	mov qword [rsp+.digits],rdx
+	mov rdi,qword [rsp+.tables]
+	mov rsi,qword [rsp+.digits]
+	add rsi,64					; digits[2]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[2]]
 
 	; block: negate_niels_if
-	;   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit
-	;        512, negative is digit
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
-	mov rdi,qword [rsp+.digit]
-	mov rsi,qword [rsp+.table]
-	mov edx,[rdi]					; lane 0 of digit
-	mov ecx,[rdi+16]				; lane 2 of digit
-	mov r8d,[rdi+8]					; lane 1 of digit
-	mov r9d,[rdi+24]				; lane 3 of digit
+	mov rdi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.tables]
+	mov edx,[rdi]					; lane 0 of digits[0]
+	mov ecx,[rdi+16]				; lane 2 of digits[0]
+	mov r8d,[rdi+8]					; lane 1 of digits[0]
+	mov r9d,[rdi+24]				; lane 3 of digits[0]
 	vmovdqu xmm0,[rsi+rdx]
 	vmovdqu xmm1,[rsi+r8]
 	vmovdqu xmm2,[rsi+rdx+16]
@@ -19890,116 +19961,113 @@ edlanes_avxifma_take_base_entry:
 	vpor ymm8,ymm2,ymm11
 	vpand ymm9,ymm8,ymm14				; P1[2]
 	vpsllq ymm10,ymm13,39
-	vpsrlq ymm0,ymm13,12
+	vpsrlq ymm0,ymm13,12				; P1[4]
 	vpor ymm1,ymm7,ymm10
-	vpand ymm6,ymm0,ymm14				; P1[4]
-	vpand ymm12,ymm1,ymm14				; P1[3]
-	vpunpcklqdq ymm2,ymm3,ymm4
-	vmovdqu xmm11,[rsi+rdx+48]
-	vmovdqu xmm8,[rsi+r8+48]
-	vpunpckhqdq ymm13,ymm3,ymm4
-	vpand ymm7,ymm2,ymm14				; M1[0]
-	vpsrlq ymm10,ymm2,51
-	vinserti128 ymm0,ymm11,[rsi+rcx+48],1
-	vinserti128 ymm1,ymm8,[rsi+r9+48],1
-	vpsllq ymm3,ymm13,13
-	vpsrlq ymm4,ymm13,38
-	vpunpcklqdq ymm2,ymm0,ymm1
-	vpunpckhqdq ymm11,ymm0,ymm1
-	vpor ymm8,ymm10,ymm3
-	vmovdqu xmm13,[rsi+rdx+64]
-	vmovdqu xmm0,[rsi+r8+64]
-	vpand ymm1,ymm8,ymm14				; M1[1]
-	vpsllq ymm10,ymm2,26
-	vpsrlq ymm3,ymm2,25
-	vpor ymm8,ymm4,ymm10
-	vpand ymm2,ymm8,ymm14				; M1[2]
-	vpsllq ymm4,ymm11,39
-	vpsrlq ymm10,ymm11,12
-	vpor ymm8,ymm3,ymm4
-	vpand ymm11,ymm10,ymm14				; M1[4]
-	vpand ymm3,ymm8,ymm14				; M1[3]
-	vmovdqu xmm4,[rsi+rdx+80]
-	vinserti128 ymm10,ymm13,[rsi+rcx+64],1
-	vinserti128 ymm8,ymm0,[rsi+r9+64],1
-	vmovdqu xmm13,[rsi+r8+80]
-	vpunpcklqdq ymm0,ymm10,ymm8
-	vpunpckhqdq ymm10,ymm10,ymm8
-	vpxor ymm8,ymm8,ymm8
-	vpcmpgtq ymm8,ymm8,[rdi]			; negative = sign(digit)
-	vinserti128 ymm4,ymm4,[rsi+rcx+80],1
-	vmovdqu [rsp+.spill+0*32],ymm6			; spill P1[4]
-	vpand ymm6,ymm0,ymm14				; T1[0]
-	vpsrlq ymm0,ymm0,51
-	vinserti128 ymm13,ymm13,[rsi+r9+80],1
-	vmovdqu [rsp+.spill+1*32],ymm11			; spill M1[4]
-	vpunpcklqdq ymm11,ymm4,ymm13
-	vpunpckhqdq ymm4,ymm4,ymm13
+	vpand ymm6,ymm1,ymm14				; P1[3]
+	vpunpcklqdq ymm12,ymm3,ymm4
+	vmovdqu xmm2,[rsi+rdx+48]
+	vmovdqu xmm11,[rsi+r8+48]
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vpand ymm13,ymm12,ymm14				; M1[0]
+	vpsrlq ymm7,ymm12,51
+	vinserti128 ymm10,ymm2,[rsi+rcx+48],1
+	vinserti128 ymm1,ymm11,[rsi+r9+48],1
+	vpsllq ymm3,ymm8,13
+	vpsrlq ymm4,ymm8,38
+	vpunpcklqdq ymm12,ymm10,ymm1
+	vpunpckhqdq ymm2,ymm10,ymm1
+	vpor ymm11,ymm7,ymm3
+	vmovdqu xmm8,[rsi+rdx+64]
+	vmovdqu xmm10,[rsi+r8+64]
+	vpand ymm1,ymm11,ymm14				; M1[1]
+	vpsllq ymm7,ymm12,26
+	vpsrlq ymm3,ymm12,25
+	vpor ymm11,ymm4,ymm7
+	vpand ymm12,ymm11,ymm14				; M1[2]
+	vpsllq ymm4,ymm2,39
+	vpsrlq ymm7,ymm2,12				; M1[4]
+	vpor ymm11,ymm3,ymm4
+	vpand ymm2,ymm11,ymm14				; M1[3]
+	vmovdqu xmm3,[rsi+rdx+80]
+	vinserti128 ymm4,ymm8,[rsi+rcx+64],1
+	vinserti128 ymm11,ymm10,[rsi+r9+64],1
+	vmovdqu xmm8,[rsi+r8+80]
+	vpunpcklqdq ymm10,ymm4,ymm11
+	vpunpckhqdq ymm4,ymm4,ymm11
+	vpxor ymm11,ymm11,ymm11
+	vpcmpgtq ymm11,ymm11,[rdi]			; negative = sign(digits[0])
+	vinserti128 ymm3,ymm3,[rsi+rcx+80],1
+	vmovdqu [rsp+.spill+0*32],ymm0			; spill P1[4]
+	vpand ymm0,ymm10,ymm14				; T1[0]
+	vpsrlq ymm10,ymm10,51
+	vinserti128 ymm8,ymm8,[rsi+r9+80],1
+	vmovdqu [rsp+.spill+1*32],ymm7			; spill M1[4]
+	vpunpcklqdq ymm7,ymm3,ymm8
+	vpunpckhqdq ymm3,ymm3,ymm8
 	; t0 = -T1
-	vmovdqu ymm13,[edlanes_avxifma_pool.bias_fffffffffffda]
-	vpsubq ymm13,ymm13,ymm6				; t0[0] = bias_fffffffffffda - T1[0]
-	vmovdqu [rsp+.spill+2*32],ymm12			; spill P1[3]
-	vpsllq ymm12,ymm10,13
-	vpor ymm0,ymm0,ymm12
-	vpsrlq ymm12,ymm10,38
-	vpsllq ymm10,ymm11,26
+	vmovdqu ymm8,[edlanes_avxifma_pool.bias_fffffffffffda]
+	vpsubq ymm8,ymm8,ymm0				; t0[0] = bias_fffffffffffda - T1[0]
+	vmovdqu [rsp+.spill+2*32],ymm6			; spill P1[3]
+	vpsllq ymm6,ymm4,13
+	vpor ymm10,ymm10,ymm6
+	vpsrlq ymm6,ymm4,38
+	vpsllq ymm4,ymm7,26
 	; T3 = select(negative, t0, T1)
-	vpblendvb ymm6,ymm6,ymm13,ymm8			; T3[0] = negative ? t0[0] : T1[0]
-	vpand ymm13,ymm0,ymm14				; T1[1]
-	vpor ymm0,ymm12,ymm10
-	vpsrlq ymm12,ymm11,25
-	vmovdqu ymm10,[edlanes_avxifma_pool.bias_ffffffffffffe]
-	vpsubq ymm11,ymm10,ymm13			; t0[1] = bias_ffffffffffffe - T1[1]
-	vpand ymm0,ymm0,ymm14				; T1[2]
-	vmovdqu [rsp+.spill+3*32],ymm3			; spill M1[3]
-	vpsllq ymm3,ymm4,39
+	vpblendvb ymm0,ymm0,ymm8,ymm11			; T3[0] = negative ? t0[0] : T1[0]
+	vpand ymm8,ymm10,ymm14				; T1[1]
+	vpor ymm10,ymm6,ymm4
+	vpsrlq ymm6,ymm7,25
+	vmovdqu ymm4,[edlanes_avxifma_pool.bias_ffffffffffffe]
+	vpsubq ymm7,ymm4,ymm8				; t0[1] = bias_ffffffffffffe - T1[1]
+	vpand ymm10,ymm10,ymm14				; T1[2]
+	vmovdqu [rsp+.spill+3*32],ymm2			; spill M1[3]
+	vpsllq ymm2,ymm3,39
 	vmovdqu [rsp+.spill+4*32],ymm9			; spill P1[2]
-	vpsubq ymm9,ymm10,ymm0				; t0[2] = bias_ffffffffffffe - T1[2]
-	vpor ymm12,ymm12,ymm3
-	vpsrlq ymm3,ymm4,12
+	vpsubq ymm9,ymm4,ymm10				; t0[2] = bias_ffffffffffffe - T1[2]
+	vpor ymm6,ymm6,ymm2
+	vpsrlq ymm2,ymm3,12				; T1[4]
 	; store T3
-	vmovdqu [rsp+.right_t+0*32],ymm6		; right.t[0] = T3[0]
-	vpblendvb ymm4,ymm13,ymm11,ymm8			; T3[1] = negative ? t0[1] : T1[1]
-	vpand ymm6,ymm12,ymm14				; T1[3]
-	vpand ymm13,ymm3,ymm14				; T1[4]
-	vpblendvb ymm11,ymm0,ymm9,ymm8			; T3[2] = negative ? t0[2] : T1[2]
-	vpsubq ymm12,ymm10,ymm6				; t0[3] = bias_ffffffffffffe - T1[3]
-	vpsubq ymm3,ymm10,ymm13				; t0[4] = bias_ffffffffffffe - T1[4]
-	vmovdqu [rsp+.right_t+1*32],ymm4		; right.t[1] = T3[1]
-	vpblendvb ymm14,ymm6,ymm12,ymm8			; T3[3] = negative ? t0[3] : T1[3]
-	vpblendvb ymm0,ymm13,ymm3,ymm8			; T3[4] = negative ? t0[4] : T1[4]
+	vmovdqu [rsp+.right_t+0*32],ymm0		; right.t[0] = T3[0]
+	vpblendvb ymm3,ymm8,ymm7,ymm11			; T3[1] = negative ? t0[1] : T1[1]
+	vpand ymm0,ymm6,ymm14				; T1[3]
+	vpsubq ymm8,ymm4,ymm2				; t0[4] = bias_ffffffffffffe - T1[4]
+	vpblendvb ymm7,ymm10,ymm9,ymm11			; T3[2] = negative ? t0[2] : T1[2]
+	vpsubq ymm6,ymm4,ymm0				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpblendvb ymm14,ymm2,ymm8,ymm11			; T3[4] = negative ? t0[4] : T1[4]
+	vmovdqu [rsp+.right_t+1*32],ymm3		; right.t[1] = T3[1]
+	vpblendvb ymm10,ymm0,ymm6,ymm11			; T3[3] = negative ? t0[3] : T1[3]
 	; P3 = select(negative, M1, P1)
-	vpblendvb ymm9,ymm15,ymm7,ymm8			; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqu [rsp+.right_t+2*32],ymm11		; right.t[2] = T3[2]
-	vpblendvb ymm10,ymm5,ymm1,ymm8			; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqu [rsp+.right_t+3*32],ymm14		; right.t[3] = T3[3]
-	vmovdqu [rsp+.right_t+4*32],ymm0		; right.t[4] = T3[4]
-	vmovdqu ymm4,[rsp+.spill+4*32]			; reload P1[2]
-	vpblendvb ymm6,ymm4,ymm2,ymm8			; P3[2] = negative ? M1[2] : P1[2]
-	; M3 = select(negative, P1, M1)
-	vpblendvb ymm12,ymm7,ymm15,ymm8			; M3[0] = negative ? P1[0] : M1[0]
-	vpblendvb ymm13,ymm1,ymm5,ymm8			; M3[1] = negative ? P1[1] : M1[1]
+	vpblendvb ymm9,ymm15,ymm13,ymm11		; P3[0] = negative ? M1[0] : P1[0]
+	vmovdqu [rsp+.right_t+2*32],ymm7		; right.t[2] = T3[2]
+	vpblendvb ymm4,ymm5,ymm1,ymm11			; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu [rsp+.right_t+4*32],ymm14		; right.t[4] = T3[4]
+	vmovdqu ymm2,[rsp+.spill+4*32]			; reload P1[2]
+	vpblendvb ymm8,ymm2,ymm12,ymm11			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqu [rsp+.right_t+3*32],ymm10		; right.t[3] = T3[3]
 	; store P3
 	vmovdqu [rsp+.right_p+0*32],ymm9		; right.p[0] = P3[0]
-	vmovdqu [rsp+.right_p+1*32],ymm10		; right.p[1] = P3[1]
 	vmovdqu ymm3,[rsp+.spill+2*32]			; reload P1[3]
-	vmovdqu ymm11,[rsp+.spill+3*32]			; reload M1[3]
-	vpblendvb ymm14,ymm3,ymm11,ymm8			; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqu [rsp+.right_p+2*32],ymm6		; right.p[2] = P3[2]
-	vmovdqu ymm0,[rsp+.spill+0*32]			; reload P1[4]
-	vmovdqu ymm7,[rsp+.spill+1*32]			; reload M1[4]
-	vpblendvb ymm15,ymm0,ymm7,ymm8			; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqu ymm0,[rsp+.spill+3*32]			; reload M1[3]
+	vpblendvb ymm6,ymm3,ymm0,ymm11			; P3[3] = negative ? M1[3] : P1[3]
+	; M3 = select(negative, P1, M1)
+	vpblendvb ymm7,ymm13,ymm15,ymm11		; M3[0] = negative ? P1[0] : M1[0]
+	vmovdqu [rsp+.right_p+1*32],ymm4		; right.p[1] = P3[1]
+	vmovdqu ymm14,[rsp+.spill+0*32]			; reload P1[4]
+	vmovdqu ymm10,[rsp+.spill+1*32]			; reload M1[4]
+	vpblendvb ymm9,ymm14,ymm10,ymm11		; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqu [rsp+.right_p+2*32],ymm8		; right.p[2] = P3[2]
+	vpblendvb ymm13,ymm1,ymm5,ymm11			; M3[1] = negative ? P1[1] : M1[1]
+	vmovdqu [rsp+.right_p+3*32],ymm6		; right.p[3] = P3[3]
 	; store M3
-	vmovdqu [rsp+.right_m+0*32],ymm12		; right.m[0] = M3[0]
-	vpblendvb ymm1,ymm2,ymm4,ymm8			; M3[2] = negative ? P1[2] : M1[2]
-	vpblendvb ymm5,ymm11,ymm3,ymm8			; M3[3] = negative ? P1[3] : M1[3]
-	vmovdqu [rsp+.right_p+3*32],ymm14		; right.p[3] = P3[3]
+	vmovdqu [rsp+.right_m+0*32],ymm7		; right.m[0] = M3[0]
+	vpblendvb ymm15,ymm12,ymm2,ymm11		; M3[2] = negative ? P1[2] : M1[2]
+	vpblendvb ymm4,ymm0,ymm3,ymm11			; M3[3] = negative ? P1[3] : M1[3]
+	vmovdqu [rsp+.right_p+4*32],ymm9		; right.p[4] = P3[4]
+	vpblendvb ymm8,ymm10,ymm14,ymm11		; M3[4] = negative ? P1[4] : M1[4]
 	vmovdqu [rsp+.right_m+1*32],ymm13		; right.m[1] = M3[1]
-	vpblendvb ymm9,ymm7,ymm0,ymm8			; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu [rsp+.right_p+4*32],ymm15		; right.p[4] = P3[4]
-	vmovdqu [rsp+.right_m+2*32],ymm1		; right.m[2] = M3[2]
-	vmovdqu [rsp+.right_m+3*32],ymm5		; right.m[3] = M3[3]
-	vmovdqu [rsp+.right_m+4*32],ymm9		; right.m[4] = M3[4]
+	vmovdqu [rsp+.right_m+2*32],ymm15		; right.m[2] = M3[2]
+	vmovdqu [rsp+.right_m+3*32],ymm4		; right.m[3] = M3[3]
+	vmovdqu [rsp+.right_m+4*32],ymm8		; right.m[4] = M3[4]
 .L1:
 
 	; formula: lift_niels
@@ -20029,10 +20097,10 @@ edlanes_avxifma_take_base_entry:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_avxifma_unwinding
-	dd edlanes_avxifma_take_base_entry - $, .end - edlanes_avxifma_take_base_entry
+	dd edlanes_avxifma_take_key_entry - $, .end - edlanes_avxifma_take_key_entry
 	db 0
 	db 4
-	dd .U0 - edlanes_avxifma_take_base_entry
+	dd .U0 - edlanes_avxifma_take_key_entry
 	db 0xe, 0xc0, 0x5
 	db 4
 	dd .U1 - .U0
@@ -20041,21 +20109,21 @@ edlanes_avxifma_take_base_entry:
 ; add_key_entry(point, tables, digits)
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^51.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digits: 3 x vector
-; Stack: 1600 bytes. Instructions: 122. Predicted on arrow-lake: 263 cycles.
+; Stack: 1600 bytes. Instructions: 151. Predicted on arrow-lake: 274 cycles.
 	section .text.edlanes_avxifma_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avxifma_add_key_entry:function (edlanes_avxifma_add_key_entry.end - edlanes_avxifma_add_key_entry)
 edlanes_avxifma_add_key_entry:
 	.spill equ 0
-	.right_p equ 192
-	.right equ 192
-	.right_m equ 352
-	.right_t equ 512
-	.left equ 672
-	.point equ 1312
-	.tables equ 1320
-	.digits equ 1328
+	.right_p equ 160
+	.right equ 160
+	.right_m equ 320
+	.right_t equ 480
+	.left equ 640
+	.point equ 1280
+	.tables equ 1288
+	.digits equ 1296
 	sub rsp,1336
 .U0:
 	mov qword [rsp+.point],rdi
@@ -20067,8 +20135,8 @@ edlanes_avxifma_add_key_entry:
 	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[2]]
 
 	; block: negate_niels_if
-	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at
-	;        digits[0] from bit 640, negative is digits[0]
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
 	mov rdi,qword [rsp+.digits]
@@ -20084,105 +20152,134 @@ edlanes_avxifma_add_key_entry:
 	vinserti128 ymm4,ymm1,[rsi+r9],1
 	vinserti128 ymm5,ymm2,[rsi+rcx+16],1
 	vmovdqu xmm6,[rsi+r8+16]
-	vpunpcklqdq ymm7,ymm3,ymm4			; P1[0]
-	vpunpckhqdq ymm8,ymm3,ymm4			; P1[1]
+	vpunpcklqdq ymm7,ymm3,ymm4
+	vpunpckhqdq ymm8,ymm3,ymm4
 	vmovdqu xmm9,[rsi+rdx+32]
 	vmovdqu xmm10,[rsi+r8+32]
 	vinserti128 ymm11,ymm6,[rsi+r9+16],1
-	vpunpcklqdq ymm12,ymm5,ymm11			; P1[2]
-	vpunpckhqdq ymm13,ymm5,ymm11			; P1[3]
-	vinserti128 ymm14,ymm9,[rsi+rcx+32],1
-	vinserti128 ymm15,ymm10,[rsi+r9+32],1
-	vmovdqu xmm0,[rsi+rdx+48]
-	vmovdqu xmm1,[rsi+r8+48]
-	vpunpcklqdq ymm2,ymm14,ymm15			; P1[4]
-	vpunpckhqdq ymm3,ymm14,ymm15			; M1[0]
-	vmovdqu xmm4,[rsi+rdx+64]
-	vinserti128 ymm6,ymm0,[rsi+rcx+48],1
-	vinserti128 ymm5,ymm1,[rsi+r9+48],1
-	vmovdqu xmm11,[rsi+r8+64]
-	vpunpcklqdq ymm9,ymm6,ymm5			; M1[1]
-	vpunpckhqdq ymm10,ymm6,ymm5			; M1[2]
-	vinserti128 ymm14,ymm4,[rsi+rcx+64],1
-	vmovdqu xmm15,[rsi+rdx+80]
-	vmovdqu xmm0,[rsi+r8+80]
-	vinserti128 ymm1,ymm11,[rsi+r9+64],1
-	vpunpcklqdq ymm6,ymm14,ymm1			; M1[3]
-	vpunpckhqdq ymm5,ymm14,ymm1			; M1[4]
-	vinserti128 ymm4,ymm15,[rsi+rcx+80],1
-	vinserti128 ymm11,ymm0,[rsi+r9+80],1
-	vmovdqu xmm14,[rsi+rdx+96]
-	vmovdqu xmm1,[rsi+r8+96]
-	vpunpcklqdq ymm15,ymm4,ymm11			; T1[0]
-	vpunpckhqdq ymm0,ymm4,ymm11			; T1[1]
-	vmovdqu xmm4,[rsi+rdx+112]
+	vpunpcklqdq ymm12,ymm5,ymm11
+	vpunpckhqdq ymm13,ymm5,ymm11
+	vmovdqu ymm14,[edlanes_avxifma_pool.mask_51_bits]
+	vpand ymm15,ymm7,ymm14				; P1[0]
+	vpsrlq ymm0,ymm7,51
+	vpsllq ymm1,ymm8,13
+	vpsrlq ymm2,ymm8,38
+	vinserti128 ymm3,ymm9,[rsi+rcx+32],1
+	vinserti128 ymm4,ymm10,[rsi+r9+32],1
+	vpor ymm6,ymm0,ymm1
+	vpand ymm5,ymm6,ymm14				; P1[1]
+	vpsllq ymm11,ymm12,26
+	vpsrlq ymm7,ymm12,25
+	vpor ymm8,ymm2,ymm11
+	vpand ymm9,ymm8,ymm14				; P1[2]
+	vpsllq ymm10,ymm13,39
+	vpsrlq ymm0,ymm13,12				; P1[4]
+	vpor ymm1,ymm7,ymm10
+	vpand ymm6,ymm1,ymm14				; P1[3]
+	vpunpcklqdq ymm12,ymm3,ymm4
+	vmovdqu xmm2,[rsi+rdx+48]
+	vmovdqu xmm11,[rsi+r8+48]
+	vpunpckhqdq ymm8,ymm3,ymm4
+	vpand ymm13,ymm12,ymm14				; M1[0]
+	vpsrlq ymm7,ymm12,51
+	vinserti128 ymm10,ymm2,[rsi+rcx+48],1
+	vinserti128 ymm1,ymm11,[rsi+r9+48],1
+	vpsllq ymm3,ymm8,13
+	vpsrlq ymm4,ymm8,38
+	vpunpcklqdq ymm12,ymm10,ymm1
+	vpunpckhqdq ymm2,ymm10,ymm1
+	vpor ymm11,ymm7,ymm3
+	vmovdqu xmm8,[rsi+rdx+64]
+	vmovdqu xmm10,[rsi+r8+64]
+	vpand ymm1,ymm11,ymm14				; M1[1]
+	vpsllq ymm7,ymm12,26
+	vpsrlq ymm3,ymm12,25
+	vpor ymm11,ymm4,ymm7
+	vpand ymm12,ymm11,ymm14				; M1[2]
+	vpsllq ymm4,ymm2,39
+	vpsrlq ymm7,ymm2,12				; M1[4]
+	vpor ymm11,ymm3,ymm4
+	vpand ymm2,ymm11,ymm14				; M1[3]
+	vmovdqu xmm3,[rsi+rdx+80]
+	vinserti128 ymm4,ymm8,[rsi+rcx+64],1
+	vinserti128 ymm11,ymm10,[rsi+r9+64],1
+	vmovdqu xmm8,[rsi+r8+80]
+	vpunpcklqdq ymm10,ymm4,ymm11
+	vpunpckhqdq ymm4,ymm4,ymm11
+	vpxor ymm11,ymm11,ymm11
+	vpcmpgtq ymm11,ymm11,[rdi]			; negative = sign(digits[0])
+	vinserti128 ymm3,ymm3,[rsi+rcx+80],1
+	vmovdqu [rsp+.spill+0*32],ymm0			; spill P1[4]
+	vpand ymm0,ymm10,ymm14				; T1[0]
+	vpsrlq ymm10,ymm10,51
+	vinserti128 ymm8,ymm8,[rsi+r9+80],1
+	vmovdqu [rsp+.spill+1*32],ymm7			; spill M1[4]
+	vpunpcklqdq ymm7,ymm3,ymm8
+	vpunpckhqdq ymm3,ymm3,ymm8
 	; t0 = -T1
-	vmovdqu ymm11,[edlanes_avxifma_pool.bias_fffffffffffda]
-	vpsubq ymm11,ymm11,ymm15			; t0[0] = bias_fffffffffffda - T1[0]
-	vmovdqu [rsp+.spill+0*32],ymm2			; spill P1[4]
-	vmovdqu ymm2,[edlanes_avxifma_pool.bias_ffffffffffffe]
-	vmovdqu [rsp+.spill+1*32],ymm5			; spill M1[4]
-	vpsubq ymm5,ymm2,ymm0				; t0[1] = bias_ffffffffffffe - T1[1]
-	vinserti128 ymm14,ymm14,[rsi+rcx+96],1
-	vinserti128 ymm1,ymm1,[rsi+r9+96],1
-	vmovdqu [rsp+.spill+2*32],ymm13			; spill P1[3]
-	vmovdqu xmm13,[rsi+r8+112]
-	vmovdqu [rsp+.spill+3*32],ymm13			; spill
-	vpunpcklqdq ymm13,ymm14,ymm1			; T1[2]
-	vpunpckhqdq ymm14,ymm14,ymm1			; T1[3]
-	vinserti128 ymm1,ymm4,[rsi+rcx+112],1
-	vpxor ymm4,ymm4,ymm4
-	vpcmpgtq ymm4,ymm4,[rdi]			; negative = sign(digits[0])
-	vmovdqu [rsp+.spill+4*32],ymm1			; spill
-	vpsubq ymm1,ymm2,ymm13				; t0[2] = bias_ffffffffffffe - T1[2]
-	vmovdqu [rsp+.spill+5*32],ymm6			; spill M1[3]
-	vpsubq ymm6,ymm2,ymm14				; t0[3] = bias_ffffffffffffe - T1[3]
+	vmovdqu ymm8,[edlanes_avxifma_pool.bias_fffffffffffda]
+	vpsubq ymm8,ymm8,ymm0				; t0[0] = bias_fffffffffffda - T1[0]
+	vmovdqu [rsp+.spill+2*32],ymm6			; spill P1[3]
+	vpsllq ymm6,ymm4,13
+	vpor ymm10,ymm10,ymm6
+	vpsrlq ymm6,ymm4,38
+	vpsllq ymm4,ymm7,26
 	; T3 = select(negative, t0, T1)
-	vpblendvb ymm15,ymm15,ymm11,ymm4		; T3[0] = negative ? t0[0] : T1[0]
-	vpblendvb ymm11,ymm0,ymm5,ymm4			; T3[1] = negative ? t0[1] : T1[1]
-	vpblendvb ymm0,ymm13,ymm1,ymm4			; T3[2] = negative ? t0[2] : T1[2]
-	vpblendvb ymm5,ymm14,ymm6,ymm4			; T3[3] = negative ? t0[3] : T1[3]
+	vpblendvb ymm0,ymm0,ymm8,ymm11			; T3[0] = negative ? t0[0] : T1[0]
+	vpand ymm8,ymm10,ymm14				; T1[1]
+	vpor ymm10,ymm6,ymm4
+	vpsrlq ymm6,ymm7,25
+	vmovdqu ymm4,[edlanes_avxifma_pool.bias_ffffffffffffe]
+	vpsubq ymm7,ymm4,ymm8				; t0[1] = bias_ffffffffffffe - T1[1]
+	vpand ymm10,ymm10,ymm14				; T1[2]
+	vmovdqu [rsp+.spill+3*32],ymm2			; spill M1[3]
+	vpsllq ymm2,ymm3,39
+	vmovdqu [rsp+.spill+4*32],ymm9			; spill P1[2]
+	vpsubq ymm9,ymm4,ymm10				; t0[2] = bias_ffffffffffffe - T1[2]
+	vpor ymm6,ymm6,ymm2
+	vpsrlq ymm2,ymm3,12				; T1[4]
 	; store T3
-	vmovdqu [rsp+.right_t+0*32],ymm15		; right.t[0] = T3[0]
-	vmovdqu [rsp+.right_t+1*32],ymm11		; right.t[1] = T3[1]
+	vmovdqu [rsp+.right_t+0*32],ymm0		; right.t[0] = T3[0]
+	vpblendvb ymm3,ymm8,ymm7,ymm11			; T3[1] = negative ? t0[1] : T1[1]
+	vpand ymm0,ymm6,ymm14				; T1[3]
+	vpsubq ymm8,ymm4,ymm2				; t0[4] = bias_ffffffffffffe - T1[4]
+	vpblendvb ymm7,ymm10,ymm9,ymm11			; T3[2] = negative ? t0[2] : T1[2]
+	vpsubq ymm6,ymm4,ymm0				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpblendvb ymm14,ymm2,ymm8,ymm11			; T3[4] = negative ? t0[4] : T1[4]
+	vmovdqu [rsp+.right_t+1*32],ymm3		; right.t[1] = T3[1]
+	vpblendvb ymm10,ymm0,ymm6,ymm11			; T3[3] = negative ? t0[3] : T1[3]
 	; P3 = select(negative, M1, P1)
-	vpblendvb ymm13,ymm7,ymm3,ymm4			; P3[0] = negative ? M1[0] : P1[0]
-	vpblendvb ymm1,ymm8,ymm9,ymm4			; P3[1] = negative ? M1[1] : P1[1]
-	vmovdqu [rsp+.right_t+2*32],ymm0		; right.t[2] = T3[2]
-	vmovdqu [rsp+.right_t+3*32],ymm5		; right.t[3] = T3[3]
-	vpblendvb ymm14,ymm12,ymm10,ymm4		; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqu ymm6,[rsp+.spill+2*32]			; reload P1[3]
-	vmovdqu ymm15,[rsp+.spill+5*32]			; reload M1[3]
-	vpblendvb ymm11,ymm6,ymm15,ymm4			; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqu ymm0,[rsp+.spill+3*32]			; reload
-	vinserti128 ymm5,ymm0,[rsi+r9+112],1
+	vpblendvb ymm9,ymm15,ymm13,ymm11		; P3[0] = negative ? M1[0] : P1[0]
+	vmovdqu [rsp+.right_t+2*32],ymm7		; right.t[2] = T3[2]
+	vpblendvb ymm4,ymm5,ymm1,ymm11			; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqu [rsp+.right_t+4*32],ymm14		; right.t[4] = T3[4]
+	vmovdqu ymm2,[rsp+.spill+4*32]			; reload P1[2]
+	vpblendvb ymm8,ymm2,ymm12,ymm11			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqu [rsp+.right_t+3*32],ymm10		; right.t[3] = T3[3]
 	; store P3
-	vmovdqu [rsp+.right_p+0*32],ymm13		; right.p[0] = P3[0]
-	vmovdqu [rsp+.right_p+1*32],ymm1		; right.p[1] = P3[1]
-	vmovdqu ymm0,[rsp+.spill+0*32]			; reload P1[4]
-	vmovdqu ymm13,[rsp+.spill+1*32]			; reload M1[4]
-	vpblendvb ymm1,ymm0,ymm13,ymm4			; P3[4] = negative ? M1[4] : P1[4]
-	vmovdqu ymm0,[rsp+.spill+4*32]			; reload
-	vpunpcklqdq ymm0,ymm0,ymm5			; T1[4]
-	vmovdqu [rsp+.right_p+2*32],ymm14		; right.p[2] = P3[2]
-	vmovdqu [rsp+.right_p+3*32],ymm11		; right.p[3] = P3[3]
+	vmovdqu [rsp+.right_p+0*32],ymm9		; right.p[0] = P3[0]
+	vmovdqu ymm3,[rsp+.spill+2*32]			; reload P1[3]
+	vmovdqu ymm0,[rsp+.spill+3*32]			; reload M1[3]
+	vpblendvb ymm6,ymm3,ymm0,ymm11			; P3[3] = negative ? M1[3] : P1[3]
 	; M3 = select(negative, P1, M1)
-	vpblendvb ymm5,ymm3,ymm7,ymm4			; M3[0] = negative ? P1[0] : M1[0]
-	vpblendvb ymm14,ymm9,ymm8,ymm4			; M3[1] = negative ? P1[1] : M1[1]
-	vpsubq ymm11,ymm2,ymm0				; t0[4] = bias_ffffffffffffe - T1[4]
-	vpblendvb ymm3,ymm0,ymm11,ymm4			; T3[4] = negative ? t0[4] : T1[4]
-	vmovdqu [rsp+.right_p+4*32],ymm1		; right.p[4] = P3[4]
-	vpblendvb ymm7,ymm10,ymm12,ymm4			; M3[2] = negative ? P1[2] : M1[2]
+	vpblendvb ymm7,ymm13,ymm15,ymm11		; M3[0] = negative ? P1[0] : M1[0]
+	vmovdqu [rsp+.right_p+1*32],ymm4		; right.p[1] = P3[1]
+	vmovdqu ymm14,[rsp+.spill+0*32]			; reload P1[4]
+	vmovdqu ymm10,[rsp+.spill+1*32]			; reload M1[4]
+	vpblendvb ymm9,ymm14,ymm10,ymm11		; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqu [rsp+.right_p+2*32],ymm8		; right.p[2] = P3[2]
+	vpblendvb ymm13,ymm1,ymm5,ymm11			; M3[1] = negative ? P1[1] : M1[1]
+	vmovdqu [rsp+.right_p+3*32],ymm6		; right.p[3] = P3[3]
 	; store M3
-	vmovdqu [rsp+.right_m+0*32],ymm5		; right.m[0] = M3[0]
-	vmovdqu [rsp+.right_m+1*32],ymm14		; right.m[1] = M3[1]
-	vpblendvb ymm9,ymm15,ymm6,ymm4			; M3[3] = negative ? P1[3] : M1[3]
-	vmovdqu ymm8,[rsp+.spill+0*32]			; reload P1[4]
-	vpblendvb ymm2,ymm13,ymm8,ymm4			; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu [rsp+.right_t+4*32],ymm3		; right.t[4] = T3[4]
-	vmovdqu [rsp+.right_m+2*32],ymm7		; right.m[2] = M3[2]
-	vmovdqu [rsp+.right_m+3*32],ymm9		; right.m[3] = M3[3]
-	vmovdqu [rsp+.right_m+4*32],ymm2		; right.m[4] = M3[4]
+	vmovdqu [rsp+.right_m+0*32],ymm7		; right.m[0] = M3[0]
+	vpblendvb ymm15,ymm12,ymm2,ymm11		; M3[2] = negative ? P1[2] : M1[2]
+	vpblendvb ymm4,ymm0,ymm3,ymm11			; M3[3] = negative ? P1[3] : M1[3]
+	vmovdqu [rsp+.right_p+4*32],ymm9		; right.p[4] = P3[4]
+	vpblendvb ymm8,ymm10,ymm14,ymm11		; M3[4] = negative ? P1[4] : M1[4]
+	vmovdqu [rsp+.right_m+1*32],ymm13		; right.m[1] = M3[1]
+	vmovdqu [rsp+.right_m+2*32],ymm15		; right.m[2] = M3[2]
+	vmovdqu [rsp+.right_m+3*32],ymm4		; right.m[3] = M3[3]
+	vmovdqu [rsp+.right_m+4*32],ymm8		; right.m[4] = M3[4]
 .L1:
 	lea rdi,[rsp+.left]
 	mov rsi,qword [rsp+.point]
@@ -20211,8 +20308,8 @@ edlanes_avxifma_add_key_entry:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 7104 bytes. Instructions: 278. Predicted on arrow-lake: 25645 cycles.
+;   in    tables: 96 bytes
+; Stack: 7040 bytes. Instructions: 210. Predicted on arrow-lake: 23438 cycles.
 	section .text.edlanes_avxifma_start_known progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_known:function (edlanes_avxifma_start_known.end - edlanes_avxifma_start_known)
 edlanes_avxifma_start_known:
@@ -20234,38 +20331,25 @@ edlanes_avxifma_start_known:
 	.source0 equ 5248
 	.target1 equ 5256
 	.rounds_left2 equ 5264
-	.table3 equ 5272
-	.digit4 equ 5280
+	.digit3 equ 5272
+	.rounds_left4 equ 5280
 	.rounds_left5 equ 5288
-	.digit6 equ 5296
-	.rounds_left7 equ 5304
+	.table6 equ 5296
+	.digit7 equ 5304
 	.rounds_left8 equ 5312
-	.digit9 equ 5320
-	.rounds_left10 equ 5328
+	.rounds_left9 equ 5320
+	.digit10 equ 5328
 	.rounds_left11 equ 5336
-	.table12 equ 5344
+	.rounds_left12 equ 5344
 	.digit13 equ 5352
 	.rounds_left14 equ 5360
-	.rounds_left15 equ 5368
+	.table15 equ 5368
 	.digit16 equ 5376
 	.rounds_left17 equ 5384
-	.rounds_left18 equ 5392
-	.table19 equ 5400
-	.digit20 equ 5408
-	.rounds_left21 equ 5416
-	.rounds_left22 equ 5424
-	.digit23 equ 5432
-	.rounds_left24 equ 5440
-	.rounds_left25 equ 5448
-	.table26 equ 5456
-	.digit27 equ 5464
-	.rounds_left28 equ 5472
-	.digit29 equ 5480
-	.rounds_left30 equ 5488
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1400
+	sub rsp,1336
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -20286,52 +20370,70 @@ edlanes_avxifma_start_known:
 	lea rdi,[rsp+.plain]
 	lea rsi,[rsp+.h]
 	call edlanes_avxifma_recode_key			; plain = the signed digits of h
-	lea rax,[rsp+.plain+4*32]
-	mov qword [rsp+.source0],rax			; source0 points to plain[4]
+	lea rax,[rsp+.plain+2*32]
+	mov qword [rsp+.source0],rax			; source0 points to plain[2]
 	lea rax,[rsp+.aimed+0*32]
 	mov qword [rsp+.target1],rax			; target1 points to aimed[0]
 
-	; loop, 5 times
-	mov qword [rsp+.rounds_left2],5
+	; loop, 3 times
+	mov qword [rsp+.rounds_left2],3
 .L0:
 
 	; block: aim each digit at its key and table
 .L1:
 	mov rdi,qword [rsp+.source0]
 	mov rsi,qword [rsp+.target1]
-	vmovdqu ymm0,[rdi+1280]				; source0[40]
+	vmovdqu ymm0,[rdi+1344]				; source0[42]
 	vmovdqu ymm1,[rsp+.offset+0*32]			; offset[0]
-	vpaddq ymm2,ymm0,ymm1				; source0[40] + offset[0]
-	vpaddq ymm3,ymm1,[rdi+1120]			; source0[35] + offset[0]
-	vpaddq ymm4,ymm1,[rdi+960]			; source0[30] + offset[0]
-	vpaddq ymm5,ymm2,[edlanes_avxifma_pool.number_33792]	; (source0[40] + offset[0]) + 33792
-	vpaddq ymm6,ymm3,[edlanes_avxifma_pool.number_29568]	; (source0[35] + offset[0]) + 29568
-	vpaddq ymm7,ymm4,[edlanes_avxifma_pool.number_25344]	; (source0[30] + offset[0]) + 25344
-	vmovdqu [rsi],ymm5				; target1[0] = (source0[40] + offset[0]) + 33792
-	vmovdqu [rsi+32],ymm6				; target1[1] = (source0[35] + offset[0]) + 29568
-	vpaddq ymm8,ymm1,[rdi+800]			; source0[25] + offset[0]
-	vpaddq ymm9,ymm1,[rdi+640]			; source0[20] + offset[0]
-	vmovdqu [rsi+64],ymm7				; target1[2] = (source0[30] + offset[0]) + 25344
-	vpaddq ymm10,ymm1,[rdi+480]			; source0[15] + offset[0]
-	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.number_21120]	; (source0[25] + offset[0]) + 21120
-	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.number_16896]	; (source0[20] + offset[0]) + 16896
-	vpaddq ymm13,ymm10,[edlanes_avxifma_pool.number_12672]	; (source0[15] + offset[0]) + 12672
-	vmovdqu [rsi+96],ymm11				; target1[3] = (source0[25] + offset[0]) + 21120
-	vmovdqu [rsi+128],ymm12				; target1[4] = (source0[20] + offset[0]) + 16896
-	vpaddq ymm14,ymm1,[rdi+320]			; source0[10] + offset[0]
-	vpaddq ymm15,ymm1,[rdi+160]			; source0[5] + offset[0]
-	vmovdqu [rsi+160],ymm13				; target1[5] = (source0[15] + offset[0]) + 12672
-	vpaddq ymm0,ymm14,[edlanes_avxifma_pool.number_8448]	; (source0[10] + offset[0]) + 8448
-	vpaddq ymm2,ymm15,[edlanes_avxifma_pool.number_4224]	; (source0[5] + offset[0]) + 4224
-	vpaddq ymm3,ymm1,[rdi]				; source0 + offset[0]
-	vmovdqu [rsi+192],ymm0				; target1[6] = (source0[10] + offset[0]) + 8448
-	vmovdqu [rsi+224],ymm2				; target1[7] = (source0[5] + offset[0]) + 4224
-	vmovdqu [rsi+256],ymm3				; target1[8] = source0 + offset[0]
+	vpaddq ymm2,ymm0,ymm1				; source0[42] + offset[0]
+	vpaddq ymm3,ymm1,[rdi+1248]			; source0[39] + offset[0]
+	vpaddq ymm4,ymm1,[rdi+1152]			; source0[36] + offset[0]
+	vpaddq ymm5,ymm2,[edlanes_avxifma_pool.number_44352]	; (source0[42] + offset[0]) + 44352
+	vpaddq ymm6,ymm3,[edlanes_avxifma_pool.number_41184]	; (source0[39] + offset[0]) + 41184
+	vpaddq ymm7,ymm4,[edlanes_avxifma_pool.number_38016]	; (source0[36] + offset[0]) + 38016
+	vmovdqu [rsi],ymm5				; target1[0] = (source0[42] + offset[0]) + 44352
+	vmovdqu [rsi+32],ymm6				; target1[1] = (source0[39] + offset[0]) + 41184
+	vpaddq ymm8,ymm1,[rdi+1056]			; source0[33] + offset[0]
+	vpaddq ymm9,ymm1,[rdi+960]			; source0[30] + offset[0]
+	vmovdqu [rsi+64],ymm7				; target1[2] = (source0[36] + offset[0]) + 38016
+	vpaddq ymm10,ymm1,[rdi+864]			; source0[27] + offset[0]
+	vpaddq ymm11,ymm8,[edlanes_avxifma_pool.number_34848]	; (source0[33] + offset[0]) + 34848
+	vpaddq ymm12,ymm9,[edlanes_avxifma_pool.number_31680]	; (source0[30] + offset[0]) + 31680
+	vpaddq ymm13,ymm10,[edlanes_avxifma_pool.number_28512]	; (source0[27] + offset[0]) + 28512
+	vmovdqu [rsi+96],ymm11				; target1[3] = (source0[33] + offset[0]) + 34848
+	vmovdqu [rsi+128],ymm12				; target1[4] = (source0[30] + offset[0]) + 31680
+	vpaddq ymm14,ymm1,[rdi+768]			; source0[24] + offset[0]
+	vpaddq ymm15,ymm1,[rdi+672]			; source0[21] + offset[0]
+	vmovdqu [rsi+160],ymm13				; target1[5] = (source0[27] + offset[0]) + 28512
+	vpaddq ymm0,ymm1,[rdi+576]			; source0[18] + offset[0]
+	vpaddq ymm2,ymm14,[edlanes_avxifma_pool.number_25344]	; (source0[24] + offset[0]) + 25344
+	vpaddq ymm3,ymm15,[edlanes_avxifma_pool.number_22176]	; (source0[21] + offset[0]) + 22176
+	vpaddq ymm4,ymm0,[edlanes_avxifma_pool.number_19008]	; (source0[18] + offset[0]) + 19008
+	vmovdqu [rsi+192],ymm2				; target1[6] = (source0[24] + offset[0]) + 25344
+	vmovdqu [rsi+224],ymm3				; target1[7] = (source0[21] + offset[0]) + 22176
+	vpaddq ymm5,ymm1,[rdi+480]			; source0[15] + offset[0]
+	vpaddq ymm6,ymm1,[rdi+384]			; source0[12] + offset[0]
+	vmovdqu [rsi+256],ymm4				; target1[8] = (source0[18] + offset[0]) + 19008
+	vpaddq ymm7,ymm1,[rdi+288]			; source0[9] + offset[0]
+	vpaddq ymm8,ymm5,[edlanes_avxifma_pool.number_15840]	; (source0[15] + offset[0]) + 15840
+	vpaddq ymm9,ymm6,[edlanes_avxifma_pool.number_12672]	; (source0[12] + offset[0]) + 12672
+	vpaddq ymm10,ymm7,[edlanes_avxifma_pool.number_9504]	; (source0[9] + offset[0]) + 9504
+	vmovdqu [rsi+288],ymm8				; target1[9] = (source0[15] + offset[0]) + 15840
+	vmovdqu [rsi+320],ymm9				; target1[10] = (source0[12] + offset[0]) + 12672
+	vpaddq ymm11,ymm1,[rdi+192]			; source0[6] + offset[0]
+	vpaddq ymm12,ymm1,[rdi+96]			; source0[3] + offset[0]
+	vmovdqu [rsi+352],ymm10				; target1[11] = (source0[9] + offset[0]) + 9504
+	vpaddq ymm13,ymm11,[edlanes_avxifma_pool.number_6336]	; (source0[6] + offset[0]) + 6336
+	vpaddq ymm14,ymm12,[edlanes_avxifma_pool.number_3168]	; (source0[3] + offset[0]) + 3168
+	vpaddq ymm15,ymm1,[rdi]				; source0 + offset[0]
+	vmovdqu [rsi+384],ymm13				; target1[12] = (source0[6] + offset[0]) + 6336
+	vmovdqu [rsi+416],ymm14				; target1[13] = (source0[3] + offset[0]) + 3168
+	vmovdqu [rsi+448],ymm15				; target1[14] = source0 + offset[0]
 .L2:
 	sub qword [rsp+.rounds_left2],1
 	jz .L3						; the last round ends here
 	add qword [rsp+.source0],-32			; on to source0[-1]
-	add qword [rsp+.target1],288			; on to target1[1]
+	add qword [rsp+.target1],480			; on to target1[1]
 	jmp .L0						; end of the loop
 .L3:
 
@@ -20350,235 +20452,128 @@ edlanes_avxifma_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*32]
 	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[aimed[2]]
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table3],rax			; table3 points to base_comb[0]
-	lea rax,[rsp+.base_digits+3*32]
-	mov qword [rsp+.digit4],rax			; digit4 points to base_digits[3]
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,128					; digit4[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avxifma_take_base_entry		; total = +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],128			; on to digit4[4]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.aimed+1*32]
+	call edlanes_avxifma_take_key_entry		; total = +-tables[aimed[1][0]]
+	lea rax,[rsp+.aimed+2*32]
+	mov qword [rsp+.digit3],rax			; digit3 points to aimed[2]
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left5],6
+	; loop, 13 times
+	mov qword [rsp+.rounds_left4],13
 .L6:
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,128					; digit4[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avxifma_add_base_entry		; total += +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],128			; on to digit4[4]
-	sub qword [rsp+.rounds_left5],1
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit3]
+	call edlanes_avxifma_add_key_entry		; total += +-tables[digit3[0]]
+	add qword [rsp+.digit3],32			; on to digit3[1]
+	sub qword [rsp+.rounds_left4],1
 	jnz .L6						; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_avxifma_add_base_entry		; total += +-table3[digit4]
-	lea rax,[rsp+.aimed+1*32]
-	mov qword [rsp+.digit6],rax			; digit6 points to aimed[1]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left7],8
+	; loop, 4 times
+	mov qword [rsp+.rounds_left5],4
 .L7:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit6]
-	call edlanes_avxifma_add_key_entry		; total += +-tables[digit6[0]]
-	add qword [rsp+.digit6],32			; on to digit6[1]
-	sub qword [rsp+.rounds_left7],1
-	jnz .L7						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left8],6
-.L8:
-	lea rdi,[rsp+.total]
 	call edlanes_avxifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L7						; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table6],rax			; table6 points to base_comb[0]
+	lea rax,[rsp+.base_digits+1*32]
+	mov qword [rsp+.digit7],rax			; digit7 points to base_digits[1]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left8],15
+.L8:
+	mov rdi,qword [rsp+.table6]
+	add rdi,12384					; table6[1][0]
+	mov rsi,qword [rsp+.digit7]
+	add rsi,64					; digit7[2]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch table6[1][digit7[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_avxifma_add_base_entry		; total += +-table6[digit7]
+	add qword [rsp+.table6],12384			; on to table6[1]
+	add qword [rsp+.digit7],64			; on to digit7[2]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L8						; end of the loop
-	lea rax,[rsp+.aimed+10*32]
-	mov qword [rsp+.digit9],rax			; digit9 points to aimed[10]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_avxifma_add_base_entry		; total += +-table6[digit7]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left10],8
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
 .L9:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit9]
-	call edlanes_avxifma_add_key_entry		; total += +-tables[digit9[0]]
-	add qword [rsp+.digit9],32			; on to digit9[1]
-	sub qword [rsp+.rounds_left10],1
+	call edlanes_avxifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left9],1
 	jnz .L9						; end of the loop
+	lea rax,[rsp+.aimed+16*32]
+	mov qword [rsp+.digit10],rax			; digit10 points to aimed[16]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left11],2
+	; loop, 14 times
+	mov qword [rsp+.rounds_left11],14
 .L10:
 	lea rdi,[rsp+.total]
-	call edlanes_avxifma_double			; total = 2*total
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit10]
+	call edlanes_avxifma_add_key_entry		; total += +-tables[digit10[0]]
+	add qword [rsp+.digit10],32			; on to digit10[1]
 	sub qword [rsp+.rounds_left11],1
 	jnz .L10					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table12],rax			; table12 points to base_comb[0]
-	lea rax,[rsp+.base_digits+2*32]
-	mov qword [rsp+.digit13],rax			; digit13 points to base_digits[2]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left14],7
-.L11:
-	mov rdi,qword [rsp+.table12]
-	add rdi,12384					; table12[1][0]
-	mov rsi,qword [rsp+.digit13]
-	add rsi,128					; digit13[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table12[1][digit13[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_avxifma_add_base_entry		; total += +-table12[digit13]
-	add qword [rsp+.table12],12384			; on to table12[1]
-	add qword [rsp+.digit13],128			; on to digit13[4]
-	sub qword [rsp+.rounds_left14],1
-	jnz .L11					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_avxifma_add_base_entry		; total += +-table12[digit13]
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left15],4
-.L12:
-	lea rdi,[rsp+.total]
-	call edlanes_avxifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left15],1
-	jnz .L12					; end of the loop
-	lea rax,[rsp+.aimed+18*32]
-	mov qword [rsp+.digit16],rax			; digit16 points to aimed[18]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left17],9
-.L13:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit16]
-	call edlanes_avxifma_add_key_entry		; total += +-tables[digit16[0]]
-	add qword [rsp+.digit16],32			; on to digit16[1]
-	sub qword [rsp+.rounds_left17],1
-	jnz .L13					; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left18],4
-.L14:
-	lea rdi,[rsp+.total]
-	call edlanes_avxifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left18],1
-	jnz .L14					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table19],rax			; table19 points to base_comb[0]
-	lea rax,[rsp+.base_digits+1*32]
-	mov qword [rsp+.digit20],rax			; digit20 points to base_digits[1]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left21],7
-.L15:
-	mov rdi,qword [rsp+.table19]
-	add rdi,12384					; table19[1][0]
-	mov rsi,qword [rsp+.digit20]
-	add rsi,128					; digit20[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table19[1][digit20[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_avxifma_add_base_entry		; total += +-table19[digit20]
-	add qword [rsp+.table19],12384			; on to table19[1]
-	add qword [rsp+.digit20],128			; on to digit20[4]
-	sub qword [rsp+.rounds_left21],1
-	jnz .L15					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_avxifma_add_base_entry		; total += +-table19[digit20]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left22],2
-.L16:
-	lea rdi,[rsp+.total]
-	call edlanes_avxifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left22],1
-	jnz .L16					; end of the loop
-	lea rax,[rsp+.aimed+27*32]
-	mov qword [rsp+.digit23],rax			; digit23 points to aimed[27]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left24],9
-.L17:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit23]
-	call edlanes_avxifma_add_key_entry		; total += +-tables[digit23[0]]
-	add qword [rsp+.digit23],32			; on to digit23[1]
-	sub qword [rsp+.rounds_left24],1
-	jnz .L17					; end of the loop
 
 	; loop, 6 times
-	mov qword [rsp+.rounds_left25],6
-.L18:
+	mov qword [rsp+.rounds_left12],6
+.L11:
 	lea rdi,[rsp+.total]
 	call edlanes_avxifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left25],1
-	jnz .L18					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table26],rax			; table26 points to base_comb[0]
-	lea rax,[rsp+.base_digits+0*32]
-	mov qword [rsp+.digit27],rax			; digit27 points to base_digits[0]
+	sub qword [rsp+.rounds_left12],1
+	jnz .L11					; end of the loop
+	lea rax,[rsp+.aimed+30*32]
+	mov qword [rsp+.digit13],rax			; digit13 points to aimed[30]
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left28],7
-.L19:
-	mov rdi,qword [rsp+.table26]
-	add rdi,12384					; table26[1][0]
-	mov rsi,qword [rsp+.digit27]
-	add rsi,128					; digit27[4]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch table26[1][digit27[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_avxifma_add_base_entry		; total += +-table26[digit27]
-	add qword [rsp+.table26],12384			; on to table26[1]
-	add qword [rsp+.digit27],128			; on to digit27[4]
-	sub qword [rsp+.rounds_left28],1
-	jnz .L19					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_avxifma_add_base_entry		; total += +-table26[digit27]
-	lea rax,[rsp+.aimed+36*32]
-	mov qword [rsp+.digit29],rax			; digit29 points to aimed[36]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left30],9
-.L20:
+	; loop, 15 times
+	mov qword [rsp+.rounds_left14],15
+.L12:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit29]
-	call edlanes_avxifma_add_key_entry		; total += +-tables[digit29[0]]
-	add qword [rsp+.digit29],32			; on to digit29[1]
-	sub qword [rsp+.rounds_left30],1
-	jnz .L20					; end of the loop
+	mov rdx,qword [rsp+.digit13]
+	call edlanes_avxifma_add_key_entry		; total += +-tables[digit13[0]]
+	add qword [rsp+.digit13],32			; on to digit13[1]
+	sub qword [rsp+.rounds_left14],1
+	jnz .L12					; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table15],rax			; table15 points to base_comb[0]
+	lea rax,[rsp+.base_digits+0*32]
+	mov qword [rsp+.digit16],rax			; digit16 points to base_digits[0]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left17],15
+.L13:
+	mov rdi,qword [rsp+.table15]
+	add rdi,12384					; table15[1][0]
+	mov rsi,qword [rsp+.digit16]
+	add rsi,64					; digit16[2]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch table15[1][digit16[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_avxifma_add_base_entry		; total += +-table15[digit16]
+	add qword [rsp+.table15],12384			; on to table15[1]
+	add qword [rsp+.digit16],64			; on to digit16[2]
+	sub qword [rsp+.rounds_left17],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_avxifma_add_base_entry		; total += +-table15[digit16]
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z
-.L21:
+.L14:
 	mov rdi,qword [rsp+.pending]
 	add rdi,160					; Y3, in pending.point.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -20593,7 +20588,7 @@ edlanes_avxifma_start_known:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_avxifma_mul			; Z3 = F1*G1
-.L22:
+.L15:
 	; end of project
 	mov rdi,qword [rsp+.pending]
 	add rdi,480					; pending.earlier
@@ -20604,7 +20599,7 @@ edlanes_avxifma_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,320					; pending.point.z
 	call edlanes_avxifma_mul			; product = product*pending.point.z
-	add rsp,5496
+	add rsp,5432
 .U2:
 	ret
 .end:
@@ -20617,7 +20612,7 @@ edlanes_avxifma_start_known:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0x80, 0x2b
+	db 0xe, 0xc0, 0x2a
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -20823,9 +20818,9 @@ edlanes_avxifma_match_commitments:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 640 bytes
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 8256 bytes. Instructions: 55.
+; Stack: 8192 bytes. Instructions: 55.
 	section .text.edlanes_avxifma_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_known:function (edlanes_avxifma_verdicts_known.end - edlanes_avxifma_verdicts_known)
 edlanes_avxifma_verdicts_known:
@@ -21104,7 +21099,7 @@ edlanes_avxifma_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 2240 bytes. Instructions: 240. Predicted on arrow-lake: 334 cycles.
+; Stack: 2240 bytes. Instructions: 236. Predicted on arrow-lake: 332 cycles.
 	section .text.edlanes_avxifma_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_avxifma_deal_digits:function (edlanes_avxifma_deal_digits.end - edlanes_avxifma_deal_digits)
 edlanes_avxifma_deal_digits:
@@ -21139,24 +21134,44 @@ edlanes_avxifma_deal_digits:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
 	vpblendd ymm1,ymm0,[rsp+.base_digits+0*32],3	; blend(0, base_digits[0] in A)
-	vpblendd ymm2,ymm0,[rsp+.base_digits+16*32],3	; blend(0, base_digits[16] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
-	vpblendd ymm4,ymm1,[rsp+.base_digits+4*32],12	; v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B)
-	vpblendd ymm5,ymm2,[rsp+.base_digits+20*32],12	; v4 = blend(blend(0, base_digits[16] in A), base_digits[20] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
-	vpblendd ymm7,ymm4,[rsp+.base_digits+8*32],48	; blend(v1, base_digits[8] in C)
-	vpblendd ymm8,ymm5,[rsp+.base_digits+24*32],48	; blend(v4, base_digits[24] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vpblendd ymm10,ymm7,[rsp+.base_digits+12*32],192	; v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D)
-	vpblendd ymm11,ymm8,[rsp+.base_digits+28*32],192	; v5 = blend(blend(v4, base_digits[24] in C), base_digits[28] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_49536]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
-	vmovdqu [rdi],ymm14				; hands.base[0][0] = v2 + v3
-	vpblendd ymm0,ymm15,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
-	vpaddq ymm1,ymm11,ymm0				; v5 + blend(v6, table_at_86688 in D)
-	vmovdqu [rdi+32],ymm1				; hands.base[0][1] = v5 + blend(v6, table_at_86688 in D)
+	vpblendd ymm2,ymm0,[rsp+.base_digits+8*32],3	; blend(0, base_digits[8] in A)
+	vpblendd ymm3,ymm0,[rsp+.base_digits+16*32],3	; blend(0, base_digits[16] in A)
+	vpblendd ymm4,ymm1,[rsp+.base_digits+2*32],12	; v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B)
+	vpblendd ymm5,ymm2,[rsp+.base_digits+10*32],12	; v4 = blend(blend(0, base_digits[8] in A), base_digits[10] in B)
+	vpblendd ymm6,ymm3,[rsp+.base_digits+18*32],12	; v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B)
+	vpblendd ymm7,ymm4,[rsp+.base_digits+4*32],48	; blend(v1, base_digits[4] in C)
+	vpblendd ymm8,ymm5,[rsp+.base_digits+12*32],48	; blend(v4, base_digits[12] in C)
+	vpblendd ymm9,ymm6,[rsp+.base_digits+20*32],48	; blend(v7, base_digits[20] in C)
+	vpblendd ymm10,ymm7,[rsp+.base_digits+6*32],192	; v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D)
+	vpblendd ymm11,ymm8,[rsp+.base_digits+14*32],192	; v5 = blend(blend(v4, base_digits[12] in C), base_digits[14] in D)
+	vpblendd ymm12,ymm9,[rsp+.base_digits+22*32],192	; v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D)
+	vpblendd ymm13,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
+	vpblendd ymm14,ymm13,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
+	vpblendd ymm15,ymm14,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vpaddq ymm1,ymm10,ymm15				; v2 + v3
+	vmovdqu [rdi],ymm1				; hands.base[0][0] = v2 + v3
+	vpblendd ymm2,ymm0,[rsp+.base_digits+24*32],3	; blend(0, base_digits[24] in A)
+	vmovdqu ymm3,[edlanes_avxifma_pool.table_at_49536]
+	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
+	vpblendd ymm5,ymm2,[rsp+.base_digits+26*32],12	; v11 = blend(blend(0, base_digits[24] in A), base_digits[26] in B)
+	vpblendd ymm6,ymm4,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
+	vpblendd ymm7,ymm5,[rsp+.base_digits+28*32],48	; blend(v11, base_digits[28] in C)
+	vpblendd ymm8,ymm6,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
+	vpblendd ymm9,ymm7,[rsp+.base_digits+30*32],192	; v12 = blend(blend(v11, base_digits[28] in C), base_digits[30] in D)
+	vpaddq ymm13,ymm11,ymm8				; v5 + blend(v6, table_at_86688 in D)
+	vmovdqu [rdi+32],ymm13				; hands.base[0][1] = v5 + blend(v6, table_at_86688 in D)
+	vmovdqu ymm14,[edlanes_avxifma_pool.table_at_99072]
+	vpblendd ymm10,ymm14,[edlanes_avxifma_pool.table_at_111456],12	; v9 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu ymm15,[edlanes_avxifma_pool.table_at_148608]
+	vpblendd ymm1,ymm15,[edlanes_avxifma_pool.table_at_160992],12	; v13 = blend(table_at_148608, table_at_160992 in B)
+	vpblendd ymm0,ymm10,[edlanes_avxifma_pool.table_at_123840],48	; blend(v9, table_at_123840 in C)
+	vpblendd ymm3,ymm1,[edlanes_avxifma_pool.table_at_173376],48	; blend(v13, table_at_173376 in C)
+	vpblendd ymm2,ymm0,[edlanes_avxifma_pool.table_at_136224],192	; v10 = blend(blend(v9, table_at_123840 in C), table_at_136224 in D)
+	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_185760],192	; v14 = blend(blend(v13, table_at_173376 in C), table_at_185760 in D)
+	vpaddq ymm5,ymm12,ymm2				; v8 + v10
+	vpaddq ymm6,ymm9,ymm4				; v12 + v14
+	vmovdqu [rdi+64],ymm5				; hands.base[0][2] = v8 + v10
+	vmovdqu [rdi+96],ymm6				; hands.base[0][3] = v12 + v14
 .L1:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
@@ -21164,236 +21179,196 @@ edlanes_avxifma_deal_digits:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
 	vpblendd ymm1,ymm0,[rsp+.base_digits+1*32],3	; blend(0, base_digits[1] in A)
-	vpblendd ymm2,ymm0,[rsp+.base_digits+17*32],3	; blend(0, base_digits[17] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
-	vpblendd ymm4,ymm1,[rsp+.base_digits+5*32],12	; v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B)
-	vpblendd ymm5,ymm2,[rsp+.base_digits+21*32],12	; v4 = blend(blend(0, base_digits[17] in A), base_digits[21] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
-	vpblendd ymm7,ymm4,[rsp+.base_digits+9*32],48	; blend(v1, base_digits[9] in C)
-	vpblendd ymm8,ymm5,[rsp+.base_digits+25*32],48	; blend(v4, base_digits[25] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vpblendd ymm10,ymm7,[rsp+.base_digits+13*32],192	; v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D)
-	vpblendd ymm11,ymm8,[rsp+.base_digits+29*32],192	; v5 = blend(blend(v4, base_digits[25] in C), base_digits[29] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_49536]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
-	vmovdqu [rdi+64],ymm14				; hands.base[1][0] = v2 + v3
-	vpblendd ymm0,ymm15,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
-	vpaddq ymm1,ymm11,ymm0				; v5 + blend(v6, table_at_86688 in D)
-	vmovdqu [rdi+96],ymm1				; hands.base[1][1] = v5 + blend(v6, table_at_86688 in D)
+	vpblendd ymm2,ymm0,[rsp+.base_digits+9*32],3	; blend(0, base_digits[9] in A)
+	vpblendd ymm3,ymm0,[rsp+.base_digits+17*32],3	; blend(0, base_digits[17] in A)
+	vpblendd ymm4,ymm1,[rsp+.base_digits+3*32],12	; v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B)
+	vpblendd ymm5,ymm2,[rsp+.base_digits+11*32],12	; v4 = blend(blend(0, base_digits[9] in A), base_digits[11] in B)
+	vpblendd ymm6,ymm3,[rsp+.base_digits+19*32],12	; v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B)
+	vpblendd ymm7,ymm4,[rsp+.base_digits+5*32],48	; blend(v1, base_digits[5] in C)
+	vpblendd ymm8,ymm5,[rsp+.base_digits+13*32],48	; blend(v4, base_digits[13] in C)
+	vpblendd ymm9,ymm6,[rsp+.base_digits+21*32],48	; blend(v7, base_digits[21] in C)
+	vpblendd ymm10,ymm7,[rsp+.base_digits+7*32],192	; v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D)
+	vpblendd ymm11,ymm8,[rsp+.base_digits+15*32],192	; v5 = blend(blend(v4, base_digits[13] in C), base_digits[15] in D)
+	vpblendd ymm12,ymm9,[rsp+.base_digits+23*32],192	; v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D)
+	vpblendd ymm13,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
+	vpblendd ymm14,ymm13,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
+	vpblendd ymm15,ymm14,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vpaddq ymm1,ymm10,ymm15				; v2 + v3
+	vmovdqu [rdi+128],ymm1				; hands.base[1][0] = v2 + v3
+	vpblendd ymm2,ymm0,[rsp+.base_digits+25*32],3	; blend(0, base_digits[25] in A)
+	vmovdqu ymm3,[edlanes_avxifma_pool.table_at_49536]
+	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
+	vpblendd ymm5,ymm2,[rsp+.base_digits+27*32],12	; v11 = blend(blend(0, base_digits[25] in A), base_digits[27] in B)
+	vpblendd ymm6,ymm4,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
+	vpblendd ymm7,ymm5,[rsp+.base_digits+29*32],48	; blend(v11, base_digits[29] in C)
+	vpblendd ymm8,ymm6,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
+	vpblendd ymm9,ymm7,[rsp+.base_digits+31*32],192	; v12 = blend(blend(v11, base_digits[29] in C), base_digits[31] in D)
+	vpaddq ymm13,ymm11,ymm8				; v5 + blend(v6, table_at_86688 in D)
+	vmovdqu [rdi+160],ymm13				; hands.base[1][1] = v5 + blend(v6, table_at_86688 in D)
+	vmovdqu ymm14,[edlanes_avxifma_pool.table_at_99072]
+	vpblendd ymm10,ymm14,[edlanes_avxifma_pool.table_at_111456],12	; v9 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu ymm15,[edlanes_avxifma_pool.table_at_148608]
+	vpblendd ymm1,ymm15,[edlanes_avxifma_pool.table_at_160992],12	; v13 = blend(table_at_148608, table_at_160992 in B)
+	vpblendd ymm0,ymm10,[edlanes_avxifma_pool.table_at_123840],48	; blend(v9, table_at_123840 in C)
+	vpblendd ymm3,ymm1,[edlanes_avxifma_pool.table_at_173376],48	; blend(v13, table_at_173376 in C)
+	vpblendd ymm2,ymm0,[edlanes_avxifma_pool.table_at_136224],192	; v10 = blend(blend(v9, table_at_123840 in C), table_at_136224 in D)
+	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_185760],192	; v14 = blend(blend(v13, table_at_173376 in C), table_at_185760 in D)
+	vpaddq ymm5,ymm12,ymm2				; v8 + v10
+	vpaddq ymm6,ymm9,ymm4				; v12 + v14
+	vmovdqu [rdi+192],ymm5				; hands.base[1][2] = v8 + v10
+	vmovdqu [rdi+224],ymm6				; hands.base[1][3] = v12 + v14
 .L3:
+	lea rdi,[rsp+.plain]
+	lea rsi,[rsp+.h]
+	call edlanes_avxifma_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L4:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.base_digits+2*32],3	; blend(0, base_digits[2] in A)
-	vpblendd ymm2,ymm0,[rsp+.base_digits+18*32],3	; blend(0, base_digits[18] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
-	vpblendd ymm4,ymm1,[rsp+.base_digits+6*32],12	; v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B)
-	vpblendd ymm5,ymm2,[rsp+.base_digits+22*32],12	; v4 = blend(blend(0, base_digits[18] in A), base_digits[22] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
-	vpblendd ymm7,ymm4,[rsp+.base_digits+10*32],48	; blend(v1, base_digits[10] in C)
-	vpblendd ymm8,ymm5,[rsp+.base_digits+26*32],48	; blend(v4, base_digits[26] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vpblendd ymm10,ymm7,[rsp+.base_digits+14*32],192	; v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D)
-	vpblendd ymm11,ymm8,[rsp+.base_digits+30*32],192	; v5 = blend(blend(v4, base_digits[26] in C), base_digits[30] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_49536]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
-	vmovdqu [rdi+128],ymm14				; hands.base[2][0] = v2 + v3
-	vpblendd ymm0,ymm15,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
-	vpaddq ymm1,ymm11,ymm0				; v5 + blend(v6, table_at_86688 in D)
-	vmovdqu [rdi+160],ymm1				; hands.base[2][1] = v5 + blend(v6, table_at_86688 in D)
+	vpblendd ymm1,ymm0,[rsp+.plain+0*32],3		; blend(0, plain[0] in A)
+	vpblendd ymm2,ymm0,[rsp+.plain+12*32],3		; blend(0, plain[12] in A)
+	vpblendd ymm3,ymm0,[rsp+.plain+24*32],3		; blend(0, plain[24] in A)
+	vpblendd ymm4,ymm1,[rsp+.plain+3*32],12		; v1 = blend(blend(0, plain[0] in A), plain[3] in B)
+	vpblendd ymm5,ymm2,[rsp+.plain+15*32],12	; v4 = blend(blend(0, plain[12] in A), plain[15] in B)
+	vpblendd ymm6,ymm3,[rsp+.plain+27*32],12	; v7 = blend(blend(0, plain[24] in A), plain[27] in B)
+	vpblendd ymm7,ymm4,[rsp+.plain+6*32],48		; blend(v1, plain[6] in C)
+	vpblendd ymm8,ymm5,[rsp+.plain+18*32],48	; blend(v4, plain[18] in C)
+	vpblendd ymm9,ymm6,[rsp+.plain+30*32],48	; blend(v7, plain[30] in C)
+	vpblendd ymm10,ymm7,[rsp+.plain+9*32],192	; v2 = blend(blend(v1, plain[6] in C), plain[9] in D)
+	vpblendd ymm11,ymm8,[rsp+.plain+21*32],192	; v5 = blend(blend(v4, plain[18] in C), plain[21] in D)
+	vpblendd ymm12,ymm9,[rsp+.plain+33*32],192	; v8 = blend(blend(v7, plain[30] in C), plain[33] in D)
+	vpblendd ymm13,ymm0,[edlanes_avxifma_pool.table_at_3168],12	; blend(0, 3168 in B)
+	vpblendd ymm14,ymm13,[edlanes_avxifma_pool.table_at_6336],48	; blend(blend(0, 3168 in B), 6336 in C)
+	vpblendd ymm15,ymm14,[edlanes_avxifma_pool.table_at_9504],192	; v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vpaddq ymm1,ymm10,ymm15				; v2 + v3
+	vmovdqu ymm2,[rsp+.offset+0*32]			; offset[0]
+	vpaddq ymm3,ymm1,ymm2				; (v2 + v3) + offset[0]
+	vmovdqu [rdi+512],ymm3				; hands.key[8] = (v2 + v3) + offset[0]
+	vmovdqu ymm4,[edlanes_avxifma_pool.table_at_12672]
+	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_15840],12	; blend(12672, 15840 in B)
+	vmovdqu ymm6,[edlanes_avxifma_pool.table_at_25344]
+	vpblendd ymm7,ymm6,[edlanes_avxifma_pool.table_at_28512],12	; blend(25344, 28512 in B)
+	vpblendd ymm8,ymm5,[edlanes_avxifma_pool.table_at_19008],48	; v6 = blend(blend(12672, 15840 in B), 19008 in C)
+	vpblendd ymm9,ymm7,[edlanes_avxifma_pool.table_at_31680],48	; v9 = blend(blend(25344, 28512 in B), 31680 in C)
+	vpblendd ymm13,ymm8,[edlanes_avxifma_pool.table_at_22176],192	; blend(v6, 22176 in D)
+	vpblendd ymm14,ymm9,[edlanes_avxifma_pool.table_at_34848],192	; blend(v9, 34848 in D)
+	vpaddq ymm10,ymm11,ymm13			; v5 + blend(v6, 22176 in D)
+	vpaddq ymm15,ymm12,ymm14			; v8 + blend(v9, 34848 in D)
+	vpblendd ymm1,ymm0,[rsp+.plain+36*32],3		; blend(0, plain[36] in A)
+	vpaddq ymm3,ymm10,ymm2				; (v5 + blend(v6, 22176 in D)) + offset[0]
+	vpaddq ymm4,ymm15,ymm2				; (v8 + blend(v9, 34848 in D)) + offset[0]
+	vpblendd ymm6,ymm1,[rsp+.plain+39*32],12	; v10 = blend(blend(0, plain[36] in A), plain[39] in B)
+	vmovdqu [rdi+544],ymm3				; hands.key[9] = (v5 + blend(v6, 22176 in D)) + offset[0]
+	vmovdqu [rdi+576],ymm4				; hands.key[10] = (v8 + blend(v9, 34848 in D)) + offset[0]
+	vmovdqu ymm5,[edlanes_avxifma_pool.table_at_38016]
+	vpblendd ymm7,ymm5,[edlanes_avxifma_pool.table_at_41184],12	; blend(38016, 41184 in B)
+	vpblendd ymm8,ymm6,[rsp+.plain+42*32],48	; blend(v10, plain[42] in C)
+	vpblendd ymm9,ymm7,[edlanes_avxifma_pool.table_at_44352],48	; v11 = blend(blend(38016, 41184 in B), 44352 in C)
+	vpaddq ymm11,ymm8,ymm9				; blend(v10, plain[42] in C) + v11
+	vpaddq ymm13,ymm11,ymm2				; v12 = (blend(v10, plain[42] in C) + v11) + offset[0]
+	vmovdqu [rdi+608],ymm13				; hands.key[11] = v12
 .L5:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L6:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.base_digits+3*32],3	; blend(0, base_digits[3] in A)
-	vpblendd ymm2,ymm0,[rsp+.base_digits+19*32],3	; blend(0, base_digits[19] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_12384],12	; blend(0, 12384 in B)
-	vpblendd ymm4,ymm1,[rsp+.base_digits+7*32],12	; v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B)
-	vpblendd ymm5,ymm2,[rsp+.base_digits+23*32],12	; v4 = blend(blend(0, base_digits[19] in A), base_digits[23] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_24768],48	; blend(blend(0, 12384 in B), 24768 in C)
-	vpblendd ymm7,ymm4,[rsp+.base_digits+11*32],48	; blend(v1, base_digits[11] in C)
-	vpblendd ymm8,ymm5,[rsp+.base_digits+27*32],48	; blend(v4, base_digits[27] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_37152],192	; v3 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vpblendd ymm10,ymm7,[rsp+.base_digits+15*32],192	; v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D)
-	vpblendd ymm11,ymm8,[rsp+.base_digits+31*32],192	; v5 = blend(blend(v4, base_digits[27] in C), base_digits[31] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_49536]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_61920],12	; blend(49536, 61920 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_74304],48	; v6 = blend(blend(49536, 61920 in B), table_at_74304 in C)
-	vmovdqu [rdi+192],ymm14				; hands.base[3][0] = v2 + v3
-	vpblendd ymm0,ymm15,[edlanes_avxifma_pool.table_at_86688],192	; blend(v6, table_at_86688 in D)
-	vpaddq ymm1,ymm11,ymm0				; v5 + blend(v6, table_at_86688 in D)
-	vmovdqu [rdi+224],ymm1				; hands.base[3][1] = v5 + blend(v6, table_at_86688 in D)
+	vpblendd ymm1,ymm0,[rsp+.plain+1*32],3		; blend(0, plain[1] in A)
+	vpblendd ymm2,ymm0,[rsp+.plain+13*32],3		; blend(0, plain[13] in A)
+	vpblendd ymm3,ymm0,[rsp+.plain+25*32],3		; blend(0, plain[25] in A)
+	vpblendd ymm4,ymm1,[rsp+.plain+4*32],12		; v1 = blend(blend(0, plain[1] in A), plain[4] in B)
+	vpblendd ymm5,ymm2,[rsp+.plain+16*32],12	; v4 = blend(blend(0, plain[13] in A), plain[16] in B)
+	vpblendd ymm6,ymm3,[rsp+.plain+28*32],12	; v7 = blend(blend(0, plain[25] in A), plain[28] in B)
+	vpblendd ymm7,ymm4,[rsp+.plain+7*32],48		; blend(v1, plain[7] in C)
+	vpblendd ymm8,ymm5,[rsp+.plain+19*32],48	; blend(v4, plain[19] in C)
+	vpblendd ymm9,ymm6,[rsp+.plain+31*32],48	; blend(v7, plain[31] in C)
+	vpblendd ymm10,ymm7,[rsp+.plain+10*32],192	; v2 = blend(blend(v1, plain[7] in C), plain[10] in D)
+	vpblendd ymm11,ymm8,[rsp+.plain+22*32],192	; v5 = blend(blend(v4, plain[19] in C), plain[22] in D)
+	vpblendd ymm12,ymm9,[rsp+.plain+34*32],192	; v8 = blend(blend(v7, plain[31] in C), plain[34] in D)
+	vpblendd ymm13,ymm0,[edlanes_avxifma_pool.table_at_3168],12	; blend(0, 3168 in B)
+	vpblendd ymm14,ymm13,[edlanes_avxifma_pool.table_at_6336],48	; blend(blend(0, 3168 in B), 6336 in C)
+	vpblendd ymm15,ymm14,[edlanes_avxifma_pool.table_at_9504],192	; v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vpaddq ymm1,ymm10,ymm15				; v2 + v3
+	vmovdqu ymm2,[rsp+.offset+0*32]			; offset[0]
+	vpaddq ymm3,ymm1,ymm2				; (v2 + v3) + offset[0]
+	vmovdqu [rdi+384],ymm3				; hands.key[4] = (v2 + v3) + offset[0]
+	vmovdqu ymm4,[edlanes_avxifma_pool.table_at_12672]
+	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_15840],12	; blend(12672, 15840 in B)
+	vmovdqu ymm6,[edlanes_avxifma_pool.table_at_25344]
+	vpblendd ymm7,ymm6,[edlanes_avxifma_pool.table_at_28512],12	; blend(25344, 28512 in B)
+	vpblendd ymm8,ymm5,[edlanes_avxifma_pool.table_at_19008],48	; v6 = blend(blend(12672, 15840 in B), 19008 in C)
+	vpblendd ymm9,ymm7,[edlanes_avxifma_pool.table_at_31680],48	; v9 = blend(blend(25344, 28512 in B), 31680 in C)
+	vpblendd ymm13,ymm8,[edlanes_avxifma_pool.table_at_22176],192	; blend(v6, 22176 in D)
+	vpblendd ymm14,ymm9,[edlanes_avxifma_pool.table_at_34848],192	; blend(v9, 34848 in D)
+	vpaddq ymm10,ymm11,ymm13			; v5 + blend(v6, 22176 in D)
+	vpaddq ymm15,ymm12,ymm14			; v8 + blend(v9, 34848 in D)
+	vpblendd ymm1,ymm0,[rsp+.plain+37*32],3		; blend(0, plain[37] in A)
+	vpaddq ymm3,ymm10,ymm2				; (v5 + blend(v6, 22176 in D)) + offset[0]
+	vpaddq ymm4,ymm15,ymm2				; (v8 + blend(v9, 34848 in D)) + offset[0]
+	vpblendd ymm6,ymm1,[rsp+.plain+40*32],12	; v10 = blend(blend(0, plain[37] in A), plain[40] in B)
+	vmovdqu [rdi+416],ymm3				; hands.key[5] = (v5 + blend(v6, 22176 in D)) + offset[0]
+	vmovdqu [rdi+448],ymm4				; hands.key[6] = (v8 + blend(v9, 34848 in D)) + offset[0]
+	vmovdqu ymm5,[edlanes_avxifma_pool.table_at_38016]
+	vpblendd ymm7,ymm5,[edlanes_avxifma_pool.table_at_41184],12	; blend(38016, 41184 in B)
+	vpaddq ymm8,ymm6,ymm7				; v10 + blend(38016, 41184 in B)
+	vpaddq ymm9,ymm8,ymm2				; v11 = (v10 + blend(38016, 41184 in B)) + offset[0]
+	vmovdqu [rdi+480],ymm9				; hands.key[7] = v11
 .L7:
-	lea rdi,[rsp+.plain]
-	lea rsi,[rsp+.h]
-	call edlanes_avxifma_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L8:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.plain+0*32],3		; blend(0, plain[0] in A)
-	vpblendd ymm2,ymm0,[rsp+.plain+20*32],3		; blend(0, plain[20] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_4224],12	; blend(0, 4224 in B)
-	vpblendd ymm4,ymm1,[rsp+.plain+5*32],12		; v1 = blend(blend(0, plain[0] in A), plain[5] in B)
-	vpblendd ymm5,ymm2,[rsp+.plain+25*32],12	; v4 = blend(blend(0, plain[20] in A), plain[25] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_8448],48	; blend(blend(0, 4224 in B), 8448 in C)
-	vpblendd ymm7,ymm4,[rsp+.plain+10*32],48	; blend(v1, plain[10] in C)
-	vpblendd ymm8,ymm5,[rsp+.plain+30*32],48	; blend(v4, plain[30] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_12672],192	; v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpblendd ymm10,ymm7,[rsp+.plain+15*32],192	; v2 = blend(blend(v1, plain[10] in C), plain[15] in D)
-	vpblendd ymm11,ymm8,[rsp+.plain+35*32],192	; v5 = blend(blend(v4, plain[30] in C), plain[35] in D)
-	vpblendd ymm12,ymm0,[rsp+.plain+40*32],3	; blend(0, plain[40] in A)
-	vpaddq ymm13,ymm10,ymm9				; v2 + v3
-	vpaddq ymm14,ymm12,[edlanes_avxifma_pool.table_at_33792]	; blend(0, plain[40] in A) + 33792
-	vmovdqu ymm15,[rsp+.offset+0*32]		; offset[0]
-	vpaddq ymm1,ymm13,ymm15				; (v2 + v3) + offset[0]
-	vpaddq ymm2,ymm14,ymm15				; v7 = (blend(0, plain[40] in A) + 33792) + offset[0]
-	vmovdqu [rdi+576],ymm1				; hands.key[10] = (v2 + v3) + offset[0]
-	vmovdqu [rdi+640],ymm2				; hands.key[12] = v7
-	vmovdqu ymm3,[edlanes_avxifma_pool.table_at_16896]
-	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_21120],12	; blend(16896, 21120 in B)
-	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_25344],48	; v6 = blend(blend(16896, 21120 in B), 25344 in C)
-	vpblendd ymm6,ymm5,[edlanes_avxifma_pool.table_at_29568],192	; blend(v6, 29568 in D)
-	vpaddq ymm7,ymm11,ymm6				; v5 + blend(v6, 29568 in D)
-	vpaddq ymm8,ymm7,ymm15				; (v5 + blend(v6, 29568 in D)) + offset[0]
-	vmovdqu [rdi+608],ymm8				; hands.key[11] = (v5 + blend(v6, 29568 in D)) + offset[0]
+	vpblendd ymm1,ymm0,[rsp+.plain+2*32],3		; blend(0, plain[2] in A)
+	vpblendd ymm2,ymm0,[rsp+.plain+14*32],3		; blend(0, plain[14] in A)
+	vpblendd ymm3,ymm0,[rsp+.plain+26*32],3		; blend(0, plain[26] in A)
+	vpblendd ymm4,ymm1,[rsp+.plain+5*32],12		; v1 = blend(blend(0, plain[2] in A), plain[5] in B)
+	vpblendd ymm5,ymm2,[rsp+.plain+17*32],12	; v4 = blend(blend(0, plain[14] in A), plain[17] in B)
+	vpblendd ymm6,ymm3,[rsp+.plain+29*32],12	; v7 = blend(blend(0, plain[26] in A), plain[29] in B)
+	vpblendd ymm7,ymm4,[rsp+.plain+8*32],48		; blend(v1, plain[8] in C)
+	vpblendd ymm8,ymm5,[rsp+.plain+20*32],48	; blend(v4, plain[20] in C)
+	vpblendd ymm9,ymm6,[rsp+.plain+32*32],48	; blend(v7, plain[32] in C)
+	vpblendd ymm10,ymm7,[rsp+.plain+11*32],192	; v2 = blend(blend(v1, plain[8] in C), plain[11] in D)
+	vpblendd ymm11,ymm8,[rsp+.plain+23*32],192	; v5 = blend(blend(v4, plain[20] in C), plain[23] in D)
+	vpblendd ymm12,ymm9,[rsp+.plain+35*32],192	; v8 = blend(blend(v7, plain[32] in C), plain[35] in D)
+	vpblendd ymm13,ymm0,[edlanes_avxifma_pool.table_at_3168],12	; blend(0, 3168 in B)
+	vpblendd ymm14,ymm13,[edlanes_avxifma_pool.table_at_6336],48	; blend(blend(0, 3168 in B), 6336 in C)
+	vpblendd ymm15,ymm14,[edlanes_avxifma_pool.table_at_9504],192	; v3 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vpaddq ymm1,ymm10,ymm15				; v2 + v3
+	vmovdqu ymm2,[rsp+.offset+0*32]			; offset[0]
+	vpaddq ymm3,ymm1,ymm2				; (v2 + v3) + offset[0]
+	vmovdqu [rdi+256],ymm3				; hands.key[0] = (v2 + v3) + offset[0]
+	vmovdqu ymm4,[edlanes_avxifma_pool.table_at_12672]
+	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_15840],12	; blend(12672, 15840 in B)
+	vmovdqu ymm6,[edlanes_avxifma_pool.table_at_25344]
+	vpblendd ymm7,ymm6,[edlanes_avxifma_pool.table_at_28512],12	; blend(25344, 28512 in B)
+	vpblendd ymm8,ymm5,[edlanes_avxifma_pool.table_at_19008],48	; v6 = blend(blend(12672, 15840 in B), 19008 in C)
+	vpblendd ymm9,ymm7,[edlanes_avxifma_pool.table_at_31680],48	; v9 = blend(blend(25344, 28512 in B), 31680 in C)
+	vpblendd ymm13,ymm8,[edlanes_avxifma_pool.table_at_22176],192	; blend(v6, 22176 in D)
+	vpblendd ymm14,ymm9,[edlanes_avxifma_pool.table_at_34848],192	; blend(v9, 34848 in D)
+	vpaddq ymm10,ymm11,ymm13			; v5 + blend(v6, 22176 in D)
+	vpaddq ymm15,ymm12,ymm14			; v8 + blend(v9, 34848 in D)
+	vpblendd ymm1,ymm0,[rsp+.plain+38*32],3		; blend(0, plain[38] in A)
+	vpaddq ymm3,ymm10,ymm2				; (v5 + blend(v6, 22176 in D)) + offset[0]
+	vpaddq ymm4,ymm15,ymm2				; (v8 + blend(v9, 34848 in D)) + offset[0]
+	vpblendd ymm6,ymm1,[rsp+.plain+41*32],12	; v10 = blend(blend(0, plain[38] in A), plain[41] in B)
+	vmovdqu [rdi+288],ymm3				; hands.key[1] = (v5 + blend(v6, 22176 in D)) + offset[0]
+	vmovdqu [rdi+320],ymm4				; hands.key[2] = (v8 + blend(v9, 34848 in D)) + offset[0]
+	vmovdqu ymm5,[edlanes_avxifma_pool.table_at_38016]
+	vpblendd ymm7,ymm5,[edlanes_avxifma_pool.table_at_41184],12	; blend(38016, 41184 in B)
+	vpaddq ymm8,ymm6,ymm7				; v10 + blend(38016, 41184 in B)
+	vpaddq ymm9,ymm8,ymm2				; v11 = (v10 + blend(38016, 41184 in B)) + offset[0]
+	vmovdqu [rdi+352],ymm9				; hands.key[3] = v11
 .L9:
 
-	; block: deal a round's digits to the lanes, and aim each at its table
+	; block: nothing follows the last digit
 .L10:
 	mov rdi,qword [rsp+.hands]
 	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.plain+1*32],3		; blend(0, plain[1] in A)
-	vpblendd ymm2,ymm0,[rsp+.plain+21*32],3		; blend(0, plain[21] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_4224],12	; blend(0, 4224 in B)
-	vpblendd ymm4,ymm1,[rsp+.plain+6*32],12		; v1 = blend(blend(0, plain[1] in A), plain[6] in B)
-	vpblendd ymm5,ymm2,[rsp+.plain+26*32],12	; v4 = blend(blend(0, plain[21] in A), plain[26] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_8448],48	; blend(blend(0, 4224 in B), 8448 in C)
-	vpblendd ymm7,ymm4,[rsp+.plain+11*32],48	; blend(v1, plain[11] in C)
-	vpblendd ymm8,ymm5,[rsp+.plain+31*32],48	; blend(v4, plain[31] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_12672],192	; v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpblendd ymm10,ymm7,[rsp+.plain+16*32],192	; v2 = blend(blend(v1, plain[11] in C), plain[16] in D)
-	vpblendd ymm11,ymm8,[rsp+.plain+36*32],192	; v5 = blend(blend(v4, plain[31] in C), plain[36] in D)
-	vpblendd ymm12,ymm0,[rsp+.plain+41*32],3	; blend(0, plain[41] in A)
-	vpaddq ymm13,ymm10,ymm9				; v2 + v3
-	vpaddq ymm14,ymm12,[edlanes_avxifma_pool.table_at_33792]	; blend(0, plain[41] in A) + 33792
-	vmovdqu ymm15,[rsp+.offset+0*32]		; offset[0]
-	vpaddq ymm1,ymm13,ymm15				; (v2 + v3) + offset[0]
-	vpaddq ymm2,ymm14,ymm15				; v7 = (blend(0, plain[41] in A) + 33792) + offset[0]
-	vmovdqu [rdi+480],ymm1				; hands.key[7] = (v2 + v3) + offset[0]
-	vmovdqu [rdi+544],ymm2				; hands.key[9] = v7
-	vmovdqu ymm3,[edlanes_avxifma_pool.table_at_16896]
-	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_21120],12	; blend(16896, 21120 in B)
-	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_25344],48	; v6 = blend(blend(16896, 21120 in B), 25344 in C)
-	vpblendd ymm6,ymm5,[edlanes_avxifma_pool.table_at_29568],192	; blend(v6, 29568 in D)
-	vpaddq ymm7,ymm11,ymm6				; v5 + blend(v6, 29568 in D)
-	vpaddq ymm8,ymm7,ymm15				; (v5 + blend(v6, 29568 in D)) + offset[0]
-	vmovdqu [rdi+512],ymm8				; hands.key[8] = (v5 + blend(v6, 29568 in D)) + offset[0]
-.L11:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L12:
-	mov rdi,qword [rsp+.hands]
-	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.plain+2*32],3		; blend(0, plain[2] in A)
-	vpblendd ymm2,ymm0,[rsp+.plain+22*32],3		; blend(0, plain[22] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_4224],12	; blend(0, 4224 in B)
-	vpblendd ymm4,ymm1,[rsp+.plain+7*32],12		; v1 = blend(blend(0, plain[2] in A), plain[7] in B)
-	vpblendd ymm5,ymm2,[rsp+.plain+27*32],12	; v4 = blend(blend(0, plain[22] in A), plain[27] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_8448],48	; blend(blend(0, 4224 in B), 8448 in C)
-	vpblendd ymm7,ymm4,[rsp+.plain+12*32],48	; blend(v1, plain[12] in C)
-	vpblendd ymm8,ymm5,[rsp+.plain+32*32],48	; blend(v4, plain[32] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_12672],192	; v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpblendd ymm10,ymm7,[rsp+.plain+17*32],192	; v2 = blend(blend(v1, plain[12] in C), plain[17] in D)
-	vpblendd ymm11,ymm8,[rsp+.plain+37*32],192	; v5 = blend(blend(v4, plain[32] in C), plain[37] in D)
-	vpblendd ymm12,ymm0,[rsp+.plain+42*32],3	; blend(0, plain[42] in A)
-	vpaddq ymm13,ymm10,ymm9				; v2 + v3
-	vpaddq ymm14,ymm12,[edlanes_avxifma_pool.table_at_33792]	; blend(0, plain[42] in A) + 33792
-	vmovdqu ymm15,[rsp+.offset+0*32]		; offset[0]
-	vpaddq ymm1,ymm13,ymm15				; (v2 + v3) + offset[0]
-	vpaddq ymm2,ymm14,ymm15				; v7 = (blend(0, plain[42] in A) + 33792) + offset[0]
-	vmovdqu [rdi+384],ymm1				; hands.key[4] = (v2 + v3) + offset[0]
-	vmovdqu [rdi+448],ymm2				; hands.key[6] = v7
-	vmovdqu ymm3,[edlanes_avxifma_pool.table_at_16896]
-	vpblendd ymm4,ymm3,[edlanes_avxifma_pool.table_at_21120],12	; blend(16896, 21120 in B)
-	vpblendd ymm5,ymm4,[edlanes_avxifma_pool.table_at_25344],48	; v6 = blend(blend(16896, 21120 in B), 25344 in C)
-	vpblendd ymm6,ymm5,[edlanes_avxifma_pool.table_at_29568],192	; blend(v6, 29568 in D)
-	vpaddq ymm7,ymm11,ymm6				; v5 + blend(v6, 29568 in D)
-	vpaddq ymm8,ymm7,ymm15				; (v5 + blend(v6, 29568 in D)) + offset[0]
-	vmovdqu [rdi+416],ymm8				; hands.key[5] = (v5 + blend(v6, 29568 in D)) + offset[0]
-.L13:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L14:
-	mov rdi,qword [rsp+.hands]
-	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.plain+3*32],3		; blend(0, plain[3] in A)
-	vpblendd ymm2,ymm0,[rsp+.plain+23*32],3		; blend(0, plain[23] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_4224],12	; blend(0, 4224 in B)
-	vpblendd ymm4,ymm1,[rsp+.plain+8*32],12		; v1 = blend(blend(0, plain[3] in A), plain[8] in B)
-	vpblendd ymm5,ymm2,[rsp+.plain+28*32],12	; v4 = blend(blend(0, plain[23] in A), plain[28] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_8448],48	; blend(blend(0, 4224 in B), 8448 in C)
-	vpblendd ymm7,ymm4,[rsp+.plain+13*32],48	; blend(v1, plain[13] in C)
-	vpblendd ymm8,ymm5,[rsp+.plain+33*32],48	; blend(v4, plain[33] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_12672],192	; v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpblendd ymm10,ymm7,[rsp+.plain+18*32],192	; v2 = blend(blend(v1, plain[13] in C), plain[18] in D)
-	vpblendd ymm11,ymm8,[rsp+.plain+38*32],192	; v5 = blend(blend(v4, plain[33] in C), plain[38] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_16896]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_21120],12	; blend(16896, 21120 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_25344],48	; v6 = blend(blend(16896, 21120 in B), 25344 in C)
-	vpaddq ymm0,ymm14,[rsp+.offset+0*32]		; (v2 + v3) + offset[0]
-	vpblendd ymm1,ymm15,[edlanes_avxifma_pool.table_at_29568],192	; blend(v6, 29568 in D)
-	vmovdqu [rdi+320],ymm0				; hands.key[2] = (v2 + v3) + offset[0]
-	vpaddq ymm2,ymm11,ymm1				; v5 + blend(v6, 29568 in D)
-	vpaddq ymm3,ymm2,[rsp+.offset+0*32]		; (v5 + blend(v6, 29568 in D)) + offset[0]
-	vmovdqu [rdi+352],ymm3				; hands.key[3] = (v5 + blend(v6, 29568 in D)) + offset[0]
-.L15:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L16:
-	mov rdi,qword [rsp+.hands]
-	vpxor ymm0,ymm0,ymm0				; 0
-	vpblendd ymm1,ymm0,[rsp+.plain+4*32],3		; blend(0, plain[4] in A)
-	vpblendd ymm2,ymm0,[rsp+.plain+24*32],3		; blend(0, plain[24] in A)
-	vpblendd ymm3,ymm0,[edlanes_avxifma_pool.table_at_4224],12	; blend(0, 4224 in B)
-	vpblendd ymm4,ymm1,[rsp+.plain+9*32],12		; v1 = blend(blend(0, plain[4] in A), plain[9] in B)
-	vpblendd ymm5,ymm2,[rsp+.plain+29*32],12	; v4 = blend(blend(0, plain[24] in A), plain[29] in B)
-	vpblendd ymm6,ymm3,[edlanes_avxifma_pool.table_at_8448],48	; blend(blend(0, 4224 in B), 8448 in C)
-	vpblendd ymm7,ymm4,[rsp+.plain+14*32],48	; blend(v1, plain[14] in C)
-	vpblendd ymm8,ymm5,[rsp+.plain+34*32],48	; blend(v4, plain[34] in C)
-	vpblendd ymm9,ymm6,[edlanes_avxifma_pool.table_at_12672],192	; v3 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpblendd ymm10,ymm7,[rsp+.plain+19*32],192	; v2 = blend(blend(v1, plain[14] in C), plain[19] in D)
-	vpblendd ymm11,ymm8,[rsp+.plain+39*32],192	; v5 = blend(blend(v4, plain[34] in C), plain[39] in D)
-	vmovdqu ymm12,[edlanes_avxifma_pool.table_at_16896]
-	vpblendd ymm13,ymm12,[edlanes_avxifma_pool.table_at_21120],12	; blend(16896, 21120 in B)
-	vpaddq ymm14,ymm10,ymm9				; v2 + v3
-	vpblendd ymm15,ymm13,[edlanes_avxifma_pool.table_at_25344],48	; v6 = blend(blend(16896, 21120 in B), 25344 in C)
-	vpaddq ymm0,ymm14,[rsp+.offset+0*32]		; (v2 + v3) + offset[0]
-	vpblendd ymm1,ymm15,[edlanes_avxifma_pool.table_at_29568],192	; blend(v6, 29568 in D)
-	vmovdqu [rdi+256],ymm0				; hands.key[0] = (v2 + v3) + offset[0]
-	vpaddq ymm2,ymm11,ymm1				; v5 + blend(v6, 29568 in D)
-	vpaddq ymm3,ymm2,[rsp+.offset+0*32]		; (v5 + blend(v6, 29568 in D)) + offset[0]
-	vmovdqu [rdi+288],ymm3				; hands.key[1] = (v5 + blend(v6, 29568 in D)) + offset[0]
-.L17:
-
-	; block: nothing follows the last digit
-.L18:
-	mov rdi,qword [rsp+.hands]
-	vpxor ymm0,ymm0,ymm0				; 0
+	vmovdqu [rdi+640],ymm0				; hands.key[12] = 0
 	vmovdqu [rdi+672],ymm0				; hands.key[13] = 0
-	vmovdqu [rdi+704],ymm0				; hands.key[14] = 0
-.L19:
+.L11:
 	add rsp,1976
 .U1:
 	ret
@@ -21681,36 +21656,29 @@ edlanes_avxifma_sum_lanes:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 4104 bytes. Instructions: 197. Predicted on arrow-lake: 11771 cycles.
+;   in    tables: 96 bytes
+; Stack: 3976 bytes. Instructions: 163. Predicted on arrow-lake: 8947 cycles.
 	section .text.edlanes_avxifma_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_known_alone:function (edlanes_avxifma_start_known_alone.end - edlanes_avxifma_start_known_alone)
 edlanes_avxifma_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 736
-	.pending equ 1376
-	.product equ 1384
-	.pack equ 1392
-	.tables equ 1400
-	.digit0 equ 1408
-	.rounds_left1 equ 1416
-	.rounds_left2 equ 1424
-	.digit3 equ 1432
-	.rounds_left4 equ 1440
-	.rounds_left5 equ 1448
-	.rounds_left6 equ 1456
-	.digit7 equ 1464
-	.rounds_left8 equ 1472
-	.rounds_left9 equ 1480
-	.rounds_left10 equ 1488
-	.digit11 equ 1496
-	.rounds_left12 equ 1504
-	.rounds_left13 equ 1512
-	.digit14 equ 1520
-	.rounds_left15 equ 1528
-	sub rsp,1592
+	.sums equ 704
+	.pending equ 1344
+	.product equ 1352
+	.pack equ 1360
+	.tables equ 1368
+	.digit0 equ 1376
+	.rounds_left1 equ 1384
+	.rounds_left2 equ 1392
+	.rounds_left3 equ 1400
+	.digit4 equ 1408
+	.rounds_left5 equ 1416
+	.rounds_left6 equ 1424
+	.digit7 equ 1432
+	.rounds_left8 equ 1440
+	sub rsp,1464
 .U0:
 	mov qword [rsp+.pending],rdi
 	mov qword [rsp+.product],rsi
@@ -21755,46 +21723,39 @@ edlanes_avxifma_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+11*32]
 	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[11]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+12*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[12]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+3*64+1*32]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[3][1]]
+	lea rsi,[rsp+.hands_base+1*128+3*32]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[1][3]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+3*64+0*32]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[3][0]]
+	lea rsi,[rsp+.hands_base+1*128+2*32]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[1][2]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+2*64+1*32]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[2][1]]
-	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+2*64+0*32]
-	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[2][0]]
-	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+1*64+1*32]
+	lea rsi,[rsp+.hands_base+1*128+1*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[1][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+1*64+0*32]
+	lea rsi,[rsp+.hands_base+1*128+0*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[1][0]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+0*64+1*32]
+	lea rsi,[rsp+.hands_base+0*128+3*32]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[0][3]]
+	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rsi,[rsp+.hands_base+0*128+2*32]
+	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[0][2]]
+	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rsi,[rsp+.hands_base+0*128+1*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[0][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+0*64+0*32]
+	lea rsi,[rsp+.hands_base+0*128+0*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+3*64+0*32]
-	call edlanes_avxifma_take_base_entry		; sums = +-base_comb[0][hands.base[3][0]]
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+3*64+1*32]
-	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[3][1]]
-	lea rax,[rsp+.hands_key+0*32]
-	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[0]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.hands_key+0*32]
+	call edlanes_avxifma_take_key_entry		; sums = +-tables[hands.key[0][0]]
+	lea rax,[rsp+.hands_key+1*32]
+	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[1]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left1],2
+	; loop, 3 times
+	mov qword [rsp+.rounds_left1],3
 .L0:
 	lea rdi,[rsp+.sums]
 	mov rsi,qword [rsp+.tables]
@@ -21804,55 +21765,63 @@ edlanes_avxifma_start_known_alone:
 	sub qword [rsp+.rounds_left1],1
 	jnz .L0						; end of the loop
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left2],6
+	; loop, 4 times
+	mov qword [rsp+.rounds_left2],4
 .L1:
 	lea rdi,[rsp+.sums]
 	call edlanes_avxifma_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left2],1
 	jnz .L1						; end of the loop
-	lea rax,[rsp+.hands_key+2*32]
-	mov qword [rsp+.digit3],rax			; digit3 points to hands.key[2]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+0*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][0]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+1*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][1]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+2*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][2]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+3*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][3]]
 
 	; loop, 2 times
-	mov qword [rsp+.rounds_left4],2
+	mov qword [rsp+.rounds_left3],2
 .L2:
 	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit3]
-	call edlanes_avxifma_add_key_entry		; sums += +-tables[digit3[0]]
-	add qword [rsp+.digit3],32			; on to digit3[1]
-	sub qword [rsp+.rounds_left4],1
-	jnz .L2						; end of the loop
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left5],2
-.L3:
-	lea rdi,[rsp+.sums]
 	call edlanes_avxifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left5],1
-	jnz .L3						; end of the loop
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+2*64+0*32]
-	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[2][0]]
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+2*64+1*32]
-	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[2][1]]
+	sub qword [rsp+.rounds_left3],1
+	jnz .L2						; end of the loop
+	lea rax,[rsp+.hands_key+4*32]
+	mov qword [rsp+.digit4],rax			; digit4 points to hands.key[4]
 
 	; loop, 4 times
-	mov qword [rsp+.rounds_left6],4
+	mov qword [rsp+.rounds_left5],4
+.L3:
+	lea rdi,[rsp+.sums]
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit4]
+	call edlanes_avxifma_add_key_entry		; sums += +-tables[digit4[0]]
+	add qword [rsp+.digit4],32			; on to digit4[1]
+	sub qword [rsp+.rounds_left5],1
+	jnz .L3						; end of the loop
+
+	; loop, 6 times
+	mov qword [rsp+.rounds_left6],6
 .L4:
 	lea rdi,[rsp+.sums]
 	call edlanes_avxifma_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left6],1
 	jnz .L4						; end of the loop
-	lea rax,[rsp+.hands_key+4*32]
-	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[4]
+	lea rax,[rsp+.hands_key+8*32]
+	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[8]
 
-	; loop, 3 times
-	mov qword [rsp+.rounds_left8],3
+	; loop, 4 times
+	mov qword [rsp+.rounds_left8],4
 .L5:
 	lea rdi,[rsp+.sums]
 	mov rsi,qword [rsp+.tables]
@@ -21861,72 +21830,22 @@ edlanes_avxifma_start_known_alone:
 	add qword [rsp+.digit7],32			; on to digit7[1]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L5						; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left9],4
-.L6:
-	lea rdi,[rsp+.sums]
-	call edlanes_avxifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left9],1
-	jnz .L6						; end of the loop
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+1*64+0*32]
-	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][0]]
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+1*64+1*32]
-	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][1]]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
-.L7:
-	lea rdi,[rsp+.sums]
-	call edlanes_avxifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left10],1
-	jnz .L7						; end of the loop
-	lea rax,[rsp+.hands_key+7*32]
-	mov qword [rsp+.digit11],rax			; digit11 points to hands.key[7]
-
-	; loop, 3 times
-	mov qword [rsp+.rounds_left12],3
-.L8:
-	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit11]
-	call edlanes_avxifma_add_key_entry		; sums += +-tables[digit11[0]]
-	add qword [rsp+.digit11],32			; on to digit11[1]
-	sub qword [rsp+.rounds_left12],1
-	jnz .L8						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left13],6
-.L9:
-	lea rdi,[rsp+.sums]
-	call edlanes_avxifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left13],1
-	jnz .L9						; end of the loop
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+0*64+0*32]
+	lea rdx,[rsp+.hands_base+0*128+0*32]
 	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+0*64+1*32]
+	lea rdx,[rsp+.hands_base+0*128+1*32]
 	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][1]]
-	lea rax,[rsp+.hands_key+10*32]
-	mov qword [rsp+.digit14],rax			; digit14 points to hands.key[10]
-
-	; loop, 3 times
-	mov qword [rsp+.rounds_left15],3
-.L10:
 	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit14]
-	call edlanes_avxifma_add_key_entry		; sums += +-tables[digit14[0]]
-	add qword [rsp+.digit14],32			; on to digit14[1]
-	sub qword [rsp+.rounds_left15],1
-	jnz .L10					; end of the loop
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+0*128+2*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][2]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+0*128+3*32]
+	call edlanes_avxifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][3]]
 	mov rdi,qword [rsp+.pending]
 	lea rsi,[rsp+.sums]
 	call edlanes_avxifma_sum_lanes			; pending.point = the sum of every lane's point sums, in the first lane
@@ -21939,7 +21858,7 @@ edlanes_avxifma_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,320					; pending.point.z
 	call edlanes_avxifma_mul			; product = product*pending.point.z
-	add rsp,1592
+	add rsp,1464
 .U1:
 	ret
 .end:
@@ -21949,7 +21868,7 @@ edlanes_avxifma_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_start_known_alone
-	db 0xe, 0xc0, 0xc
+	db 0xe, 0xc0, 0xb
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22973,8 +22892,8 @@ edlanes_avxifma_accept_inverse:
 ;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   out   right: vector
 ;   in    items: 640 bytes
-;   in    tables: 128 bytes
-; Stack: 6216 bytes. Instructions: 45. Predicted on arrow-lake: 17552 cycles.
+;   in    tables: 96 bytes
+; Stack: 6088 bytes. Instructions: 45. Predicted on arrow-lake: 14728 cycles.
 	section .text.edlanes_avxifma_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_known_alone:function (edlanes_avxifma_verdicts_known_alone.end - edlanes_avxifma_verdicts_known_alone)
 edlanes_avxifma_verdicts_known_alone:
@@ -24195,7 +24114,7 @@ edlanes_avxifma_double_sum:
 ; subtract_base(sum)
 ; Takes each lane's multiple of B from its sum.
 ;   inout sum: sum (total, s); limbs up to 2^51.04
-; Stack: 4032 bytes. Instructions: 27. Predicted on arrow-lake: 14782 cycles.
+; Stack: 4032 bytes. Instructions: 27. Predicted on arrow-lake: 11206 cycles.
 	section .text.edlanes_avxifma_subtract_base progbits alloc exec nowrite align=64
 	static edlanes_avxifma_subtract_base:function (edlanes_avxifma_subtract_base.end - edlanes_avxifma_subtract_base)
 edlanes_avxifma_subtract_base:
@@ -29100,10 +29019,10 @@ edlanes_avxifma_reduce_entries:
 	static edlanes_avxifma_take_scanned_entry:function (edlanes_avxifma_take_scanned_entry.end - edlanes_avxifma_take_scanned_entry)
 edlanes_avxifma_take_scanned_entry:
 	.spill equ 0
-	.right_p equ 160
-	.right_m equ 320
-	.right_t equ 480
-	.chosen equ 640
+	.chosen equ 160
+	.right_p equ 544
+	.right_m equ 704
+	.right_t equ 864
 	.point equ 1024
 	.table equ 1032
 	.digit equ 1040
@@ -29440,11 +29359,11 @@ edlanes_avxifma_take_scanned_entry:
 	static edlanes_avxifma_add_scanned_entry:function (edlanes_avxifma_add_scanned_entry.end - edlanes_avxifma_add_scanned_entry)
 edlanes_avxifma_add_scanned_entry:
 	.spill equ 0
-	.right_p equ 160
-	.right equ 160
-	.right_m equ 320
-	.right_t equ 480
-	.chosen equ 640
+	.chosen equ 160
+	.right_p equ 544
+	.right equ 544
+	.right_m equ 704
+	.right_t equ 864
 	.left equ 1024
 	.point equ 1664
 	.table equ 1672
@@ -29761,31 +29680,25 @@ edlanes_avxifma_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 4608 bytes. Instructions: 174. Predicted on arrow-lake: 23796 cycles.
+; Stack: 4480 bytes. Instructions: 141. Predicted on arrow-lake: 22237 cycles.
 	section .text.edlanes_avxifma_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_avxifma_secret_comb:function (edlanes_avxifma_secret_comb.end - edlanes_avxifma_secret_comb)
 edlanes_avxifma_secret_comb:
 	.digits equ 0
-	.total equ 1664
-	.total_e equ 1664
-	.total_f equ 1824
-	.total_g equ 1984
-	.total_h equ 2144
-	.rest equ 2304
-	.out equ 2464
-	.s equ 2472
-	.digit0 equ 2480
-	.rounds_left1 equ 2488
-	.table2 equ 2496
-	.digit3 equ 2504
-	.rounds_left4 equ 2512
-	.turn5 equ 2520
-	.rounds_left6 equ 2528
-	.table7 equ 2536
-	.digit8 equ 2544
-	.rounds_left9 equ 2552
-	.rounds_left10 equ 2560
-	sub rsp,2616
+	.total equ 1632
+	.total_e equ 1632
+	.total_f equ 1792
+	.total_g equ 1952
+	.total_h equ 2112
+	.rest equ 2272
+	.out equ 2400
+	.s equ 2408
+	.digit0 equ 2416
+	.rounds_left1 equ 2424
+	.table2 equ 2432
+	.digit3 equ 2440
+	.rounds_left4 equ 2448
+	sub rsp,2488
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -29824,55 +29737,51 @@ edlanes_avxifma_secret_comb:
 	vpor ymm12,ymm9,ymm11				; (s[2] >> 28) | (s[3] << 36)
 	vpsrlq ymm15,ymm10,16				; s[3] >> 16
 	vpand ymm1,ymm13,ymm2				; sum0 mod 2^52
-	vmovdqu ymm0,[edlanes_avxifma_pool.number_8]
-	vmovdqu [rsp+.rest+4*32],ymm0			; rest[4] = 8
-	vpand ymm5,ymm12,ymm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpaddq ymm7,ymm15,ymm8				; (s[3] >> 16) + v6
-	vpsrlq ymm3,ymm13,52				; carry(sum0) = sum0 >> 52
-	vpaddq ymm4,ymm3,ymm6				; sum1 = carry(sum0) + v3
-	vpand ymm9,ymm4,ymm2				; sum1 mod 2^52
-	vpsrlq ymm11,ymm4,52				; carry(sum1) = sum1 >> 52
-	vpaddq ymm10,ymm11,ymm14			; sum2 = carry(sum1) + v5
-	vpsllq ymm0,ymm9,52				; (sum1 mod 2^52) << 52
-	vpsrlq ymm12,ymm9,12				; (sum1 mod 2^52) >> 12
-	vpand ymm15,ymm10,ymm2				; sum2 mod 2^52
-	vpsrlq ymm8,ymm10,52				; carry(sum2) = sum2 >> 52
-	vpor ymm13,ymm1,ymm0				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpaddq ymm3,ymm8,ymm5				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vpand ymm0,ymm12,ymm2				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpaddq ymm5,ymm15,ymm8				; (s[3] >> 16) + v6
+	vpsrlq ymm7,ymm13,52				; carry(sum0) = sum0 >> 52
+	vpaddq ymm3,ymm7,ymm6				; sum1 = carry(sum0) + v3
+	vpand ymm4,ymm3,ymm2				; sum1 mod 2^52
+	vpsrlq ymm9,ymm3,52				; carry(sum1) = sum1 >> 52
+	vpaddq ymm11,ymm9,ymm14				; sum2 = carry(sum1) + v5
+	vpsllq ymm10,ymm4,52				; (sum1 mod 2^52) << 52
+	vpsrlq ymm12,ymm4,12				; (sum1 mod 2^52) >> 12
+	vpand ymm15,ymm11,ymm2				; sum2 mod 2^52
+	vpsrlq ymm8,ymm11,52				; carry(sum2) = sum2 >> 52
+	vpor ymm13,ymm1,ymm10				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpaddq ymm7,ymm8,ymm0				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
 	vpsllq ymm6,ymm15,40				; (sum2 mod 2^52) << 40
-	vpsrlq ymm4,ymm15,24				; (sum2 mod 2^52) >> 24
-	vpand ymm11,ymm3,ymm2				; sum3 mod 2^52
-	vpsrlq ymm14,ymm3,52				; carry(sum3) = sum3 >> 52
-	vpor ymm9,ymm12,ymm6				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpsrlq ymm10,ymm13,1				; v7 >> 1
-	vpaddq ymm1,ymm14,ymm7				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsllq ymm0,ymm11,28				; (sum3 mod 2^52) << 28
-	vpsrlq ymm8,ymm11,36				; (sum3 mod 2^52) >> 36
-	vpor ymm5,ymm4,ymm0				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq ymm3,ymm15,24				; (sum2 mod 2^52) >> 24
+	vpand ymm9,ymm7,ymm2				; sum3 mod 2^52
+	vpsrlq ymm14,ymm7,52				; carry(sum3) = sum3 >> 52
+	vpor ymm4,ymm12,ymm6				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpsrlq ymm11,ymm13,1				; v7 >> 1
+	vpaddq ymm1,ymm14,ymm5				; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsllq ymm10,ymm9,28				; (sum3 mod 2^52) << 28
+	vpsrlq ymm8,ymm9,36				; (sum3 mod 2^52) >> 36
+	vpor ymm0,ymm3,ymm10				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
 	vpsllq ymm15,ymm1,16				; sum4 << 16
-	vpsrlq ymm2,ymm1,48				; sum4 >> 48
-	vpor ymm3,ymm8,ymm15				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsllq ymm12,ymm9,63				; v8 << 63
-	vpsrlq ymm6,ymm9,1				; v8 >> 1
-	vpor ymm13,ymm10,ymm12				; (v7 >> 1) | (v8 << 63)
-	vpsllq ymm14,ymm5,63				; v9 << 63
-	vpsrlq ymm7,ymm5,1				; v9 >> 1
-	vmovdqu [rsp+.rest+0*32],ymm13			; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpor ymm11,ymm6,ymm14				; (v8 >> 1) | (v9 << 63)
-	vpsllq ymm4,ymm3,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vpsrlq ymm0,ymm3,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vmovdqu [rsp+.rest+1*32],ymm11			; rest[1] = (v8 >> 1) | (v9 << 63)
-	vpor ymm1,ymm7,ymm4				; (v9 >> 1) | v10
-	vpsllq ymm8,ymm2,63				; (sum4 >> 48) << 63
-	vmovdqu [rsp+.rest+2*32],ymm1			; rest[2] = (v9 >> 1) | v10
-	vpor ymm15,ymm0,ymm8				; v11 | ((sum4 >> 48) << 63)
-	vmovdqu [rsp+.rest+3*32],ymm15			; rest[3] = v11 | ((sum4 >> 48) << 63)
+	vpsllq ymm2,ymm4,63				; v8 << 63
+	vpor ymm7,ymm8,ymm15				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpor ymm12,ymm11,ymm2				; (v7 >> 1) | (v8 << 63)
+	vpsrlq ymm6,ymm4,1				; v8 >> 1
+	vpsllq ymm13,ymm0,63				; v9 << 63
+	vmovdqu [rsp+.rest+0*32],ymm12			; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpor ymm14,ymm6,ymm13				; (v8 >> 1) | (v9 << 63)
+	vpsrlq ymm5,ymm0,1				; v9 >> 1
+	vpsllq ymm9,ymm7,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vmovdqu [rsp+.rest+1*32],ymm14			; rest[1] = (v8 >> 1) | (v9 << 63)
+	vpor ymm3,ymm5,ymm9				; (v9 >> 1) | v10
+	vpsrlq ymm10,ymm7,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vmovdqu [rsp+.rest+2*32],ymm3			; rest[2] = (v9 >> 1) | v10
+	vpor ymm1,ymm10,[edlanes_avxifma_pool.bit_62]	; v11 | bit_62
+	vmovdqu [rsp+.rest+3*32],ymm1			; rest[3] = v11 | bit_62
 .L1:
-	lea rax,[rsp+.digits+0*64+0*32]
-	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
+	lea rax,[rsp+.digits+0*32]
+	mov qword [rsp+.digit0],rax			; digit0 points to digits[0]
 
-	; loop, 52 times
-	mov qword [rsp+.rounds_left1],52
+	; loop, 51 times
+	mov qword [rsp+.rounds_left1],51
 .L2:
 
 	; block: odd digit
@@ -29885,12 +29794,12 @@ edlanes_avxifma_secret_comb:
 	vpsllq ymm4,ymm3,59				; rest[1] << 59
 	vpsllq ymm5,ymm1,59				; (rest[0] ^ all_ones) << 59
 	vpor ymm6,ymm2,ymm4				; (rest[0] >> 5) | (rest[1] << 59)
-	vmovdqu ymm7,[rsp+.rest+4*32]			; rest[4]
-	vpsrlq ymm8,ymm7,5				; rest[4] >> 5
+	vmovdqu ymm7,[rsp+.rest+3*32]			; rest[3]
+	vpsrlq ymm8,ymm7,5				; rest[3] >> 5
 	vpxor ymm9,ymm9,ymm9
 	vpcmpgtq ymm10,ymm9,ymm5			; sign(((rest[0] ^ all_ones) << 59))
 	vmovdqu [rsp+.rest+0*32],ymm6			; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
-	vmovdqu [rsp+.rest+4*32],ymm8			; rest[4] = rest[4] >> 5
+	vmovdqu [rsp+.rest+3*32],ymm8			; rest[3] = rest[3] >> 5
 	vpxor ymm11,ymm0,ymm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
 	vpand ymm12,ymm10,[edlanes_avxifma_pool.top_bit]	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
 	vpsrlq ymm13,ymm3,5				; rest[1] >> 5
@@ -29901,77 +29810,39 @@ edlanes_avxifma_secret_comb:
 	vpsrlq ymm4,ymm14,5				; rest[2] >> 5
 	vpor ymm9,ymm1,ymm12				; (v1 mod 2^4) | v2
 	vmovdqu [rsp+.rest+1*32],ymm2			; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vmovdqu ymm5,[rsp+.rest+3*32]			; rest[3]
-	vpsllq ymm6,ymm5,59				; rest[3] << 59
+	vpsllq ymm5,ymm7,59				; rest[3] << 59
 	vmovdqu [rdi],ymm9				; digit0 = (v1 mod 2^4) | v2
-	vpsrlq ymm8,ymm5,5				; rest[3] >> 5
-	vpsllq ymm0,ymm7,59				; rest[4] << 59
-	vpor ymm10,ymm4,ymm6				; (rest[2] >> 5) | (rest[3] << 59)
-	vpor ymm3,ymm8,ymm0				; (rest[3] >> 5) | (rest[4] << 59)
-	vmovdqu [rsp+.rest+2*32],ymm10			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vmovdqu [rsp+.rest+3*32],ymm3			; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
+	vpor ymm6,ymm4,ymm5				; (rest[2] >> 5) | (rest[3] << 59)
+	vmovdqu [rsp+.rest+2*32],ymm6			; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
 .L4:
 	add qword [rsp+.digit0],32			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*64+1*32]
-	call edlanes_avxifma_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
+	lea rdx,[rsp+.digits+0*32]
+	call edlanes_avxifma_take_scanned_entry		; total = +-odd_multiples[digits[0]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*64+1*32]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
+	lea rax,[rsp+.digits+1*32]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1]
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left4],25
+	; loop, 50 times
+	mov qword [rsp+.rounds_left4],50
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_avxifma_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],64			; on to digit3[2]
+	add qword [rsp+.digit3],32			; on to digit3[1]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*64+1*32]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
-
-	; loop, once
-	mov qword [rsp+.rounds_left10],1
-.L6:
-	add qword [rsp+.turn5],-32			; on to turn5[-1]
-
-	; loop, 5 times
-	mov qword [rsp+.rounds_left6],5
-.L7:
-	lea rdi,[rsp+.total]
-	call edlanes_avxifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left6],1
-	jnz .L7						; end of the loop
-	lea rax,[edlanes_odd_multiples]			; odd_multiples
-	mov qword [rsp+.table7],rax			; table7 points to odd_multiples
-	mov rax,qword [rsp+.turn5]
-	mov qword [rsp+.digit8],rax			; digit8 points to turn5
-
-	; loop, 26 times
-	mov qword [rsp+.rounds_left9],26
-.L8:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table7]
-	mov rdx,qword [rsp+.digit8]
-	call edlanes_avxifma_add_scanned_entry		; total += +-table7[digit8], reading every entry
-	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],64			; on to digit8[2]
-	sub qword [rsp+.rounds_left9],1
-	jnz .L8						; end of the loop
-	sub qword [rsp+.rounds_left10],1
-	jnz .L6						; end of the loop
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is out.x, Y3 is out.y, Z3 is out.z
-.L9:
+.L6:
 	mov rdi,qword [rsp+.out]
 	add rdi,160					; Y3, in out.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -29986,9 +29857,9 @@ edlanes_avxifma_secret_comb:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_avxifma_mul			; Z3 = F1*G1
-.L10:
+.L7:
 	; end of project
-	add rsp,2616
+	add rsp,2488
 .U1:
 	ret
 .end:
@@ -29998,7 +29869,7 @@ edlanes_avxifma_secret_comb:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_secret_comb
-	db 0xe, 0xc0, 0x14
+	db 0xe, 0xc0, 0x13
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -30008,7 +29879,7 @@ edlanes_avxifma_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 4800 bytes. Instructions: 21. Predicted on arrow-lake: 23835 cycles.
+; Stack: 4672 bytes. Instructions: 21. Predicted on arrow-lake: 22276 cycles.
 	section .text.edlanes_avxifma_start_point progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_point:function (edlanes_avxifma_start_point.end - edlanes_avxifma_start_point)
 edlanes_avxifma_start_point:
@@ -30100,7 +29971,7 @@ edlanes_avxifma_write_results:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 5312 bytes. Instructions: 38.
+; Stack: 5184 bytes. Instructions: 38.
 	section .text.edlanes_avxifma_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_avxifma_base_multiples:function (edlanes_avxifma_base_multiples.end - edlanes_avxifma_base_multiples)
 edlanes_avxifma_base_multiples:
@@ -30182,10 +30053,10 @@ edlanes_avxifma_base_multiples:
 	static edlanes_avxifma_take_dealt_entry:function (edlanes_avxifma_take_dealt_entry.end - edlanes_avxifma_take_dealt_entry)
 edlanes_avxifma_take_dealt_entry:
 	.spill equ 0
-	.right_p equ 160
-	.right_m equ 320
-	.right_t equ 480
-	.chosen equ 640
+	.chosen equ 160
+	.right_p equ 544
+	.right_m equ 704
+	.right_t equ 864
 	.point equ 1024
 	.table equ 1032
 	.digit equ 1040
@@ -30522,11 +30393,11 @@ edlanes_avxifma_take_dealt_entry:
 	static edlanes_avxifma_add_dealt_entry:function (edlanes_avxifma_add_dealt_entry.end - edlanes_avxifma_add_dealt_entry)
 edlanes_avxifma_add_dealt_entry:
 	.spill equ 0
-	.right_p equ 160
-	.right equ 160
-	.right_m equ 320
-	.right_t equ 480
-	.chosen equ 640
+	.chosen equ 160
+	.right_p equ 544
+	.right equ 544
+	.right_m equ 704
+	.right_t equ 864
 	.left equ 1024
 	.point equ 1664
 	.table equ 1672
@@ -32763,7 +32634,7 @@ edlanes_avxifma_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 5056 bytes. Instructions: 47. Predicted on arrow-lake: 23983 cycles.
+; Stack: 4928 bytes. Instructions: 47. Predicted on arrow-lake: 22424 cycles.
 	section .text.edlanes_avxifma_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_ladder_key:function (edlanes_avxifma_start_ladder_key.end - edlanes_avxifma_start_ladder_key)
 edlanes_avxifma_start_ladder_key:
@@ -32842,7 +32713,7 @@ edlanes_avxifma_start_ladder_key:
 ;   inout entries, for each of packs: 256 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 5696 bytes. Instructions: 39.
+; Stack: 5568 bytes. Instructions: 39.
 	section .text.edlanes_avxifma_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_avxifma_ladder_keys:function (edlanes_avxifma_ladder_keys.end - edlanes_avxifma_ladder_keys)
 edlanes_avxifma_ladder_keys:
@@ -35460,7 +35331,7 @@ edlanes_avxifma_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 128 bytes
-; Stack: 4800 bytes. Instructions: 11. Predicted on arrow-lake: 23799 cycles.
+; Stack: 4672 bytes. Instructions: 11. Predicted on arrow-lake: 22240 cycles.
 	section .text.edlanes_avxifma_comb_point progbits alloc exec nowrite align=64
 	static edlanes_avxifma_comb_point:function (edlanes_avxifma_comb_point.end - edlanes_avxifma_comb_point)
 edlanes_avxifma_comb_point:
@@ -35497,7 +35368,7 @@ edlanes_avxifma_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
 ;   in    scalars, for each of packs: 128 bytes
 ;   in    packs: a count, at least 1
-; Stack: 4864 bytes. Instructions: 16.
+; Stack: 4736 bytes. Instructions: 16.
 	section .text.edlanes_avxifma_base_points progbits alloc exec nowrite align=64
 	static edlanes_avxifma_base_points:function (edlanes_avxifma_base_points.end - edlanes_avxifma_base_points)
 edlanes_avxifma_base_points:
@@ -38705,7 +38576,6 @@ edlanes_avxifma_pool:
 .mask_8_bits:
 	dq 0xff, 0xff, 0xff, 0xff
 .number_128:
-.entry_of_128_bytes:
 	dq 0x80, 0x80, 0x80, 0x80
 .entry_of_96_bytes:
 	dq 0x60, 0x60, 0x60, 0x60
@@ -39041,30 +38911,48 @@ edlanes_avxifma_pool:
 	dq 0x820820820820, 0x820820820820, 0x820820820820, 0x820820820820
 .mask_6_bits:
 	dq 0x3f, 0x3f, 0x3f, 0x3f
-.number_33792:
-.table_at_33792:
-	dq 0x8400, 0x8400, 0x8400, 0x8400
-.number_29568:
-.table_at_29568:
-	dq 0x7380, 0x7380, 0x7380, 0x7380
+.number_44352:
+.table_at_44352:
+	dq 0xad40, 0xad40, 0xad40, 0xad40
+.number_41184:
+.table_at_41184:
+	dq 0xa0e0, 0xa0e0, 0xa0e0, 0xa0e0
+.number_38016:
+.table_at_38016:
+	dq 0x9480, 0x9480, 0x9480, 0x9480
+.number_34848:
+.table_at_34848:
+	dq 0x8820, 0x8820, 0x8820, 0x8820
+.number_31680:
+.table_at_31680:
+	dq 0x7bc0, 0x7bc0, 0x7bc0, 0x7bc0
+.number_28512:
+.table_at_28512:
+	dq 0x6f60, 0x6f60, 0x6f60, 0x6f60
 .number_25344:
 .table_at_25344:
 	dq 0x6300, 0x6300, 0x6300, 0x6300
-.number_21120:
-.table_at_21120:
-	dq 0x5280, 0x5280, 0x5280, 0x5280
-.number_16896:
-.table_at_16896:
-	dq 0x4200, 0x4200, 0x4200, 0x4200
+.number_22176:
+.table_at_22176:
+	dq 0x56a0, 0x56a0, 0x56a0, 0x56a0
+.number_19008:
+.table_at_19008:
+	dq 0x4a40, 0x4a40, 0x4a40, 0x4a40
+.number_15840:
+.table_at_15840:
+	dq 0x3de0, 0x3de0, 0x3de0, 0x3de0
 .number_12672:
 .table_at_12672:
 	dq 0x3180, 0x3180, 0x3180, 0x3180
-.number_8448:
-.table_at_8448:
-	dq 0x2100, 0x2100, 0x2100, 0x2100
-.number_4224:
-.table_at_4224:
-	dq 0x1080, 0x1080, 0x1080, 0x1080
+.number_9504:
+.table_at_9504:
+	dq 0x2520, 0x2520, 0x2520, 0x2520
+.number_6336:
+.table_at_6336:
+	dq 0x18c0, 0x18c0, 0x18c0, 0x18c0
+.number_3168:
+.table_at_3168:
+	dq 0xc60, 0xc60, 0xc60, 0xc60
 .table_at_12384:
 	dq 0x3060, 0x3060, 0x3060, 0x3060
 .table_at_24768:
@@ -39079,6 +38967,22 @@ edlanes_avxifma_pool:
 	dq 0x12240, 0x12240, 0x12240, 0x12240
 .table_at_86688:
 	dq 0x152a0, 0x152a0, 0x152a0, 0x152a0
+.table_at_99072:
+	dq 0x18300, 0x18300, 0x18300, 0x18300
+.table_at_111456:
+	dq 0x1b360, 0x1b360, 0x1b360, 0x1b360
+.table_at_123840:
+	dq 0x1e3c0, 0x1e3c0, 0x1e3c0, 0x1e3c0
+.table_at_136224:
+	dq 0x21420, 0x21420, 0x21420, 0x21420
+.table_at_148608:
+	dq 0x24480, 0x24480, 0x24480, 0x24480
+.table_at_160992:
+	dq 0x274e0, 0x274e0, 0x274e0, 0x274e0
+.table_at_173376:
+	dq 0x2a540, 0x2a540, 0x2a540, 0x2a540
+.table_at_185760:
+	dq 0x2d5a0, 0x2d5a0, 0x2d5a0, 0x2d5a0
 .mask_30_bits:
 	dq 0x3fffffff, 0x3fffffff, 0x3fffffff, 0x3fffffff
 .prime_from_bit_0:

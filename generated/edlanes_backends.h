@@ -16,12 +16,12 @@ extern "C" {
 #pragma GCC visibility push(hidden)
 #endif
 
-extern const uint64_t edlanes_base_comb[12384];
+extern const uint64_t edlanes_base_comb[24768];
 extern const uint64_t edlanes_base_halves[49176];
 extern const uint64_t edlanes_dealt_multiples_4[9984];
 extern const uint64_t edlanes_dealt_multiples_8[10752];
 extern const uint64_t edlanes_hash_initial[8];
-extern const uint64_t edlanes_odd_multiples[4992];
+extern const uint64_t edlanes_odd_multiples[9792];
 extern const uint64_t edlanes_sha512_rounds[80];
 
 #ifdef EDLANES_HAS_PORTABLE
@@ -1100,7 +1100,7 @@ const edlanes_kernels edlanes_backends[] = {
         .verdicts_known_alone = {1, 0},
         .pending_bytes = 320,
         .waiting_bytes = 328,
-        .key_tables_bytes = 38016,
+        .key_tables_bytes = 47520,
         .key_scratch_bytes = 13200,
         .decoded_bytes = 264,
         .point_bytes = 240,
@@ -1124,7 +1124,7 @@ const edlanes_kernels edlanes_backends[] = {
         .verdicts_known_alone = {1, 0},
         .pending_bytes = 160,
         .waiting_bytes = 168,
-        .key_tables_bytes = 38016,
+        .key_tables_bytes = 47520,
         .key_scratch_bytes = 6600,
         .decoded_bytes = 144,
         .point_bytes = 120,
@@ -1148,7 +1148,7 @@ const edlanes_kernels edlanes_backends[] = {
         .verdicts_known_alone = {1, 0},
         .pending_bytes = 576,
         .waiting_bytes = 592,
-        .key_tables_bytes = 76032,
+        .key_tables_bytes = 95040,
         .key_scratch_bytes = 23760,
         .decoded_bytes = 480,
         .point_bytes = 432,
@@ -1172,7 +1172,7 @@ const edlanes_kernels edlanes_backends[] = {
         .verdicts_known_alone = {2, 1},
         .pending_bytes = 1152,
         .waiting_bytes = 1184,
-        .key_tables_bytes = 152064,
+        .key_tables_bytes = 190080,
         .key_scratch_bytes = 47520,
         .decoded_bytes = 960,
         .point_bytes = 864,
@@ -1190,13 +1190,13 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX512BW | EDLANES_CPU_AVX512F | EDLANES_CPU_AVX512VL,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVX512,
-        .base_multiples_alone = {4, 3},
+        .base_multiples_alone = {4, 2},
         .ladder_multiples_alone = {2, 2},
-        .ladder_keys_alone = {4, 3},
-        .verdicts_known_alone = {2, 2},
+        .ladder_keys_alone = {4, 2},
+        .verdicts_known_alone = {3, 2},
         .pending_bytes = 2304,
         .waiting_bytes = 2368,
-        .key_tables_bytes = 304128,
+        .key_tables_bytes = 380160,
         .key_scratch_bytes = 95040,
         .decoded_bytes = 1920,
         .point_bytes = 1728,
@@ -1214,13 +1214,13 @@ const edlanes_kernels edlanes_backends[] = {
         .features = EDLANES_CPU_AVX2 | EDLANES_CPU_AVXIFMA | EDLANES_CPU_FMA,
         .method = EDLANES_HALF,
         .index = EDLANES_AT_AVXIFMA,
-        .base_multiples_alone = {3, 2},
+        .base_multiples_alone = {2, 1},
         .ladder_multiples_alone = {1, 1},
-        .ladder_keys_alone = {3, 2},
+        .ladder_keys_alone = {2, 1},
         .verdicts_known_alone = {2, 1},
         .pending_bytes = 640,
         .waiting_bytes = 672,
-        .key_tables_bytes = 152064,
+        .key_tables_bytes = 190080,
         .key_scratch_bytes = 26400,
         .decoded_bytes = 576,
         .point_bytes = 480,
@@ -1244,7 +1244,7 @@ const edlanes_kernels edlanes_backends[] = {
         .verdicts_known_alone = {2, 1},
         .pending_bytes = 1280,
         .waiting_bytes = 1344,
-        .key_tables_bytes = 304128,
+        .key_tables_bytes = 380160,
         .key_scratch_bytes = 52800,
         .decoded_bytes = 1152,
         .point_bytes = 960,

@@ -787,7 +787,7 @@ edlanes_ed25519_ifma_build_keys:
 /*
  * void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 15832 bytes.
+ * Stack: at most 15640 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -821,7 +821,7 @@ edlanes_ed25519_ifma_verdicts_known:
 /*
  * void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 12320 bytes.
+ * Stack: at most 12128 bytes.
  */
 	.section .text.edlanes_ed25519_ifma_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -1571,7 +1571,7 @@ edlanes_ed25519_ifma_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 9992 bytes. It returns the lowest address of those.
+ * Stack: at most 9800 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_base_multiples, "ax", @progbits
 	.p2align 4
@@ -1579,7 +1579,7 @@ edlanes_ed25519_ifma_wipe_registers:
 	.hidden edlanes_ed25519_ifma_base_multiples
 	.type edlanes_ed25519_ifma_base_multiples, @function
 edlanes_ed25519_ifma_base_multiples:
-	.set .L_stack_bottom, -9920
+	.set .L_stack_bottom, -9728
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -1727,7 +1727,7 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 10760 bytes. It returns the lowest address of those.
+ * Stack: at most 10568 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -1735,7 +1735,7 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 	.hidden edlanes_ed25519_ifma_ladder_keys
 	.type edlanes_ed25519_ifma_ladder_keys, @function
 edlanes_ed25519_ifma_ladder_keys:
-	.set .L_stack_bottom, -10688
+	.set .L_stack_bottom, -10496
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -2033,7 +2033,7 @@ edlanes_ed25519_ifma_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 9160 bytes. It returns the lowest address of those.
+ * Stack: at most 8968 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_ifma_base_points, "ax", @progbits
 	.p2align 4
@@ -2041,7 +2041,7 @@ edlanes_ed25519_ifma_multiply_points:
 	.hidden edlanes_ed25519_ifma_base_points
 	.type edlanes_ed25519_ifma_base_points, @function
 edlanes_ed25519_ifma_base_points:
-	.set .L_stack_bottom, -9088
+	.set .L_stack_bottom, -8896
 	.cfi_startproc
 	endbr64
 	push %rbp
@@ -6278,7 +6278,7 @@ edlanes_ifma_double:
  * out = s*B, for s below twice the group order l.
  *   out   out: completed (e, f, g, h); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 5056 bytes. Instructions: 54. Predicted on zen5: 12891 cycles.
+ * Stack: 5056 bytes. Instructions: 54. Predicted on zen5: 9795 cycles.
  */
 	.section .text.edlanes_ifma_comb, "ax", @progbits
 	.p2align 6
@@ -6304,8 +6304,8 @@ edlanes_ifma_comb:
 	lea .L_base_digits(%rsp),%rdi
 	mov .L_s(%rsp),%rsi
 	call edlanes_ifma_recode_base_8			/* base_digits = the signed 8-bit digits of s */
-	lea .L_base_digits+3*64(%rsp),%rax
-	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[3] */
+	lea .L_base_digits+1*64(%rsp),%rax
+	mov %rax,.L_turn0(%rsp)				/* turn0 points to base_digits[1] */
 
 	/* formula: neutral */
 	/*   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -6326,28 +6326,28 @@ edlanes_ifma_comb:
 
 	/* ======== phase: main loop ======== */
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left5(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left5(%rsp)
 .Ledlanes_ifma_comb.2:
 	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
 	mov %rax,.L_table1(%rsp)			/* table1 points to base_comb[0] */
 	mov .L_turn0(%rsp),%rax
 	mov %rax,.L_digit2(%rsp)			/* digit2 points to turn0 */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left3(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left3(%rsp)
 .Ledlanes_ifma_comb.3:
 	mov .L_table1(%rsp),%rdi
 	add $12384,%rdi					/* table1[1][0] */
 	mov .L_digit2(%rsp),%rsi
-	add $256,%rsi					/* digit2[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table1[1][digit2[4]] */
+	add $128,%rsi					/* digit2[2] */
+	call edlanes_ifma_prefetch_base_entry		/* prefetch table1[1][digit2[2]] */
 	mov .L_out(%rsp),%rdi
 	mov .L_table1(%rsp),%rsi
 	mov .L_digit2(%rsp),%rdx
 	call edlanes_ifma_add_base_entry		/* out += +-table1[digit2] */
 	addq $12384,.L_table1(%rsp)			/* on to table1[1] */
-	addq $256,.L_digit2(%rsp)			/* on to digit2[4] */
+	addq $128,.L_digit2(%rsp)			/* on to digit2[2] */
 	subq $1,.L_rounds_left3(%rsp)
 	jnz .Ledlanes_ifma_comb.3			/* end of the loop */
 	mov .L_out(%rsp),%rdi
@@ -9188,7 +9188,7 @@ edlanes_ifma_subtract_point:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
- * Stack: 15296 bytes. Instructions: 25. Predicted on zen5: 87434 cycles.
+ * Stack: 15296 bytes. Instructions: 25. Predicted on zen5: 84338 cycles.
  */
 	.section .text.edlanes_ifma_dsm_separate, "ax", @progbits
 	.p2align 6
@@ -17461,7 +17461,7 @@ edlanes_ifma_verdicts_half_in_pairs:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 21184 bytes. Instructions: 49. Predicted on zen5: 102328 cycles.
+ * Stack: 21184 bytes. Instructions: 49. Predicted on zen5: 99232 cycles.
  */
 	.section .text.edlanes_ifma_verify_separate, "ax", @progbits
 	.p2align 6
@@ -19084,7 +19084,7 @@ edlanes_ifma_join_ratio:
  *   in    s: 256 bytes
  *   in    h: 256 bytes
  *   in    a: 256 bytes
- * Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 96615 cycles.
+ * Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 93519 cycles.
  */
 	.section .text.edlanes_ifma_start_difference_separate, "ax", @progbits
 	.p2align 6
@@ -19183,7 +19183,7 @@ edlanes_ifma_invert_batch:
 
 /*
  * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 256 bytes
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
@@ -22067,9 +22067,9 @@ edlanes_ifma_verdicts_half_alone:
 /*
  * store_key_entry(entry, point)
  * Writes one entry for the key in each lane.
- *   out   entry: 266240 bytes
+ *   out   entry: 332736 bytes
  *   in    point: niels (p, m, t); limbs up to 2^52.00
- * Stack: 8 bytes. Instructions: 104. Predicted on zen5: 32 cycles.
+ * Stack: 8 bytes. Instructions: 159. Predicted on zen5: 40 cycles.
  */
 	.section .text.edlanes_ifma_store_key_entry, "ax", @progbits
 	.p2align 6
@@ -22079,112 +22079,169 @@ edlanes_ifma_store_key_entry:
 
 	/* block: copy_niels */
 	/*   in:  P1 is point.p, M1 is point.m, T1 is point.t */
-	/*   out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
+	/*   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
 .Ledlanes_ifma_store_key_entry.0:
 	/* store T3 */
 	vmovdqu64 640(%rsi),%zmm0			/* T1[0] */
 	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm1
 	vpandq %zmm1,%zmm0,%zmm2			/* T1[0]' = T1[0] mod 2^51 */
-	vpsrlq $51,896(%rsi),%zmm3			/* carry(T1[4]) = T1[4] >> 51 */
+	vpandq 896(%rsi),%zmm1,%zmm3			/* T1[4]' = T1[4] mod 2^51 */
 	vpandq 704(%rsi),%zmm1,%zmm4			/* T1[1]' = T1[1] mod 2^51 */
 	vpandq 768(%rsi),%zmm1,%zmm5			/* T1[2]' = T1[2] mod 2^51 */
-	vpandq 832(%rsi),%zmm1,%zmm6			/* T1[3]' = T1[3] mod 2^51 */
-	vpandq 896(%rsi),%zmm1,%zmm7			/* T1[4]' = T1[4] mod 2^51 */
-	vmovdqu64 512(%rsi),%zmm8			/* M1[3] */
-	vpunpcklqdq 576(%rsi),%zmm8,%zmm9
-	vpunpckhqdq 576(%rsi),%zmm8,%zmm10
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm3,%zmm2	/* T1[0]' += lo(19*carry(T1[4])) */
-	vpsrlq $51,%zmm0,%zmm11				/* carry(T1[0]) = T1[0] >> 51 */
-	vpsrlq $51,704(%rsi),%zmm12			/* carry(T1[1]) = T1[1] >> 51 */
-	vmovdqu64 (%rsi),%zmm13				/* P1[0] */
-	vpunpcklqdq 64(%rsi),%zmm13,%zmm14
-	vpsrlq $51,768(%rsi),%zmm15			/* carry(T1[2]) = T1[2] >> 51 */
-	vpsrlq $51,832(%rsi),%zmm16			/* carry(T1[3]) = T1[3] >> 51 */
-	vmovdqu64 128(%rsi),%zmm17			/* P1[2] */
-	vpunpcklqdq 192(%rsi),%zmm17,%zmm18
-	vpunpckhqdq 64(%rsi),%zmm13,%zmm19
-	vpaddq %zmm11,%zmm4,%zmm20			/* T1[1]' += carry(T1[0]) */
-	vpaddq %zmm12,%zmm5,%zmm21			/* T1[2]' += carry(T1[1]) */
-	vpunpckhqdq 192(%rsi),%zmm17,%zmm22
-	vmovdqu64 256(%rsi),%zmm23			/* P1[4] */
-	vpunpcklqdq 320(%rsi),%zmm23,%zmm24
-	vpaddq %zmm15,%zmm6,%zmm25			/* T1[3]' += carry(T1[2]) */
-	vpaddq %zmm16,%zmm7,%zmm26			/* T1[4]' += carry(T1[3]) */
-	vmovdqu64 384(%rsi),%zmm27			/* M1[1] */
-	vpunpcklqdq 448(%rsi),%zmm27,%zmm28
-	vpunpckhqdq 320(%rsi),%zmm23,%zmm29
-	vpunpcklqdq %zmm20,%zmm2,%zmm30
-	vpunpckhqdq %zmm20,%zmm2,%zmm31
-	vpunpckhqdq 448(%rsi),%zmm27,%zmm1
-	vpunpcklqdq %zmm25,%zmm21,%zmm8
-	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
-	vpunpcklqdq %zmm3,%zmm26,%zmm0
-	vpunpckhqdq %zmm25,%zmm21,%zmm13
-	vpunpckhqdq %zmm3,%zmm26,%zmm4
-	vshufi64x2 $68,%zmm30,%zmm9,%zmm11
-	vshufi64x2 $238,%zmm30,%zmm9,%zmm5
-	vshufi64x2 $68,%zmm0,%zmm8,%zmm12
-	vshufi64x2 $238,%zmm0,%zmm8,%zmm17
-	vshufi64x2 $68,%zmm4,%zmm13,%zmm6
-	vshufi64x2 $238,%zmm4,%zmm13,%zmm15
-	vshufi64x2 $68,%zmm31,%zmm10,%zmm7
-	vshufi64x2 $238,%zmm31,%zmm10,%zmm16
-	vshufi64x2 $68,%zmm18,%zmm14,%zmm23
-	vshufi64x2 $238,%zmm18,%zmm14,%zmm2
-	vshufi64x2 $68,%zmm22,%zmm19,%zmm20
-	vshufi64x2 $238,%zmm22,%zmm19,%zmm27
-	vshufi64x2 $68,%zmm28,%zmm24,%zmm21
-	vshufi64x2 $238,%zmm28,%zmm24,%zmm25
-	vshufi64x2 $68,%zmm1,%zmm29,%zmm26
-	vshufi64x2 $238,%zmm1,%zmm29,%zmm3
-	vshufi64x2 $216,%zmm12,%zmm12,%zmm9
-	vshufi64x2 $216,%zmm17,%zmm17,%zmm30
-	vshufi64x2 $216,%zmm6,%zmm6,%zmm8
-	vshufi64x2 $216,%zmm15,%zmm15,%zmm0
-	vshufi64x2 $216,%zmm11,%zmm11,%zmm13
-	vshufi64x2 $216,%zmm5,%zmm5,%zmm4
-	vshufi64x2 $216,%zmm7,%zmm7,%zmm10
-	vshufi64x2 $216,%zmm16,%zmm16,%zmm31
-	vshufi64x2 $216,%zmm23,%zmm23,%zmm14
-	vshufi64x2 $216,%zmm2,%zmm2,%zmm18
-	vmovdqu64 %ymm9,96(%rdi)
-	vshufi64x2 $216,%zmm20,%zmm20,%zmm19
-	vshufi64x2 $216,%zmm27,%zmm27,%zmm22
-	vextracti64x4 $1,%zmm9,76128(%rdi)
-	vshufi64x2 $216,%zmm21,%zmm21,%zmm24
-	vshufi64x2 $216,%zmm25,%zmm25,%zmm28
-	vmovdqu64 %ymm30,152160(%rdi)
-	vshufi64x2 $216,%zmm26,%zmm26,%zmm29
-	vshufi64x2 $216,%zmm3,%zmm3,%zmm1
-	vextracti64x4 $1,%zmm30,228192(%rdi)
-	vmovdqu64 %ymm8,38112(%rdi)
-	vextracti64x4 $1,%zmm8,114144(%rdi)
-	vmovdqu64 %ymm0,190176(%rdi)
-	vextracti64x4 $1,%zmm0,266208(%rdi)
-	vmovdqu64 %ymm13,64(%rdi)
-	vextracti64x4 $1,%zmm13,76096(%rdi)
-	vmovdqu64 %ymm4,152128(%rdi)
-	vextracti64x4 $1,%zmm4,228160(%rdi)
-	vmovdqu64 %ymm10,38080(%rdi)
-	vextracti64x4 $1,%zmm10,114112(%rdi)
-	vmovdqu64 %ymm31,190144(%rdi)
-	vextracti64x4 $1,%zmm31,266176(%rdi)
-	vmovdqu64 %ymm14,(%rdi)
-	vextracti64x4 $1,%zmm14,76032(%rdi)
-	vmovdqu64 %ymm18,152064(%rdi)
-	vextracti64x4 $1,%zmm18,228096(%rdi)
-	vmovdqu64 %ymm19,38016(%rdi)
-	vextracti64x4 $1,%zmm19,114048(%rdi)
-	vmovdqu64 %ymm22,190080(%rdi)
-	vextracti64x4 $1,%zmm22,266112(%rdi)
-	vmovdqu64 %ymm24,32(%rdi)
-	vextracti64x4 $1,%zmm24,76064(%rdi)
-	vmovdqu64 %ymm28,152096(%rdi)
-	vextracti64x4 $1,%zmm28,228128(%rdi)
-	vmovdqu64 %ymm29,38048(%rdi)
-	vextracti64x4 $1,%zmm29,114080(%rdi)
-	vmovdqu64 %ymm1,190112(%rdi)
-	vextracti64x4 $1,%zmm1,266144(%rdi)
+	vpsrlq $51,832(%rsi),%zmm6			/* carry(T1[3]) = T1[3] >> 51 */
+	vpsrlq $51,896(%rsi),%zmm7			/* carry(T1[4]) = T1[4] >> 51 */
+	vpandq 832(%rsi),%zmm1,%zmm8			/* T1[3]' = T1[3] mod 2^51 */
+	/* store P3 */
+	vpandq 256(%rsi),%zmm1,%zmm9			/* P1[4]' = P1[4] mod 2^51 */
+	vpsrlq $51,256(%rsi),%zmm10			/* carry(P1[4]) = P1[4] >> 51 */
+	/* store M3 */
+	vpsrlq $51,576(%rsi),%zmm11			/* carry(M1[4]) = M1[4] >> 51 */
+	vpandq 576(%rsi),%zmm1,%zmm12			/* M1[4]' = M1[4] mod 2^51 */
+	vpbroadcastq .Ledlanes_ifma_pool.fold_19(%rip),%zmm13
+	vpmadd52luq %zmm13,%zmm7,%zmm2			/* T1[0]' += lo(19*carry(T1[4])) */
+	vpaddq %zmm6,%zmm3,%zmm14			/* T1[4]' += carry(T1[3]) */
+	vpsrlq $51,%zmm0,%zmm15				/* carry(T1[0]) = T1[0] >> 51 */
+	vmovdqu64 (%rsi),%zmm16				/* P1[0] */
+	vpmadd52luq %zmm13,%zmm10,%zmm16		/* P1[0] += lo(19*carry(P1[4])) */
+	vmovdqu64 320(%rsi),%zmm17			/* M1[0] */
+	vpmadd52luq %zmm13,%zmm11,%zmm17		/* M1[0] += lo(19*carry(M1[4])) */
+	vpsrlq $51,704(%rsi),%zmm18			/* carry(T1[1]) = T1[1] >> 51 */
+	vpsrlq $51,768(%rsi),%zmm19			/* carry(T1[2]) = T1[2] >> 51 */
+	vpsrlq $51,%zmm14,%zmm20			/* carry(T1[4]') = T1[4]' >> 51 */
+	vpaddq %zmm15,%zmm4,%zmm21			/* T1[1]' += carry(T1[0]) */
+	vpandq %zmm1,%zmm14,%zmm22			/* T1[4]'' = T1[4]' mod 2^51 */
+	vpaddq %zmm18,%zmm5,%zmm23			/* T1[2]' += carry(T1[1]) */
+	vpaddq %zmm19,%zmm8,%zmm24			/* T1[3]' += carry(T1[2]) */
+	vpmadd52luq %zmm13,%zmm20,%zmm2			/* T1[0]' += lo(19*carry(T1[4]')) */
+	vpsrlq $51,%zmm16,%zmm25			/* carry(P1[0]) = P1[0] >> 51 */
+	vpsrlq $51,%zmm17,%zmm26			/* carry(M1[0]) = M1[0] >> 51 */
+	vpandq %zmm1,%zmm16,%zmm27			/* P1[0] mod 2^51 */
+	vpandq %zmm1,%zmm17,%zmm28			/* M1[0] mod 2^51 */
+	vpaddq 64(%rsi),%zmm25,%zmm29			/* P1[1] = carry(P1[0]) + P1[1] */
+	vpaddq 384(%rsi),%zmm26,%zmm30			/* M1[1] = carry(M1[0]) + M1[1] */
+	vpsrlq $51,%zmm2,%zmm31				/* carry(T1[0]') = T1[0]' >> 51 */
+	vpandq %zmm1,%zmm2,%zmm7			/* T1[0]' mod 2^51 */
+	vpsrlq $51,%zmm29,%zmm3				/* carry(P1[1]) = P1[1] >> 51 */
+	vpsrlq $51,%zmm30,%zmm6				/* carry(M1[1]) = M1[1] >> 51 */
+	vpandq %zmm1,%zmm29,%zmm0			/* P1[1] mod 2^51 */
+	vpandq %zmm1,%zmm30,%zmm10			/* M1[1] mod 2^51 */
+	vpaddq %zmm21,%zmm31,%zmm11			/* T1[1]' = carry(T1[0]') + T1[1]' */
+	vpaddq 128(%rsi),%zmm3,%zmm4			/* P1[2] = carry(P1[1]) + P1[2] */
+	vpaddq 448(%rsi),%zmm6,%zmm15			/* M1[2] = carry(M1[1]) + M1[2] */
+	vpsrlq $51,%zmm11,%zmm14			/* carry(T1[1]') = T1[1]' >> 51 */
+	vpandq %zmm1,%zmm11,%zmm5			/* T1[1]' mod 2^51 */
+	vpsrlq $51,%zmm4,%zmm18				/* carry(P1[2]) = P1[2] >> 51 */
+	vpsrlq $51,%zmm15,%zmm8				/* carry(M1[2]) = M1[2] >> 51 */
+	vpandq %zmm1,%zmm4,%zmm19			/* P1[2] mod 2^51 */
+	vpandq %zmm1,%zmm15,%zmm20			/* M1[2] mod 2^51 */
+	vpaddq %zmm23,%zmm14,%zmm13			/* T1[2]' = carry(T1[1]') + T1[2]' */
+	vpsllq $51,%zmm0,%zmm16				/* (P1[1] mod 2^51) << 51 */
+	vpaddq 192(%rsi),%zmm18,%zmm17			/* P1[3] = carry(P1[2]) + P1[3] */
+	vpaddq 512(%rsi),%zmm8,%zmm25			/* M1[3] = carry(M1[2]) + M1[3] */
+	vpsrlq $51,%zmm13,%zmm26			/* carry(T1[2]') = T1[2]' >> 51 */
+	vpandq %zmm1,%zmm13,%zmm2			/* T1[2]' mod 2^51 */
+	vporq %zmm16,%zmm27,%zmm29			/* v1 = (P1[0] mod 2^51) | ((P1[1] mod 2^51) << 51) */
+	vpsrlq $51,%zmm17,%zmm30			/* carry(P1[3]) = P1[3] >> 51 */
+	vpsrlq $51,%zmm25,%zmm31			/* carry(M1[3]) = M1[3] >> 51 */
+	vpandq %zmm1,%zmm17,%zmm21			/* P1[3] mod 2^51 */
+	vpandq %zmm1,%zmm25,%zmm3			/* M1[3] mod 2^51 */
+	vpaddq %zmm24,%zmm26,%zmm6			/* T1[3]' = carry(T1[2]') + T1[3]' */
+	vpsrlq $13,%zmm0,%zmm11				/* (P1[1] mod 2^51) >> 13 */
+	vpaddq %zmm9,%zmm30,%zmm4			/* P1[4]' = carry(P1[3]) + P1[4]' */
+	vpaddq %zmm12,%zmm31,%zmm15			/* M1[4]' = carry(M1[3]) + M1[4]' */
+	vpsrlq $51,%zmm6,%zmm14				/* carry(T1[3]') = T1[3]' >> 51 */
+	vpandq %zmm1,%zmm6,%zmm23			/* T1[3]' mod 2^51 */
+	vpsllq $38,%zmm19,%zmm18			/* (P1[2] mod 2^51) << 38 */
+	vpsrlq $26,%zmm19,%zmm8				/* (P1[2] mod 2^51) >> 26 */
+	vpaddq %zmm22,%zmm14,%zmm13			/* T1[4]'' = carry(T1[3]') + T1[4]'' */
+	vpsllq $25,%zmm21,%zmm27			/* (P1[3] mod 2^51) << 25 */
+	vpsrlq $39,%zmm21,%zmm16			/* (P1[3] mod 2^51) >> 39 */
+	vpsllq $12,%zmm4,%zmm17				/* P1[4]' << 12 */
+	vporq %zmm18,%zmm11,%zmm25			/* v2 = ((P1[1] mod 2^51) >> 13) | ((P1[2] mod 2^51) << 38) */
+	vpsllq $51,%zmm10,%zmm26			/* (M1[1] mod 2^51) << 51 */
+	vpsrlq $13,%zmm10,%zmm24			/* (M1[1] mod 2^51) >> 13 */
+	vporq %zmm27,%zmm8,%zmm0			/* v3 = ((P1[2] mod 2^51) >> 26) | ((P1[3] mod 2^51) << 25) */
+	vpsllq $38,%zmm20,%zmm30			/* (M1[2] mod 2^51) << 38 */
+	vpsrlq $26,%zmm20,%zmm9				/* (M1[2] mod 2^51) >> 26 */
+	vporq %zmm17,%zmm16,%zmm31			/* v4 = ((P1[3] mod 2^51) >> 39) | (P1[4]' << 12) */
+	vpunpcklqdq %zmm25,%zmm29,%zmm12
+	vpsllq $25,%zmm3,%zmm6				/* (M1[3] mod 2^51) << 25 */
+	vpsrlq $39,%zmm3,%zmm1				/* (M1[3] mod 2^51) >> 39 */
+	vporq %zmm26,%zmm28,%zmm19			/* v5 = (M1[0] mod 2^51) | ((M1[1] mod 2^51) << 51) */
+	vpunpckhqdq %zmm25,%zmm29,%zmm14
+	vpsllq $12,%zmm15,%zmm22			/* M1[4]' << 12 */
+	vpsllq $51,%zmm5,%zmm21				/* (T1[1]' mod 2^51) << 51 */
+	vporq %zmm30,%zmm24,%zmm4			/* v6 = ((M1[1] mod 2^51) >> 13) | ((M1[2] mod 2^51) << 38) */
+	vpunpcklqdq %zmm31,%zmm0,%zmm11
+	vpsrlq $13,%zmm5,%zmm18				/* (T1[1]' mod 2^51) >> 13 */
+	vpsllq $38,%zmm2,%zmm10				/* (T1[2]' mod 2^51) << 38 */
+	vporq %zmm6,%zmm9,%zmm8				/* v7 = ((M1[2] mod 2^51) >> 26) | ((M1[3] mod 2^51) << 25) */
+	vpunpckhqdq %zmm31,%zmm0,%zmm27
+	vpsrlq $26,%zmm2,%zmm20				/* (T1[2]' mod 2^51) >> 26 */
+	vpsllq $25,%zmm23,%zmm16			/* (T1[3]' mod 2^51) << 25 */
+	vporq %zmm22,%zmm1,%zmm17			/* v8 = ((M1[3] mod 2^51) >> 39) | (M1[4]' << 12) */
+	vporq %zmm21,%zmm7,%zmm3			/* v9 = (T1[0]' mod 2^51) | ((T1[1]' mod 2^51) << 51) */
+	vpsrlq $39,%zmm23,%zmm28			/* (T1[3]' mod 2^51) >> 39 */
+	vpsllq $12,%zmm13,%zmm26			/* T1[4]'' << 12 */
+	vporq %zmm10,%zmm18,%zmm29			/* v10 = ((T1[1]' mod 2^51) >> 13) | ((T1[2]' mod 2^51) << 38) */
+	vpunpcklqdq %zmm4,%zmm19,%zmm25
+	vporq %zmm16,%zmm20,%zmm15			/* v11 = ((T1[2]' mod 2^51) >> 26) | ((T1[3]' mod 2^51) << 25) */
+	vpunpcklqdq %zmm17,%zmm8,%zmm24
+	vpunpckhqdq %zmm4,%zmm19,%zmm30
+	vpunpckhqdq %zmm17,%zmm8,%zmm5
+	vporq %zmm26,%zmm28,%zmm9			/* v12 = ((T1[3]' mod 2^51) >> 39) | (T1[4]'' << 12) */
+	vpunpcklqdq %zmm29,%zmm3,%zmm6
+	vpunpckhqdq %zmm29,%zmm3,%zmm0
+	vshufi64x2 $68,%zmm11,%zmm12,%zmm31
+	vshufi64x2 $238,%zmm11,%zmm12,%zmm2
+	vpunpcklqdq %zmm9,%zmm15,%zmm1
+	vpunpckhqdq %zmm9,%zmm15,%zmm22
+	vshufi64x2 $68,%zmm27,%zmm14,%zmm7
+	vshufi64x2 $238,%zmm27,%zmm14,%zmm21
+	vshufi64x2 $68,%zmm24,%zmm25,%zmm23
+	vshufi64x2 $238,%zmm24,%zmm25,%zmm13
+	vshufi64x2 $68,%zmm5,%zmm30,%zmm18
+	vshufi64x2 $238,%zmm5,%zmm30,%zmm10
+	vshufi64x2 $68,%zmm1,%zmm6,%zmm20
+	vshufi64x2 $238,%zmm1,%zmm6,%zmm16
+	vshufi64x2 $68,%zmm22,%zmm0,%zmm19
+	vshufi64x2 $238,%zmm22,%zmm0,%zmm4
+	vshufi64x2 $216,%zmm31,%zmm31,%zmm8
+	vshufi64x2 $216,%zmm2,%zmm2,%zmm17
+	vshufi64x2 $216,%zmm7,%zmm7,%zmm28
+	vshufi64x2 $216,%zmm21,%zmm21,%zmm26
+	vshufi64x2 $216,%zmm23,%zmm23,%zmm3
+	vshufi64x2 $216,%zmm13,%zmm13,%zmm29
+	vshufi64x2 $216,%zmm18,%zmm18,%zmm12
+	vshufi64x2 $216,%zmm10,%zmm10,%zmm11
+	vshufi64x2 $216,%zmm20,%zmm20,%zmm15
+	vshufi64x2 $216,%zmm16,%zmm16,%zmm9
+	vmovdqu64 %ymm8,(%rdi)
+	vshufi64x2 $216,%zmm19,%zmm19,%zmm14
+	vshufi64x2 $216,%zmm4,%zmm4,%zmm27
+	vextracti64x4 $1,%zmm8,95040(%rdi)
+	vmovdqu64 %ymm17,190080(%rdi)
+	vextracti64x4 $1,%zmm17,285120(%rdi)
+	vmovdqu64 %ymm28,47520(%rdi)
+	vextracti64x4 $1,%zmm28,142560(%rdi)
+	vmovdqu64 %ymm26,237600(%rdi)
+	vextracti64x4 $1,%zmm26,332640(%rdi)
+	vmovdqu64 %ymm3,32(%rdi)
+	vextracti64x4 $1,%zmm3,95072(%rdi)
+	vmovdqu64 %ymm29,190112(%rdi)
+	vextracti64x4 $1,%zmm29,285152(%rdi)
+	vmovdqu64 %ymm12,47552(%rdi)
+	vextracti64x4 $1,%zmm12,142592(%rdi)
+	vmovdqu64 %ymm11,237632(%rdi)
+	vextracti64x4 $1,%zmm11,332672(%rdi)
+	vmovdqu64 %ymm15,64(%rdi)
+	vextracti64x4 $1,%zmm15,95104(%rdi)
+	vmovdqu64 %ymm9,190144(%rdi)
+	vextracti64x4 $1,%zmm9,285184(%rdi)
+	vmovdqu64 %ymm14,47584(%rdi)
+	vextracti64x4 $1,%zmm14,142624(%rdi)
+	vmovdqu64 %ymm27,237664(%rdi)
+	vextracti64x4 $1,%zmm27,332704(%rdi)
 .Ledlanes_ifma_store_key_entry.1:
 	ret
 	.cfi_endproc
@@ -22193,11 +22250,11 @@ edlanes_ifma_store_key_entry:
 /*
  * build_keys(tables, flags, scratch, keys)
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 8 x 9 x 33 x 128 bytes
+ *   out   tables: 8 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
  *   in    keys: 256 bytes
- * Stack: 10504 bytes. Instructions: 132. Predicted on zen5: 279950 cycles.
+ * Stack: 10504 bytes. Instructions: 132. Predicted on zen5: 434936 cycles.
  */
 	.section .text.edlanes_ifma_build_keys, "ax", @progbits
 	.p2align 6
@@ -22299,8 +22356,8 @@ edlanes_ifma_build_keys:
 	mov .L_tables(%rsp),%rax
 	mov %rax,.L_table0(%rsp)			/* table0 points to tables[0][0] */
 
-	/* loop, 9 times */
-	movq $9,.L_rounds_left6(%rsp)
+	/* loop, 15 times */
+	movq $15,.L_rounds_left6(%rsp)
 .Ledlanes_ifma_build_keys.6:
 	mov .L_scratch(%rsp),%rdi
 	lea .L_point(%rsp),%rsi
@@ -22355,7 +22412,7 @@ edlanes_ifma_build_keys:
 	lea .L_product(%rsp),%rsi
 	call edlanes_ifma_invert			/* product = 1/product */
 	mov .L_table0(%rsp),%rax
-	add $4096,%rax					/* table0[32] */
+	add $3072,%rax					/* table0[32] */
 	mov %rax,.L_entry3(%rsp)			/* entry3 points to table0[32] */
 
 	/* loop, 33 times */
@@ -22404,20 +22461,20 @@ edlanes_ifma_build_keys:
 	subq $1,.L_rounds_left4(%rsp)
 	jz .Ledlanes_ifma_build_keys.14			/* the last round ends here */
 	addq $-1600,.L_multiple1(%rsp)			/* on to multiple1[-1] */
-	addq $-128,.L_entry3(%rsp)			/* on to entry3[-1] */
+	addq $-96,.L_entry3(%rsp)			/* on to entry3[-1] */
 	jmp .Ledlanes_ifma_build_keys.11		/* end of the loop */
 .Ledlanes_ifma_build_keys.14:
 	subq $1,.L_rounds_left6(%rsp)
 	jz .Ledlanes_ifma_build_keys.15			/* the last round ends here */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left5(%rsp)
 .Ledlanes_ifma_build_keys.16:
 	lea .L_point(%rsp),%rdi
 	call edlanes_ifma_double			/* point = 2*point */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_ifma_build_keys.16		/* end of the loop */
-	addq $4224,.L_table0(%rsp)			/* on to table0[1] */
+	addq $3168,.L_table0(%rsp)			/* on to table0[1] */
 	jmp .Ledlanes_ifma_build_keys.6			/* end of the loop */
 .Ledlanes_ifma_build_keys.15:
 	add $6072,%rsp
@@ -22536,46 +22593,46 @@ edlanes_ifma_recode_key:
 	vpsubq %zmm13,%zmm20,%zmm16			/* v4 = v3 - sign((((raised >> 6) mod 2^6) - 32)) */
 	vpsubq %zmm18,%zmm21,%zmm25			/* v7 = v6 - sign((((raised >> 12) mod 2^6) - 32)) */
 	vpandq %zmm5,%zmm7,%zmm26			/* v20 = (((raised >> 36) mod 2^6) - 32) & top_bit */
-	vpbroadcastq .Ledlanes_ifma_pool.entry_of_128_bytes(%rip),%zmm29
-	vpmuludq %zmm29,%zmm22,%zmm30			/* 128*(v1 - sign(((raised mod 2^6) - 32))) */
+	vpbroadcastq .Ledlanes_ifma_pool.entry_of_96_bytes(%rip),%zmm29
+	vpmuludq %zmm29,%zmm22,%zmm30			/* 96*(v1 - sign(((raised mod 2^6) - 32))) */
 	vpsraq $63,%zmm3,%zmm1				/* sign((((raised >> 24) mod 2^6) - 32)) */
 	vpsraq $63,%zmm6,%zmm27				/* sign((((raised >> 30) mod 2^6) - 32)) */
-	vpmuludq %zmm29,%zmm16,%zmm28			/* 128*v4 */
-	vpmuludq %zmm29,%zmm25,%zmm10			/* 128*v7 */
+	vpmuludq %zmm29,%zmm16,%zmm28			/* 96*v4 */
+	vpmuludq %zmm29,%zmm25,%zmm10			/* 96*v7 */
 	vpxorq %zmm24,%zmm2,%zmm31			/* v9 = (((raised >> 18) mod 2^6) - 32) ^ sign((((raised >> 18) mod 2^6) - 32)) */
 	vpxorq %zmm1,%zmm3,%zmm0			/* v12 = (((raised >> 24) mod 2^6) - 32) ^ sign((((raised >> 24) mod 2^6) - 32)) */
 	vpxorq %zmm27,%zmm6,%zmm19			/* v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32)) */
 	vpsubq %zmm24,%zmm31,%zmm12			/* v10 = v9 - sign((((raised >> 18) mod 2^6) - 32)) */
 	vpandq %zmm5,%zmm11,%zmm17			/* v23 = (((raised >> 42) mod 2^6) - 32) & top_bit */
-	vporq %zmm4,%zmm30,%zmm20			/* v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
+	vporq %zmm4,%zmm30,%zmm20			/* v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
 	vpsubq %zmm1,%zmm0,%zmm13			/* v13 = v12 - sign((((raised >> 24) mod 2^6) - 32)) */
 	vpsubq %zmm27,%zmm19,%zmm21			/* v16 = v15 - sign((((raised >> 30) mod 2^6) - 32)) */
-	vporq %zmm8,%zmm28,%zmm18			/* v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
-	vporq %zmm9,%zmm10,%zmm22			/* (128*v7) | v8 */
-	vpmuludq %zmm29,%zmm12,%zmm16			/* 128*v10 */
+	vporq %zmm8,%zmm28,%zmm18			/* v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
+	vporq %zmm9,%zmm10,%zmm22			/* (96*v7) | v8 */
+	vpmuludq %zmm29,%zmm12,%zmm16			/* 96*v10 */
 	vpsraq $63,%zmm7,%zmm25				/* sign((((raised >> 36) mod 2^6) - 32)) */
 	vpsraq $63,%zmm11,%zmm2				/* sign((((raised >> 42) mod 2^6) - 32)) */
 	vmovdqu64 %zmm20,(%rdi)				/* chunk0[0] = v2 */
-	vpmuludq %zmm29,%zmm13,%zmm3			/* 128*v13 */
-	vpmuludq %zmm29,%zmm21,%zmm6			/* 128*v16 */
+	vpmuludq %zmm29,%zmm13,%zmm3			/* 96*v13 */
+	vpmuludq %zmm29,%zmm21,%zmm6			/* 96*v16 */
 	vmovdqu64 %zmm18,64(%rdi)			/* chunk0[1] = v5 */
 	vpxorq %zmm25,%zmm7,%zmm31			/* v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32)) */
 	vpxorq %zmm2,%zmm11,%zmm24			/* v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32)) */
-	vmovdqu64 %zmm22,128(%rdi)			/* chunk0[2] = (128*v7) | v8 */
-	vporq %zmm14,%zmm16,%zmm5			/* (128*v10) | v11 */
+	vmovdqu64 %zmm22,128(%rdi)			/* chunk0[2] = (96*v7) | v8 */
+	vporq %zmm14,%zmm16,%zmm5			/* (96*v10) | v11 */
 	vpsubq %zmm25,%zmm31,%zmm30			/* v19 = v18 - sign((((raised >> 36) mod 2^6) - 32)) */
 	vpsubq %zmm2,%zmm24,%zmm4			/* v22 = v21 - sign((((raised >> 42) mod 2^6) - 32)) */
-	vporq %zmm15,%zmm3,%zmm0			/* (128*v13) | v14 */
-	vporq %zmm23,%zmm6,%zmm1			/* (128*v16) | v17 */
-	vmovdqu64 %zmm5,192(%rdi)			/* chunk0[3] = (128*v10) | v11 */
-	vpmuludq %zmm29,%zmm30,%zmm19			/* 128*v19 */
-	vpmuludq %zmm29,%zmm4,%zmm27			/* 128*v22 */
-	vmovdqu64 %zmm0,256(%rdi)			/* chunk0[4] = (128*v13) | v14 */
-	vmovdqu64 %zmm1,320(%rdi)			/* chunk0[5] = (128*v16) | v17 */
-	vporq %zmm26,%zmm19,%zmm28			/* (128*v19) | v20 */
-	vporq %zmm17,%zmm27,%zmm8			/* (128*v22) | v23 */
-	vmovdqu64 %zmm28,384(%rdi)			/* chunk0[6] = (128*v19) | v20 */
-	vmovdqu64 %zmm8,448(%rdi)			/* chunk0[7] = (128*v22) | v23 */
+	vporq %zmm15,%zmm3,%zmm0			/* (96*v13) | v14 */
+	vporq %zmm23,%zmm6,%zmm1			/* (96*v16) | v17 */
+	vmovdqu64 %zmm5,192(%rdi)			/* chunk0[3] = (96*v10) | v11 */
+	vpmuludq %zmm29,%zmm30,%zmm19			/* 96*v19 */
+	vpmuludq %zmm29,%zmm4,%zmm27			/* 96*v22 */
+	vmovdqu64 %zmm0,256(%rdi)			/* chunk0[4] = (96*v13) | v14 */
+	vmovdqu64 %zmm1,320(%rdi)			/* chunk0[5] = (96*v16) | v17 */
+	vporq %zmm26,%zmm19,%zmm28			/* (96*v19) | v20 */
+	vporq %zmm17,%zmm27,%zmm8			/* (96*v22) | v23 */
+	vmovdqu64 %zmm28,384(%rdi)			/* chunk0[6] = (96*v19) | v20 */
+	vmovdqu64 %zmm8,448(%rdi)			/* chunk0[7] = (96*v22) | v23 */
 .Ledlanes_ifma_recode_key.4:
 	addq $512,.L_chunk0(%rsp)			/* on to chunk0[1] */
 	subq $1,.L_rounds_left1(%rsp)
@@ -22589,7 +22646,7 @@ edlanes_ifma_recode_key:
 /*
  * prefetch_key_entry(tables, digit)
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  * Stack: 8 bytes. Instructions: 25. Predicted on zen5: 8 cycles.
  */
@@ -22659,48 +22716,52 @@ edlanes_ifma_constant_2:
 	.size edlanes_ifma_constant_2, . - edlanes_ifma_constant_2
 
 /*
- * take_base_entry(point, table, digit)
- * Starts a sum with the entry that `add_base_entry` would add.
+ * take_key_entry(point, tables, digits)
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    table: 96 bytes
- *   in    digit: vector
- * Stack: 1032 bytes. Instructions: 168. Predicted on zen5: 53 cycles.
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
+ * Stack: 1032 bytes. Instructions: 169. Predicted on zen5: 60 cycles.
  */
-	.section .text.edlanes_ifma_take_base_entry, "ax", @progbits
+	.section .text.edlanes_ifma_take_key_entry, "ax", @progbits
 	.p2align 6
-	.type edlanes_ifma_take_base_entry, @function
-edlanes_ifma_take_base_entry:
+	.type edlanes_ifma_take_key_entry, @function
+edlanes_ifma_take_key_entry:
 	.set .L_right_p, 0
 	.set .L_right_m, 320
 	.set .L_right_t, 640
 	.set .L_point, 960
-	.set .L_table, 968
-	.set .L_digit, 976
+	.set .L_tables, 968
+	.set .L_digits, 976
 	.cfi_startproc
 	sub $1016,%rsp
 	.cfi_adjust_cfa_offset 1016
 	mov %rdi,.L_point(%rsp)
-	mov %rsi,.L_table(%rsp)
-	mov %rdx,.L_digit(%rsp)
+	mov %rsi,.L_tables(%rsp)
+	mov %rdx,.L_digits(%rsp)
+	mov .L_tables(%rsp),%rdi
+	mov .L_digits(%rsp),%rsi
+	add $128,%rsi					/* digits[2] */
+	call edlanes_ifma_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit */
-	/*        512, negative is digit */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
-.Ledlanes_ifma_take_base_entry.0:
-	mov .L_digit(%rsp),%rdi
-	mov .L_table(%rsp),%rsi
-	mov (%rdi),%edx					/* lane 0 of digit */
-	mov 16(%rdi),%ecx				/* lane 2 of digit */
-	mov 8(%rdi),%r8d				/* lane 1 of digit */
-	mov 24(%rdi),%r9d				/* lane 3 of digit */
-	mov 32(%rdi),%eax				/* lane 4 of digit */
-	mov 48(%rdi),%r10d				/* lane 6 of digit */
-	mov 40(%rdi),%r11d				/* lane 5 of digit */
-	mov 56(%rdi),%ebx				/* lane 7 of digit */
+.Ledlanes_ifma_take_key_entry.0:
+	mov .L_digits(%rsp),%rdi
+	mov .L_tables(%rsp),%rsi
+	mov (%rdi),%edx					/* lane 0 of digits[0] */
+	mov 16(%rdi),%ecx				/* lane 2 of digits[0] */
+	mov 8(%rdi),%r8d				/* lane 1 of digits[0] */
+	mov 24(%rdi),%r9d				/* lane 3 of digits[0] */
+	mov 32(%rdi),%eax				/* lane 4 of digits[0] */
+	mov 48(%rdi),%r10d				/* lane 6 of digits[0] */
+	mov 40(%rdi),%r11d				/* lane 5 of digits[0] */
+	mov 56(%rdi),%ebx				/* lane 7 of digits[0] */
 	vmovdqu64 64(%rsi,%rdx),%ymm0
 	vmovdqu64 64(%rsi,%r8),%ymm1
-	vpsraq $63,(%rdi),%zmm2				/* negative = sign(digit) */
+	vpsraq $63,(%rdi),%zmm2				/* negative = sign(digits[0]) */
 	vmovdqu64 64(%rsi,%rax),%ymm3
 	vmovdqu64 64(%rsi,%r11),%ymm4
 	vmovdqu64 (%rsi,%rdx),%ymm5
@@ -22788,66 +22849,63 @@ edlanes_ifma_take_base_entry:
 	vpsllq $39,%zmm21,%zmm16
 	vporq %zmm8,%zmm25,%zmm28
 	vpandq %zmm18,%zmm19,%zmm0			/* P1[2] */
-	vpsrlq $12,%zmm7,%zmm1
-	vpsrlq $12,%zmm9,%zmm30
-	vporq %zmm15,%zmm11,%zmm10
-	vpandq %zmm18,%zmm20,%zmm4			/* P1[3] */
-	vporq %zmm16,%zmm27,%zmm3
-	vpsrlq $12,%zmm21,%zmm5
-	vpandq %zmm18,%zmm28,%zmm17			/* M1[1] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm29
-	vpsubq %zmm6,%zmm29,%zmm13			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vpandq %zmm18,%zmm1,%zmm14			/* T1[4] */
-	vpandq %zmm18,%zmm30,%zmm12			/* P1[4] */
-	vpandq %zmm18,%zmm10,%zmm25			/* M1[2] */
-	vpsubq %zmm22,%zmm29,%zmm8			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vpandq %zmm18,%zmm3,%zmm19			/* M1[3] */
-	vpandq %zmm18,%zmm5,%zmm7			/* M1[4] */
-	vpsubq %zmm23,%zmm29,%zmm9			/* t0[3] = bias_ffffffffffffe - T1[3] */
-	vpternlogq $226,%zmm6,%zmm2,%zmm13		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpsubq %zmm14,%zmm29,%zmm11			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vpternlogq $226,%zmm22,%zmm2,%zmm8		/* T3[2] = negative ? t0[2] : T1[2] */
+	vporq %zmm15,%zmm11,%zmm1
+	vpsrlq $12,%zmm7,%zmm30				/* T1[4] */
+	vpandq %zmm18,%zmm20,%zmm10			/* P1[3] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm4
+	vpsubq %zmm6,%zmm4,%zmm3			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vporq %zmm16,%zmm27,%zmm5
+	vpsrlq $12,%zmm9,%zmm17				/* P1[4] */
+	vpandq %zmm18,%zmm28,%zmm29			/* M1[1] */
+	vpsubq %zmm22,%zmm4,%zmm13			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vpandq %zmm18,%zmm1,%zmm14			/* M1[2] */
+	vpsrlq $12,%zmm21,%zmm12			/* M1[4] */
+	vpsubq %zmm23,%zmm4,%zmm25			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpsubq %zmm30,%zmm4,%zmm8			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vpandq %zmm18,%zmm5,%zmm19			/* M1[3] */
+	vpternlogq $226,%zmm6,%zmm2,%zmm3		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpternlogq $226,%zmm22,%zmm2,%zmm13		/* T3[2] = negative ? t0[2] : T1[2] */
 	/* P3 = select(negative, M1, P1) */
+	vmovdqa64 %zmm2,%zmm11				/* negative */
+	vpternlogq $202,%zmm26,%zmm31,%zmm11		/* P3[0] = negative ? M1[0] : P1[0] */
+	vpternlogq $226,%zmm23,%zmm2,%zmm25		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpternlogq $226,%zmm30,%zmm2,%zmm8		/* T3[4] = negative ? t0[4] : T1[4] */
 	vmovdqa64 %zmm2,%zmm15				/* negative */
-	vpternlogq $202,%zmm26,%zmm31,%zmm15		/* P3[0] = negative ? M1[0] : P1[0] */
+	vpternlogq $202,%zmm24,%zmm29,%zmm15		/* P3[1] = negative ? M1[1] : P1[1] */
+	vmovdqa64 %zmm2,%zmm7				/* negative */
+	vpternlogq $202,%zmm0,%zmm14,%zmm7		/* P3[2] = negative ? M1[2] : P1[2] */
 	vmovdqa64 %zmm2,%zmm20				/* negative */
-	vpternlogq $202,%zmm24,%zmm17,%zmm20		/* P3[1] = negative ? M1[1] : P1[1] */
-	vpternlogq $226,%zmm23,%zmm2,%zmm9		/* T3[3] = negative ? t0[3] : T1[3] */
+	vpternlogq $202,%zmm10,%zmm19,%zmm20		/* P3[3] = negative ? M1[3] : P1[3] */
 	vmovdqa64 %zmm2,%zmm27				/* negative */
-	vpternlogq $202,%zmm0,%zmm25,%zmm27		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqa64 %zmm2,%zmm16				/* negative */
-	vpternlogq $202,%zmm4,%zmm19,%zmm16		/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqa64 %zmm2,%zmm21				/* negative */
-	vpternlogq $202,%zmm12,%zmm7,%zmm21		/* P3[4] = negative ? M1[4] : P1[4] */
-	vmovdqu64 %zmm13,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vpternlogq $226,%zmm14,%zmm2,%zmm11		/* T3[4] = negative ? t0[4] : T1[4] */
+	vpternlogq $202,%zmm17,%zmm12,%zmm27		/* P3[4] = negative ? M1[4] : P1[4] */
 	/* M3 = select(negative, P1, M1) */
 	vpternlogq $226,%zmm31,%zmm2,%zmm26		/* M3[0] = negative ? P1[0] : M1[0] */
-	vpternlogq $226,%zmm17,%zmm2,%zmm24		/* M3[1] = negative ? P1[1] : M1[1] */
-	vpternlogq $226,%zmm25,%zmm2,%zmm0		/* M3[2] = negative ? P1[2] : M1[2] */
-	vmovdqu64 %zmm8,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vpternlogq $226,%zmm19,%zmm2,%zmm4		/* M3[3] = negative ? P1[3] : M1[3] */
-	vpternlogq $202,%zmm7,%zmm12,%zmm2		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu64 %zmm9,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vmovdqu64 %zmm11,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vpternlogq $226,%zmm29,%zmm2,%zmm24		/* M3[1] = negative ? P1[1] : M1[1] */
+	vmovdqu64 %zmm3,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vpternlogq $226,%zmm14,%zmm2,%zmm0		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpternlogq $226,%zmm19,%zmm2,%zmm10		/* M3[3] = negative ? P1[3] : M1[3] */
+	vpternlogq $202,%zmm12,%zmm17,%zmm2		/* M3[4] = negative ? P1[4] : M1[4] */
+	vmovdqu64 %zmm13,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
+	vmovdqu64 %zmm25,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vmovdqu64 %zmm8,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
 	/* store P3 */
-	vmovdqu64 %zmm15,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu64 %zmm20,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vmovdqu64 %zmm27,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
-	vmovdqu64 %zmm16,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vmovdqu64 %zmm21,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vmovdqu64 %zmm11,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vmovdqu64 %zmm15,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqu64 %zmm7,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vmovdqu64 %zmm20,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vmovdqu64 %zmm27,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
 	/* store M3 */
 	vmovdqu64 %zmm26,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
 	vmovdqu64 %zmm24,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
 	vmovdqu64 %zmm0,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu64 %zmm4,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
+	vmovdqu64 %zmm10,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
 	vmovdqu64 %zmm2,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
-.Ledlanes_ifma_take_base_entry.1:
+.Ledlanes_ifma_take_key_entry.1:
 
 	/* formula: lift_niels */
 	/*   in:  P1 is right.p, M1 is right.m, T1 is right.t */
 	/*   out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-.Ledlanes_ifma_take_base_entry.2:
+.Ledlanes_ifma_take_key_entry.2:
 	mov .L_point(%rsp),%rdi				/* E3 */
 	lea .L_right_p(%rsp),%rsi			/* P1 */
 	lea .L_right_m(%rsp),%rdx			/* M1 */
@@ -22863,42 +22921,42 @@ edlanes_ifma_take_base_entry:
 	mov .L_point(%rsp),%rdi
 	add $640,%rdi					/* G3, in point.g */
 	call edlanes_ifma_constant_2			/* G3 = 2 */
-.Ledlanes_ifma_take_base_entry.3:
+.Ledlanes_ifma_take_key_entry.3:
 	/* end of lift_niels */
 	add $1016,%rsp
 	.cfi_adjust_cfa_offset -1016
 	ret
 	.cfi_endproc
-	.size edlanes_ifma_take_base_entry, . - edlanes_ifma_take_base_entry
+	.size edlanes_ifma_take_key_entry, . - edlanes_ifma_take_key_entry
 
 /*
  * add_key_entry(point, tables, digits)
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
- * Stack: 2752 bytes. Instructions: 555. Predicted on zen5: 237 cycles.
+ * Stack: 2688 bytes. Instructions: 577. Predicted on zen5: 249 cycles.
  */
 	.section .text.edlanes_ifma_add_key_entry, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_add_key_entry, @function
 edlanes_ifma_add_key_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 320
-	.set .L_right, 320
-	.set .L_right_m, 640
-	.set .L_right_t, 960
-	.set .L_left_p, 1280
-	.set .L_left, 1280
-	.set .L_left_m, 1600
-	.set .L_left_z, 1920
-	.set .L_left_t, 2240
-	.set .L_point, 2560
-	.set .L_tables, 2568
-	.set .L_digits, 2576
+	.set .L_right_p, 256
+	.set .L_right, 256
+	.set .L_right_m, 576
+	.set .L_right_t, 896
+	.set .L_left_p, 1216
+	.set .L_left, 1216
+	.set .L_left_m, 1536
+	.set .L_left_z, 1856
+	.set .L_left_t, 2176
+	.set .L_point, 2496
+	.set .L_tables, 2504
+	.set .L_digits, 2512
 	.cfi_startproc
-	sub $2616,%rsp
-	.cfi_adjust_cfa_offset 2616
+	sub $2552,%rsp
+	.cfi_adjust_cfa_offset 2552
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_point(%rsp)
 	mov %rsi,.L_tables(%rsp)
@@ -22911,8 +22969,8 @@ edlanes_ifma_add_key_entry:
 	/* block: prepare beside the look-up */
 	/*   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at */
-	/*        digits[0] from bit 640, negative is digits[0] */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_ifma_add_key_entry.0:
 	mov .L_digits(%rsp),%rdi
@@ -22927,556 +22985,578 @@ edlanes_ifma_add_key_entry:
 	mov 40(%rdi),%ebx				/* lane 5 of digits[0] */
 	mov 56(%rdi),%r12d				/* lane 7 of digits[0] */
 	/* T3 = E1*H1 */
-	vmovdqu64 64(%rsi),%zmm0			/* E1[1] */
-	vmovdqu64 1216(%rsi),%zmm1			/* H1[4] */
-	vpxorq %zmm2,%zmm2,%zmm2			/* 0 */
-	vpmadd52huq %zmm1,%zmm0,%zmm2			/* T3.col6 = hi(E1[1]*H1[4]) */
-	vmovdqu64 128(%rsi),%zmm3			/* E1[2] */
+	vmovdqu64 256(%rsi),%zmm0			/* E1[4] */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq 1216(%rsi),%zmm0,%zmm1		/* T3.col9 = hi(E1[4]*H1[4]) */
+	vmovdqu64 (%rsi),%zmm2				/* E1[0] */
+	vmovdqu64 1024(%rsi),%zmm3			/* H1[1] */
 	vpxorq %zmm4,%zmm4,%zmm4			/* 0 */
-	vpmadd52huq %zmm3,%zmm1,%zmm4			/* T3.col7 = hi(E1[2]*H1[4]) */
-	vpxorq %zmm5,%zmm5,%zmm5			/* 0 */
-	vpmadd52huq 256(%rsi),%zmm1,%zmm5		/* T3.col9 = hi(E1[4]*H1[4]) */
-	vmovdqu64 1088(%rsi),%zmm6			/* H1[2] */
-	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
-	vpmadd52huq (%rsi),%zmm6,%zmm7			/* T3.col3 = hi(E1[0]*H1[2]) */
+	vpmadd52huq %zmm3,%zmm2,%zmm4			/* T3.col2 = hi(E1[0]*H1[1]) */
 	/* t0 = G1*H1 */
-	vmovdqu64 640(%rsi),%zmm8			/* G1[0] */
-	vmovdqu64 1024(%rsi),%zmm9			/* H1[1] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_27fffffffffff98(%rip),%zmm10
-	vpmadd52huq %zmm9,%zmm8,%zmm10			/* t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1]) */
-	vmovdqu64 1152(%rsi),%zmm11			/* H1[3] */
-	vpmadd52huq %zmm3,%zmm11,%zmm2			/* T3.col6 += hi(E1[2]*H1[3]) */
-	vpmadd52huq %zmm9,%zmm0,%zmm7			/* T3.col3 += hi(E1[1]*H1[1]) */
-	vmovdqu64 (%rsi),%zmm12				/* E1[0] */
-	vpxorq %zmm13,%zmm13,%zmm13			/* 0 */
-	vpmadd52huq %zmm12,%zmm1,%zmm13			/* T3.col5 = hi(E1[0]*H1[4]) */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpmadd52huq 960(%rsi),%zmm12,%zmm14		/* T3.col1 = hi(E1[0]*H1[0]) */
-	vpaddq %zmm14,%zmm14,%zmm14			/* 2*T3.col1 */
-	vmovdqu64 960(%rsi),%zmm15			/* H1[0] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_33fffffffffff78(%rip),%zmm16
-	vpmadd52huq %zmm8,%zmm15,%zmm16			/* t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0]) */
-	vpmadd52huq %zmm15,%zmm3,%zmm7			/* T3.col3 += hi(E1[2]*H1[0]) */
-	vpaddq %zmm7,%zmm7,%zmm7			/* 2*T3.col3 */
-	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
-	vpmadd52huq %zmm12,%zmm11,%zmm17		/* T3.col4 = hi(E1[0]*H1[3]) */
-	vpmadd52luq %zmm12,%zmm9,%zmm14			/* T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1]) */
-	vmovdqu64 704(%rsi),%zmm18			/* G1[1] */
-	vpmadd52huq %zmm18,%zmm15,%zmm10		/* t0.col2 += hi(G1[1]*H1[0]) */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm5,%zmm5	/* 38*T3.col9 */
-	vmovdqu64 192(%rsi),%zmm19			/* E1[3] */
-	vpmadd52huq %zmm11,%zmm19,%zmm4			/* T3.col7 += hi(E1[3]*H1[3]) */
-	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
-	vpmadd52huq %zmm1,%zmm18,%zmm20			/* t0.col6 = hi(G1[1]*H1[4]) */
-	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
-	vpmadd52huq %zmm9,%zmm12,%zmm21			/* T3.col2 = hi(E1[0]*H1[1]) */
-	vpmadd52huq %zmm0,%zmm15,%zmm21			/* T3.col2 += hi(E1[1]*H1[0]) */
-	vmovdqu64 256(%rsi),%zmm22			/* E1[4] */
-	vpmadd52huq %zmm6,%zmm22,%zmm4			/* T3.col7 += hi(E1[4]*H1[2]) */
-	vpmadd52huq %zmm0,%zmm11,%zmm13			/* T3.col5 += hi(E1[1]*H1[3]) */
-	vpaddq %zmm4,%zmm4,%zmm4			/* 2*T3.col7 */
-	vpmadd52luq %zmm11,%zmm12,%zmm7			/* T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3]) */
-	vpaddq %zmm21,%zmm21,%zmm21			/* 2*T3.col2 */
-	/* t1 = E1*F1 */
-	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
-	vpmadd52huq 576(%rsi),%zmm12,%zmm23		/* t1.col5 = hi(E1[0]*F1[4]) */
-	vmovdqu64 768(%rsi),%zmm24			/* G1[2] */
-	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
-	vpmadd52huq %zmm1,%zmm24,%zmm25			/* t0.col7 = hi(G1[2]*H1[4]) */
-	vpmadd52luq %zmm12,%zmm6,%zmm21			/* T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2]) */
-	vpmadd52huq %zmm24,%zmm11,%zmm20		/* t0.col6 += hi(G1[2]*H1[3]) */
-	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
-	vpmadd52huq %zmm19,%zmm1,%zmm26			/* T3.col8 = hi(E1[3]*H1[4]) */
-	vpmadd52huq %zmm22,%zmm11,%zmm26		/* T3.col8 += hi(E1[4]*H1[3]) */
-	vpaddq %zmm16,%zmm16,%zmm16			/* 2*t0.col1 */
-	vpmadd52huq %zmm3,%zmm6,%zmm13			/* T3.col5 += hi(E1[2]*H1[2]) */
-	vpmadd52huq 832(%rsi),%zmm11,%zmm25		/* t0.col7 += hi(G1[3]*H1[3]) */
-	vmovdqu64 896(%rsi),%zmm27			/* G1[4] */
-	vpmadd52huq %zmm27,%zmm6,%zmm25			/* t0.col7 += hi(G1[4]*H1[2]) */
-	vpmadd52huq %zmm9,%zmm19,%zmm13			/* T3.col5 += hi(E1[3]*H1[1]) */
-	vpmadd52luq %zmm8,%zmm9,%zmm16			/* t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1]) */
-	vpxorq %zmm28,%zmm28,%zmm28			/* 0 */
-	vpmadd52huq %zmm1,%zmm27,%zmm28			/* t0.col9 = hi(G1[4]*H1[4]) */
-	vpmadd52luq %zmm19,%zmm1,%zmm4			/* T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4]) */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_bfffffffffffd0(%rip),%zmm29
-	vpmadd52huq %zmm8,%zmm11,%zmm29			/* t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3]) */
-	vpaddq %zmm25,%zmm25,%zmm25			/* 2*t0.col7 */
-	vpmadd52luq 832(%rsi),%zmm1,%zmm25		/* t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4]) */
-	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
-	vpmadd52huq 832(%rsi),%zmm1,%zmm30		/* t0.col8 = hi(G1[3]*H1[4]) */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm28,%zmm28	/* 38*t0.col9 */
-	vpmadd52huq %zmm22,%zmm15,%zmm13		/* T3.col5 += hi(E1[4]*H1[0]) */
-	vpaddq %zmm13,%zmm13,%zmm13			/* 2*T3.col5 */
-	vpmadd52luq %zmm1,%zmm0,%zmm13			/* T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4]) */
-	vpmadd52huq 832(%rsi),%zmm6,%zmm20		/* t0.col6 += hi(G1[3]*H1[2]) */
-	vpmadd52luq %zmm9,%zmm0,%zmm21			/* T3.col2 += lo(E1[1]*H1[1]) */
-	vpmadd52luq %zmm11,%zmm3,%zmm13			/* T3.col5 += lo(E1[2]*H1[3]) */
-	vpmadd52huq %zmm6,%zmm0,%zmm17			/* T3.col4 += hi(E1[1]*H1[2]) */
-	vpmadd52huq %zmm3,%zmm9,%zmm17			/* T3.col4 += hi(E1[2]*H1[1]) */
-	vpmadd52luq %zmm15,%zmm3,%zmm21			/* T3.col2 += lo(E1[2]*H1[0]) */
-	vpmadd52huq %zmm19,%zmm6,%zmm2			/* T3.col6 += hi(E1[3]*H1[2]) */
-	vpmadd52huq %zmm9,%zmm22,%zmm2			/* T3.col6 += hi(E1[4]*H1[1]) */
-	vpxorq %zmm31,%zmm31,%zmm31			/* 0 */
-	vpmadd52huq %zmm1,%zmm8,%zmm31			/* t0.col5 = hi(G1[0]*H1[4]) */
-	vpaddq %zmm26,%zmm26,%zmm26			/* 2*T3.col8 */
-	vpmadd52luq %zmm19,%zmm6,%zmm13			/* T3.col5 += lo(E1[3]*H1[2]) */
-	vpaddq %zmm2,%zmm2,%zmm2			/* 2*T3.col6 */
-	vpmadd52luq %zmm22,%zmm1,%zmm26			/* T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm26,%zmm26	/* 19*T3.col8 */
-	vpmadd52luq %zmm0,%zmm6,%zmm7			/* T3.col3 += lo(E1[1]*H1[2]) */
-	vpmadd52luq %zmm3,%zmm9,%zmm7			/* T3.col3 += lo(E1[2]*H1[1]) */
-	vpmadd52huq %zmm15,%zmm19,%zmm17		/* T3.col4 += hi(E1[3]*H1[0]) */
-	vpmadd52luq %zmm15,%zmm19,%zmm7			/* T3.col3 += lo(E1[3]*H1[0]) */
-	vpaddq %zmm26,%zmm7,%zmm7			/* T3[3] = T3.col3 + 19*T3.col8 */
-	vpaddq %zmm10,%zmm10,%zmm10			/* 2*t0.col2 */
-	vpmadd52luq %zmm8,%zmm6,%zmm10			/* t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2]) */
-	vpaddq %zmm17,%zmm17,%zmm17			/* 2*T3.col4 */
-	vpmadd52luq %zmm1,%zmm12,%zmm17			/* T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4]) */
-	vpmadd52luq %zmm0,%zmm11,%zmm17			/* T3.col4 += lo(E1[1]*H1[3]) */
-	vpmadd52luq %zmm3,%zmm6,%zmm17			/* T3.col4 += lo(E1[2]*H1[2]) */
-	vpmadd52luq %zmm9,%zmm19,%zmm17			/* T3.col4 += lo(E1[3]*H1[1]) */
-	vpmadd52luq %zmm22,%zmm15,%zmm17		/* T3.col4 += lo(E1[4]*H1[0]) */
-	vpaddq %zmm5,%zmm17,%zmm5			/* T3[4] = T3.col4 + 38*T3.col9 */
-	/* store T3 */
-	vpsrlq $51,%zmm7,%zmm17				/* carry(T3[3]) = T3[3] >> 51 */
-	vpmadd52luq %zmm9,%zmm18,%zmm10			/* t0.col2 += lo(G1[1]*H1[1]) */
-	vpmadd52huq %zmm9,%zmm27,%zmm20			/* t0.col6 += hi(G1[4]*H1[1]) */
-	vpaddq %zmm20,%zmm20,%zmm20			/* 2*t0.col6 */
-	vpmadd52huq %zmm11,%zmm27,%zmm30		/* t0.col8 += hi(G1[4]*H1[3]) */
-	vpmadd52luq %zmm11,%zmm27,%zmm25		/* t0.col7 += lo(G1[4]*H1[3]) */
-	vpmadd52luq %zmm11,%zmm22,%zmm4			/* T3.col7 += lo(E1[4]*H1[3]) */
-	vpmadd52luq %zmm3,%zmm1,%zmm2			/* T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4]) */
-	vpmadd52luq %zmm11,%zmm19,%zmm2			/* T3.col6 += lo(E1[3]*H1[3]) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm7,%zmm7	/* T3[3]' = T3[3] mod 2^51 */
-	vpmadd52luq %zmm22,%zmm9,%zmm13			/* T3.col5 += lo(E1[4]*H1[1]) */
-	vpmadd52luq %zmm6,%zmm22,%zmm2			/* T3.col6 += lo(E1[4]*H1[2]) */
-	vpmadd52huq %zmm11,%zmm18,%zmm31		/* t0.col5 += hi(G1[1]*H1[3]) */
-	vpmadd52huq %zmm6,%zmm24,%zmm31			/* t0.col5 += hi(G1[2]*H1[2]) */
-	vpmadd52huq 832(%rsi),%zmm9,%zmm31		/* t0.col5 += hi(G1[3]*H1[1]) */
-	vpmadd52huq %zmm15,%zmm27,%zmm31		/* t0.col5 += hi(G1[4]*H1[0]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm2,%zmm2	/* 19*T3.col6 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm4,%zmm4	/* 19*T3.col7 */
-	vpaddq %zmm4,%zmm21,%zmm4			/* T3[2] = T3.col2 + 19*T3.col7 */
-	vpmadd52luq %zmm0,%zmm15,%zmm14			/* T3.col1 += lo(E1[1]*H1[0]) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm4,%zmm21	/* T3[2]' = T3[2] mod 2^51 */
-	vpaddq %zmm2,%zmm14,%zmm2			/* T3[1] = T3.col1 + 19*T3.col6 */
-	vpsrlq $51,%zmm2,%zmm14				/* carry(T3[1]) = T3[1] >> 51 */
-	vpaddq %zmm21,%zmm14,%zmm14			/* T3[2]' += carry(T3[1]) */
-	vmovdqu64 %zmm14,.L_left_t+2*64(%rsp)		/* left.t[2] = T3[2]' */
-	vpmadd52luq %zmm24,%zmm1,%zmm20			/* t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4]) */
-	vpaddq %zmm30,%zmm30,%zmm14			/* 2*t0.col8 */
-	vpsrlq $51,%zmm4,%zmm4				/* carry(T3[2]) = T3[2] >> 51 */
-	vpmadd52huq 512(%rsi),%zmm0,%zmm23		/* t1.col5 += hi(E1[1]*F1[3]) */
-	vpmadd52luq %zmm15,%zmm18,%zmm16		/* t0.col1 += lo(G1[1]*H1[0]) */
-	vpxorq %zmm21,%zmm21,%zmm21			/* 0 */
-	vpmadd52huq 576(%rsi),%zmm0,%zmm21		/* t1.col6 = hi(E1[1]*F1[4]) */
-	vpmadd52luq %zmm27,%zmm1,%zmm14			/* t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4]) */
-	vpmadd52huq 448(%rsi),%zmm3,%zmm23		/* t1.col5 += hi(E1[2]*F1[2]) */
-	vpmadd52luq 832(%rsi),%zmm11,%zmm20		/* t0.col6 += lo(G1[3]*H1[3]) */
-	vpmadd52luq %zmm27,%zmm6,%zmm20			/* t0.col6 += lo(G1[4]*H1[2]) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm5,%zmm26	/* T3[4]' = T3[4] mod 2^51 */
-	vpaddq %zmm26,%zmm17,%zmm17			/* T3[4]' += carry(T3[3]) */
-	vpaddq %zmm7,%zmm4,%zmm4			/* T3[3]' += carry(T3[2]) */
-	vmovdqu64 %zmm17,.L_left_t+4*64(%rsp)		/* left.t[4] = T3[4]' */
-	vpmadd52huq 384(%rsi),%zmm19,%zmm23		/* t1.col5 += hi(E1[3]*F1[1]) */
-	vpmadd52huq %zmm18,%zmm6,%zmm29			/* t0.col4 += hi(G1[1]*H1[2]) */
-	vpmadd52huq %zmm9,%zmm24,%zmm29			/* t0.col4 += hi(G1[2]*H1[1]) */
-	vpmadd52huq 320(%rsi),%zmm22,%zmm23		/* t1.col5 += hi(E1[4]*F1[0]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm14,%zmm7	/* 19*t0.col8 */
-	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
-	vpmadd52huq 512(%rsi),%zmm12,%zmm14		/* t1.col4 = hi(E1[0]*F1[3]) */
-	vpaddq %zmm31,%zmm31,%zmm17			/* 2*t0.col5 */
-	vpmadd52luq %zmm18,%zmm1,%zmm17			/* t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4]) */
-	vpmadd52huq 832(%rsi),%zmm15,%zmm29		/* t0.col4 += hi(G1[3]*H1[0]) */
-	vpaddq %zmm29,%zmm29,%zmm26			/* 2*t0.col4 */
-	vpmadd52huq 512(%rsi),%zmm3,%zmm21		/* t1.col6 += hi(E1[2]*F1[3]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm25,%zmm25	/* 19*t0.col7 */
-	vpmadd52luq %zmm24,%zmm11,%zmm17		/* t0.col5 += lo(G1[2]*H1[3]) */
-	vpmadd52luq 832(%rsi),%zmm6,%zmm17		/* t0.col5 += lo(G1[3]*H1[2]) */
-	vpmadd52luq %zmm27,%zmm9,%zmm17			/* t0.col5 += lo(G1[4]*H1[1]) */
-	vpmadd52huq 448(%rsi),%zmm19,%zmm21		/* t1.col6 += hi(E1[3]*F1[2]) */
-	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
-	vpmadd52huq 384(%rsi),%zmm12,%zmm29		/* t1.col2 = hi(E1[0]*F1[1]) */
-	vpmadd52huq 448(%rsi),%zmm0,%zmm14		/* t1.col4 += hi(E1[1]*F1[2]) */
-	vmovdqu64 %zmm4,.L_left_t+3*64(%rsp)		/* left.t[3] = T3[3]' */
-	vmovdqu64 384(%rsi),%zmm4			/* F1[1] */
-	vpmadd52huq %zmm3,%zmm4,%zmm14			/* t1.col4 += hi(E1[2]*F1[1]) */
-	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
-	vpmadd52huq 576(%rsi),%zmm3,%zmm30		/* t1.col7 = hi(E1[2]*F1[4]) */
-	vpmadd52huq 512(%rsi),%zmm19,%zmm30		/* t1.col7 += hi(E1[3]*F1[3]) */
-	vmovdqu64 448(%rsi),%zmm31			/* F1[2] */
-	vpmadd52huq %zmm31,%zmm22,%zmm30		/* t1.col7 += hi(E1[4]*F1[2]) */
-	vpxorq %zmm27,%zmm27,%zmm27			/* 0 */
-	vpmadd52huq %zmm31,%zmm12,%zmm27		/* t1.col3 = hi(E1[0]*F1[2]) */
-	vpmadd52huq %zmm0,%zmm4,%zmm27			/* t1.col3 += hi(E1[1]*F1[1]) */
-	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t1.col7 */
-	vmovdqu64 %zmm28,.L_spill+0*64(%rsp)		/* spill 38*t0.col9 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_17fffffffffffb0(%rip),%zmm28
-	vpmadd52huq %zmm8,%zmm6,%zmm28			/* t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2]) */
-	vpmadd52luq 576(%rsi),%zmm19,%zmm30		/* t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4]) */
-	vpmadd52huq %zmm9,%zmm18,%zmm28			/* t0.col3 += hi(G1[1]*H1[1]) */
-	vpmadd52huq %zmm15,%zmm24,%zmm28		/* t0.col3 += hi(G1[2]*H1[0]) */
-	vpaddq %zmm28,%zmm28,%zmm28			/* 2*t0.col3 */
-	vpmadd52luq %zmm8,%zmm11,%zmm28			/* t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3]) */
-	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t1.col5 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm20,%zmm20	/* 19*t0.col6 */
-	vpmadd52luq %zmm1,%zmm8,%zmm26			/* t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4]) */
+	vmovdqu64 640(%rsi),%zmm5			/* G1[0] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_bfffffffffffd0(%rip),%zmm6
+	vpmadd52huq 1152(%rsi),%zmm5,%zmm6		/* t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3]) */
+	vpxorq %zmm7,%zmm7,%zmm7			/* 0 */
+	vpmadd52huq 1088(%rsi),%zmm2,%zmm7		/* T3.col3 = hi(E1[0]*H1[2]) */
 	/* negate_niels_if */
-	vmovdqu64 64(%rdx,%r9),%ymm1
-	vmovdqu64 32(%rdx,%rcx),%ymm11
-	vpmadd52huq %zmm22,%zmm4,%zmm21			/* t1.col6 += hi(E1[4]*F1[1]) */
-	vpmadd52luq 1152(%rsi),%zmm18,%zmm26		/* t0.col4 += lo(G1[1]*H1[3]) */
-	vinserti64x4 $1,32(%rdx,%r8),%zmm11,%zmm11
-	vmovdqu64 (%rdx,%r10),%ymm8
-	vpaddq %zmm16,%zmm20,%zmm16			/* t0[1] = t0.col1 + 19*t0.col6 */
-	vpmadd52huq 320(%rsi),%zmm3,%zmm27		/* t1.col3 += hi(E1[2]*F1[0]) */
-	vpmadd52luq %zmm6,%zmm24,%zmm26			/* t0.col4 += lo(G1[2]*H1[2]) */
-	vpsrlq $51,%zmm5,%zmm5				/* carry(T3[4]) = T3[4] >> 51 */
-	vpmadd52luq 832(%rsi),%zmm9,%zmm26		/* t0.col4 += lo(G1[3]*H1[1]) */
-	vpaddq %zmm21,%zmm21,%zmm20			/* 2*t1.col6 */
-	vpmadd52luq 576(%rsi),%zmm0,%zmm23		/* t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4]) */
-	vpmadd52luq 512(%rsi),%zmm3,%zmm23		/* t1.col5 += lo(E1[2]*F1[3]) */
-	vpmadd52luq %zmm31,%zmm19,%zmm23		/* t1.col5 += lo(E1[3]*F1[2]) */
-	vpmadd52luq 576(%rsi),%zmm3,%zmm20		/* t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4]) */
-	vpmadd52luq 512(%rsi),%zmm19,%zmm20		/* t1.col6 += lo(E1[3]*F1[3]) */
-	vpaddq %zmm27,%zmm27,%zmm21			/* 2*t1.col3 */
-	vmovdqu64 512(%rsi),%zmm27			/* F1[3] */
-	vpmadd52luq %zmm12,%zmm27,%zmm21		/* t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3]) */
-	vinserti64x4 $1,(%rdx,%r11),%zmm8,%zmm8
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm13,%zmm13	/* T3[0] = 19*T3.col5 */
-	vmovdqu64 320(%rsi),%zmm6			/* F1[0] */
-	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
-	vpmadd52huq %zmm6,%zmm12,%zmm24			/* t1.col1 = hi(E1[0]*F1[0]) */
-	vpmadd52luq 1088(%rsi),%zmm18,%zmm28		/* t0.col3 += lo(G1[1]*H1[2]) */
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm2,%zmm2	/* T3[1]' = T3[1] mod 2^51 */
-	vpaddq %zmm24,%zmm24,%zmm24			/* 2*t1.col1 */
-	vpmadd52luq %zmm12,%zmm4,%zmm24			/* t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1]) */
-	vinserti64x4 $1,64(%rdx,%rax),%zmm1,%zmm1
-	vpmadd52luq 768(%rsi),%zmm9,%zmm28		/* t0.col3 += lo(G1[2]*H1[1]) */
-	vmovdqu64 (%rdx,%rcx),%ymm9
-	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
-	vpmadd52huq 576(%rsi),%zmm19,%zmm18		/* t1.col8 = hi(E1[3]*F1[4]) */
-	vpmadd52huq %zmm22,%zmm27,%zmm18		/* t1.col8 += hi(E1[4]*F1[3]) */
-	vmovdqu64 %zmm1,.L_spill+1*64(%rsp)		/* spill */
-	vmovdqu64 32(%rdx,%r10),%ymm1
-	vpmadd52luq 832(%rsi),%zmm15,%zmm28		/* t0.col3 += lo(G1[3]*H1[0]) */
-	vpmadd52huq %zmm6,%zmm19,%zmm14			/* t1.col4 += hi(E1[3]*F1[0]) */
-	vpaddq %zmm7,%zmm28,%zmm7			/* t0[3] = t0.col3 + 19*t0.col8 */
-	vpmadd52luq %zmm0,%zmm31,%zmm21			/* t1.col3 += lo(E1[1]*F1[2]) */
-	vmovdqu64 32(%rdx,%r9),%ymm28
-	vmovdqu64 (%rdx,%r9),%ymm19
-	vinserti64x4 $1,(%rdx,%r8),%zmm9,%zmm9
-	vpmadd52huq %zmm0,%zmm6,%zmm29			/* t1.col2 += hi(E1[1]*F1[0]) */
-	vpaddq %zmm29,%zmm29,%zmm29			/* 2*t1.col2 */
-	vpmadd52luq %zmm3,%zmm4,%zmm21			/* t1.col3 += lo(E1[2]*F1[1]) */
-	vpaddq %zmm14,%zmm14,%zmm14			/* 2*t1.col4 */
-	vpmadd52luq 576(%rsi),%zmm12,%zmm14		/* t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4]) */
-	vpmadd52luq %zmm15,%zmm12,%zmm13		/* T3[0] += lo(E1[0]*H1[0]) */
-	vpmadd52luq %zmm31,%zmm12,%zmm29		/* t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2]) */
-	vpmadd52luq %zmm0,%zmm4,%zmm29			/* t1.col2 += lo(E1[1]*F1[1]) */
-	vpmadd52luq 768(%rsi),%zmm15,%zmm10		/* t0.col2 += lo(G1[2]*H1[0]) */
-	vpmadd52luq %zmm0,%zmm27,%zmm14			/* t1.col4 += lo(E1[1]*F1[3]) */
-	vpmadd52luq %zmm3,%zmm31,%zmm14			/* t1.col4 += lo(E1[2]*F1[2]) */
-	vinserti64x4 $1,(%rdx,%rax),%zmm19,%zmm19
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm3
-	vpandq %zmm13,%zmm3,%zmm12			/* T3[0]' = T3[0] mod 2^51 */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm12	/* T3[0]' += lo(19*carry(T3[4])) */
-	vpmadd52luq %zmm6,%zmm0,%zmm24			/* t1.col1 += lo(E1[1]*F1[0]) */
-	vpmadd52luq %zmm27,%zmm22,%zmm30		/* t1.col7 += lo(E1[4]*F1[3]) */
-	vpaddq %zmm25,%zmm10,%zmm0			/* t0[2] = t0.col2 + 19*t0.col7 */
-	vmovdqu64 64(%rdx,%rbx),%ymm5
-	vmovdqu64 %zmm12,.L_left_t+0*64(%rsp)		/* left.t[0] = T3[0]' */
-	vpmadd52luq %zmm31,%zmm22,%zmm20		/* t1.col6 += lo(E1[4]*F1[2]) */
-	vinserti64x4 $1,64(%rdx,%r12),%zmm5,%zmm5
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm17,%zmm10	/* 19*t0.col5 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm12	/* 19*t1.col7 */
-	vinserti64x4 $1,32(%rdx,%r11),%zmm1,%zmm1
-	vpmadd52luq 128(%rsi),%zmm6,%zmm29		/* t1.col2 += lo(E1[2]*F1[0]) */
-	vpsrlq $51,%zmm13,%zmm13			/* carry(T3[0]) = T3[0] >> 51 */
-	vpaddq %zmm13,%zmm2,%zmm2			/* T3[1]' += carry(T3[0]) */
-	vmovdqu64 %zmm2,.L_left_t+1*64(%rsp)		/* left.t[1] = T3[1]' */
-	vpunpcklqdq %zmm19,%zmm9,%zmm2
-	vpmadd52luq 192(%rsi),%zmm6,%zmm21		/* t1.col3 += lo(E1[3]*F1[0]) */
-	vmovdqu64 32(%rdx,%rbx),%ymm13
-	vmovdqu64 (%rdx,%rbx),%ymm17
-	vinserti64x4 $1,(%rdx,%r12),%zmm17,%zmm17
-	vinserti64x4 $1,32(%rdx,%r12),%zmm13,%zmm13
-	vpunpckhqdq %zmm13,%zmm1,%zmm25
-	vpmadd52luq 896(%rsi),%zmm15,%zmm26		/* t0.col4 += lo(G1[4]*H1[0]) */
-	vpaddq %zmm29,%zmm12,%zmm12			/* t1[2] = t1.col2 + 19*t1.col7 */
-	vpaddq .Ledlanes_ifma_pool.bias_87ffffffffffc70(%rip){1to8},%zmm10,%zmm10	/* t0[0] = bias_87ffffffffffc70 + 19*t0.col5 */
-	vpmadd52luq 640(%rsi),%zmm15,%zmm10		/* t0[0] += lo(G1[0]*H1[0]) */
-	vinserti64x4 $1,32(%rdx,%rax),%zmm28,%zmm15
-	vpunpcklqdq %zmm13,%zmm1,%zmm1
-	/* P3 = t0+t1 */
-	vpaddq %zmm0,%zmm12,%zmm13			/* P3[2] = t0[2] + t1[2] */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm20,%zmm20	/* 19*t1.col6 */
-	vpmadd52luq %zmm22,%zmm4,%zmm23			/* t1.col5 += lo(E1[4]*F1[1]) */
-	/* M3 = t0-t1 */
-	vpsubq %zmm12,%zmm0,%zmm0			/* M3[2] = t0[2] - t1[2] */
-	/* Z3 = F1*G1 */
+	vmovdqu64 64(%rdx,%r9),%ymm8
+	vpbroadcastq .Ledlanes_ifma_pool.bias_27fffffffffff98(%rip),%zmm9
+	vpmadd52huq %zmm3,%zmm5,%zmm9			/* t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1]) */
+	vmovdqu64 64(%rsi),%zmm10			/* E1[1] */
+	vmovdqu64 1216(%rsi),%zmm11			/* H1[4] */
 	vpxorq %zmm12,%zmm12,%zmm12			/* 0 */
-	vpmadd52huq 896(%rsi),%zmm31,%zmm12		/* Z3.col7 = hi(F1[2]*G1[4]) */
-	vpmadd52huq 832(%rsi),%zmm27,%zmm12		/* Z3.col7 += hi(F1[3]*G1[3]) */
-	vpaddq %zmm18,%zmm18,%zmm18			/* 2*t1.col8 */
-	vmovdqu64 96(%rdx,%rcx),%ymm28
-	vpmadd52luq 192(%rsi),%zmm4,%zmm14		/* t1.col4 += lo(E1[3]*F1[1]) */
-	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
-	vpmadd52huq 896(%rsi),%zmm4,%zmm29		/* Z3.col6 = hi(F1[1]*G1[4]) */
-	vpunpckhqdq %zmm17,%zmm8,%zmm30
-	vmovdqu64 %zmm1,.L_spill+2*64(%rsp)		/* spill */
-	vmovdqu64 64(%rdx,%r10),%ymm1
-	vmovdqu64 %zmm25,.L_spill+3*64(%rsp)		/* spill */
-	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
-	vpmadd52huq 576(%rsi),%zmm22,%zmm25		/* t1.col9 = hi(E1[4]*F1[4]) */
-	vpunpckhqdq %zmm19,%zmm9,%zmm9
-	vpmadd52luq %zmm6,%zmm22,%zmm14			/* t1.col4 += lo(E1[4]*F1[0]) */
-	vpmadd52luq 576(%rsi),%zmm22,%zmm18		/* t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4]) */
-	vshufi64x2 $221,%zmm30,%zmm9,%zmm19		/* P1[3] */
-	vmovdqu64 96(%rdx,%r10),%ymm22
-	vpunpcklqdq %zmm17,%zmm8,%zmm8
-	vpaddq %zmm24,%zmm20,%zmm17			/* t1[1] = t1.col1 + 19*t1.col6 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm20	/* t1[0] = 19*t1.col5 */
-	/* store P3 */
-	vpandq %zmm3,%zmm13,%zmm23			/* P3[2]' = P3[2] mod 2^51 */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm25,%zmm24	/* 38*t1.col9 */
-	vpaddq %zmm16,%zmm17,%zmm25			/* P3[1] = t0[1] + t1[1] */
-	vmovdqu64 %zmm19,.L_spill+4*64(%rsp)		/* spill P1[3] */
-	vpsrlq $51,%zmm25,%zmm19			/* carry(P3[1]) = P3[1] >> 51 */
-	vpaddq .L_spill+0*64(%rsp),%zmm26,%zmm26	/* t0[4] = t0.col4 + 38*t0.col9 */
-	vpmadd52huq 832(%rsi),%zmm31,%zmm29		/* Z3.col6 += hi(F1[2]*G1[3]) */
-	vpaddq %zmm19,%zmm23,%zmm19			/* P3[2]' += carry(P3[1]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm18,%zmm18	/* 19*t1.col8 */
-	vpsubq %zmm17,%zmm16,%zmm16			/* M3[1] = t0[1] - t1[1] */
-	vpaddq %zmm21,%zmm18,%zmm17			/* t1[3] = t1.col3 + 19*t1.col8 */
-	vpaddq %zmm24,%zmm14,%zmm14			/* t1[4] = t1.col4 + 38*t1.col9 */
-	vpsubq %zmm14,%zmm26,%zmm18			/* M3[4] = t0[4] - t1[4] */
-	vpaddq %zmm14,%zmm26,%zmm14			/* P3[4] = t0[4] + t1[4] */
-	/* store M3 */
-	vpandq %zmm0,%zmm3,%zmm21			/* M3[2]' = M3[2] mod 2^51 */
-	vpmadd52luq (%rsi),%zmm6,%zmm20			/* t1[0] += lo(E1[0]*F1[0]) */
-	vpsrlq $51,%zmm0,%zmm0				/* carry(M3[2]) = M3[2] >> 51 */
-	vpaddq %zmm20,%zmm10,%zmm23			/* P3[0] = t0[0] + t1[0] */
-	vpsubq %zmm20,%zmm10,%zmm10			/* M3[0] = t0[0] - t1[0] */
-	vpandq %zmm3,%zmm16,%zmm20			/* M3[1]' = M3[1] mod 2^51 */
-	vshufi64x2 $136,%zmm30,%zmm9,%zmm9		/* P1[1] */
-	vmovdqu64 %zmm19,.L_left_p+2*64(%rsp)		/* left.p[2] = P3[2]' */
-	vpsubq %zmm17,%zmm7,%zmm19			/* M3[3] = t0[3] - t1[3] */
-	vpandq %zmm19,%zmm3,%zmm24			/* M3[3]' = M3[3] mod 2^51 */
-	vpandq %zmm10,%zmm3,%zmm26			/* M3[0]' = M3[0] mod 2^51 */
-	vpsrlq $51,%zmm18,%zmm30			/* carry(M3[4]) = M3[4] >> 51 */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm30,%zmm26	/* M3[0]' += lo(19*carry(M3[4])) */
-	vmovdqu64 %zmm26,.L_left_m+0*64(%rsp)		/* left.m[0] = M3[0]' */
-	vpandq %zmm18,%zmm3,%zmm18			/* M3[4]' = M3[4] mod 2^51 */
-	vpsrlq $51,%zmm23,%zmm26			/* carry(P3[0]) = P3[0] >> 51 */
-	vpaddq %zmm24,%zmm0,%zmm0			/* M3[3]' += carry(M3[2]) */
-	vpsrlq $51,%zmm19,%zmm19			/* carry(M3[3]) = M3[3] >> 51 */
-	vpunpckhqdq %zmm15,%zmm11,%zmm24
-	vpunpcklqdq %zmm15,%zmm11,%zmm11
+	vpmadd52huq %zmm11,%zmm10,%zmm12		/* T3.col6 = hi(E1[1]*H1[4]) */
+	vmovdqu64 960(%rsi),%zmm13			/* H1[0] */
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpmadd52huq %zmm2,%zmm13,%zmm14			/* T3.col1 = hi(E1[0]*H1[0]) */
 	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
-	vpmadd52huq 896(%rsi),%zmm6,%zmm15		/* Z3.col5 = hi(F1[0]*G1[4]) */
-	vpandq %zmm23,%zmm3,%zmm23			/* P3[0]' = P3[0] mod 2^51 */
-	vinserti64x4 $1,64(%rdx,%r11),%zmm1,%zmm1
-	vpsrlq $51,%zmm16,%zmm16			/* carry(M3[1]) = M3[1] >> 51 */
-	vpsrlq $51,%zmm10,%zmm10			/* carry(M3[0]) = M3[0] >> 51 */
-	vpaddq %zmm7,%zmm17,%zmm7			/* P3[3] = t0[3] + t1[3] */
-	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
-	vpmadd52huq 832(%rsi),%zmm6,%zmm17		/* Z3.col4 = hi(F1[0]*G1[3]) */
-	vmovdqu64 %zmm0,.L_left_m+3*64(%rsp)		/* left.m[3] = M3[3]' */
-	vmovdqu64 576(%rsi),%zmm0			/* F1[4] */
-	vpmadd52huq 768(%rsi),%zmm0,%zmm12		/* Z3.col7 += hi(F1[4]*G1[2]) */
-	vmovdqu64 64(%rdx,%rcx),%ymm30
-	vinserti64x4 $1,64(%rdx,%r8),%zmm30,%zmm30
-	vpaddq %zmm21,%zmm16,%zmm16			/* M3[2]' += carry(M3[1]) */
-	vpmadd52huq 768(%rsi),%zmm4,%zmm17		/* Z3.col4 += hi(F1[1]*G1[2]) */
-	vpsrlq $51,%zmm13,%zmm13			/* carry(P3[2]) = P3[2] >> 51 */
-	vpsrlq $51,%zmm14,%zmm21			/* carry(P3[4]) = P3[4] >> 51 */
-	vinserti64x4 $1,96(%rdx,%r11),%zmm22,%zmm22
-	vpmadd52huq 768(%rsi),%zmm27,%zmm29		/* Z3.col6 += hi(F1[3]*G1[2]) */
-	vpmadd52huq 704(%rsi),%zmm0,%zmm29		/* Z3.col6 += hi(F1[4]*G1[1]) */
-	vpandq %zmm25,%zmm3,%zmm25			/* P3[1]' = P3[1] mod 2^51 */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm21,%zmm23	/* P3[0]' += lo(19*carry(P3[4])) */
-	vmovdqu64 %zmm23,.L_left_p+0*64(%rsp)		/* left.p[0] = P3[0]' */
-	vpunpcklqdq .L_spill+1*64(%rsp),%zmm30,%zmm21
-	vpmadd52huq 832(%rsi),%zmm4,%zmm15		/* Z3.col5 += hi(F1[1]*G1[3]) */
-	vshufi64x2 $221,%zmm8,%zmm2,%zmm23		/* P1[2] */
-	vshufi64x2 $136,%zmm8,%zmm2,%zmm2		/* P1[0] */
-	vpunpckhqdq .L_spill+1*64(%rsp),%zmm30,%zmm8
-	vpmadd52huq 768(%rsi),%zmm31,%zmm15		/* Z3.col5 += hi(F1[2]*G1[2]) */
-	vpmadd52huq 704(%rsi),%zmm31,%zmm17		/* Z3.col4 += hi(F1[2]*G1[1]) */
-	vpunpcklqdq %zmm5,%zmm1,%zmm30
-	vpaddq %zmm25,%zmm26,%zmm25			/* P3[1]' += carry(P3[0]) */
-	vmovdqu64 %zmm25,.L_left_p+1*64(%rsp)		/* left.p[1] = P3[1]' */
-	vpaddq %zmm18,%zmm19,%zmm18			/* M3[4]' += carry(M3[3]) */
-	vpaddq %zmm10,%zmm20,%zmm10			/* M3[1]' += carry(M3[0]) */
-	vmovdqu64 96(%rdx,%rbx),%ymm19
-	vinserti64x4 $1,96(%rdx,%r8),%zmm28,%zmm20
-	vmovdqu64 96(%rdx,%r9),%ymm25
-	vinserti64x4 $1,96(%rdx,%rax),%zmm25,%zmm25
-	vpandq %zmm7,%zmm3,%zmm26			/* P3[3]' = P3[3] mod 2^51 */
-	vpxorq %zmm28,%zmm28,%zmm28			/* 0 */
-	vpmadd52huq 768(%rsi),%zmm6,%zmm28		/* Z3.col3 = hi(F1[0]*G1[2]) */
-	vpaddq %zmm13,%zmm26,%zmm13			/* P3[3]' += carry(P3[2]) */
-	vmovdqu64 %zmm13,.L_left_p+3*64(%rsp)		/* left.p[3] = P3[3]' */
-	vshufi64x2 $136,%zmm30,%zmm21,%zmm13		/* M1[3] */
+	vpmadd52huq %zmm11,%zmm2,%zmm15			/* T3.col5 = hi(E1[0]*H1[4]) */
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpmadd52huq 128(%rsi),%zmm11,%zmm16		/* T3.col7 = hi(E1[2]*H1[4]) */
+	vpmadd52huq %zmm10,%zmm13,%zmm4			/* T3.col2 += hi(E1[1]*H1[0]) */
+	vmovdqu64 1152(%rsi),%zmm17			/* H1[3] */
+	vpmadd52huq %zmm17,%zmm10,%zmm15		/* T3.col5 += hi(E1[1]*H1[3]) */
+	/* t1 = E1*F1 */
+	vpxorq %zmm18,%zmm18,%zmm18			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm2,%zmm18		/* t1.col5 = hi(E1[0]*F1[4]) */
+	vpxorq %zmm19,%zmm19,%zmm19			/* 0 */
+	vpmadd52huq 704(%rsi),%zmm11,%zmm19		/* t0.col6 = hi(G1[1]*H1[4]) */
+	vpmadd52huq 192(%rsi),%zmm17,%zmm16		/* T3.col7 += hi(E1[3]*H1[3]) */
+	vpmadd52huq 128(%rsi),%zmm17,%zmm12		/* T3.col6 += hi(E1[2]*H1[3]) */
+	vpxorq %zmm20,%zmm20,%zmm20			/* 0 */
+	vpmadd52huq 832(%rsi),%zmm11,%zmm20		/* t0.col8 = hi(G1[3]*H1[4]) */
+	vmovdqu64 1088(%rsi),%zmm21			/* H1[2] */
+	vpmadd52huq 192(%rsi),%zmm21,%zmm12		/* T3.col6 += hi(E1[3]*H1[2]) */
+	vmovdqu64 192(%rsi),%zmm22			/* E1[3] */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm22,%zmm11,%zmm23		/* T3.col8 = hi(E1[3]*H1[4]) */
+	vpaddq %zmm4,%zmm4,%zmm4			/* 2*T3.col2 */
+	vpaddq %zmm14,%zmm14,%zmm14			/* 2*T3.col1 */
+	vmovdqu64 128(%rsi),%zmm24			/* E1[2] */
+	vpmadd52huq %zmm21,%zmm24,%zmm15		/* T3.col5 += hi(E1[2]*H1[2]) */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq %zmm2,%zmm17,%zmm25			/* T3.col4 = hi(E1[0]*H1[3]) */
 	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
-	vpmadd52huq 704(%rsi),%zmm6,%zmm26		/* Z3.col2 = hi(F1[0]*G1[1]) */
-	vpmadd52huq 704(%rsi),%zmm27,%zmm15		/* Z3.col5 += hi(F1[3]*G1[1]) */
-	vpxorq %zmm3,%zmm3,%zmm3			/* 0 */
-	vpmadd52huq 640(%rsi),%zmm6,%zmm3		/* Z3.col1 = hi(F1[0]*G1[0]) */
-	vpmadd52huq 640(%rsi),%zmm0,%zmm15		/* Z3.col5 += hi(F1[4]*G1[0]) */
-	vmovdqu64 %zmm10,.L_left_m+1*64(%rsp)		/* left.m[1] = M3[1]' */
-	vpaddq %zmm29,%zmm29,%zmm10			/* 2*Z3.col6 */
-	vinserti64x4 $1,96(%rdx,%r12),%zmm19,%zmm19
-	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm14,%zmm14	/* P3[4]' = P3[4] mod 2^51 */
-	vpsrlq $51,%zmm7,%zmm7				/* carry(P3[3]) = P3[3] >> 51 */
+	vpmadd52huq %zmm5,%zmm11,%zmm26			/* t0.col5 = hi(G1[0]*H1[4]) */
+	vinserti64x4 $1,64(%rdx,%rax),%zmm8,%zmm8
+	vpmadd52huq %zmm21,%zmm0,%zmm16			/* T3.col7 += hi(E1[4]*H1[2]) */
+	vpaddq %zmm16,%zmm16,%zmm16			/* 2*T3.col7 */
+	vpmadd52luq %zmm22,%zmm11,%zmm16		/* T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4]) */
+	vpmadd52luq %zmm0,%zmm17,%zmm16			/* T3.col7 += lo(E1[4]*H1[3]) */
+	vpmadd52huq %zmm10,%zmm3,%zmm7			/* T3.col3 += hi(E1[1]*H1[1]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_33fffffffffff78(%rip),%zmm27
+	vpmadd52huq %zmm5,%zmm13,%zmm27			/* t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm1,%zmm1	/* 38*T3.col9 */
+	vpaddq %zmm27,%zmm27,%zmm27			/* 2*t0.col1 */
+	vpmadd52huq %zmm17,%zmm0,%zmm23			/* T3.col8 += hi(E1[4]*H1[3]) */
+	vpmadd52huq %zmm0,%zmm3,%zmm12			/* T3.col6 += hi(E1[4]*H1[1]) */
+	vpmadd52huq 704(%rsi),%zmm17,%zmm26		/* t0.col5 += hi(G1[1]*H1[3]) */
+	vmovdqu64 768(%rsi),%zmm28			/* G1[2] */
+	vpmadd52huq %zmm28,%zmm21,%zmm26		/* t0.col5 += hi(G1[2]*H1[2]) */
+	vpmadd52huq 832(%rsi),%zmm3,%zmm26		/* t0.col5 += hi(G1[3]*H1[1]) */
+	vpaddq %zmm12,%zmm12,%zmm12			/* 2*T3.col6 */
+	vpmadd52luq %zmm3,%zmm2,%zmm14			/* T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1]) */
 	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
-	vpmadd52huq 896(%rsi),%zmm27,%zmm29		/* Z3.col8 = hi(F1[3]*G1[4]) */
-	vpaddq %zmm7,%zmm14,%zmm7			/* P3[4]' += carry(P3[3]) */
-	vmovdqu64 %zmm7,.L_left_p+4*64(%rsp)		/* left.p[4] = P3[4]' */
-	vpaddq %zmm3,%zmm3,%zmm3			/* 2*Z3.col1 */
-	vmovdqu64 %zmm16,.L_left_m+2*64(%rsp)		/* left.m[2] = M3[2]' */
-	vpmadd52huq 640(%rsi),%zmm27,%zmm17		/* Z3.col4 += hi(F1[3]*G1[0]) */
-	vshufi64x2 $221,%zmm30,%zmm21,%zmm7		/* T1[0] */
-	vpmadd52huq 704(%rsi),%zmm4,%zmm28		/* Z3.col3 += hi(F1[1]*G1[1]) */
-	vpunpckhqdq %zmm5,%zmm1,%zmm1
-	vmovdqu64 832(%rsi),%zmm5			/* G1[3] */
-	vpmadd52huq %zmm0,%zmm5,%zmm29			/* Z3.col8 += hi(F1[4]*G1[3]) */
-	vpaddq %zmm17,%zmm17,%zmm14			/* 2*Z3.col4 */
-	vpsraq $63,(%rdi),%zmm16			/* negative = sign(digits[0]) */
-	vpmadd52luq 704(%rsi),%zmm6,%zmm3		/* Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1]) */
-	vpmadd52huq 640(%rsi),%zmm4,%zmm26		/* Z3.col2 += hi(F1[1]*G1[0]) */
-	vpaddq %zmm26,%zmm26,%zmm17			/* 2*Z3.col2 */
-	vpaddq %zmm15,%zmm15,%zmm15			/* 2*Z3.col5 */
-	vpmadd52luq 896(%rsi),%zmm4,%zmm15		/* Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4]) */
-	vpmadd52luq 896(%rsi),%zmm31,%zmm10		/* Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4]) */
-	vpmadd52luq %zmm5,%zmm27,%zmm10			/* Z3.col6 += lo(F1[3]*G1[3]) */
-	vpmadd52luq %zmm5,%zmm31,%zmm15			/* Z3.col5 += lo(F1[2]*G1[3]) */
-	vpmadd52luq 640(%rsi),%zmm4,%zmm3		/* Z3.col1 += lo(F1[1]*G1[0]) */
-	vpmadd52huq 640(%rsi),%zmm31,%zmm28		/* Z3.col3 += hi(F1[2]*G1[0]) */
-	vpmadd52luq 768(%rsi),%zmm27,%zmm15		/* Z3.col5 += lo(F1[3]*G1[2]) */
-	vpmadd52luq 704(%rsi),%zmm0,%zmm15		/* Z3.col5 += lo(F1[4]*G1[1]) */
-	vpaddq %zmm12,%zmm12,%zmm12			/* 2*Z3.col7 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm15	/* Z3[0] = 19*Z3.col5 */
-	vpmadd52luq 896(%rsi),%zmm27,%zmm12		/* Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4]) */
-	vpmadd52luq %zmm0,%zmm5,%zmm12			/* Z3.col7 += lo(F1[4]*G1[3]) */
-	vpaddq %zmm28,%zmm28,%zmm21			/* 2*Z3.col3 */
-	vpmadd52luq %zmm6,%zmm5,%zmm21			/* Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3]) */
-	vshufi64x2 $221,.L_spill+3*64(%rsp),%zmm24,%zmm26	/* M1[2] */
-	vshufi64x2 $221,.L_spill+2*64(%rsp),%zmm11,%zmm28	/* M1[1] */
-	vpmadd52luq 896(%rsi),%zmm6,%zmm14		/* Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4]) */
-	vpmadd52luq 768(%rsi),%zmm0,%zmm10		/* Z3.col6 += lo(F1[4]*G1[2]) */
-	vpmadd52luq %zmm5,%zmm4,%zmm14			/* Z3.col4 += lo(F1[1]*G1[3]) */
-	vpaddq %zmm29,%zmm29,%zmm5			/* 2*Z3.col8 */
-	vshufi64x2 $136,.L_spill+2*64(%rsp),%zmm11,%zmm11	/* P1[4] */
-	vpmadd52luq 768(%rsi),%zmm6,%zmm17		/* Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2]) */
-	vpmadd52luq 640(%rsi),%zmm6,%zmm15		/* Z3[0] += lo(F1[0]*G1[0]) */
-	vpmadd52luq 704(%rsi),%zmm4,%zmm17		/* Z3.col2 += lo(F1[1]*G1[1]) */
-	vpmadd52luq 768(%rsi),%zmm4,%zmm21		/* Z3.col3 += lo(F1[1]*G1[2]) */
-	vpmadd52luq 704(%rsi),%zmm31,%zmm21		/* Z3.col3 += lo(F1[2]*G1[1]) */
-	vpmadd52luq 896(%rsi),%zmm0,%zmm5		/* Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm4	/* 19*Z3.col8 */
-	/* P3 = select(negative, M1, P1) */
-	vmovdqa64 %zmm16,%zmm5				/* negative */
-	vpternlogq $202,%zmm9,%zmm28,%zmm5		/* P3[1] = negative ? M1[1] : P1[1] */
-	vpmadd52luq 640(%rsi),%zmm31,%zmm17		/* Z3.col2 += lo(F1[2]*G1[0]) */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm6	/* 19*Z3.col7 */
-	vpaddq %zmm6,%zmm17,%zmm6			/* Z3[2] = Z3.col2 + 19*Z3.col7 */
-	/* store Z3 */
-	vpsrlq $51,%zmm15,%zmm12			/* carry(Z3[0]) = Z3[0] >> 51 */
+	vpmadd52huq 896(%rsi),%zmm11,%zmm29		/* t0.col9 = hi(G1[4]*H1[4]) */
+	vpmadd52huq 512(%rsi),%zmm10,%zmm18		/* t1.col5 += hi(E1[1]*F1[3]) */
+	vpmadd52luq %zmm10,%zmm13,%zmm14		/* T3.col1 += lo(E1[1]*H1[0]) */
+	vpmadd52huq 704(%rsi),%zmm13,%zmm9		/* t0.col2 += hi(G1[1]*H1[0]) */
+	vpmadd52huq %zmm24,%zmm13,%zmm7			/* T3.col3 += hi(E1[2]*H1[0]) */
+	vpmadd52huq %zmm17,%zmm28,%zmm19		/* t0.col6 += hi(G1[2]*H1[3]) */
+	vpmadd52huq %zmm3,%zmm22,%zmm15			/* T3.col5 += hi(E1[3]*H1[1]) */
+	vpmadd52huq %zmm0,%zmm13,%zmm15			/* T3.col5 += hi(E1[4]*H1[0]) */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_17fffffffffffb0(%rip),%zmm30
+	vpmadd52huq %zmm5,%zmm21,%zmm30			/* t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2]) */
+	vpaddq %zmm15,%zmm15,%zmm15			/* 2*T3.col5 */
+	vpaddq %zmm7,%zmm7,%zmm7			/* 2*T3.col3 */
+	vpaddq %zmm9,%zmm9,%zmm9			/* 2*t0.col2 */
+	vpmadd52huq 704(%rsi),%zmm3,%zmm30		/* t0.col3 += hi(G1[1]*H1[1]) */
+	vpmadd52huq %zmm13,%zmm28,%zmm30		/* t0.col3 += hi(G1[2]*H1[0]) */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*T3.col8 */
+	vpmadd52luq %zmm11,%zmm10,%zmm15		/* T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4]) */
+	vpmadd52huq %zmm21,%zmm10,%zmm25		/* T3.col4 += hi(E1[1]*H1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm29,%zmm29	/* 38*t0.col9 */
+	vpmadd52luq %zmm17,%zmm2,%zmm7			/* T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3]) */
+	vpmadd52luq %zmm21,%zmm2,%zmm4			/* T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2]) */
+	vpmadd52luq %zmm11,%zmm24,%zmm12		/* T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4]) */
+	vpmadd52luq %zmm22,%zmm17,%zmm12		/* T3.col6 += lo(E1[3]*H1[3]) */
+	vpmadd52luq %zmm5,%zmm21,%zmm9			/* t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2]) */
+	vpmadd52luq %zmm3,%zmm10,%zmm4			/* T3.col2 += lo(E1[1]*H1[1]) */
+	vpmadd52luq 704(%rsi),%zmm3,%zmm9		/* t0.col2 += lo(G1[1]*H1[1]) */
+	vpmadd52luq %zmm28,%zmm13,%zmm9			/* t0.col2 += lo(G1[2]*H1[0]) */
+	vpmadd52luq %zmm10,%zmm21,%zmm7			/* T3.col3 += lo(E1[1]*H1[2]) */
+	vpmadd52luq %zmm24,%zmm13,%zmm4			/* T3.col2 += lo(E1[2]*H1[0]) */
+	vpmadd52huq %zmm24,%zmm3,%zmm25			/* T3.col4 += hi(E1[2]*H1[1]) */
+	vpmadd52luq %zmm24,%zmm17,%zmm15		/* T3.col5 += lo(E1[2]*H1[3]) */
+	vpmadd52luq %zmm22,%zmm21,%zmm15		/* T3.col5 += lo(E1[3]*H1[2]) */
+	vpmadd52huq %zmm22,%zmm13,%zmm25		/* T3.col4 += hi(E1[3]*H1[0]) */
+	vpaddq %zmm25,%zmm25,%zmm25			/* 2*T3.col4 */
+	vpaddq %zmm30,%zmm30,%zmm30			/* 2*t0.col3 */
+	vpmadd52luq %zmm3,%zmm0,%zmm15			/* T3.col5 += lo(E1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm15	/* T3[0] = 19*T3.col5 */
+	vpmadd52luq %zmm21,%zmm0,%zmm12			/* T3.col6 += lo(E1[4]*H1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm12,%zmm12	/* 19*T3.col6 */
+	vpmadd52huq 896(%rsi),%zmm17,%zmm20		/* t0.col8 += hi(G1[4]*H1[3]) */
+	vpmadd52luq %zmm2,%zmm13,%zmm15			/* T3[0] += lo(E1[0]*H1[0]) */
+	vpmadd52luq %zmm11,%zmm2,%zmm25			/* T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm16,%zmm16	/* 19*T3.col7 */
+	vpaddq %zmm16,%zmm4,%zmm4			/* T3[2] = T3.col2 + 19*T3.col7 */
+	vpmadd52luq %zmm17,%zmm10,%zmm25		/* T3.col4 += lo(E1[1]*H1[3]) */
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm10,%zmm16		/* t1.col6 = hi(E1[1]*F1[4]) */
+	vpmadd52huq 512(%rsi),%zmm24,%zmm16		/* t1.col6 += hi(E1[2]*F1[3]) */
+	vpaddq %zmm20,%zmm20,%zmm20			/* 2*t0.col8 */
+	vpmadd52luq %zmm5,%zmm3,%zmm27			/* t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1]) */
+	vpmadd52huq 448(%rsi),%zmm24,%zmm18		/* t1.col5 += hi(E1[2]*F1[2]) */
+	vpmadd52luq 896(%rsi),%zmm11,%zmm20		/* t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm20,%zmm20	/* 19*t0.col8 */
+	vpmadd52luq %zmm5,%zmm17,%zmm30			/* t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3]) */
+	vpmadd52huq 704(%rsi),%zmm21,%zmm6		/* t0.col4 += hi(G1[1]*H1[2]) */
+	vpmadd52luq %zmm24,%zmm3,%zmm7			/* T3.col3 += lo(E1[2]*H1[1]) */
+	vpmadd52luq %zmm13,%zmm22,%zmm7			/* T3.col3 += lo(E1[3]*H1[0]) */
+	vmovdqu64 832(%rsi),%zmm31			/* G1[3] */
+	vpmadd52huq %zmm21,%zmm31,%zmm19		/* t0.col6 += hi(G1[3]*H1[2]) */
+	vpmadd52huq 896(%rsi),%zmm3,%zmm19		/* t0.col6 += hi(G1[4]*H1[1]) */
+	vpaddq %zmm19,%zmm19,%zmm19			/* 2*t0.col6 */
+	vpmadd52luq 704(%rsi),%zmm13,%zmm27		/* t0.col1 += lo(G1[1]*H1[0]) */
+	vpaddq %zmm12,%zmm14,%zmm12			/* T3[1] = T3.col1 + 19*T3.col6 */
+	vpmadd52luq %zmm11,%zmm28,%zmm19		/* t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4]) */
+	vpmadd52huq 896(%rsi),%zmm13,%zmm26		/* t0.col5 += hi(G1[4]*H1[0]) */
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm24,%zmm14		/* t1.col7 = hi(E1[2]*F1[4]) */
+	vpmadd52luq %zmm0,%zmm11,%zmm23			/* T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4]) */
+	vpmadd52luq %zmm24,%zmm21,%zmm25		/* T3.col4 += lo(E1[2]*H1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm23	/* 19*T3.col8 */
+	vpaddq %zmm23,%zmm7,%zmm7			/* T3[3] = T3.col3 + 19*T3.col8 */
+	vpmadd52huq 448(%rsi),%zmm22,%zmm16		/* t1.col6 += hi(E1[3]*F1[2]) */
+	vpxorq %zmm23,%zmm23,%zmm23			/* 0 */
+	vpmadd52huq %zmm28,%zmm11,%zmm23		/* t0.col7 = hi(G1[2]*H1[4]) */
+	vpmadd52huq 384(%rsi),%zmm0,%zmm16		/* t1.col6 += hi(E1[4]*F1[1]) */
+	vpmadd52luq %zmm3,%zmm22,%zmm25			/* T3.col4 += lo(E1[3]*H1[1]) */
+	vpmadd52luq %zmm0,%zmm13,%zmm25			/* T3.col4 += lo(E1[4]*H1[0]) */
+	vpaddq %zmm25,%zmm1,%zmm1			/* T3[4] = T3.col4 + 38*T3.col9 */
+	vpaddq %zmm16,%zmm16,%zmm16			/* 2*t1.col6 */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq 448(%rsi),%zmm2,%zmm25		/* t1.col3 = hi(E1[0]*F1[2]) */
+	/* store T3 */
+	vmovdqu64 %zmm8,.L_spill+0*64(%rsp)		/* spill */
+	vpsrlq $51,%zmm4,%zmm8				/* carry(T3[2]) = T3[2] >> 51 */
+	vpmadd52huq %zmm17,%zmm31,%zmm23		/* t0.col7 += hi(G1[3]*H1[3]) */
+	vpmadd52huq 896(%rsi),%zmm21,%zmm23		/* t0.col7 += hi(G1[4]*H1[2]) */
+	vpaddq %zmm23,%zmm23,%zmm23			/* 2*t0.col7 */
+	vpmadd52luq %zmm31,%zmm11,%zmm23		/* t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4]) */
+	vmovdqu64 %zmm29,.L_spill+1*64(%rsp)		/* spill 38*t0.col9 */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm7,%zmm29	/* T3[3]' = T3[3] mod 2^51 */
+	vpmadd52huq 512(%rsi),%zmm22,%zmm14		/* t1.col7 += hi(E1[3]*F1[3]) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm1,%zmm3	/* T3[4]' = T3[4] mod 2^51 */
+	vpmadd52luq 896(%rsi),%zmm17,%zmm23		/* t0.col7 += lo(G1[4]*H1[3]) */
+	vpmadd52huq 1024(%rsi),%zmm28,%zmm6		/* t0.col4 += hi(G1[2]*H1[1]) */
+	vpsrlq $51,%zmm1,%zmm1				/* carry(T3[4]) = T3[4] >> 51 */
+	vpaddq %zmm8,%zmm29,%zmm8			/* T3[3]' += carry(T3[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm23	/* 19*t0.col7 */
+	vpxorq %zmm29,%zmm29,%zmm29			/* 0 */
+	vpmadd52huq 512(%rsi),%zmm2,%zmm29		/* t1.col4 = hi(E1[0]*F1[3]) */
+	vmovdqu64 %zmm8,.L_left_t+3*64(%rsp)		/* left.t[3] = T3[3]' */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm15,%zmm8	/* T3[0]' = T3[0] mod 2^51 */
+	vpmadd52huq %zmm13,%zmm31,%zmm6			/* t0.col4 += hi(G1[3]*H1[0]) */
+	vpaddq %zmm6,%zmm6,%zmm6			/* 2*t0.col4 */
+	vmovdqu64 (%rdx,%rbx),%ymm13
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm1,%zmm8	/* T3[0]' += lo(19*carry(T3[4])) */
+	vpmadd52huq 448(%rsi),%zmm10,%zmm29		/* t1.col4 += hi(E1[1]*F1[2]) */
+	vpmadd52huq 384(%rsi),%zmm22,%zmm18		/* t1.col5 += hi(E1[3]*F1[1]) */
+	vpxorq %zmm1,%zmm1,%zmm1			/* 0 */
+	vpmadd52huq 384(%rsi),%zmm2,%zmm1		/* t1.col2 = hi(E1[0]*F1[1]) */
+	vmovdqu64 %zmm8,.L_left_t+0*64(%rsp)		/* left.t[0] = T3[0]' */
+	vpaddq %zmm26,%zmm26,%zmm8			/* 2*t0.col5 */
+	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm22,%zmm26		/* t1.col8 = hi(E1[3]*F1[4]) */
+	vpmadd52luq %zmm5,%zmm11,%zmm6			/* t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4]) */
+	vpmadd52huq 448(%rsi),%zmm0,%zmm14		/* t1.col7 += hi(E1[4]*F1[2]) */
+	vpsrlq $51,%zmm7,%zmm7				/* carry(T3[3]) = T3[3] >> 51 */
+	vpmadd52huq 384(%rsi),%zmm10,%zmm25		/* t1.col3 += hi(E1[1]*F1[1]) */
+	vpmadd52huq 320(%rsi),%zmm24,%zmm25		/* t1.col3 += hi(E1[2]*F1[0]) */
+	vpaddq %zmm25,%zmm25,%zmm25			/* 2*t1.col3 */
+	vpmadd52luq 512(%rsi),%zmm2,%zmm25		/* t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3]) */
+	vpmadd52huq 320(%rsi),%zmm0,%zmm18		/* t1.col5 += hi(E1[4]*F1[0]) */
+	vpmadd52huq 384(%rsi),%zmm24,%zmm29		/* t1.col4 += hi(E1[2]*F1[1]) */
+	vpsrlq $51,%zmm15,%zmm15			/* carry(T3[0]) = T3[0] >> 51 */
+	vpaddq %zmm7,%zmm3,%zmm3			/* T3[4]' += carry(T3[3]) */
+	vpmadd52luq 448(%rsi),%zmm10,%zmm25		/* t1.col3 += lo(E1[1]*F1[2]) */
+	vpmadd52luq 704(%rsi),%zmm11,%zmm8		/* t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4]) */
+	vpaddq %zmm18,%zmm18,%zmm7			/* 2*t1.col5 */
+	vmovdqu64 (%rdx,%rcx),%ymm11
+	vpmadd52luq %zmm17,%zmm31,%zmm19		/* t0.col6 += lo(G1[3]*H1[3]) */
+	vpmadd52luq %zmm28,%zmm17,%zmm8			/* t0.col5 += lo(G1[2]*H1[3]) */
+	vpmadd52huq 512(%rsi),%zmm0,%zmm26		/* t1.col8 += hi(E1[4]*F1[3]) */
+	vpmadd52luq 576(%rsi),%zmm24,%zmm16		/* t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4]) */
+	vpmadd52luq 704(%rsi),%zmm17,%zmm6		/* t0.col4 += lo(G1[1]*H1[3]) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm12,%zmm17	/* T3[1]' = T3[1] mod 2^51 */
+	vmovdqu64 320(%rsi),%zmm18			/* F1[0] */
+	vpmadd52huq %zmm22,%zmm18,%zmm29		/* t1.col4 += hi(E1[3]*F1[0]) */
+	vpaddq %zmm29,%zmm29,%zmm29			/* 2*t1.col4 */
+	vmovdqu64 32(%rdx,%r9),%ymm5
+	vpaddq %zmm15,%zmm17,%zmm15			/* T3[1]' += carry(T3[0]) */
+	vpmadd52luq 576(%rsi),%zmm10,%zmm7		/* t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4]) */
+	vinserti64x4 $1,32(%rdx,%rax),%zmm5,%zmm5
+	vinserti64x4 $1,(%rdx,%r8),%zmm11,%zmm11
+	vpmadd52huq %zmm18,%zmm10,%zmm1			/* t1.col2 += hi(E1[1]*F1[0]) */
+	vpandq .Ledlanes_ifma_pool.mask_51_bits(%rip){1to8},%zmm4,%zmm4	/* T3[2]' = T3[2] mod 2^51 */
+	vmovdqu64 %zmm3,.L_left_t+4*64(%rsp)		/* left.t[4] = T3[4]' */
+	vpaddq %zmm26,%zmm26,%zmm3			/* 2*t1.col8 */
+	vpaddq %zmm1,%zmm1,%zmm1			/* 2*t1.col2 */
+	vpmadd52luq 704(%rsi),%zmm21,%zmm30		/* t0.col3 += lo(G1[1]*H1[2]) */
+	vpaddq %zmm14,%zmm14,%zmm14			/* 2*t1.col7 */
+	vpmadd52luq 512(%rsi),%zmm22,%zmm16		/* t1.col6 += lo(E1[3]*F1[3]) */
+	vpmadd52luq 576(%rsi),%zmm22,%zmm14		/* t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4]) */
+	vpmadd52luq 448(%rsi),%zmm0,%zmm16		/* t1.col6 += lo(E1[4]*F1[2]) */
+	vpmadd52luq 448(%rsi),%zmm2,%zmm1		/* t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2]) */
+	vmovdqu64 (%rdx,%r10),%ymm17
+	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
+	vpmadd52huq %zmm2,%zmm18,%zmm26			/* t1.col1 = hi(E1[0]*F1[0]) */
+	vpaddq %zmm26,%zmm26,%zmm26			/* 2*t1.col1 */
+	vpmadd52luq 576(%rsi),%zmm2,%zmm29		/* t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4]) */
+	vpmadd52luq 512(%rsi),%zmm10,%zmm29		/* t1.col4 += lo(E1[1]*F1[3]) */
+	vinserti64x4 $1,(%rdx,%r12),%zmm13,%zmm13
+	vpmadd52luq 384(%rsi),%zmm24,%zmm25		/* t1.col3 += lo(E1[2]*F1[1]) */
+	vpmadd52luq 384(%rsi),%zmm2,%zmm26		/* t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1]) */
+	vmovdqu64 896(%rsi),%zmm2			/* G1[4] */
+	vpmadd52luq %zmm21,%zmm2,%zmm19			/* t0.col6 += lo(G1[4]*H1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm19,%zmm19	/* 19*t0.col6 */
+	vpmadd52luq 384(%rsi),%zmm10,%zmm1		/* t1.col2 += lo(E1[1]*F1[1]) */
+	vpmadd52luq %zmm21,%zmm31,%zmm8			/* t0.col5 += lo(G1[3]*H1[2]) */
+	vpmadd52luq 1024(%rsi),%zmm28,%zmm30		/* t0.col3 += lo(G1[2]*H1[1]) */
+	vpmadd52luq 960(%rsi),%zmm31,%zmm30		/* t0.col3 += lo(G1[3]*H1[0]) */
+	vpmadd52luq 512(%rsi),%zmm24,%zmm7		/* t1.col5 += lo(E1[2]*F1[3]) */
+	vmovdqu64 %zmm15,.L_left_t+1*64(%rsp)		/* left.t[1] = T3[1]' */
+	vpmadd52luq 512(%rsi),%zmm0,%zmm14		/* t1.col7 += lo(E1[4]*F1[3]) */
+	/* Z3 = F1*G1 */
+	vpxorq %zmm15,%zmm15,%zmm15			/* 0 */
+	vpmadd52huq 448(%rsi),%zmm2,%zmm15		/* Z3.col7 = hi(F1[2]*G1[4]) */
+	vpsrlq $51,%zmm12,%zmm12			/* carry(T3[1]) = T3[1] >> 51 */
+	vpaddq %zmm23,%zmm9,%zmm9			/* t0[2] = t0.col2 + 19*t0.col7 */
+	vpaddq %zmm20,%zmm30,%zmm20			/* t0[3] = t0.col3 + 19*t0.col8 */
+	vmovdqu64 32(%rdx,%r10),%ymm23
+	vpmadd52luq %zmm22,%zmm18,%zmm25		/* t1.col3 += lo(E1[3]*F1[0]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm14,%zmm14	/* 19*t1.col7 */
+	vinserti64x4 $1,(%rdx,%r11),%zmm17,%zmm17
+	vpmadd52luq %zmm18,%zmm10,%zmm26		/* t1.col1 += lo(E1[1]*F1[0]) */
+	vpmadd52luq 1024(%rsi),%zmm2,%zmm8		/* t0.col5 += lo(G1[4]*H1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm8,%zmm8	/* 19*t0.col5 */
+	vpaddq %zmm4,%zmm12,%zmm4			/* T3[2]' += carry(T3[1]) */
+	vpmadd52luq 576(%rsi),%zmm0,%zmm3		/* t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4]) */
+	vmovdqu64 32(%rdx,%rcx),%ymm10
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm3,%zmm3	/* 19*t1.col8 */
+	vmovdqu64 32(%rdx,%rbx),%ymm12
+	vmovdqu64 (%rdx,%r9),%ymm30
+	vinserti64x4 $1,(%rdx,%rax),%zmm30,%zmm30
+	vpmadd52luq %zmm28,%zmm21,%zmm6			/* t0.col4 += lo(G1[2]*H1[2]) */
+	vinserti64x4 $1,32(%rdx,%r8),%zmm10,%zmm10
+	vmovdqu64 %zmm4,.L_left_t+2*64(%rsp)		/* left.t[2] = T3[2]' */
+	vpmadd52luq %zmm24,%zmm18,%zmm1			/* t1.col2 += lo(E1[2]*F1[0]) */
+	vinserti64x4 $1,32(%rdx,%r11),%zmm23,%zmm4
+	vpunpckhqdq %zmm13,%zmm17,%zmm21
+	vpaddq %zmm27,%zmm19,%zmm19			/* t0[1] = t0.col1 + 19*t0.col6 */
+	vinserti64x4 $1,32(%rdx,%r12),%zmm12,%zmm12
+	vpunpcklqdq %zmm5,%zmm10,%zmm23
+	vpunpcklqdq %zmm13,%zmm17,%zmm13
+	vpmadd52luq 448(%rsi),%zmm24,%zmm29		/* t1.col4 += lo(E1[2]*F1[2]) */
+	vpmadd52luq 448(%rsi),%zmm22,%zmm7		/* t1.col5 += lo(E1[3]*F1[2]) */
+	vpmadd52luq 384(%rsi),%zmm0,%zmm7		/* t1.col5 += lo(E1[4]*F1[1]) */
 	vpxorq %zmm17,%zmm17,%zmm17			/* 0 */
-	vpmadd52huq 896(%rsi),%zmm0,%zmm17		/* Z3.col9 = hi(F1[4]*G1[4]) */
-	vshufi64x2 $136,%zmm1,%zmm8,%zmm29		/* M1[4] */
-	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm17,%zmm17	/* 38*Z3.col9 */
-	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm10,%zmm10	/* 19*Z3.col6 */
-	vpaddq %zmm3,%zmm10,%zmm3			/* Z3[1] = Z3.col1 + 19*Z3.col6 */
-	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm10
-	vpandq %zmm3,%zmm10,%zmm30			/* Z3[1]' = Z3[1] mod 2^51 */
-	vpmadd52luq 640(%rsi),%zmm27,%zmm21		/* Z3.col3 += lo(F1[3]*G1[0]) */
-	vpsrlq $51,%zmm3,%zmm3				/* carry(Z3[1]) = Z3[1] >> 51 */
-	vpmadd52luq 768(%rsi),%zmm31,%zmm14		/* Z3.col4 += lo(F1[2]*G1[2]) */
-	vpmadd52luq 704(%rsi),%zmm27,%zmm14		/* Z3.col4 += lo(F1[3]*G1[1]) */
-	vpandq %zmm10,%zmm6,%zmm27			/* Z3[2]' = Z3[2] mod 2^51 */
-	vpmadd52luq 640(%rsi),%zmm0,%zmm14		/* Z3.col4 += lo(F1[4]*G1[0]) */
-	vpaddq %zmm17,%zmm14,%zmm0			/* Z3[4] = Z3.col4 + 38*Z3.col9 */
-	vpandq %zmm10,%zmm0,%zmm14			/* Z3[4]' = Z3[4] mod 2^51 */
-	vpaddq %zmm30,%zmm12,%zmm12			/* Z3[1]' += carry(Z3[0]) */
-	vpsrlq $51,%zmm0,%zmm0				/* carry(Z3[4]) = Z3[4] >> 51 */
-	vpandq %zmm10,%zmm15,%zmm15			/* Z3[0]' = Z3[0] mod 2^51 */
-	vpaddq %zmm21,%zmm4,%zmm4			/* Z3[3] = Z3.col3 + 19*Z3.col8 */
-	vpsrlq $51,%zmm4,%zmm17				/* carry(Z3[3]) = Z3[3] >> 51 */
-	vpaddq %zmm14,%zmm17,%zmm14			/* Z3[4]' += carry(Z3[3]) */
-	vmovdqu64 %zmm14,.L_left_z+4*64(%rsp)		/* left.z[4] = Z3[4]' */
-	vmovdqu64 %zmm12,.L_left_z+1*64(%rsp)		/* left.z[1] = Z3[1]' */
-	vpandq %zmm4,%zmm10,%zmm4			/* Z3[3]' = Z3[3] mod 2^51 */
-	vpaddq %zmm27,%zmm3,%zmm3			/* Z3[2]' += carry(Z3[1]) */
-	vmovdqu64 %zmm3,.L_left_z+2*64(%rsp)		/* left.z[2] = Z3[2]' */
-	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm0,%zmm15	/* Z3[0]' += lo(19*carry(Z3[4])) */
-	vmovdqu64 %zmm15,.L_left_z+0*64(%rsp)		/* left.z[0] = Z3[0]' */
-	vpunpckhqdq %zmm25,%zmm20,%zmm0
-	vpsrlq $51,%zmm6,%zmm3				/* carry(Z3[2]) = Z3[2] >> 51 */
-	/* M3 = select(negative, P1, M1) */
-	vmovdqu64 .L_spill+4*64(%rsp),%zmm6		/* reload P1[3] */
-	vpternlogq $226,%zmm13,%zmm16,%zmm6		/* M3[3] = negative ? P1[3] : M1[3] */
-	vpaddq %zmm4,%zmm3,%zmm3			/* Z3[3]' += carry(Z3[2]) */
-	vmovdqu64 %zmm3,.L_left_z+3*64(%rsp)		/* left.z[3] = Z3[3]' */
-	vmovdqu64 %zmm18,.L_left_m+4*64(%rsp)		/* left.m[4] = M3[4]' */
-	vpunpcklqdq %zmm25,%zmm20,%zmm3
-	vshufi64x2 $221,%zmm1,%zmm8,%zmm1		/* T1[1] */
-	vshufi64x2 $136,.L_spill+3*64(%rsp),%zmm24,%zmm4	/* M1[0] */
-	vmovdqa64 %zmm16,%zmm8				/* negative */
-	vpternlogq $202,%zmm11,%zmm29,%zmm8		/* P3[4] = negative ? M1[4] : P1[4] */
-	vpunpcklqdq %zmm19,%zmm22,%zmm10
-	vmovdqa64 %zmm16,%zmm12				/* negative */
-	vpternlogq $202,.L_spill+4*64(%rsp),%zmm13,%zmm12	/* P3[3] = negative ? M1[3] : P1[3] */
-	vmovdqu64 %zmm5,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
-	vpunpckhqdq %zmm19,%zmm22,%zmm5
+	vpmadd52huq %zmm18,%zmm2,%zmm17			/* Z3.col5 = hi(F1[0]*G1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm16,%zmm16	/* 19*t1.col6 */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm0,%zmm24		/* t1.col9 = hi(E1[4]*F1[4]) */
+	vpmadd52luq 384(%rsi),%zmm22,%zmm29		/* t1.col4 += lo(E1[3]*F1[1]) */
+	vpunpcklqdq %zmm12,%zmm4,%zmm22
+	vpaddq %zmm14,%zmm1,%zmm1			/* t1[2] = t1.col2 + 19*t1.col7 */
+	vpunpcklqdq %zmm30,%zmm11,%zmm14
+	vpunpckhqdq %zmm5,%zmm10,%zmm5
+	vshufi64x2 $221,%zmm13,%zmm14,%zmm10
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm24,%zmm24	/* 38*t1.col9 */
+	vpmadd52luq %zmm18,%zmm0,%zmm29			/* t1.col4 += lo(E1[4]*F1[0]) */
+	vpunpckhqdq %zmm30,%zmm11,%zmm0
+	vshufi64x2 $221,%zmm21,%zmm0,%zmm11
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm7,%zmm7	/* t1[0] = 19*t1.col5 */
+	vpmadd52luq (%rsi),%zmm18,%zmm7			/* t1[0] += lo(E1[0]*F1[0]) */
+	vshufi64x2 $136,%zmm21,%zmm0,%zmm0
+	vpsllq $39,%zmm11,%zmm21
+	vshufi64x2 $136,%zmm13,%zmm14,%zmm13
+	vmovdqu64 64(%rdx,%r10),%ymm14
+	vpunpckhqdq %zmm12,%zmm4,%zmm4
+	vpaddq %zmm3,%zmm25,%zmm3			/* t1[3] = t1.col3 + 19*t1.col8 */
+	vpaddq .Ledlanes_ifma_pool.bias_87ffffffffffc70(%rip){1to8},%zmm8,%zmm8	/* t0[0] = bias_87ffffffffffc70 + 19*t0.col5 */
+	vpsrlq $51,%zmm13,%zmm12
+	vpmadd52huq 512(%rsi),%zmm31,%zmm15		/* Z3.col7 += hi(F1[3]*G1[3]) */
+	/* M3 = t0-t1 */
+	vpsubq %zmm3,%zmm20,%zmm25			/* M3[3] = t0[3] - t1[3] */
+	vpaddq %zmm26,%zmm16,%zmm16			/* t1[1] = t1.col1 + 19*t1.col6 */
+	vpsubq %zmm16,%zmm19,%zmm26			/* M3[1] = t0[1] - t1[1] */
+	/* P3 = t0+t1 */
+	vpaddq %zmm19,%zmm16,%zmm16			/* P3[1] = t0[1] + t1[1] */
+	vmovdqu64 640(%rsi),%zmm19			/* G1[0] */
+	vpmadd52luq 960(%rsi),%zmm19,%zmm8		/* t0[0] += lo(G1[0]*H1[0]) */
+	/* store M3 */
+	vpbroadcastq .Ledlanes_ifma_pool.mask_51_bits(%rip),%zmm27
+	vpandq %zmm26,%zmm27,%zmm30			/* M3[1]' = M3[1] mod 2^51 */
+	vmovdqu64 %zmm13,.L_spill+2*64(%rsp)		/* spill */
+	vpsrlq $25,%zmm10,%zmm13
+	vporq %zmm21,%zmm13,%zmm13
+	vpmadd52huq 384(%rsi),%zmm31,%zmm17		/* Z3.col5 += hi(F1[1]*G1[3]) */
+	vpaddq %zmm8,%zmm7,%zmm21			/* P3[0] = t0[0] + t1[0] */
+	vmovdqu64 %zmm11,.L_spill+3*64(%rsp)		/* spill */
+	vmovdqu64 64(%rdx,%rbx),%ymm11
+	vinserti64x4 $1,64(%rdx,%r12),%zmm11,%zmm11
+	vpmadd52luq 1024(%rsi),%zmm31,%zmm6		/* t0.col4 += lo(G1[3]*H1[1]) */
+	vpmadd52luq 960(%rsi),%zmm2,%zmm6		/* t0.col4 += lo(G1[4]*H1[0]) */
+	vpsubq %zmm7,%zmm8,%zmm7			/* M3[0] = t0[0] - t1[0] */
+	vpsrlq $51,%zmm7,%zmm8				/* carry(M3[0]) = M3[0] >> 51 */
+	vpaddq %zmm30,%zmm8,%zmm8			/* M3[1]' += carry(M3[0]) */
+	vmovdqu64 %zmm8,.L_left_m+1*64(%rsp)		/* left.m[1] = M3[1]' */
+	vpaddq %zmm9,%zmm1,%zmm8			/* P3[2] = t0[2] + t1[2] */
+	vpaddq %zmm24,%zmm29,%zmm24			/* t1[4] = t1.col4 + 38*t1.col9 */
+	vpaddq .L_spill+1*64(%rsp),%zmm6,%zmm6		/* t0[4] = t0.col4 + 38*t0.col9 */
+	vpsllq $26,%zmm10,%zmm10
+	vpsllq $13,%zmm0,%zmm29
+	vpsubq %zmm1,%zmm9,%zmm1			/* M3[2] = t0[2] - t1[2] */
+	/* store P3 */
+	vpsrlq $51,%zmm16,%zmm9				/* carry(P3[1]) = P3[1] >> 51 */
+	vpsrlq $38,%zmm0,%zmm0
+	vpandq %zmm27,%zmm7,%zmm7			/* M3[0]' = M3[0] mod 2^51 */
+	vpandq %zmm27,%zmm8,%zmm30			/* P3[2]' = P3[2] mod 2^51 */
+	vpandq %zmm16,%zmm27,%zmm16			/* P3[1]' = P3[1] mod 2^51 */
+	vporq %zmm12,%zmm29,%zmm12
+	vpmadd52huq 576(%rsi),%zmm28,%zmm15		/* Z3.col7 += hi(F1[4]*G1[2]) */
+	vpaddq %zmm15,%zmm15,%zmm15			/* 2*Z3.col7 */
+	vpaddq %zmm3,%zmm20,%zmm3			/* P3[3] = t0[3] + t1[3] */
+	vpsrlq $51,%zmm3,%zmm20				/* carry(P3[3]) = P3[3] >> 51 */
+	vshufi64x2 $136,%zmm22,%zmm23,%zmm29
+	vpaddq %zmm9,%zmm30,%zmm9			/* P3[2]' += carry(P3[1]) */
+	vpsrlq $51,%zmm26,%zmm26			/* carry(M3[1]) = M3[1] >> 51 */
+	vpaddq %zmm24,%zmm6,%zmm30			/* P3[4] = t0[4] + t1[4] */
+	vpsubq %zmm24,%zmm6,%zmm6			/* M3[4] = t0[4] - t1[4] */
+	vshufi64x2 $221,%zmm22,%zmm23,%zmm22
+	vpmadd52huq 448(%rsi),%zmm28,%zmm17		/* Z3.col5 += hi(F1[2]*G1[2]) */
+	vpsrlq $51,%zmm30,%zmm23			/* carry(P3[4]) = P3[4] >> 51 */
+	vpsrlq $51,%zmm6,%zmm24				/* carry(M3[4]) = M3[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm24,%zmm7	/* M3[0]' += lo(19*carry(M3[4])) */
+	vmovdqu64 %zmm9,.L_left_p+2*64(%rsp)		/* left.p[2] = P3[2]' */
+	vmovdqu64 %zmm7,.L_left_m+0*64(%rsp)		/* left.m[0] = M3[0]' */
+	vmovdqu64 704(%rsi),%zmm7			/* G1[1] */
+	vpmadd52huq 512(%rsi),%zmm7,%zmm17		/* Z3.col5 += hi(F1[3]*G1[1]) */
+	vpsrlq $51,%zmm21,%zmm9				/* carry(P3[0]) = P3[0] >> 51 */
+	vpaddq %zmm16,%zmm9,%zmm9			/* P3[1]' += carry(P3[0]) */
+	vmovdqu64 %zmm9,.L_left_p+1*64(%rsp)		/* left.p[1] = P3[1]' */
+	vshufi64x2 $136,%zmm4,%zmm5,%zmm9
+	vpxorq %zmm16,%zmm16,%zmm16			/* 0 */
+	vpmadd52huq %zmm28,%zmm18,%zmm16		/* Z3.col3 = hi(F1[0]*G1[2]) */
+	vpandq %zmm27,%zmm3,%zmm3			/* P3[3]' = P3[3] mod 2^51 */
+	vpxorq %zmm24,%zmm24,%zmm24			/* 0 */
+	vpmadd52huq %zmm19,%zmm18,%zmm24		/* Z3.col1 = hi(F1[0]*G1[0]) */
+	vpandq %zmm30,%zmm27,%zmm30			/* P3[4]' = P3[4] mod 2^51 */
+	vpaddq %zmm20,%zmm30,%zmm20			/* P3[4]' += carry(P3[3]) */
+	vpaddq %zmm24,%zmm24,%zmm24			/* 2*Z3.col1 */
+	vmovdqu64 %zmm20,.L_left_p+4*64(%rsp)		/* left.p[4] = P3[4]' */
+	vpsrlq $51,%zmm25,%zmm20			/* carry(M3[3]) = M3[3] >> 51 */
+	vpandq %zmm27,%zmm6,%zmm6			/* M3[4]' = M3[4] mod 2^51 */
+	vpandq %zmm27,%zmm21,%zmm21			/* P3[0]' = P3[0] mod 2^51 */
+	vporq %zmm10,%zmm0,%zmm0
+	vinserti64x4 $1,64(%rdx,%r11),%zmm14,%zmm10
+	vpxorq %zmm14,%zmm14,%zmm14			/* 0 */
+	vpmadd52huq 512(%rsi),%zmm2,%zmm14		/* Z3.col8 = hi(F1[3]*G1[4]) */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 384(%rsi),%zmm2,%zmm30		/* Z3.col6 = hi(F1[1]*G1[4]) */
+	vpmadd52huq 576(%rsi),%zmm31,%zmm14		/* Z3.col8 += hi(F1[4]*G1[3]) */
+	vpandq %zmm13,%zmm27,%zmm13			/* P1[3] */
+	vpmadd52huq 384(%rsi),%zmm7,%zmm16		/* Z3.col3 += hi(F1[1]*G1[1]) */
+	vshufi64x2 $221,%zmm4,%zmm5,%zmm4
+	vpmadd52huq 576(%rsi),%zmm19,%zmm17		/* Z3.col5 += hi(F1[4]*G1[0]) */
+	vpaddq %zmm17,%zmm17,%zmm5			/* 2*Z3.col5 */
+	vpmadd52luq 512(%rsi),%zmm2,%zmm15		/* Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4]) */
+	vpmadd52huq 448(%rsi),%zmm19,%zmm16		/* Z3.col3 += hi(F1[2]*G1[0]) */
+	vpsllq $13,%zmm9,%zmm17
+	vpsrlq $51,%zmm8,%zmm8				/* carry(P3[2]) = P3[2] >> 51 */
+	vpaddq %zmm3,%zmm8,%zmm3			/* P3[3]' += carry(P3[2]) */
+	vmovdqu64 %zmm3,.L_left_p+3*64(%rsp)		/* left.p[3] = P3[3]' */
+	vpmadd52luq 576(%rsi),%zmm31,%zmm15		/* Z3.col7 += lo(F1[4]*G1[3]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm15,%zmm3	/* 19*Z3.col7 */
+	vpsrlq $51,%zmm1,%zmm8				/* carry(M3[2]) = M3[2] >> 51 */
+	vpandq %zmm27,%zmm1,%zmm1			/* M3[2]' = M3[2] mod 2^51 */
+	vpaddq %zmm1,%zmm26,%zmm1			/* M3[2]' += carry(M3[1]) */
+	vpsrlq $38,%zmm9,%zmm9
+	vpandq %zmm25,%zmm27,%zmm15			/* M3[3]' = M3[3] mod 2^51 */
+	vpmadd52huq 448(%rsi),%zmm31,%zmm30		/* Z3.col6 += hi(F1[2]*G1[3]) */
+	vpmadd52luq %zmm7,%zmm18,%zmm24			/* Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1]) */
+	vpxorq %zmm25,%zmm25,%zmm25			/* 0 */
+	vpmadd52huq %zmm7,%zmm18,%zmm25			/* Z3.col2 = hi(F1[0]*G1[1]) */
+	vpmadd52huq 512(%rsi),%zmm28,%zmm30		/* Z3.col6 += hi(F1[3]*G1[2]) */
+	vmovdqu64 %zmm1,.L_left_m+2*64(%rsp)		/* left.m[2] = M3[2]' */
+	vpmadd52huq 576(%rsi),%zmm7,%zmm30		/* Z3.col6 += hi(F1[4]*G1[1]) */
+	vpaddq %zmm30,%zmm30,%zmm1			/* 2*Z3.col6 */
+	vpmadd52luq 448(%rsi),%zmm2,%zmm1		/* Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4]) */
+	vpxorq %zmm26,%zmm26,%zmm26			/* 0 */
+	vpmadd52huq %zmm31,%zmm18,%zmm26		/* Z3.col4 = hi(F1[0]*G1[3]) */
+	vpxorq %zmm30,%zmm30,%zmm30			/* 0 */
+	vpmadd52huq 576(%rsi),%zmm2,%zmm30		/* Z3.col9 = hi(F1[4]*G1[4]) */
+	vpaddq %zmm15,%zmm8,%zmm8			/* M3[3]' += carry(M3[2]) */
+	vpaddq %zmm6,%zmm20,%zmm6			/* M3[4]' += carry(M3[3]) */
+	vpmadd52huq 384(%rsi),%zmm28,%zmm26		/* Z3.col4 += hi(F1[1]*G1[2]) */
+	vpmadd52huq 384(%rsi),%zmm19,%zmm25		/* Z3.col2 += hi(F1[1]*G1[0]) */
+	vpaddq %zmm25,%zmm25,%zmm15			/* 2*Z3.col2 */
+	vmovdqu64 %zmm6,.L_left_m+4*64(%rsp)		/* left.m[4] = M3[4]' */
+	vmovdqu64 64(%rdx,%rcx),%ymm6
+	vpsllq $39,%zmm4,%zmm20
+	vmovdqu64 %zmm8,.L_left_m+3*64(%rsp)		/* left.m[3] = M3[3]' */
+	vpsrlq $25,%zmm22,%zmm8
+	vporq %zmm8,%zmm20,%zmm8
+	vpandq %zmm8,%zmm27,%zmm8			/* M1[3] */
+	vpaddq %zmm16,%zmm16,%zmm16			/* 2*Z3.col3 */
+	vinserti64x4 $1,64(%rdx,%r8),%zmm6,%zmm6
+	vpsrlq $12,%zmm4,%zmm4				/* M1[4] */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm23,%zmm21	/* P3[0]' += lo(19*carry(P3[4])) */
+	vpsllq $26,%zmm22,%zmm20
+	vpunpckhqdq %zmm11,%zmm10,%zmm22
+	vpaddq %zmm14,%zmm14,%zmm14			/* 2*Z3.col8 */
+	vpsrlq $51,%zmm29,%zmm23
+	vpmadd52luq 384(%rsi),%zmm2,%zmm5		/* Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4]) */
+	vpunpckhqdq .L_spill+0*64(%rsp),%zmm6,%zmm25
+	vpmadd52luq 576(%rsi),%zmm2,%zmm14		/* Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm14,%zmm14	/* 19*Z3.col8 */
+	vpmadd52luq 384(%rsi),%zmm19,%zmm24		/* Z3.col1 += lo(F1[1]*G1[0]) */
+	vshufi64x2 $136,%zmm22,%zmm25,%zmm2
+	vpmadd52luq 512(%rsi),%zmm31,%zmm1		/* Z3.col6 += lo(F1[3]*G1[3]) */
+	vpmadd52luq %zmm28,%zmm18,%zmm15		/* Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2]) */
+	vpmadd52luq 384(%rsi),%zmm7,%zmm15		/* Z3.col2 += lo(F1[1]*G1[1]) */
+	vshufi64x2 $221,%zmm22,%zmm25,%zmm22
+	vpmadd52luq 448(%rsi),%zmm31,%zmm5		/* Z3.col5 += lo(F1[2]*G1[3]) */
+	vpsllq $39,%zmm22,%zmm25
+	vpmadd52luq 448(%rsi),%zmm19,%zmm15		/* Z3.col2 += lo(F1[2]*G1[0]) */
+	vpaddq %zmm3,%zmm15,%zmm3			/* Z3[2] = Z3.col2 + 19*Z3.col7 */
+	vpunpcklqdq .L_spill+0*64(%rsp),%zmm6,%zmm6
+	/* store Z3 */
+	vpandq %zmm27,%zmm3,%zmm15			/* Z3[2]' = Z3[2] mod 2^51 */
+	vpmadd52luq 576(%rsi),%zmm28,%zmm1		/* Z3.col6 += lo(F1[4]*G1[2]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm1,%zmm1	/* 19*Z3.col6 */
+	vpaddq %zmm24,%zmm1,%zmm1			/* Z3[1] = Z3.col1 + 19*Z3.col6 */
+	vpmullq .Ledlanes_ifma_pool.fold_38(%rip){1to8},%zmm30,%zmm24	/* 38*Z3.col9 */
+	vpunpcklqdq %zmm11,%zmm10,%zmm10
+	vshufi64x2 $221,%zmm10,%zmm6,%zmm11
+	vpsrlq $51,%zmm3,%zmm3				/* carry(Z3[2]) = Z3[2] >> 51 */
+	vporq %zmm23,%zmm17,%zmm17
+	vmovdqu64 %zmm21,.L_left_p+0*64(%rsp)		/* left.p[0] = P3[0]' */
+	vshufi64x2 $136,%zmm10,%zmm6,%zmm6
+	vpandq %zmm27,%zmm1,%zmm10			/* Z3[1]' = Z3[1] mod 2^51 */
+	vpsrlq $51,%zmm1,%zmm1				/* carry(Z3[1]) = Z3[1] >> 51 */
+	vporq %zmm20,%zmm9,%zmm9
+	vpsllq $13,%zmm2,%zmm20
+	vpsrlq $51,%zmm6,%zmm21
+	vpmadd52luq 512(%rsi),%zmm28,%zmm5		/* Z3.col5 += lo(F1[3]*G1[2]) */
+	vpmadd52luq 576(%rsi),%zmm7,%zmm5		/* Z3.col5 += lo(F1[4]*G1[1]) */
+	vporq %zmm20,%zmm21,%zmm20
+	vpandq %zmm27,%zmm20,%zmm20			/* T1[1] */
+	vpsrlq $12,.L_spill+3*64(%rsp),%zmm21		/* P1[4] */
+	vpmadd52luq %zmm31,%zmm18,%zmm16		/* Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3]) */
+	vpsraq $63,(%rdi),%zmm23			/* negative = sign(digits[0]) */
+	vpandq %zmm12,%zmm27,%zmm12			/* P1[1] */
+	vpandq %zmm27,%zmm17,%zmm17			/* M1[1] */
+	vpsrlq $38,%zmm2,%zmm2
+	vpmadd52huq 448(%rsi),%zmm7,%zmm26		/* Z3.col4 += hi(F1[2]*G1[1]) */
+	vpmullq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm5,%zmm5	/* Z3[0] = 19*Z3.col5 */
+	vpmadd52luq %zmm18,%zmm19,%zmm5			/* Z3[0] += lo(F1[0]*G1[0]) */
+	vpandq %zmm5,%zmm27,%zmm30			/* Z3[0]' = Z3[0] mod 2^51 */
+	vpmadd52luq 384(%rsi),%zmm28,%zmm16		/* Z3.col3 += lo(F1[1]*G1[2]) */
+	vpmadd52luq 448(%rsi),%zmm7,%zmm16		/* Z3.col3 += lo(F1[2]*G1[1]) */
+	vpmadd52luq 512(%rsi),%zmm19,%zmm16		/* Z3.col3 += lo(F1[3]*G1[0]) */
+	vpsrlq $51,%zmm5,%zmm5				/* carry(Z3[0]) = Z3[0] >> 51 */
+	vpmadd52huq 512(%rsi),%zmm19,%zmm26		/* Z3.col4 += hi(F1[3]*G1[0]) */
+	vpaddq %zmm26,%zmm26,%zmm26			/* 2*Z3.col4 */
+	vpmadd52luq 896(%rsi),%zmm18,%zmm26		/* Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4]) */
+	vpmadd52luq 384(%rsi),%zmm31,%zmm26		/* Z3.col4 += lo(F1[1]*G1[3]) */
+	vpmadd52luq 448(%rsi),%zmm28,%zmm26		/* Z3.col4 += lo(F1[2]*G1[2]) */
+	vpmadd52luq 512(%rsi),%zmm7,%zmm26		/* Z3.col4 += lo(F1[3]*G1[1]) */
+	vpaddq %zmm14,%zmm16,%zmm7			/* Z3[3] = Z3.col3 + 19*Z3.col8 */
+	vpmadd52luq 576(%rsi),%zmm19,%zmm26		/* Z3.col4 += lo(F1[4]*G1[0]) */
+	vpaddq %zmm24,%zmm26,%zmm14			/* Z3[4] = Z3.col4 + 38*Z3.col9 */
+	vpsrlq $51,%zmm14,%zmm16			/* carry(Z3[4]) = Z3[4] >> 51 */
+	vpmadd52luq .Ledlanes_ifma_pool.fold_19(%rip){1to8},%zmm16,%zmm30	/* Z3[0]' += lo(19*carry(Z3[4])) */
+	vpaddq %zmm10,%zmm5,%zmm5			/* Z3[1]' += carry(Z3[0]) */
+	vmovdqu64 %zmm5,.L_left_z+1*64(%rsp)		/* left.z[1] = Z3[1]' */
+	vpandq %zmm7,%zmm27,%zmm5			/* Z3[3]' = Z3[3] mod 2^51 */
+	vpsrlq $51,%zmm7,%zmm7				/* carry(Z3[3]) = Z3[3] >> 51 */
+	vpsrlq $25,%zmm11,%zmm10
+	vpaddq %zmm15,%zmm1,%zmm1			/* Z3[2]' += carry(Z3[1]) */
 	/* t0 = -T1 */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm13
-	vpsubq %zmm7,%zmm13,%zmm13			/* t0[0] = bias_fffffffffffda - T1[0] */
-	vmovdqa64 %zmm16,%zmm14				/* negative */
-	vpternlogq $202,%zmm23,%zmm26,%zmm14		/* P3[2] = negative ? M1[2] : P1[2] */
-	vmovdqa64 %zmm16,%zmm15				/* negative */
-	vpternlogq $202,%zmm2,%zmm4,%zmm15		/* P3[0] = negative ? M1[0] : P1[0] */
-	vmovdqu64 %zmm6,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
-	vshufi64x2 $136,%zmm5,%zmm0,%zmm0		/* T1[3] */
-	vshufi64x2 $136,%zmm10,%zmm3,%zmm5		/* T1[2] */
-	vmovdqu64 %zmm14,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm15
+	vpsubq %zmm20,%zmm15,%zmm16			/* t0[1] = bias_ffffffffffffe - T1[1] */
+	vporq %zmm10,%zmm25,%zmm10
+	vmovdqu64 %zmm30,.L_left_z+0*64(%rsp)		/* left.z[0] = Z3[0]' */
+	vpandq %zmm29,%zmm27,%zmm18			/* M1[0] */
+	vmovdqu64 %zmm1,.L_left_z+2*64(%rsp)		/* left.z[2] = Z3[2]' */
+	vpandq %zmm27,%zmm10,%zmm1			/* T1[3] */
+	vpaddq %zmm5,%zmm3,%zmm3			/* Z3[3]' += carry(Z3[2]) */
+	vpsubq %zmm1,%zmm15,%zmm5			/* t0[3] = bias_ffffffffffffe - T1[3] */
+	vpandq %zmm14,%zmm27,%zmm10			/* Z3[4]' = Z3[4] mod 2^51 */
+	vmovdqu64 %zmm3,.L_left_z+3*64(%rsp)		/* left.z[3] = Z3[3]' */
+	vpaddq %zmm7,%zmm10,%zmm3			/* Z3[4]' += carry(Z3[3]) */
+	vmovdqu64 %zmm3,.L_left_z+4*64(%rsp)		/* left.z[4] = Z3[4]' */
+	/* P3 = select(negative, M1, P1) */
+	vmovdqa64 %zmm23,%zmm3				/* negative */
+	vpternlogq $202,%zmm21,%zmm4,%zmm3		/* P3[4] = negative ? M1[4] : P1[4] */
+	vmovdqa64 %zmm23,%zmm7				/* negative */
+	vpternlogq $202,%zmm12,%zmm17,%zmm7		/* P3[1] = negative ? M1[1] : P1[1] */
+	vpandq %zmm27,%zmm6,%zmm6			/* T1[0] */
+	vpandq .L_spill+2*64(%rsp),%zmm27,%zmm10	/* P1[0] */
+	vmovdqa64 %zmm23,%zmm14				/* negative */
+	vpternlogq $202,%zmm10,%zmm18,%zmm14		/* P3[0] = negative ? M1[0] : P1[0] */
+	vpsllq $26,%zmm11,%zmm11
+	vpbroadcastq .Ledlanes_ifma_pool.bias_fffffffffffda(%rip),%zmm19
+	vpsubq %zmm6,%zmm19,%zmm19			/* t0[0] = bias_fffffffffffda - T1[0] */
+	vmovdqa64 %zmm23,%zmm24				/* negative */
+	vpternlogq $202,%zmm13,%zmm8,%zmm24		/* P3[3] = negative ? M1[3] : P1[3] */
+	/* M3 = select(negative, P1, M1) */
+	vmovdqa64 %zmm23,%zmm25				/* negative */
+	vpternlogq $172,%zmm21,%zmm4,%zmm25		/* M3[4] = negative ? P1[4] : M1[4] */
+	vpandq %zmm27,%zmm0,%zmm0			/* P1[2] */
+	vporq %zmm2,%zmm11,%zmm2
+	vpandq %zmm27,%zmm9,%zmm4			/* M1[2] */
+	vmovdqa64 %zmm23,%zmm9				/* negative */
+	vpternlogq $202,%zmm0,%zmm4,%zmm9		/* P3[2] = negative ? M1[2] : P1[2] */
+	vmovdqu64 %zmm3,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
 	/* T3 = select(negative, t0, T1) */
-	vpternlogq $226,%zmm7,%zmm16,%zmm13		/* T3[0] = negative ? t0[0] : T1[0] */
-	vmovdqu64 %zmm13,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
-	vpternlogq $226,%zmm26,%zmm16,%zmm23		/* M3[2] = negative ? P1[2] : M1[2] */
-	vpbroadcastq .Ledlanes_ifma_pool.bias_ffffffffffffe(%rip),%zmm6
-	vpsubq %zmm0,%zmm6,%zmm7			/* t0[3] = bias_ffffffffffffe - T1[3] */
-	vpsubq %zmm5,%zmm6,%zmm13			/* t0[2] = bias_ffffffffffffe - T1[2] */
-	vshufi64x2 $221,%zmm10,%zmm3,%zmm3		/* T1[4] */
-	vpsubq %zmm3,%zmm6,%zmm10			/* t0[4] = bias_ffffffffffffe - T1[4] */
-	vpsubq %zmm1,%zmm6,%zmm6			/* t0[1] = bias_ffffffffffffe - T1[1] */
-	vpternlogq $226,%zmm28,%zmm16,%zmm9		/* M3[1] = negative ? P1[1] : M1[1] */
-	vpternlogq $226,%zmm3,%zmm16,%zmm10		/* T3[4] = negative ? t0[4] : T1[4] */
-	vpternlogq $226,%zmm0,%zmm16,%zmm7		/* T3[3] = negative ? t0[3] : T1[3] */
-	vmovdqu64 %zmm7,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
-	vmovdqu64 %zmm15,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
-	vmovdqu64 %zmm12,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
-	vmovdqu64 %zmm10,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
-	vpternlogq $226,%zmm5,%zmm16,%zmm13		/* T3[2] = negative ? t0[2] : T1[2] */
-	vmovdqu64 %zmm13,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
-	vmovdqu64 %zmm9,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
-	vpternlogq $226,%zmm4,%zmm16,%zmm2		/* M3[0] = negative ? P1[0] : M1[0] */
-	vmovdqu64 %zmm2,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
-	vpternlogq $226,%zmm1,%zmm16,%zmm6		/* T3[1] = negative ? t0[1] : T1[1] */
-	vpternlogq $202,%zmm29,%zmm11,%zmm16		/* M3[4] = negative ? P1[4] : M1[4] */
-	vmovdqu64 %zmm6,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
-	vmovdqu64 %zmm23,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
-	vmovdqu64 %zmm16,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
-	vmovdqu64 %zmm8,.L_right_p+4*64(%rsp)		/* right.p[4] = P3[4] */
+	vpternlogq $226,%zmm20,%zmm23,%zmm16		/* T3[1] = negative ? t0[1] : T1[1] */
+	vpsrlq $12,%zmm22,%zmm3				/* T1[4] */
+	vmovdqu64 %zmm16,.L_right_t+1*64(%rsp)		/* right.t[1] = T3[1] */
+	vmovdqu64 %zmm9,.L_right_p+2*64(%rsp)		/* right.p[2] = P3[2] */
+	vmovdqu64 %zmm7,.L_right_p+1*64(%rsp)		/* right.p[1] = P3[1] */
+	vmovdqu64 %zmm24,.L_right_p+3*64(%rsp)		/* right.p[3] = P3[3] */
+	vpternlogq $226,%zmm18,%zmm23,%zmm10		/* M3[0] = negative ? P1[0] : M1[0] */
+	vmovdqu64 %zmm10,.L_right_m+0*64(%rsp)		/* right.m[0] = M3[0] */
+	vpternlogq $226,%zmm8,%zmm23,%zmm13		/* M3[3] = negative ? P1[3] : M1[3] */
+	vmovdqu64 %zmm14,.L_right_p+0*64(%rsp)		/* right.p[0] = P3[0] */
+	vpternlogq $226,%zmm6,%zmm23,%zmm19		/* T3[0] = negative ? t0[0] : T1[0] */
+	vpandq %zmm27,%zmm2,%zmm2			/* T1[2] */
+	vpsubq %zmm2,%zmm15,%zmm6			/* t0[2] = bias_ffffffffffffe - T1[2] */
+	vmovdqu64 %zmm13,.L_right_m+3*64(%rsp)		/* right.m[3] = M3[3] */
+	vpternlogq $226,%zmm4,%zmm23,%zmm0		/* M3[2] = negative ? P1[2] : M1[2] */
+	vpternlogq $226,%zmm1,%zmm23,%zmm5		/* T3[3] = negative ? t0[3] : T1[3] */
+	vmovdqu64 %zmm25,.L_right_m+4*64(%rsp)		/* right.m[4] = M3[4] */
+	vpsubq %zmm3,%zmm15,%zmm1			/* t0[4] = bias_ffffffffffffe - T1[4] */
+	vmovdqu64 %zmm19,.L_right_t+0*64(%rsp)		/* right.t[0] = T3[0] */
+	vmovdqu64 %zmm5,.L_right_t+3*64(%rsp)		/* right.t[3] = T3[3] */
+	vpternlogq $226,%zmm3,%zmm23,%zmm1		/* T3[4] = negative ? t0[4] : T1[4] */
+	vmovdqu64 %zmm1,.L_right_t+4*64(%rsp)		/* right.t[4] = T3[4] */
+	vmovdqu64 %zmm0,.L_right_m+2*64(%rsp)		/* right.m[2] = M3[2] */
+	vpternlogq $226,%zmm17,%zmm23,%zmm12		/* M3[1] = negative ? P1[1] : M1[1] */
+	vpternlogq $226,%zmm2,%zmm23,%zmm6		/* T3[2] = negative ? t0[2] : T1[2] */
+	vmovdqu64 %zmm12,.L_right_m+1*64(%rsp)		/* right.m[1] = M3[1] */
+	vmovdqu64 %zmm6,.L_right_t+2*64(%rsp)		/* right.t[2] = T3[2] */
 .Ledlanes_ifma_add_key_entry.1:
 	mov .L_point(%rsp),%rdi
 	lea .L_left(%rsp),%rsi
 	lea .L_right(%rsp),%rdx
 	call edlanes_ifma_add_niels			/* point = left + right */
-	add $2616,%rsp
-	.cfi_adjust_cfa_offset -2616
+	add $2552,%rsp
+	.cfi_adjust_cfa_offset -2552
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_add_key_entry, . - edlanes_ifma_add_key_entry
@@ -23487,8 +23567,8 @@ edlanes_ifma_add_key_entry:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 13504 bytes. Instructions: 280. Predicted on zen5: 23250 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 13312 bytes. Instructions: 212. Predicted on zen5: 21449 cycles.
  */
 	.section .text.edlanes_ifma_start_known, "ax", @progbits
 	.p2align 6
@@ -23512,34 +23592,21 @@ edlanes_ifma_start_known:
 	.set .L_source0, 10464
 	.set .L_target1, 10472
 	.set .L_rounds_left2, 10480
-	.set .L_table3, 10488
-	.set .L_digit4, 10496
+	.set .L_digit3, 10488
+	.set .L_rounds_left4, 10496
 	.set .L_rounds_left5, 10504
-	.set .L_digit6, 10512
-	.set .L_rounds_left7, 10520
+	.set .L_table6, 10512
+	.set .L_digit7, 10520
 	.set .L_rounds_left8, 10528
-	.set .L_digit9, 10536
-	.set .L_rounds_left10, 10544
+	.set .L_rounds_left9, 10536
+	.set .L_digit10, 10544
 	.set .L_rounds_left11, 10552
-	.set .L_table12, 10560
+	.set .L_rounds_left12, 10560
 	.set .L_digit13, 10568
 	.set .L_rounds_left14, 10576
-	.set .L_rounds_left15, 10584
+	.set .L_table15, 10584
 	.set .L_digit16, 10592
 	.set .L_rounds_left17, 10600
-	.set .L_rounds_left18, 10608
-	.set .L_table19, 10616
-	.set .L_digit20, 10624
-	.set .L_rounds_left21, 10632
-	.set .L_rounds_left22, 10640
-	.set .L_digit23, 10648
-	.set .L_rounds_left24, 10656
-	.set .L_rounds_left25, 10664
-	.set .L_table26, 10672
-	.set .L_digit27, 10680
-	.set .L_rounds_left28, 10688
-	.set .L_digit29, 10696
-	.set .L_rounds_left30, 10704
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -23547,8 +23614,8 @@ edlanes_ifma_start_known:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $2552,%rsp
-	.cfi_adjust_cfa_offset 2552
+	sub $2424,%rsp
+	.cfi_adjust_cfa_offset 2424
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -23568,52 +23635,70 @@ edlanes_ifma_start_known:
 	lea .L_plain(%rsp),%rdi
 	lea .L_h(%rsp),%rsi
 	call edlanes_ifma_recode_key			/* plain = the signed digits of h */
-	lea .L_plain+4*64(%rsp),%rax
-	mov %rax,.L_source0(%rsp)			/* source0 points to plain[4] */
+	lea .L_plain+2*64(%rsp),%rax
+	mov %rax,.L_source0(%rsp)			/* source0 points to plain[2] */
 	lea .L_aimed+0*64(%rsp),%rax
 	mov %rax,.L_target1(%rsp)			/* target1 points to aimed[0] */
 
-	/* loop, 5 times */
-	movq $5,.L_rounds_left2(%rsp)
+	/* loop, 3 times */
+	movq $3,.L_rounds_left2(%rsp)
 .Ledlanes_ifma_start_known.0:
 
 	/* block: aim each digit at its key and table */
 .Ledlanes_ifma_start_known.1:
 	mov .L_source0(%rsp),%rdi
 	mov .L_target1(%rsp),%rsi
-	vmovdqu64 2560(%rdi),%zmm0			/* source0[40] */
+	vmovdqu64 2688(%rdi),%zmm0			/* source0[42] */
 	vmovdqu64 .L_offset+0*64(%rsp),%zmm1		/* offset[0] */
-	vpaddq %zmm1,%zmm0,%zmm2			/* source0[40] + offset[0] */
-	vpaddq 2240(%rdi),%zmm1,%zmm3			/* source0[35] + offset[0] */
-	vpaddq 1920(%rdi),%zmm1,%zmm4			/* source0[30] + offset[0] */
-	vpaddq 1600(%rdi),%zmm1,%zmm5			/* source0[25] + offset[0] */
-	vpaddq 1280(%rdi),%zmm1,%zmm6			/* source0[20] + offset[0] */
-	vpaddq 960(%rdi),%zmm1,%zmm7			/* source0[15] + offset[0] */
-	vpaddq 640(%rdi),%zmm1,%zmm8			/* source0[10] + offset[0] */
-	vpaddq 320(%rdi),%zmm1,%zmm9			/* source0[5] + offset[0] */
-	vpaddq .Ledlanes_ifma_pool.number_33792(%rip){1to8},%zmm2,%zmm10	/* (source0[40] + offset[0]) + 33792 */
-	vpaddq .Ledlanes_ifma_pool.number_29568(%rip){1to8},%zmm3,%zmm11	/* (source0[35] + offset[0]) + 29568 */
-	vpaddq .Ledlanes_ifma_pool.number_25344(%rip){1to8},%zmm4,%zmm12	/* (source0[30] + offset[0]) + 25344 */
-	vpaddq .Ledlanes_ifma_pool.number_21120(%rip){1to8},%zmm5,%zmm13	/* (source0[25] + offset[0]) + 21120 */
-	vpaddq .Ledlanes_ifma_pool.number_16896(%rip){1to8},%zmm6,%zmm14	/* (source0[20] + offset[0]) + 16896 */
-	vpaddq .Ledlanes_ifma_pool.number_12672(%rip){1to8},%zmm7,%zmm15	/* (source0[15] + offset[0]) + 12672 */
-	vpaddq .Ledlanes_ifma_pool.number_8448(%rip){1to8},%zmm8,%zmm16	/* (source0[10] + offset[0]) + 8448 */
-	vpaddq .Ledlanes_ifma_pool.number_4224(%rip){1to8},%zmm9,%zmm17	/* (source0[5] + offset[0]) + 4224 */
-	vpaddq (%rdi),%zmm1,%zmm18			/* source0 + offset[0] */
-	vmovdqu64 %zmm10,(%rsi)				/* target1[0] = (source0[40] + offset[0]) + 33792 */
-	vmovdqu64 %zmm11,64(%rsi)			/* target1[1] = (source0[35] + offset[0]) + 29568 */
-	vmovdqu64 %zmm12,128(%rsi)			/* target1[2] = (source0[30] + offset[0]) + 25344 */
-	vmovdqu64 %zmm13,192(%rsi)			/* target1[3] = (source0[25] + offset[0]) + 21120 */
-	vmovdqu64 %zmm14,256(%rsi)			/* target1[4] = (source0[20] + offset[0]) + 16896 */
-	vmovdqu64 %zmm15,320(%rsi)			/* target1[5] = (source0[15] + offset[0]) + 12672 */
-	vmovdqu64 %zmm16,384(%rsi)			/* target1[6] = (source0[10] + offset[0]) + 8448 */
-	vmovdqu64 %zmm17,448(%rsi)			/* target1[7] = (source0[5] + offset[0]) + 4224 */
-	vmovdqu64 %zmm18,512(%rsi)			/* target1[8] = source0 + offset[0] */
+	vpaddq %zmm1,%zmm0,%zmm2			/* source0[42] + offset[0] */
+	vpaddq 2496(%rdi),%zmm1,%zmm3			/* source0[39] + offset[0] */
+	vpaddq 2304(%rdi),%zmm1,%zmm4			/* source0[36] + offset[0] */
+	vpaddq 2112(%rdi),%zmm1,%zmm5			/* source0[33] + offset[0] */
+	vpaddq 1920(%rdi),%zmm1,%zmm6			/* source0[30] + offset[0] */
+	vpaddq 1728(%rdi),%zmm1,%zmm7			/* source0[27] + offset[0] */
+	vpaddq 1536(%rdi),%zmm1,%zmm8			/* source0[24] + offset[0] */
+	vpaddq 1344(%rdi),%zmm1,%zmm9			/* source0[21] + offset[0] */
+	vpaddq 1152(%rdi),%zmm1,%zmm10			/* source0[18] + offset[0] */
+	vpaddq 960(%rdi),%zmm1,%zmm11			/* source0[15] + offset[0] */
+	vpaddq 768(%rdi),%zmm1,%zmm12			/* source0[12] + offset[0] */
+	vpaddq 576(%rdi),%zmm1,%zmm13			/* source0[9] + offset[0] */
+	vpaddq 384(%rdi),%zmm1,%zmm14			/* source0[6] + offset[0] */
+	vpaddq 192(%rdi),%zmm1,%zmm15			/* source0[3] + offset[0] */
+	vpaddq .Ledlanes_ifma_pool.number_44352(%rip){1to8},%zmm2,%zmm16	/* (source0[42] + offset[0]) + 44352 */
+	vpaddq .Ledlanes_ifma_pool.number_41184(%rip){1to8},%zmm3,%zmm17	/* (source0[39] + offset[0]) + 41184 */
+	vpaddq .Ledlanes_ifma_pool.number_38016(%rip){1to8},%zmm4,%zmm18	/* (source0[36] + offset[0]) + 38016 */
+	vpaddq .Ledlanes_ifma_pool.number_34848(%rip){1to8},%zmm5,%zmm19	/* (source0[33] + offset[0]) + 34848 */
+	vpaddq .Ledlanes_ifma_pool.number_31680(%rip){1to8},%zmm6,%zmm20	/* (source0[30] + offset[0]) + 31680 */
+	vpaddq .Ledlanes_ifma_pool.number_28512(%rip){1to8},%zmm7,%zmm21	/* (source0[27] + offset[0]) + 28512 */
+	vpaddq .Ledlanes_ifma_pool.number_25344(%rip){1to8},%zmm8,%zmm22	/* (source0[24] + offset[0]) + 25344 */
+	vpaddq .Ledlanes_ifma_pool.number_22176(%rip){1to8},%zmm9,%zmm23	/* (source0[21] + offset[0]) + 22176 */
+	vpaddq .Ledlanes_ifma_pool.number_19008(%rip){1to8},%zmm10,%zmm24	/* (source0[18] + offset[0]) + 19008 */
+	vpaddq .Ledlanes_ifma_pool.number_15840(%rip){1to8},%zmm11,%zmm25	/* (source0[15] + offset[0]) + 15840 */
+	vmovdqu64 %zmm16,(%rsi)				/* target1[0] = (source0[42] + offset[0]) + 44352 */
+	vpaddq .Ledlanes_ifma_pool.number_12672(%rip){1to8},%zmm12,%zmm26	/* (source0[12] + offset[0]) + 12672 */
+	vpaddq .Ledlanes_ifma_pool.number_9504(%rip){1to8},%zmm13,%zmm27	/* (source0[9] + offset[0]) + 9504 */
+	vpaddq .Ledlanes_ifma_pool.number_6336(%rip){1to8},%zmm14,%zmm28	/* (source0[6] + offset[0]) + 6336 */
+	vpaddq .Ledlanes_ifma_pool.number_3168(%rip){1to8},%zmm15,%zmm29	/* (source0[3] + offset[0]) + 3168 */
+	vmovdqu64 %zmm17,64(%rsi)			/* target1[1] = (source0[39] + offset[0]) + 41184 */
+	vpaddq (%rdi),%zmm1,%zmm30			/* source0 + offset[0] */
+	vmovdqu64 %zmm18,128(%rsi)			/* target1[2] = (source0[36] + offset[0]) + 38016 */
+	vmovdqu64 %zmm19,192(%rsi)			/* target1[3] = (source0[33] + offset[0]) + 34848 */
+	vmovdqu64 %zmm20,256(%rsi)			/* target1[4] = (source0[30] + offset[0]) + 31680 */
+	vmovdqu64 %zmm21,320(%rsi)			/* target1[5] = (source0[27] + offset[0]) + 28512 */
+	vmovdqu64 %zmm22,384(%rsi)			/* target1[6] = (source0[24] + offset[0]) + 25344 */
+	vmovdqu64 %zmm23,448(%rsi)			/* target1[7] = (source0[21] + offset[0]) + 22176 */
+	vmovdqu64 %zmm24,512(%rsi)			/* target1[8] = (source0[18] + offset[0]) + 19008 */
+	vmovdqu64 %zmm25,576(%rsi)			/* target1[9] = (source0[15] + offset[0]) + 15840 */
+	vmovdqu64 %zmm26,640(%rsi)			/* target1[10] = (source0[12] + offset[0]) + 12672 */
+	vmovdqu64 %zmm27,704(%rsi)			/* target1[11] = (source0[9] + offset[0]) + 9504 */
+	vmovdqu64 %zmm28,768(%rsi)			/* target1[12] = (source0[6] + offset[0]) + 6336 */
+	vmovdqu64 %zmm29,832(%rsi)			/* target1[13] = (source0[3] + offset[0]) + 3168 */
+	vmovdqu64 %zmm30,896(%rsi)			/* target1[14] = source0 + offset[0] */
 .Ledlanes_ifma_start_known.2:
 	subq $1,.L_rounds_left2(%rsp)
 	jz .Ledlanes_ifma_start_known.3			/* the last round ends here */
 	addq $-64,.L_source0(%rsp)			/* on to source0[-1] */
-	addq $576,.L_target1(%rsp)			/* on to target1[1] */
+	addq $960,.L_target1(%rsp)			/* on to target1[1] */
 	jmp .Ledlanes_ifma_start_known.0		/* end of the loop */
 .Ledlanes_ifma_start_known.3:
 
@@ -23632,235 +23717,128 @@ edlanes_ifma_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*64(%rsp),%rsi
 	call edlanes_ifma_prefetch_key_entry		/* prefetch tables[aimed[2]] */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table3(%rsp)			/* table3 points to base_comb[0] */
-	lea .L_base_digits+3*64(%rsp),%rax
-	mov %rax,.L_digit4(%rsp)			/* digit4 points to base_digits[3] */
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $256,%rsi					/* digit4[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_ifma_take_base_entry		/* total = +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $256,.L_digit4(%rsp)			/* on to digit4[4] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_aimed+1*64(%rsp),%rdx
+	call edlanes_ifma_take_key_entry		/* total = +-tables[aimed[1][0]] */
+	lea .L_aimed+2*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to aimed[2] */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left5(%rsp)
+	/* loop, 13 times */
+	movq $13,.L_rounds_left4(%rsp)
 .Ledlanes_ifma_start_known.6:
-	mov .L_table3(%rsp),%rdi
-	add $12384,%rdi					/* table3[1][0] */
-	mov .L_digit4(%rsp),%rsi
-	add $256,%rsi					/* digit4[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table3[digit4] */
-	addq $12384,.L_table3(%rsp)			/* on to table3[1] */
-	addq $256,.L_digit4(%rsp)			/* on to digit4[4] */
-	subq $1,.L_rounds_left5(%rsp)
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit3(%rsp),%rdx
+	call edlanes_ifma_add_key_entry			/* total += +-tables[digit3[0]] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
+	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_ifma_start_known.6		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table3(%rsp),%rsi
-	mov .L_digit4(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table3[digit4] */
-	lea .L_aimed+1*64(%rsp),%rax
-	mov %rax,.L_digit6(%rsp)			/* digit6 points to aimed[1] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left7(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left5(%rsp)
 .Ledlanes_ifma_start_known.7:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit6(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* total += +-tables[digit6[0]] */
-	addq $64,.L_digit6(%rsp)			/* on to digit6[1] */
-	subq $1,.L_rounds_left7(%rsp)
-	jnz .Ledlanes_ifma_start_known.7		/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left8(%rsp)
-.Ledlanes_ifma_start_known.8:
-	lea .L_total(%rsp),%rdi
 	call edlanes_ifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left5(%rsp)
+	jnz .Ledlanes_ifma_start_known.7		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table6(%rsp)			/* table6 points to base_comb[0] */
+	lea .L_base_digits+1*64(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to base_digits[1] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left8(%rsp)
+.Ledlanes_ifma_start_known.8:
+	mov .L_table6(%rsp),%rdi
+	add $12384,%rdi					/* table6[1][0] */
+	mov .L_digit7(%rsp),%rsi
+	add $128,%rsi					/* digit7[2] */
+	call edlanes_ifma_prefetch_base_entry		/* prefetch table6[1][digit7[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* total += +-table6[digit7] */
+	addq $12384,.L_table6(%rsp)			/* on to table6[1] */
+	addq $128,.L_digit7(%rsp)			/* on to digit7[2] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_ifma_start_known.8		/* end of the loop */
-	lea .L_aimed+10*64(%rsp),%rax
-	mov %rax,.L_digit9(%rsp)			/* digit9 points to aimed[10] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table6(%rsp),%rsi
+	mov .L_digit7(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* total += +-table6[digit7] */
 
-	/* loop, 8 times */
-	movq $8,.L_rounds_left10(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left9(%rsp)
 .Ledlanes_ifma_start_known.9:
 	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit9(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* total += +-tables[digit9[0]] */
-	addq $64,.L_digit9(%rsp)			/* on to digit9[1] */
-	subq $1,.L_rounds_left10(%rsp)
+	call edlanes_ifma_double			/* total = 2*total */
+	subq $1,.L_rounds_left9(%rsp)
 	jnz .Ledlanes_ifma_start_known.9		/* end of the loop */
+	lea .L_aimed+16*64(%rsp),%rax
+	mov %rax,.L_digit10(%rsp)			/* digit10 points to aimed[16] */
 
-	/* loop, 2 times */
-	movq $2,.L_rounds_left11(%rsp)
+	/* loop, 14 times */
+	movq $14,.L_rounds_left11(%rsp)
 .Ledlanes_ifma_start_known.10:
 	lea .L_total(%rsp),%rdi
-	call edlanes_ifma_double			/* total = 2*total */
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit10(%rsp),%rdx
+	call edlanes_ifma_add_key_entry			/* total += +-tables[digit10[0]] */
+	addq $64,.L_digit10(%rsp)			/* on to digit10[1] */
 	subq $1,.L_rounds_left11(%rsp)
 	jnz .Ledlanes_ifma_start_known.10		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table12(%rsp)			/* table12 points to base_comb[0] */
-	lea .L_base_digits+2*64(%rsp),%rax
-	mov %rax,.L_digit13(%rsp)			/* digit13 points to base_digits[2] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left14(%rsp)
-.Ledlanes_ifma_start_known.11:
-	mov .L_table12(%rsp),%rdi
-	add $12384,%rdi					/* table12[1][0] */
-	mov .L_digit13(%rsp),%rsi
-	add $256,%rsi					/* digit13[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table12[1][digit13[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table12[digit13] */
-	addq $12384,.L_table12(%rsp)			/* on to table12[1] */
-	addq $256,.L_digit13(%rsp)			/* on to digit13[4] */
-	subq $1,.L_rounds_left14(%rsp)
-	jnz .Ledlanes_ifma_start_known.11		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table12(%rsp),%rsi
-	mov .L_digit13(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table12[digit13] */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left15(%rsp)
-.Ledlanes_ifma_start_known.12:
-	lea .L_total(%rsp),%rdi
-	call edlanes_ifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_ifma_start_known.12		/* end of the loop */
-	lea .L_aimed+18*64(%rsp),%rax
-	mov %rax,.L_digit16(%rsp)			/* digit16 points to aimed[18] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left17(%rsp)
-.Ledlanes_ifma_start_known.13:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit16(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* total += +-tables[digit16[0]] */
-	addq $64,.L_digit16(%rsp)			/* on to digit16[1] */
-	subq $1,.L_rounds_left17(%rsp)
-	jnz .Ledlanes_ifma_start_known.13		/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left18(%rsp)
-.Ledlanes_ifma_start_known.14:
-	lea .L_total(%rsp),%rdi
-	call edlanes_ifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left18(%rsp)
-	jnz .Ledlanes_ifma_start_known.14		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table19(%rsp)			/* table19 points to base_comb[0] */
-	lea .L_base_digits+1*64(%rsp),%rax
-	mov %rax,.L_digit20(%rsp)			/* digit20 points to base_digits[1] */
-
-	/* loop, 7 times */
-	movq $7,.L_rounds_left21(%rsp)
-.Ledlanes_ifma_start_known.15:
-	mov .L_table19(%rsp),%rdi
-	add $12384,%rdi					/* table19[1][0] */
-	mov .L_digit20(%rsp),%rsi
-	add $256,%rsi					/* digit20[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table19[1][digit20[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table19[digit20] */
-	addq $12384,.L_table19(%rsp)			/* on to table19[1] */
-	addq $256,.L_digit20(%rsp)			/* on to digit20[4] */
-	subq $1,.L_rounds_left21(%rsp)
-	jnz .Ledlanes_ifma_start_known.15		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table19(%rsp),%rsi
-	mov .L_digit20(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table19[digit20] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left22(%rsp)
-.Ledlanes_ifma_start_known.16:
-	lea .L_total(%rsp),%rdi
-	call edlanes_ifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left22(%rsp)
-	jnz .Ledlanes_ifma_start_known.16		/* end of the loop */
-	lea .L_aimed+27*64(%rsp),%rax
-	mov %rax,.L_digit23(%rsp)			/* digit23 points to aimed[27] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left24(%rsp)
-.Ledlanes_ifma_start_known.17:
-	lea .L_total(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit23(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* total += +-tables[digit23[0]] */
-	addq $64,.L_digit23(%rsp)			/* on to digit23[1] */
-	subq $1,.L_rounds_left24(%rsp)
-	jnz .Ledlanes_ifma_start_known.17		/* end of the loop */
 
 	/* loop, 6 times */
-	movq $6,.L_rounds_left25(%rsp)
-.Ledlanes_ifma_start_known.18:
+	movq $6,.L_rounds_left12(%rsp)
+.Ledlanes_ifma_start_known.11:
 	lea .L_total(%rsp),%rdi
 	call edlanes_ifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left25(%rsp)
-	jnz .Ledlanes_ifma_start_known.18		/* end of the loop */
-	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
-	mov %rax,.L_table26(%rsp)			/* table26 points to base_comb[0] */
-	lea .L_base_digits+0*64(%rsp),%rax
-	mov %rax,.L_digit27(%rsp)			/* digit27 points to base_digits[0] */
+	subq $1,.L_rounds_left12(%rsp)
+	jnz .Ledlanes_ifma_start_known.11		/* end of the loop */
+	lea .L_aimed+30*64(%rsp),%rax
+	mov %rax,.L_digit13(%rsp)			/* digit13 points to aimed[30] */
 
-	/* loop, 7 times */
-	movq $7,.L_rounds_left28(%rsp)
-.Ledlanes_ifma_start_known.19:
-	mov .L_table26(%rsp),%rdi
-	add $12384,%rdi					/* table26[1][0] */
-	mov .L_digit27(%rsp),%rsi
-	add $256,%rsi					/* digit27[4] */
-	call edlanes_ifma_prefetch_base_entry		/* prefetch table26[1][digit27[4]] */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table26[digit27] */
-	addq $12384,.L_table26(%rsp)			/* on to table26[1] */
-	addq $256,.L_digit27(%rsp)			/* on to digit27[4] */
-	subq $1,.L_rounds_left28(%rsp)
-	jnz .Ledlanes_ifma_start_known.19		/* end of the loop */
-	lea .L_total(%rsp),%rdi
-	mov .L_table26(%rsp),%rsi
-	mov .L_digit27(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* total += +-table26[digit27] */
-	lea .L_aimed+36*64(%rsp),%rax
-	mov %rax,.L_digit29(%rsp)			/* digit29 points to aimed[36] */
-
-	/* loop, 9 times */
-	movq $9,.L_rounds_left30(%rsp)
-.Ledlanes_ifma_start_known.20:
+	/* loop, 15 times */
+	movq $15,.L_rounds_left14(%rsp)
+.Ledlanes_ifma_start_known.12:
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
-	mov .L_digit29(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* total += +-tables[digit29[0]] */
-	addq $64,.L_digit29(%rsp)			/* on to digit29[1] */
-	subq $1,.L_rounds_left30(%rsp)
-	jnz .Ledlanes_ifma_start_known.20		/* end of the loop */
+	mov .L_digit13(%rsp),%rdx
+	call edlanes_ifma_add_key_entry			/* total += +-tables[digit13[0]] */
+	addq $64,.L_digit13(%rsp)			/* on to digit13[1] */
+	subq $1,.L_rounds_left14(%rsp)
+	jnz .Ledlanes_ifma_start_known.12		/* end of the loop */
+	lea edlanes_base_comb(%rip),%rax		/* base_comb[0] */
+	mov %rax,.L_table15(%rsp)			/* table15 points to base_comb[0] */
+	lea .L_base_digits+0*64(%rsp),%rax
+	mov %rax,.L_digit16(%rsp)			/* digit16 points to base_digits[0] */
+
+	/* loop, 15 times */
+	movq $15,.L_rounds_left17(%rsp)
+.Ledlanes_ifma_start_known.13:
+	mov .L_table15(%rsp),%rdi
+	add $12384,%rdi					/* table15[1][0] */
+	mov .L_digit16(%rsp),%rsi
+	add $128,%rsi					/* digit16[2] */
+	call edlanes_ifma_prefetch_base_entry		/* prefetch table15[1][digit16[2]] */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* total += +-table15[digit16] */
+	addq $12384,.L_table15(%rsp)			/* on to table15[1] */
+	addq $128,.L_digit16(%rsp)			/* on to digit16[2] */
+	subq $1,.L_rounds_left17(%rsp)
+	jnz .Ledlanes_ifma_start_known.13		/* end of the loop */
+	lea .L_total(%rsp),%rdi
+	mov .L_table15(%rsp),%rsi
+	mov .L_digit16(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* total += +-table15[digit16] */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
-.Ledlanes_ifma_start_known.21:
+.Ledlanes_ifma_start_known.14:
 	mov .L_pending(%rsp),%rdi
 	add $320,%rdi					/* Y3, in pending.point.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -23875,7 +23853,7 @@ edlanes_ifma_start_known:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_ifma_mul				/* Z3 = F1*G1 */
-.Ledlanes_ifma_start_known.22:
+.Ledlanes_ifma_start_known.15:
 	/* end of project */
 	mov .L_pending(%rsp),%rdi
 	add $960,%rdi					/* pending.earlier */
@@ -23886,8 +23864,8 @@ edlanes_ifma_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $640,%rdx					/* pending.point.z */
 	call edlanes_ifma_mul				/* product = product*pending.point.z */
-	add $10744,%rsp
-	.cfi_adjust_cfa_offset -10744
+	add $10616,%rsp
+	.cfi_adjust_cfa_offset -10616
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_start_known, . - edlanes_ifma_start_known
@@ -24093,9 +24071,9 @@ edlanes_ifma_match_commitments:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 1280 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 15744 bytes. Instructions: 56.
+ * Stack: 15552 bytes. Instructions: 56.
  */
 	.section .text.edlanes_ifma_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -24390,7 +24368,7 @@ edlanes_ifma_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 4288 bytes. Instructions: 353. Predicted on zen5: 476 cycles.
+ * Stack: 4288 bytes. Instructions: 348. Predicted on zen5: 479 cycles.
  */
 	.section .text.edlanes_ifma_deal_digits, "ax", @progbits
 	.p2align 6
@@ -24430,36 +24408,69 @@ edlanes_ifma_deal_digits:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
 	vpternlogq $172,.L_base_digits+0*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[0] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm2
+	vpternlogq $172,.L_base_digits+16*64(%rsp),%zmm0,%zmm2	/* blend(0, base_digits[16] in A) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+4*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+8*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[8] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+12*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+16*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[16] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+20*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[16] in ), base_digits[20] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+24*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[24] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+28*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[24] in ), base_digits[28] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,(%rdi)				/* hands.base[0] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm3	/* blend(0, 12384 in B) */
+	vpbroadcastq .Ledlanes_ifma_pool.table_at_111456(%rip),%zmm4
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm5
+	vpternlogq $202,.Ledlanes_ifma_pool.table_at_99072(%rip){1to8},%zmm4,%zmm5	/* v11 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm6
+	vpternlogq $172,.L_base_digits+2*64(%rsp),%zmm1,%zmm6	/* v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm7
+	vpternlogq $172,.L_base_digits+18*64(%rsp),%zmm2,%zmm7	/* v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm8
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm3,%zmm8	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_123840(%rip){1to8},%zmm5,%zmm9	/* blend(v11, table_at_123840 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_base_digits+4*64(%rsp),%zmm6,%zmm10	/* blend(v1, base_digits[4] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm11
+	vpternlogq $172,.L_base_digits+20*64(%rsp),%zmm7,%zmm11	/* blend(v7, base_digits[20] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm12
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm8,%zmm12	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_136224(%rip){1to8},%zmm9,%zmm13	/* v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_base_digits+6*64(%rsp),%zmm10,%zmm14	/* v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm15
+	vpternlogq $172,.L_base_digits+22*64(%rsp),%zmm11,%zmm15	/* v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm16
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm12,%zmm16	/* blend(v5, 49536 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_148608(%rip){1to8},%zmm13,%zmm17	/* blend(v12, table_at_148608 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_base_digits+8*64(%rsp),%zmm14,%zmm18	/* blend(v2, base_digits[8] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm19
+	vpternlogq $172,.L_base_digits+24*64(%rsp),%zmm15,%zmm19	/* blend(v8, base_digits[24] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm20
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm16,%zmm20	/* blend(blend(v5, 49536 in ), 61920 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_160992(%rip){1to8},%zmm17,%zmm21	/* v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_base_digits+10*64(%rsp),%zmm18,%zmm22	/* v3 = blend(blend(v2, base_digits[8] in ), base_digits[10] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm23
+	vpternlogq $172,.L_base_digits+26*64(%rsp),%zmm19,%zmm23	/* v9 = blend(blend(v8, base_digits[24] in ), base_digits[26] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm24
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm20,%zmm24	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_173376(%rip){1to8},%zmm21,%zmm25	/* blend(v13, table_at_173376 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm26
+	vpternlogq $172,.L_base_digits+12*64(%rsp),%zmm22,%zmm26	/* blend(v3, base_digits[12] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm27
+	vpternlogq $172,.L_base_digits+28*64(%rsp),%zmm23,%zmm27	/* blend(v9, base_digits[28] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm24,%zmm28	/* blend(v6, table_at_86688 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm29
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_185760(%rip){1to8},%zmm25,%zmm29	/* v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm30
+	vpternlogq $172,.L_base_digits+14*64(%rsp),%zmm26,%zmm30	/* v4 = blend(blend(v3, base_digits[12] in ), base_digits[14] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm31
+	vpternlogq $172,.L_base_digits+30*64(%rsp),%zmm27,%zmm31	/* v10 = blend(blend(v9, base_digits[28] in ), base_digits[30] in ) */
+	vpaddq %zmm28,%zmm30,%zmm0			/* v4 + blend(v6, table_at_86688 in ) */
+	vpaddq %zmm29,%zmm31,%zmm4			/* v10 + v14 */
+	vmovdqu64 %zmm0,(%rdi)				/* hands.base[0][0] = v4 + blend(v6, table_at_86688 in ) */
+	vmovdqu64 %zmm4,64(%rdi)			/* hands.base[0][1] = v10 + v14 */
 .Ledlanes_ifma_deal_digits.1:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
@@ -24468,74 +24479,141 @@ edlanes_ifma_deal_digits:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
 	vpternlogq $172,.L_base_digits+1*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[1] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm2
+	vpternlogq $172,.L_base_digits+17*64(%rsp),%zmm0,%zmm2	/* blend(0, base_digits[17] in A) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+5*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+9*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[9] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+13*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+17*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[17] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+21*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[17] in ), base_digits[21] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+25*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[25] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+29*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[25] in ), base_digits[29] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,64(%rdi)			/* hands.base[1] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm3	/* blend(0, 12384 in B) */
+	vpbroadcastq .Ledlanes_ifma_pool.table_at_111456(%rip),%zmm4
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm5
+	vpternlogq $202,.Ledlanes_ifma_pool.table_at_99072(%rip){1to8},%zmm4,%zmm5	/* v11 = blend(table_at_99072, table_at_111456 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm6
+	vpternlogq $172,.L_base_digits+3*64(%rsp),%zmm1,%zmm6	/* v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm7
+	vpternlogq $172,.L_base_digits+19*64(%rsp),%zmm2,%zmm7	/* v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm8
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm3,%zmm8	/* blend(blend(0, 12384 in B), 24768 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_123840(%rip){1to8},%zmm5,%zmm9	/* blend(v11, table_at_123840 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_base_digits+5*64(%rsp),%zmm6,%zmm10	/* blend(v1, base_digits[5] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm11
+	vpternlogq $172,.L_base_digits+21*64(%rsp),%zmm7,%zmm11	/* blend(v7, base_digits[21] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm12
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm8,%zmm12	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_136224(%rip){1to8},%zmm9,%zmm13	/* v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_base_digits+7*64(%rsp),%zmm10,%zmm14	/* v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm15
+	vpternlogq $172,.L_base_digits+23*64(%rsp),%zmm11,%zmm15	/* v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm16
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm12,%zmm16	/* blend(v5, 49536 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_148608(%rip){1to8},%zmm13,%zmm17	/* blend(v12, table_at_148608 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_base_digits+9*64(%rsp),%zmm14,%zmm18	/* blend(v2, base_digits[9] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm19
+	vpternlogq $172,.L_base_digits+25*64(%rsp),%zmm15,%zmm19	/* blend(v8, base_digits[25] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm20
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm16,%zmm20	/* blend(blend(v5, 49536 in ), 61920 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_160992(%rip){1to8},%zmm17,%zmm21	/* v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_base_digits+11*64(%rsp),%zmm18,%zmm22	/* v3 = blend(blend(v2, base_digits[9] in ), base_digits[11] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm23
+	vpternlogq $172,.L_base_digits+27*64(%rsp),%zmm19,%zmm23	/* v9 = blend(blend(v8, base_digits[25] in ), base_digits[27] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm24
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm20,%zmm24	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_173376(%rip){1to8},%zmm21,%zmm25	/* blend(v13, table_at_173376 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm26
+	vpternlogq $172,.L_base_digits+13*64(%rsp),%zmm22,%zmm26	/* blend(v3, base_digits[13] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm27
+	vpternlogq $172,.L_base_digits+29*64(%rsp),%zmm23,%zmm27	/* blend(v9, base_digits[29] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm24,%zmm28	/* blend(v6, table_at_86688 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm29
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_185760(%rip){1to8},%zmm25,%zmm29	/* v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm30
+	vpternlogq $172,.L_base_digits+15*64(%rsp),%zmm26,%zmm30	/* v4 = blend(blend(v3, base_digits[13] in ), base_digits[15] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm31
+	vpternlogq $172,.L_base_digits+31*64(%rsp),%zmm27,%zmm31	/* v10 = blend(blend(v9, base_digits[29] in ), base_digits[31] in ) */
+	vpaddq %zmm28,%zmm30,%zmm0			/* v4 + blend(v6, table_at_86688 in ) */
+	vpaddq %zmm29,%zmm31,%zmm4			/* v10 + v14 */
+	vmovdqu64 %zmm0,128(%rdi)			/* hands.base[1][0] = v4 + blend(v6, table_at_86688 in ) */
+	vmovdqu64 %zmm4,192(%rdi)			/* hands.base[1][1] = v10 + v14 */
 .Ledlanes_ifma_deal_digits.3:
+	lea .L_plain(%rsp),%rdi
+	lea .L_h(%rsp),%rsi
+	call edlanes_ifma_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_ifma_deal_digits.4:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_base_digits+2*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[2] in A) */
+	vpternlogq $172,.L_plain+0*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[0] in A) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+6*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+10*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[10] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+14*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+18*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[18] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+22*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[18] in ), base_digits[22] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+26*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[26] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+30*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[26] in ), base_digits[30] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,128(%rdi)			/* hands.base[2] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm3
+	vpternlogq $172,.L_plain+24*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[24] in A) */
+	vpbroadcastq .Ledlanes_ifma_pool.table_at_28512(%rip),%zmm4
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm5
+	vpternlogq $202,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm4,%zmm5	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm6
+	vpternlogq $172,.L_plain+3*64(%rsp),%zmm1,%zmm6	/* v1 = blend(blend(0, plain[0] in A), plain[3] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_6336(%rip){1to8},%zmm2,%zmm7	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm8
+	vpternlogq $172,.L_plain+27*64(%rsp),%zmm3,%zmm8	/* v7 = blend(blend(0, plain[24] in A), plain[27] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_31680(%rip){1to8},%zmm5,%zmm9	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_plain+6*64(%rsp),%zmm6,%zmm10	/* blend(v1, plain[6] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_9504(%rip){1to8},%zmm7,%zmm11	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm12
+	vpternlogq $172,.L_plain+30*64(%rsp),%zmm8,%zmm12	/* blend(v7, plain[30] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_34848(%rip){1to8},%zmm9,%zmm13	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_plain+9*64(%rsp),%zmm10,%zmm14	/* v2 = blend(blend(v1, plain[6] in C), plain[9] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm11,%zmm15	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm16
+	vpternlogq $172,.L_plain+33*64(%rsp),%zmm12,%zmm16	/* v8 = blend(blend(v7, plain[30] in C), plain[33] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_38016(%rip){1to8},%zmm13,%zmm17	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_plain+12*64(%rsp),%zmm14,%zmm18	/* blend(v2, plain[12] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_15840(%rip){1to8},%zmm15,%zmm19	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm20
+	vpternlogq $172,.L_plain+36*64(%rsp),%zmm16,%zmm20	/* blend(v8, plain[36] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_41184(%rip){1to8},%zmm17,%zmm21	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_plain+15*64(%rsp),%zmm18,%zmm22	/* v3 = blend(blend(v2, plain[12] in ), plain[15] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_19008(%rip){1to8},%zmm19,%zmm23	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm24
+	vpternlogq $172,.L_plain+39*64(%rsp),%zmm20,%zmm24	/* v9 = blend(blend(v8, plain[36] in ), plain[39] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_44352(%rip){1to8},%zmm21,%zmm25	/* blend(v11, 44352 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm26
+	vpternlogq $172,.L_plain+18*64(%rsp),%zmm22,%zmm26	/* blend(v3, plain[18] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm27
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_22176(%rip){1to8},%zmm23,%zmm27	/* blend(v6, 22176 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm28
+	vpternlogq $172,.L_plain+42*64(%rsp),%zmm24,%zmm28	/* blend(v9, plain[42] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm29
+	vpternlogq $172,.L_plain+21*64(%rsp),%zmm26,%zmm29	/* v4 = blend(blend(v3, plain[18] in ), plain[21] in ) */
+	vpaddq %zmm25,%zmm28,%zmm30			/* v12 = blend(v9, plain[42] in ) + blend(v11, 44352 in ) */
+	vpaddq %zmm27,%zmm29,%zmm31			/* v4 + blend(v6, 22176 in ) */
+	vpaddq .L_offset+0*64(%rsp),%zmm30,%zmm0	/* v12 + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm31,%zmm4	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm0,576(%rdi)			/* hands.key[5] = v12 + offset[0] */
+	vmovdqu64 %zmm4,512(%rdi)			/* hands.key[4] = (v4 + blend(v6, 22176 in )) + offset[0] */
 .Ledlanes_ifma_deal_digits.5:
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
@@ -24543,259 +24621,138 @@ edlanes_ifma_deal_digits:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_base_digits+3*64(%rsp),%zmm0,%zmm1	/* blend(0, base_digits[3] in A) */
+	vpternlogq $172,.L_plain+1*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[1] in A) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12384(%rip){1to8},%zmm0,%zmm2	/* blend(0, 12384 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_base_digits+7*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_24768(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 12384 in B), 24768 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_base_digits+11*64(%rsp),%zmm3,%zmm5	/* blend(v1, base_digits[11] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_37152(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_base_digits+15*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_49536(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 49536 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_base_digits+19*64(%rsp),%zmm7,%zmm9	/* blend(v2, base_digits[19] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_61920(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 49536 in ), 61920 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_base_digits+23*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, base_digits[19] in ), base_digits[23] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_74304(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_base_digits+27*64(%rsp),%zmm11,%zmm13	/* blend(v3, base_digits[27] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_86688(%rip){1to8},%zmm12,%zmm14	/* blend(v6, table_at_86688 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_base_digits+31*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, base_digits[27] in ), base_digits[31] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, table_at_86688 in ) */
-	vmovdqu64 %zmm16,192(%rdi)			/* hands.base[3] = v4 + blend(v6, table_at_86688 in ) */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm3
+	vpternlogq $172,.L_plain+25*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[25] in A) */
+	vpbroadcastq .Ledlanes_ifma_pool.table_at_28512(%rip),%zmm4
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm5
+	vpternlogq $202,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm4,%zmm5	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm6
+	vpternlogq $172,.L_plain+4*64(%rsp),%zmm1,%zmm6	/* v1 = blend(blend(0, plain[1] in A), plain[4] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm7
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_6336(%rip){1to8},%zmm2,%zmm7	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm8
+	vpternlogq $172,.L_plain+28*64(%rsp),%zmm3,%zmm8	/* v7 = blend(blend(0, plain[25] in A), plain[28] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_31680(%rip){1to8},%zmm5,%zmm9	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_plain+7*64(%rsp),%zmm6,%zmm10	/* blend(v1, plain[7] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_9504(%rip){1to8},%zmm7,%zmm11	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm12
+	vpternlogq $172,.L_plain+31*64(%rsp),%zmm8,%zmm12	/* blend(v7, plain[31] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_34848(%rip){1to8},%zmm9,%zmm13	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_plain+10*64(%rsp),%zmm10,%zmm14	/* v2 = blend(blend(v1, plain[7] in C), plain[10] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm11,%zmm15	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm16
+	vpternlogq $172,.L_plain+34*64(%rsp),%zmm12,%zmm16	/* v8 = blend(blend(v7, plain[31] in C), plain[34] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_38016(%rip){1to8},%zmm13,%zmm17	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_plain+13*64(%rsp),%zmm14,%zmm18	/* blend(v2, plain[13] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_15840(%rip){1to8},%zmm15,%zmm19	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm20
+	vpternlogq $172,.L_plain+37*64(%rsp),%zmm16,%zmm20	/* blend(v8, plain[37] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_41184(%rip){1to8},%zmm17,%zmm21	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_plain+16*64(%rsp),%zmm18,%zmm22	/* v3 = blend(blend(v2, plain[13] in ), plain[16] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_19008(%rip){1to8},%zmm19,%zmm23	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm24
+	vpternlogq $172,.L_plain+40*64(%rsp),%zmm20,%zmm24	/* v9 = blend(blend(v8, plain[37] in ), plain[40] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.L_plain+19*64(%rsp),%zmm22,%zmm25	/* blend(v3, plain[19] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm26
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_22176(%rip){1to8},%zmm23,%zmm26	/* blend(v6, 22176 in ) */
+	vpaddq %zmm21,%zmm24,%zmm27			/* v9 + v11 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.L_plain+22*64(%rsp),%zmm25,%zmm28	/* v4 = blend(blend(v3, plain[19] in ), plain[22] in ) */
+	vpaddq .L_offset+0*64(%rsp),%zmm27,%zmm29	/* (v9 + v11) + offset[0] */
+	vpaddq %zmm26,%zmm28,%zmm30			/* v4 + blend(v6, 22176 in ) */
+	vmovdqu64 %zmm29,448(%rdi)			/* hands.key[3] = (v9 + v11) + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm30,%zmm31	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm31,384(%rdi)			/* hands.key[2] = (v4 + blend(v6, 22176 in )) + offset[0] */
 .Ledlanes_ifma_deal_digits.7:
-	lea .L_plain(%rsp),%rdi
-	lea .L_h(%rsp),%rsi
-	call edlanes_ifma_recode_key			/* plain = the signed digits of h */
 
 	/* block: deal a round's digits to the lanes, and aim each at its table */
 .Ledlanes_ifma_deal_digits.8:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+0*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[0] in A) */
+	vpternlogq $172,.L_plain+2*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[2] in A) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_3168(%rip){1to8},%zmm0,%zmm2	/* blend(0, 3168 in B) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm3
-	vpternlogq $172,.L_plain+40*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[40] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm4
-	vpternlogq $172,.L_plain+5*64(%rsp),%zmm1,%zmm4	/* v1 = blend(blend(0, plain[0] in A), plain[5] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_8448(%rip){1to8},%zmm2,%zmm5	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpaddq .Ledlanes_ifma_pool.table_at_33792(%rip){1to8},%zmm3,%zmm6	/* blend(0, plain[40] in A) + 33792 */
+	vpternlogq $172,.L_plain+26*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[26] in A) */
+	vpbroadcastq .Ledlanes_ifma_pool.table_at_28512(%rip),%zmm4
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm5
+	vpternlogq $202,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm4,%zmm5	/* blend(25344, 28512 in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm6
+	vpternlogq $172,.L_plain+5*64(%rsp),%zmm1,%zmm6	/* v1 = blend(blend(0, plain[2] in A), plain[5] in B) */
 	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm7
-	vpternlogq $172,.L_plain+10*64(%rsp),%zmm4,%zmm7	/* blend(v1, plain[10] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm5,%zmm8	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpaddq .L_offset+0*64(%rsp),%zmm6,%zmm9		/* v7 = (blend(0, plain[40] in A) + 33792) + offset[0] */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm10
-	vpternlogq $172,.L_plain+15*64(%rsp),%zmm7,%zmm10	/* v2 = blend(blend(v1, plain[10] in C), plain[15] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm11
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_16896(%rip){1to8},%zmm8,%zmm11	/* blend(v5, 16896 in ) */
-	vmovdqu64 %zmm9,704(%rdi)			/* hands.key[7] = v7 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm12
-	vpternlogq $172,.L_plain+20*64(%rsp),%zmm10,%zmm12	/* blend(v2, plain[20] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm13
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_21120(%rip){1to8},%zmm11,%zmm13	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm14
-	vpternlogq $172,.L_plain+25*64(%rsp),%zmm12,%zmm14	/* v3 = blend(blend(v2, plain[20] in ), plain[25] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm15
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm13,%zmm15	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm16
-	vpternlogq $172,.L_plain+30*64(%rsp),%zmm14,%zmm16	/* blend(v3, plain[30] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm17
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_29568(%rip){1to8},%zmm15,%zmm17	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm18
-	vpternlogq $172,.L_plain+35*64(%rsp),%zmm16,%zmm18	/* v4 = blend(blend(v3, plain[30] in ), plain[35] in ) */
-	vpaddq %zmm17,%zmm18,%zmm19			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm19,%zmm20	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,640(%rdi)			/* hands.key[6] = (v4 + blend(v6, 29568 in )) + offset[0] */
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_6336(%rip){1to8},%zmm2,%zmm7	/* blend(blend(0, 3168 in B), 6336 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm8
+	vpternlogq $172,.L_plain+29*64(%rsp),%zmm3,%zmm8	/* v7 = blend(blend(0, plain[26] in A), plain[29] in B) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm9
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_31680(%rip){1to8},%zmm5,%zmm9	/* v10 = blend(blend(25344, 28512 in B), 31680 in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm10
+	vpternlogq $172,.L_plain+8*64(%rsp),%zmm6,%zmm10	/* blend(v1, plain[8] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm11
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_9504(%rip){1to8},%zmm7,%zmm11	/* v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm12
+	vpternlogq $172,.L_plain+32*64(%rsp),%zmm8,%zmm12	/* blend(v7, plain[32] in C) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm13
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_34848(%rip){1to8},%zmm9,%zmm13	/* blend(v10, 34848 in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm14
+	vpternlogq $172,.L_plain+11*64(%rsp),%zmm10,%zmm14	/* v2 = blend(blend(v1, plain[8] in C), plain[11] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm15
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm11,%zmm15	/* blend(v5, 12672 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm16
+	vpternlogq $172,.L_plain+35*64(%rsp),%zmm12,%zmm16	/* v8 = blend(blend(v7, plain[32] in C), plain[35] in D) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm17
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_38016(%rip){1to8},%zmm13,%zmm17	/* blend(blend(v10, 34848 in D), 38016 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm18
+	vpternlogq $172,.L_plain+14*64(%rsp),%zmm14,%zmm18	/* blend(v2, plain[14] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm19
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_15840(%rip){1to8},%zmm15,%zmm19	/* blend(blend(v5, 12672 in ), 15840 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm20
+	vpternlogq $172,.L_plain+38*64(%rsp),%zmm16,%zmm20	/* blend(v8, plain[38] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm21
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_41184(%rip){1to8},%zmm17,%zmm21	/* v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm22
+	vpternlogq $172,.L_plain+17*64(%rsp),%zmm18,%zmm22	/* v3 = blend(blend(v2, plain[14] in ), plain[17] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm23
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_19008(%rip){1to8},%zmm19,%zmm23	/* v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm24
+	vpternlogq $172,.L_plain+41*64(%rsp),%zmm20,%zmm24	/* v9 = blend(blend(v8, plain[38] in ), plain[41] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm25
+	vpternlogq $172,.L_plain+20*64(%rsp),%zmm22,%zmm25	/* blend(v3, plain[20] in ) */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm26
+	vpternlogq $172,.Ledlanes_ifma_pool.table_at_22176(%rip){1to8},%zmm23,%zmm26	/* blend(v6, 22176 in ) */
+	vpaddq %zmm21,%zmm24,%zmm27			/* v9 + v11 */
+	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm28
+	vpternlogq $172,.L_plain+23*64(%rsp),%zmm25,%zmm28	/* v4 = blend(blend(v3, plain[20] in ), plain[23] in ) */
+	vpaddq .L_offset+0*64(%rsp),%zmm27,%zmm29	/* (v9 + v11) + offset[0] */
+	vpaddq %zmm26,%zmm28,%zmm30			/* v4 + blend(v6, 22176 in ) */
+	vmovdqu64 %zmm29,320(%rdi)			/* hands.key[1] = (v9 + v11) + offset[0] */
+	vpaddq .L_offset+0*64(%rsp),%zmm30,%zmm31	/* (v4 + blend(v6, 22176 in )) + offset[0] */
+	vmovdqu64 %zmm31,256(%rdi)			/* hands.key[0] = (v4 + blend(v6, 22176 in )) + offset[0] */
 .Ledlanes_ifma_deal_digits.9:
 
-	/* block: deal a round's digits to the lanes, and aim each at its table */
+	/* block: nothing follows the last digit */
 .Ledlanes_ifma_deal_digits.10:
 	mov .L_hands(%rsp),%rdi
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+1*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[1] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm3
-	vpternlogq $172,.L_plain+41*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[41] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm4
-	vpternlogq $172,.L_plain+6*64(%rsp),%zmm1,%zmm4	/* v1 = blend(blend(0, plain[1] in A), plain[6] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_8448(%rip){1to8},%zmm2,%zmm5	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpaddq .Ledlanes_ifma_pool.table_at_33792(%rip){1to8},%zmm3,%zmm6	/* blend(0, plain[41] in A) + 33792 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm7
-	vpternlogq $172,.L_plain+11*64(%rsp),%zmm4,%zmm7	/* blend(v1, plain[11] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm5,%zmm8	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpaddq .L_offset+0*64(%rsp),%zmm6,%zmm9		/* v7 = (blend(0, plain[41] in A) + 33792) + offset[0] */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm10
-	vpternlogq $172,.L_plain+16*64(%rsp),%zmm7,%zmm10	/* v2 = blend(blend(v1, plain[11] in C), plain[16] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm11
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_16896(%rip){1to8},%zmm8,%zmm11	/* blend(v5, 16896 in ) */
-	vmovdqu64 %zmm9,576(%rdi)			/* hands.key[5] = v7 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm12
-	vpternlogq $172,.L_plain+21*64(%rsp),%zmm10,%zmm12	/* blend(v2, plain[21] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm13
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_21120(%rip){1to8},%zmm11,%zmm13	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm14
-	vpternlogq $172,.L_plain+26*64(%rsp),%zmm12,%zmm14	/* v3 = blend(blend(v2, plain[21] in ), plain[26] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm15
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm13,%zmm15	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm16
-	vpternlogq $172,.L_plain+31*64(%rsp),%zmm14,%zmm16	/* blend(v3, plain[31] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm17
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_29568(%rip){1to8},%zmm15,%zmm17	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm18
-	vpternlogq $172,.L_plain+36*64(%rsp),%zmm16,%zmm18	/* v4 = blend(blend(v3, plain[31] in ), plain[36] in ) */
-	vpaddq %zmm17,%zmm18,%zmm19			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm19,%zmm20	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,512(%rdi)			/* hands.key[4] = (v4 + blend(v6, 29568 in )) + offset[0] */
+	vmovdqu64 %zmm0,640(%rdi)			/* hands.key[6] = 0 */
+	vmovdqu64 %zmm0,704(%rdi)			/* hands.key[7] = 0 */
 .Ledlanes_ifma_deal_digits.11:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_ifma_deal_digits.12:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+2*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[2] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm3
-	vpternlogq $172,.L_plain+42*64(%rsp),%zmm0,%zmm3	/* blend(0, plain[42] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm4
-	vpternlogq $172,.L_plain+7*64(%rsp),%zmm1,%zmm4	/* v1 = blend(blend(0, plain[2] in A), plain[7] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_8448(%rip){1to8},%zmm2,%zmm5	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vpaddq .Ledlanes_ifma_pool.table_at_33792(%rip){1to8},%zmm3,%zmm6	/* blend(0, plain[42] in A) + 33792 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm7
-	vpternlogq $172,.L_plain+12*64(%rsp),%zmm4,%zmm7	/* blend(v1, plain[12] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm5,%zmm8	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vpaddq .L_offset+0*64(%rsp),%zmm6,%zmm9		/* v7 = (blend(0, plain[42] in A) + 33792) + offset[0] */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm10
-	vpternlogq $172,.L_plain+17*64(%rsp),%zmm7,%zmm10	/* v2 = blend(blend(v1, plain[12] in C), plain[17] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm11
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_16896(%rip){1to8},%zmm8,%zmm11	/* blend(v5, 16896 in ) */
-	vmovdqu64 %zmm9,448(%rdi)			/* hands.key[3] = v7 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm12
-	vpternlogq $172,.L_plain+22*64(%rsp),%zmm10,%zmm12	/* blend(v2, plain[22] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm13
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_21120(%rip){1to8},%zmm11,%zmm13	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm14
-	vpternlogq $172,.L_plain+27*64(%rsp),%zmm12,%zmm14	/* v3 = blend(blend(v2, plain[22] in ), plain[27] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm15
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm13,%zmm15	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm16
-	vpternlogq $172,.L_plain+32*64(%rsp),%zmm14,%zmm16	/* blend(v3, plain[32] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm17
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_29568(%rip){1to8},%zmm15,%zmm17	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm18
-	vpternlogq $172,.L_plain+37*64(%rsp),%zmm16,%zmm18	/* v4 = blend(blend(v3, plain[32] in ), plain[37] in ) */
-	vpaddq %zmm17,%zmm18,%zmm19			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm19,%zmm20	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm20,384(%rdi)			/* hands.key[2] = (v4 + blend(v6, 29568 in )) + offset[0] */
-.Ledlanes_ifma_deal_digits.13:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_ifma_deal_digits.14:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+3*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[3] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+8*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[3] in A), plain[8] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+13*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[13] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+18*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[13] in C), plain[18] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+23*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[23] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+28*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[23] in ), plain[28] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+33*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[33] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+38*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[33] in ), plain[38] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm16,%zmm17	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm17,320(%rdi)			/* hands.key[1] = (v4 + blend(v6, 29568 in )) + offset[0] */
-.Ledlanes_ifma_deal_digits.15:
-
-	/* block: deal a round's digits to the lanes, and aim each at its table */
-.Ledlanes_ifma_deal_digits.16:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_0(%rip),%zmm1
-	vpternlogq $172,.L_plain+4*64(%rsp),%zmm0,%zmm1	/* blend(0, plain[4] in A) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm2
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_4224(%rip){1to8},%zmm0,%zmm2	/* blend(0, 4224 in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_1(%rip),%zmm3
-	vpternlogq $172,.L_plain+9*64(%rsp),%zmm1,%zmm3	/* v1 = blend(blend(0, plain[4] in A), plain[9] in B) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm4
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_8448(%rip){1to8},%zmm2,%zmm4	/* blend(blend(0, 4224 in B), 8448 in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_2(%rip),%zmm5
-	vpternlogq $172,.L_plain+14*64(%rsp),%zmm3,%zmm5	/* blend(v1, plain[14] in C) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm6
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_12672(%rip){1to8},%zmm4,%zmm6	/* v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_3(%rip),%zmm7
-	vpternlogq $172,.L_plain+19*64(%rsp),%zmm5,%zmm7	/* v2 = blend(blend(v1, plain[14] in C), plain[19] in D) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm8
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_16896(%rip){1to8},%zmm6,%zmm8	/* blend(v5, 16896 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_4(%rip),%zmm9
-	vpternlogq $172,.L_plain+24*64(%rsp),%zmm7,%zmm9	/* blend(v2, plain[24] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm10
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_21120(%rip){1to8},%zmm8,%zmm10	/* blend(blend(v5, 16896 in ), 21120 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_5(%rip),%zmm11
-	vpternlogq $172,.L_plain+29*64(%rsp),%zmm9,%zmm11	/* v3 = blend(blend(v2, plain[24] in ), plain[29] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm12
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_25344(%rip){1to8},%zmm10,%zmm12	/* v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_6(%rip),%zmm13
-	vpternlogq $172,.L_plain+34*64(%rsp),%zmm11,%zmm13	/* blend(v3, plain[34] in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm14
-	vpternlogq $172,.Ledlanes_ifma_pool.table_at_29568(%rip){1to8},%zmm12,%zmm14	/* blend(v6, 29568 in ) */
-	vmovdqu64 .Ledlanes_ifma_pool.lanes_7(%rip),%zmm15
-	vpternlogq $172,.L_plain+39*64(%rsp),%zmm13,%zmm15	/* v4 = blend(blend(v3, plain[34] in ), plain[39] in ) */
-	vpaddq %zmm14,%zmm15,%zmm16			/* v4 + blend(v6, 29568 in ) */
-	vpaddq .L_offset+0*64(%rsp),%zmm16,%zmm17	/* (v4 + blend(v6, 29568 in )) + offset[0] */
-	vmovdqu64 %zmm17,256(%rdi)			/* hands.key[0] = (v4 + blend(v6, 29568 in )) + offset[0] */
-.Ledlanes_ifma_deal_digits.17:
-
-	/* block: nothing follows the last digit */
-.Ledlanes_ifma_deal_digits.18:
-	mov .L_hands(%rsp),%rdi
-	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
-	vmovdqu64 %zmm0,768(%rdi)			/* hands.key[8] = 0 */
-	vmovdqu64 %zmm0,832(%rdi)			/* hands.key[9] = 0 */
-.Ledlanes_ifma_deal_digits.19:
 	add $3896,%rsp
 	.cfi_adjust_cfa_offset -3896
 	ret
@@ -25094,8 +25051,8 @@ edlanes_ifma_sum_lanes:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 8136 bytes. Instructions: 155. Predicted on zen5: 8736 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 7944 bytes. Instructions: 118. Predicted on zen5: 5980 cycles.
  */
 	.section .text.edlanes_ifma_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -25104,30 +25061,23 @@ edlanes_ifma_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 896
-	.set .L_pending, 2176
-	.set .L_product, 2184
-	.set .L_pack, 2192
-	.set .L_tables, 2200
-	.set .L_digit0, 2208
-	.set .L_rounds_left1, 2216
-	.set .L_rounds_left2, 2224
-	.set .L_digit3, 2232
-	.set .L_rounds_left4, 2240
-	.set .L_rounds_left5, 2248
-	.set .L_rounds_left6, 2256
-	.set .L_digit7, 2264
-	.set .L_rounds_left8, 2272
-	.set .L_rounds_left9, 2280
-	.set .L_rounds_left10, 2288
-	.set .L_digit11, 2296
-	.set .L_rounds_left12, 2304
-	.set .L_rounds_left13, 2312
-	.set .L_digit14, 2320
-	.set .L_rounds_left15, 2328
+	.set .L_sums, 768
+	.set .L_pending, 2048
+	.set .L_product, 2056
+	.set .L_pack, 2064
+	.set .L_tables, 2072
+	.set .L_digit0, 2080
+	.set .L_rounds_left1, 2088
+	.set .L_rounds_left2, 2096
+	.set .L_rounds_left3, 2104
+	.set .L_digit4, 2112
+	.set .L_rounds_left5, 2120
+	.set .L_rounds_left6, 2128
+	.set .L_digit7, 2136
+	.set .L_rounds_left8, 2144
 	.cfi_startproc
-	sub $2360,%rsp
-	.cfi_adjust_cfa_offset 2360
+	sub $2168,%rsp
+	.cfi_adjust_cfa_offset 2168
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -25154,30 +25104,24 @@ edlanes_ifma_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+5*64(%rsp),%rsi
 	call edlanes_ifma_prefetch_key_entry		/* prefetch tables[hands.key[5]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+6*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_key_entry		/* prefetch tables[hands.key[6]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+7*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_key_entry		/* prefetch tables[hands.key[7]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[3]] */
+	lea .L_hands_base+1*128+1*64(%rsp),%rsi
+	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[2]] */
+	lea .L_hands_base+1*128+0*64(%rsp),%rsi
+	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][0]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1]] */
+	lea .L_hands_base+0*128+1*64(%rsp),%rsi
+	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][1]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64(%rsp),%rsi
-	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0]] */
+	lea .L_hands_base+0*128+0*64(%rsp),%rsi
+	call edlanes_ifma_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+3*64(%rsp),%rdx
-	call edlanes_ifma_take_base_entry		/* sums = +-base_comb[0][hands.base[3]] */
-	lea .L_hands_key+0*64(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[0] */
+	mov .L_tables(%rsp),%rsi
+	lea .L_hands_key+0*64(%rsp),%rdx
+	call edlanes_ifma_take_key_entry		/* sums = +-tables[hands.key[0][0]] */
+	lea .L_hands_key+1*64(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to hands.key[1] */
 
 	/* loop, once */
 	movq $1,.L_rounds_left1(%rsp)
@@ -25190,48 +25134,52 @@ edlanes_ifma_start_known_alone:
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.0		/* end of the loop */
 
-	/* loop, 6 times */
-	movq $6,.L_rounds_left2(%rsp)
+	/* loop, 4 times */
+	movq $4,.L_rounds_left2(%rsp)
 .Ledlanes_ifma_start_known_alone.1:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_ifma_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left2(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.1		/* end of the loop */
-	lea .L_hands_key+1*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to hands.key[1] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+0*64(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][0]] */
+	lea .L_sums(%rsp),%rdi
+	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
+	lea .L_hands_base+1*128+1*64(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1][1]] */
 
-	/* loop, once */
-	movq $1,.L_rounds_left4(%rsp)
+	/* loop, 2 times */
+	movq $2,.L_rounds_left3(%rsp)
 .Ledlanes_ifma_start_known_alone.2:
 	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit3(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* sums += +-tables[digit3[0]] */
-	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
-	subq $1,.L_rounds_left4(%rsp)
+	call edlanes_ifma_double			/* sums = 2*sums */
+	subq $1,.L_rounds_left3(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.2		/* end of the loop */
+	lea .L_hands_key+2*64(%rsp),%rax
+	mov %rax,.L_digit4(%rsp)			/* digit4 points to hands.key[2] */
 
 	/* loop, 2 times */
 	movq $2,.L_rounds_left5(%rsp)
 .Ledlanes_ifma_start_known_alone.3:
 	lea .L_sums(%rsp),%rdi
-	call edlanes_ifma_double			/* sums = 2*sums */
+	mov .L_tables(%rsp),%rsi
+	mov .L_digit4(%rsp),%rdx
+	call edlanes_ifma_add_key_entry			/* sums += +-tables[digit4[0]] */
+	addq $64,.L_digit4(%rsp)			/* on to digit4[1] */
 	subq $1,.L_rounds_left5(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.3		/* end of the loop */
-	lea .L_sums(%rsp),%rdi
-	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+2*64(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[2]] */
 
-	/* loop, 4 times */
-	movq $4,.L_rounds_left6(%rsp)
+	/* loop, 6 times */
+	movq $6,.L_rounds_left6(%rsp)
 .Ledlanes_ifma_start_known_alone.4:
 	lea .L_sums(%rsp),%rdi
 	call edlanes_ifma_double			/* sums = 2*sums */
 	subq $1,.L_rounds_left6(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.4		/* end of the loop */
-	lea .L_hands_key+2*64(%rsp),%rax
-	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[2] */
+	lea .L_hands_key+4*64(%rsp),%rax
+	mov %rax,.L_digit7(%rsp)			/* digit7 points to hands.key[4] */
 
 	/* loop, 2 times */
 	movq $2,.L_rounds_left8(%rsp)
@@ -25243,64 +25191,14 @@ edlanes_ifma_start_known_alone:
 	addq $64,.L_digit7(%rsp)			/* on to digit7[1] */
 	subq $1,.L_rounds_left8(%rsp)
 	jnz .Ledlanes_ifma_start_known_alone.5		/* end of the loop */
-
-	/* loop, 4 times */
-	movq $4,.L_rounds_left9(%rsp)
-.Ledlanes_ifma_start_known_alone.6:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_ifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_ifma_start_known_alone.6		/* end of the loop */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+1*64(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[1]] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left10(%rsp)
-.Ledlanes_ifma_start_known_alone.7:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_ifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_ifma_start_known_alone.7		/* end of the loop */
-	lea .L_hands_key+4*64(%rsp),%rax
-	mov %rax,.L_digit11(%rsp)			/* digit11 points to hands.key[4] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left12(%rsp)
-.Ledlanes_ifma_start_known_alone.8:
-	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit11(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* sums += +-tables[digit11[0]] */
-	addq $64,.L_digit11(%rsp)			/* on to digit11[1] */
-	subq $1,.L_rounds_left12(%rsp)
-	jnz .Ledlanes_ifma_start_known_alone.8		/* end of the loop */
-
-	/* loop, 6 times */
-	movq $6,.L_rounds_left13(%rsp)
-.Ledlanes_ifma_start_known_alone.9:
-	lea .L_sums(%rsp),%rdi
-	call edlanes_ifma_double			/* sums = 2*sums */
-	subq $1,.L_rounds_left13(%rsp)
-	jnz .Ledlanes_ifma_start_known_alone.9		/* end of the loop */
+	lea .L_hands_base+0*128+0*64(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][0]] */
 	lea .L_sums(%rsp),%rdi
 	lea edlanes_base_comb(%rip),%rsi		/* base_comb[0][0] */
-	lea .L_hands_base+0*64(%rsp),%rdx
-	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0]] */
-	lea .L_hands_key+6*64(%rsp),%rax
-	mov %rax,.L_digit14(%rsp)			/* digit14 points to hands.key[6] */
-
-	/* loop, 2 times */
-	movq $2,.L_rounds_left15(%rsp)
-.Ledlanes_ifma_start_known_alone.10:
-	lea .L_sums(%rsp),%rdi
-	mov .L_tables(%rsp),%rsi
-	mov .L_digit14(%rsp),%rdx
-	call edlanes_ifma_add_key_entry			/* sums += +-tables[digit14[0]] */
-	addq $64,.L_digit14(%rsp)			/* on to digit14[1] */
-	subq $1,.L_rounds_left15(%rsp)
-	jnz .Ledlanes_ifma_start_known_alone.10		/* end of the loop */
+	lea .L_hands_base+0*128+1*64(%rsp),%rdx
+	call edlanes_ifma_add_base_entry		/* sums += +-base_comb[0][hands.base[0][1]] */
 	mov .L_pending(%rsp),%rdi
 	lea .L_sums(%rsp),%rsi
 	call edlanes_ifma_sum_lanes			/* pending.point = the sum of every lane's point sums, in the first lane */
@@ -25313,8 +25211,8 @@ edlanes_ifma_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $640,%rdx					/* pending.point.z */
 	call edlanes_ifma_mul				/* product = product*pending.point.z */
-	add $2360,%rsp
-	.cfi_adjust_cfa_offset -2360
+	add $2168,%rsp
+	.cfi_adjust_cfa_offset -2168
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_start_known_alone, . - edlanes_ifma_start_known_alone
@@ -26400,8 +26298,8 @@ edlanes_ifma_accept_inverse:
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 1280 bytes
- *   in    tables: 128 bytes
- * Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 15786 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 12040 bytes. Instructions: 45. Predicted on zen5: 13030 cycles.
  */
 	.section .text.edlanes_ifma_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -27545,7 +27443,7 @@ edlanes_ifma_double_sum:
  * subtract_base(sum)
  * Takes each lane's multiple of B from its sum.
  *   inout sum: sum (total, s); limbs up to 2^51.04
- * Stack: 7488 bytes. Instructions: 28. Predicted on zen5: 13450 cycles.
+ * Stack: 7488 bytes. Instructions: 28. Predicted on zen5: 10354 cycles.
  */
 	.section .text.edlanes_ifma_subtract_base, "ax", @progbits
 	.p2align 6
@@ -32629,10 +32527,10 @@ edlanes_ifma_reduce_entries:
 	.p2align 6
 	.type edlanes_ifma_take_scanned_entry, @function
 edlanes_ifma_take_scanned_entry:
-	.set .L_right_p, 0
-	.set .L_right_m, 320
-	.set .L_right_t, 640
-	.set .L_chosen, 960
+	.set .L_chosen, 0
+	.set .L_right_p, 768
+	.set .L_right_m, 1088
+	.set .L_right_t, 1408
 	.set .L_point, 1728
 	.set .L_table, 1736
 	.set .L_digit, 1744
@@ -32822,11 +32720,11 @@ edlanes_ifma_take_scanned_entry:
 	.type edlanes_ifma_add_scanned_entry, @function
 edlanes_ifma_add_scanned_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 448
-	.set .L_right, 448
-	.set .L_right_m, 768
-	.set .L_right_t, 1088
-	.set .L_chosen, 1408
+	.set .L_chosen, 448
+	.set .L_right_p, 1216
+	.set .L_right, 1216
+	.set .L_right_m, 1536
+	.set .L_right_t, 1856
 	.set .L_left_p, 2176
 	.set .L_left, 2176
 	.set .L_left_m, 2496
@@ -33431,38 +33329,32 @@ edlanes_ifma_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 4 x vector
- * Stack: 8704 bytes. Instructions: 167. Predicted on zen5: 14309 cycles.
+ * Stack: 8512 bytes. Instructions: 135. Predicted on zen5: 13074 cycles.
  */
 	.section .text.edlanes_ifma_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_ifma_secret_comb, @function
 edlanes_ifma_secret_comb:
 	.set .L_digits, 0
-	.set .L_total, 3328
-	.set .L_total_e, 3328
-	.set .L_total_f, 3648
-	.set .L_total_g, 3968
-	.set .L_total_h, 4288
-	.set .L_rest, 4608
-	.set .L_out, 4928
-	.set .L_s, 4936
-	.set .L_digit0, 4944
-	.set .L_rounds_left1, 4952
-	.set .L_table2, 4960
-	.set .L_digit3, 4968
-	.set .L_rounds_left4, 4976
-	.set .L_turn5, 4984
-	.set .L_rounds_left6, 4992
-	.set .L_table7, 5000
-	.set .L_digit8, 5008
-	.set .L_rounds_left9, 5016
-	.set .L_rounds_left10, 5024
+	.set .L_total, 3264
+	.set .L_total_e, 3264
+	.set .L_total_f, 3584
+	.set .L_total_g, 3904
+	.set .L_total_h, 4224
+	.set .L_rest, 4544
+	.set .L_out, 4800
+	.set .L_s, 4808
+	.set .L_digit0, 4816
+	.set .L_rounds_left1, 4824
+	.set .L_table2, 4832
+	.set .L_digit3, 4840
+	.set .L_rounds_left4, 4848
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $952,%rsp
-	.cfi_adjust_cfa_offset 952
+	sub $760,%rsp
+	.cfi_adjust_cfa_offset 760
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_out(%rsp)
 	mov %rsi,.L_s(%rsp)
@@ -33475,76 +33367,72 @@ edlanes_ifma_secret_comb:
 	vpsrlq $52,%zmm0,%zmm2				/* s[0] >> 52 */
 	vpbroadcastq .Ledlanes_ifma_pool.mask_52_bits(%rip),%zmm3
 	vpandq %zmm3,%zmm0,%zmm4			/* s[0] mod 2^52 */
-	vpbroadcastq .Ledlanes_ifma_pool.number_8(%rip),%zmm5
-	vmovdqu64 %zmm5,.L_rest+4*64(%rsp)		/* rest[4] = 8 */
-	vpsllq $12,64(%rdi),%zmm6			/* s[1] << 12 */
-	vpsrlq $40,64(%rdi),%zmm7			/* s[1] >> 40 */
-	vpsllq $63,%zmm1,%zmm8				/* (s[0] ^ all_ones) << 63 */
-	vpsllq $24,128(%rdi),%zmm9			/* s[2] << 24 */
-	vporq %zmm6,%zmm2,%zmm10			/* (s[0] >> 52) | (s[1] << 12) */
-	vpsrlq $28,128(%rdi),%zmm11			/* s[2] >> 28 */
-	vpsraq $63,%zmm8,%zmm12				/* sign(((s[0] ^ all_ones) << 63)) */
-	vporq %zmm9,%zmm7,%zmm13			/* (s[1] >> 40) | (s[2] << 24) */
-	vpandq %zmm3,%zmm10,%zmm14			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
-	vpsllq $36,192(%rdi),%zmm15			/* s[3] << 36 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_0(%rip){1to8},%zmm12,%zmm16	/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_52(%rip){1to8},%zmm12,%zmm17	/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
-	vpandq %zmm3,%zmm13,%zmm18			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_104(%rip){1to8},%zmm12,%zmm19	/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
-	vporq %zmm15,%zmm11,%zmm20			/* (s[2] >> 28) | (s[3] << 36) */
-	vpsrlq $16,192(%rdi),%zmm21			/* s[3] >> 16 */
-	vpandq .Ledlanes_ifma_pool.l_from_bit_208(%rip){1to8},%zmm12,%zmm22	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
-	vpaddq %zmm16,%zmm4,%zmm23			/* sum0 = (s[0] mod 2^52) + v1 */
-	vpaddq %zmm17,%zmm14,%zmm24			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
-	vpaddq %zmm19,%zmm18,%zmm25			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
-	vpandq %zmm3,%zmm20,%zmm26			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	vpaddq %zmm22,%zmm21,%zmm27			/* (s[3] >> 16) + v6 */
-	vpsrlq $52,%zmm23,%zmm28			/* carry(sum0) = sum0 >> 52 */
-	vpandq %zmm3,%zmm23,%zmm29			/* sum0 mod 2^52 */
-	vpaddq %zmm24,%zmm28,%zmm30			/* sum1 = carry(sum0) + v3 */
-	vpsrlq $52,%zmm30,%zmm31			/* carry(sum1) = sum1 >> 52 */
-	vpandq %zmm3,%zmm30,%zmm0			/* sum1 mod 2^52 */
-	vpaddq %zmm25,%zmm31,%zmm5			/* sum2 = carry(sum1) + v5 */
-	vpsllq $52,%zmm0,%zmm1				/* (sum1 mod 2^52) << 52 */
-	vpsrlq $12,%zmm0,%zmm2				/* (sum1 mod 2^52) >> 12 */
-	vpsrlq $52,%zmm5,%zmm6				/* carry(sum2) = sum2 >> 52 */
-	vpandq %zmm3,%zmm5,%zmm8			/* sum2 mod 2^52 */
-	vporq %zmm1,%zmm29,%zmm7			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	vpaddq %zmm26,%zmm6,%zmm9			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
-	vpsllq $40,%zmm8,%zmm10				/* (sum2 mod 2^52) << 40 */
-	vpsrlq $24,%zmm8,%zmm13				/* (sum2 mod 2^52) >> 24 */
-	vpsrlq $1,%zmm7,%zmm11				/* v7 >> 1 */
-	vpsrlq $52,%zmm9,%zmm15				/* carry(sum3) = sum3 >> 52 */
-	vpandq %zmm3,%zmm9,%zmm12			/* sum3 mod 2^52 */
-	vporq %zmm10,%zmm2,%zmm4			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	vpaddq %zmm27,%zmm15,%zmm16			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	vpsllq $28,%zmm12,%zmm14			/* (sum3 mod 2^52) << 28 */
-	vpsrlq $36,%zmm12,%zmm17			/* (sum3 mod 2^52) >> 36 */
-	vpsllq $63,%zmm4,%zmm18				/* v8 << 63 */
-	vpsllq $16,%zmm16,%zmm19			/* sum4 << 16 */
-	vporq %zmm14,%zmm13,%zmm20			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	vpsrlq $48,%zmm16,%zmm21			/* sum4 >> 48 */
-	vpsrlq $1,%zmm4,%zmm22				/* v8 >> 1 */
-	vporq %zmm18,%zmm11,%zmm23			/* (v7 >> 1) | (v8 << 63) */
-	vporq %zmm19,%zmm17,%zmm28			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	vpsllq $63,%zmm20,%zmm24			/* v9 << 63 */
-	vpsrlq $1,%zmm20,%zmm30				/* v9 >> 1 */
-	vpsllq $63,%zmm21,%zmm31			/* (sum4 >> 48) << 63 */
-	vmovdqu64 %zmm23,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	vpsllq $63,%zmm28,%zmm25			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	vpsrlq $1,%zmm28,%zmm0				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	vporq %zmm24,%zmm22,%zmm5			/* (v8 >> 1) | (v9 << 63) */
-	vporq %zmm25,%zmm30,%zmm29			/* (v9 >> 1) | v10 */
-	vporq %zmm31,%zmm0,%zmm1			/* v11 | ((sum4 >> 48) << 63) */
-	vmovdqu64 %zmm5,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	vmovdqu64 %zmm29,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
-	vmovdqu64 %zmm1,.L_rest+3*64(%rsp)		/* rest[3] = v11 | ((sum4 >> 48) << 63) */
+	vpsllq $12,64(%rdi),%zmm5			/* s[1] << 12 */
+	vpsrlq $40,64(%rdi),%zmm6			/* s[1] >> 40 */
+	vpsllq $63,%zmm1,%zmm7				/* (s[0] ^ all_ones) << 63 */
+	vpsllq $24,128(%rdi),%zmm8			/* s[2] << 24 */
+	vporq %zmm5,%zmm2,%zmm9				/* (s[0] >> 52) | (s[1] << 12) */
+	vpsrlq $28,128(%rdi),%zmm10			/* s[2] >> 28 */
+	vpsraq $63,%zmm7,%zmm11				/* sign(((s[0] ^ all_ones) << 63)) */
+	vporq %zmm8,%zmm6,%zmm12			/* (s[1] >> 40) | (s[2] << 24) */
+	vpandq %zmm3,%zmm9,%zmm13			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
+	vpsllq $36,192(%rdi),%zmm14			/* s[3] << 36 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_0(%rip){1to8},%zmm11,%zmm15	/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_52(%rip){1to8},%zmm11,%zmm16	/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
+	vpandq %zmm3,%zmm12,%zmm17			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_104(%rip){1to8},%zmm11,%zmm18	/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
+	vporq %zmm14,%zmm10,%zmm19			/* (s[2] >> 28) | (s[3] << 36) */
+	vpsrlq $16,192(%rdi),%zmm20			/* s[3] >> 16 */
+	vpandq .Ledlanes_ifma_pool.l_from_bit_208(%rip){1to8},%zmm11,%zmm21	/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
+	vpaddq %zmm15,%zmm4,%zmm22			/* sum0 = (s[0] mod 2^52) + v1 */
+	vpaddq %zmm16,%zmm13,%zmm23			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
+	vpaddq %zmm18,%zmm17,%zmm24			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
+	vpandq %zmm3,%zmm19,%zmm25			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	vpaddq %zmm21,%zmm20,%zmm26			/* (s[3] >> 16) + v6 */
+	vpsrlq $52,%zmm22,%zmm27			/* carry(sum0) = sum0 >> 52 */
+	vpandq %zmm3,%zmm22,%zmm28			/* sum0 mod 2^52 */
+	vpaddq %zmm23,%zmm27,%zmm29			/* sum1 = carry(sum0) + v3 */
+	vpsrlq $52,%zmm29,%zmm30			/* carry(sum1) = sum1 >> 52 */
+	vpandq %zmm3,%zmm29,%zmm31			/* sum1 mod 2^52 */
+	vpaddq %zmm24,%zmm30,%zmm0			/* sum2 = carry(sum1) + v5 */
+	vpsllq $52,%zmm31,%zmm1				/* (sum1 mod 2^52) << 52 */
+	vpsrlq $12,%zmm31,%zmm2				/* (sum1 mod 2^52) >> 12 */
+	vpsrlq $52,%zmm0,%zmm5				/* carry(sum2) = sum2 >> 52 */
+	vpandq %zmm3,%zmm0,%zmm7			/* sum2 mod 2^52 */
+	vporq %zmm1,%zmm28,%zmm6			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	vpaddq %zmm25,%zmm5,%zmm8			/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	vpsllq $40,%zmm7,%zmm9				/* (sum2 mod 2^52) << 40 */
+	vpsrlq $24,%zmm7,%zmm12				/* (sum2 mod 2^52) >> 24 */
+	vpsrlq $1,%zmm6,%zmm10				/* v7 >> 1 */
+	vpsrlq $52,%zmm8,%zmm14				/* carry(sum3) = sum3 >> 52 */
+	vpandq %zmm3,%zmm8,%zmm11			/* sum3 mod 2^52 */
+	vporq %zmm9,%zmm2,%zmm4				/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	vpaddq %zmm26,%zmm14,%zmm15			/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	vpsllq $28,%zmm11,%zmm13			/* (sum3 mod 2^52) << 28 */
+	vpsrlq $36,%zmm11,%zmm16			/* (sum3 mod 2^52) >> 36 */
+	vpsllq $63,%zmm4,%zmm17				/* v8 << 63 */
+	vpsllq $16,%zmm15,%zmm18			/* sum4 << 16 */
+	vporq %zmm13,%zmm12,%zmm19			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	vpsrlq $1,%zmm4,%zmm20				/* v8 >> 1 */
+	vporq %zmm17,%zmm10,%zmm21			/* (v7 >> 1) | (v8 << 63) */
+	vporq %zmm18,%zmm16,%zmm22			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	vpsllq $63,%zmm19,%zmm27			/* v9 << 63 */
+	vpsrlq $1,%zmm19,%zmm23				/* v9 >> 1 */
+	vmovdqu64 %zmm21,.L_rest+0*64(%rsp)		/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	vpsllq $63,%zmm22,%zmm29			/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	vpsrlq $1,%zmm22,%zmm30				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	vporq %zmm27,%zmm20,%zmm24			/* (v8 >> 1) | (v9 << 63) */
+	vporq %zmm29,%zmm23,%zmm31			/* (v9 >> 1) | v10 */
+	vporq .Ledlanes_ifma_pool.bit_62(%rip){1to8},%zmm30,%zmm0	/* v11 | bit_62 */
+	vmovdqu64 %zmm24,.L_rest+1*64(%rsp)		/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	vmovdqu64 %zmm31,.L_rest+2*64(%rsp)		/* rest[2] = (v9 >> 1) | v10 */
+	vmovdqu64 %zmm0,.L_rest+3*64(%rsp)		/* rest[3] = v11 | bit_62 */
 .Ledlanes_ifma_secret_comb.1:
-	lea .L_digits+0*128+0*64(%rsp),%rax
-	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0][0] */
+	lea .L_digits+0*64(%rsp),%rax
+	mov %rax,.L_digit0(%rsp)			/* digit0 points to digits[0] */
 
-	/* loop, 52 times */
-	movq $52,.L_rounds_left1(%rsp)
+	/* loop, 51 times */
+	movq $51,.L_rounds_left1(%rsp)
 .Ledlanes_ifma_secret_comb.2:
 
 	/* block: odd digit */
@@ -33561,84 +33449,47 @@ edlanes_ifma_secret_comb:
 	vpsllq $59,.L_rest+3*64(%rsp),%zmm8		/* rest[3] << 59 */
 	vporq %zmm3,%zmm2,%zmm9				/* (rest[0] >> 5) | (rest[1] << 59) */
 	vpsraq $63,%zmm5,%zmm10				/* sign(((rest[0] ^ all_ones) << 59)) */
-	vpsrlq $5,.L_rest+3*64(%rsp),%zmm11		/* rest[3] >> 5 */
-	vporq %zmm6,%zmm4,%zmm12			/* (rest[1] >> 5) | (rest[2] << 59) */
-	vpsllq $59,.L_rest+4*64(%rsp),%zmm13		/* rest[4] << 59 */
-	vporq %zmm8,%zmm7,%zmm14			/* (rest[2] >> 5) | (rest[3] << 59) */
+	vporq %zmm6,%zmm4,%zmm11			/* (rest[1] >> 5) | (rest[2] << 59) */
+	vporq %zmm8,%zmm7,%zmm12			/* (rest[2] >> 5) | (rest[3] << 59) */
+	vpsrlq $5,.L_rest+3*64(%rsp),%zmm13		/* rest[3] >> 5 */
 	vmovdqu64 %zmm9,.L_rest+0*64(%rsp)		/* rest[0] = (rest[0] >> 5) | (rest[1] << 59) */
-	vpxorq %zmm10,%zmm0,%zmm15			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
-	vpandq .Ledlanes_ifma_pool.top_bit(%rip){1to8},%zmm10,%zmm16	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
-	vmovdqu64 %zmm12,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	vporq %zmm13,%zmm11,%zmm17			/* (rest[3] >> 5) | (rest[4] << 59) */
-	vpsrlq $5,.L_rest+4*64(%rsp),%zmm18		/* rest[4] >> 5 */
-	vmovdqu64 %zmm14,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	vpandq .Ledlanes_ifma_pool.mask_4_bits(%rip){1to8},%zmm15,%zmm19	/* v1 mod 2^4 */
-	vmovdqu64 %zmm17,.L_rest+3*64(%rsp)		/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
-	vporq %zmm16,%zmm19,%zmm20			/* (v1 mod 2^4) | v2 */
-	vmovdqu64 %zmm18,.L_rest+4*64(%rsp)		/* rest[4] = rest[4] >> 5 */
-	vmovdqu64 %zmm20,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
+	vpxorq %zmm10,%zmm0,%zmm14			/* v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59)) */
+	vpandq .Ledlanes_ifma_pool.top_bit(%rip){1to8},%zmm10,%zmm15	/* v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit */
+	vmovdqu64 %zmm11,.L_rest+1*64(%rsp)		/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
+	vmovdqu64 %zmm12,.L_rest+2*64(%rsp)		/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
+	vpandq .Ledlanes_ifma_pool.mask_4_bits(%rip){1to8},%zmm14,%zmm16	/* v1 mod 2^4 */
+	vmovdqu64 %zmm13,.L_rest+3*64(%rsp)		/* rest[3] = rest[3] >> 5 */
+	vporq %zmm15,%zmm16,%zmm17			/* (v1 mod 2^4) | v2 */
+	vmovdqu64 %zmm17,(%rdi)				/* digit0 = (v1 mod 2^4) | v2 */
 .Ledlanes_ifma_secret_comb.4:
 	addq $64,.L_digit0(%rsp)			/* on to digit0[1] */
 	subq $1,.L_rounds_left1(%rsp)
 	jnz .Ledlanes_ifma_secret_comb.2		/* end of the loop */
 	lea .L_total(%rsp),%rdi
 	lea edlanes_odd_multiples(%rip),%rsi		/* odd_multiples */
-	lea .L_digits+0*128+1*64(%rsp),%rdx
-	call edlanes_ifma_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
+	lea .L_digits+0*64(%rsp),%rdx
+	call edlanes_ifma_take_scanned_entry		/* total = +-odd_multiples[digits[0]], reading every entry */
 	lea edlanes_odd_multiples+1536(%rip),%rax	/* odd_multiples+1536 */
 	mov %rax,.L_table2(%rsp)			/* table2 points to odd_multiples+1536 */
-	lea .L_digits+1*128+1*64(%rsp),%rax
-	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1][1] */
+	lea .L_digits+1*64(%rsp),%rax
+	mov %rax,.L_digit3(%rsp)			/* digit3 points to digits[1] */
 
-	/* loop, 25 times */
-	movq $25,.L_rounds_left4(%rsp)
+	/* loop, 50 times */
+	movq $50,.L_rounds_left4(%rsp)
 .Ledlanes_ifma_secret_comb.5:
 	lea .L_total(%rsp),%rdi
 	mov .L_table2(%rsp),%rsi
 	mov .L_digit3(%rsp),%rdx
 	call edlanes_ifma_add_scanned_entry		/* total += +-table2[digit3], reading every entry */
 	addq $1536,.L_table2(%rsp)			/* on to table2[1] */
-	addq $128,.L_digit3(%rsp)			/* on to digit3[2] */
+	addq $64,.L_digit3(%rsp)			/* on to digit3[1] */
 	subq $1,.L_rounds_left4(%rsp)
 	jnz .Ledlanes_ifma_secret_comb.5		/* end of the loop */
-	lea .L_digits+0*128+1*64(%rsp),%rax
-	mov %rax,.L_turn5(%rsp)				/* turn5 points to digits[0][1] */
-
-	/* loop, once */
-	movq $1,.L_rounds_left10(%rsp)
-.Ledlanes_ifma_secret_comb.6:
-	addq $-64,.L_turn5(%rsp)			/* on to turn5[-1] */
-
-	/* loop, 5 times */
-	movq $5,.L_rounds_left6(%rsp)
-.Ledlanes_ifma_secret_comb.7:
-	lea .L_total(%rsp),%rdi
-	call edlanes_ifma_double			/* total = 2*total */
-	subq $1,.L_rounds_left6(%rsp)
-	jnz .Ledlanes_ifma_secret_comb.7		/* end of the loop */
-	lea edlanes_odd_multiples(%rip),%rax		/* odd_multiples */
-	mov %rax,.L_table7(%rsp)			/* table7 points to odd_multiples */
-	mov .L_turn5(%rsp),%rax
-	mov %rax,.L_digit8(%rsp)			/* digit8 points to turn5 */
-
-	/* loop, 26 times */
-	movq $26,.L_rounds_left9(%rsp)
-.Ledlanes_ifma_secret_comb.8:
-	lea .L_total(%rsp),%rdi
-	mov .L_table7(%rsp),%rsi
-	mov .L_digit8(%rsp),%rdx
-	call edlanes_ifma_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
-	addq $1536,.L_table7(%rsp)			/* on to table7[1] */
-	addq $128,.L_digit8(%rsp)			/* on to digit8[2] */
-	subq $1,.L_rounds_left9(%rsp)
-	jnz .Ledlanes_ifma_secret_comb.8		/* end of the loop */
-	subq $1,.L_rounds_left10(%rsp)
-	jnz .Ledlanes_ifma_secret_comb.6		/* end of the loop */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-.Ledlanes_ifma_secret_comb.9:
+.Ledlanes_ifma_secret_comb.6:
 	mov .L_out(%rsp),%rdi
 	add $320,%rdi					/* Y3, in out.y */
 	lea .L_total_g(%rsp),%rsi			/* G1 */
@@ -33653,10 +33504,10 @@ edlanes_ifma_secret_comb:
 	lea .L_total_f(%rsp),%rsi			/* F1 */
 	lea .L_total_g(%rsp),%rdx			/* G1 */
 	call edlanes_ifma_mul				/* Z3 = F1*G1 */
-.Ledlanes_ifma_secret_comb.10:
+.Ledlanes_ifma_secret_comb.7:
 	/* end of project */
-	add $5048,%rsp
-	.cfi_adjust_cfa_offset -5048
+	add $4856,%rsp
+	.cfi_adjust_cfa_offset -4856
 	ret
 	.cfi_endproc
 	.size edlanes_ifma_secret_comb, . - edlanes_ifma_secret_comb
@@ -33667,7 +33518,7 @@ edlanes_ifma_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 9024 bytes. Instructions: 21. Predicted on zen5: 14349 cycles.
+ * Stack: 8832 bytes. Instructions: 21. Predicted on zen5: 13114 cycles.
  */
 	.section .text.edlanes_ifma_start_point, "ax", @progbits
 	.p2align 6
@@ -33766,7 +33617,7 @@ edlanes_ifma_write_results:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 9920 bytes. Instructions: 38.
+ * Stack: 9728 bytes. Instructions: 38.
  */
 	.section .text.edlanes_ifma_base_multiples, "ax", @progbits
 	.p2align 6
@@ -33844,10 +33695,10 @@ edlanes_ifma_base_multiples:
 	.p2align 6
 	.type edlanes_ifma_take_dealt_entry, @function
 edlanes_ifma_take_dealt_entry:
-	.set .L_right_p, 0
-	.set .L_right_m, 320
-	.set .L_right_t, 640
-	.set .L_chosen, 960
+	.set .L_chosen, 0
+	.set .L_right_p, 768
+	.set .L_right_m, 1088
+	.set .L_right_t, 1408
 	.set .L_point, 1728
 	.set .L_table, 1736
 	.set .L_digit, 1744
@@ -34129,11 +33980,11 @@ edlanes_ifma_take_dealt_entry:
 	.type edlanes_ifma_add_dealt_entry, @function
 edlanes_ifma_add_dealt_entry:
 	.set .L_spill, 0
-	.set .L_right_p, 448
-	.set .L_right, 448
-	.set .L_right_m, 768
-	.set .L_right_t, 1088
-	.set .L_chosen, 1408
+	.set .L_chosen, 448
+	.set .L_right_p, 1216
+	.set .L_right, 1216
+	.set .L_right_m, 1536
+	.set .L_right_t, 1856
 	.set .L_left_p, 2176
 	.set .L_left, 2176
 	.set .L_left_m, 2496
@@ -36805,7 +36656,7 @@ edlanes_ifma_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 9536 bytes. Instructions: 47. Predicted on zen5: 14542 cycles.
+ * Stack: 9344 bytes. Instructions: 47. Predicted on zen5: 13307 cycles.
  */
 	.section .text.edlanes_ifma_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -36879,7 +36730,7 @@ edlanes_ifma_start_ladder_key:
  *   inout entries, for each of packs: 512 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
  *   in    packs: a count, at least 1
- * Stack: 10688 bytes. Instructions: 39.
+ * Stack: 10496 bytes. Instructions: 39.
  */
 	.section .text.edlanes_ifma_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -39422,7 +39273,7 @@ edlanes_ifma_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^51.04
  *   in    s: 256 bytes
- * Stack: 9024 bytes. Instructions: 11. Predicted on zen5: 14314 cycles.
+ * Stack: 8832 bytes. Instructions: 11. Predicted on zen5: 13079 cycles.
  */
 	.section .text.edlanes_ifma_comb_point, "ax", @progbits
 	.p2align 6
@@ -39454,7 +39305,7 @@ edlanes_ifma_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
  *   in    scalars, for each of packs: 256 bytes
  *   in    packs: a count, at least 1
- * Stack: 9088 bytes. Instructions: 16.
+ * Stack: 8896 bytes. Instructions: 16.
  */
 	.section .text.edlanes_ifma_base_points, "ax", @progbits
 	.p2align 6
@@ -42405,7 +42256,6 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.mask_8_bits:
 	.quad 0xff
 .Ledlanes_ifma_pool.number_128:
-.Ledlanes_ifma_pool.entry_of_128_bytes:
 	.quad 0x80
 .Ledlanes_ifma_pool.entry_of_96_bytes:
 	.quad 0x60
@@ -42785,30 +42635,48 @@ edlanes_ifma_pool:
 	.quad 0x820820820820
 .Ledlanes_ifma_pool.mask_6_bits:
 	.quad 0x3f
-.Ledlanes_ifma_pool.number_33792:
-.Ledlanes_ifma_pool.table_at_33792:
-	.quad 0x8400
-.Ledlanes_ifma_pool.number_29568:
-.Ledlanes_ifma_pool.table_at_29568:
-	.quad 0x7380
+.Ledlanes_ifma_pool.number_44352:
+.Ledlanes_ifma_pool.table_at_44352:
+	.quad 0xad40
+.Ledlanes_ifma_pool.number_41184:
+.Ledlanes_ifma_pool.table_at_41184:
+	.quad 0xa0e0
+.Ledlanes_ifma_pool.number_38016:
+.Ledlanes_ifma_pool.table_at_38016:
+	.quad 0x9480
+.Ledlanes_ifma_pool.number_34848:
+.Ledlanes_ifma_pool.table_at_34848:
+	.quad 0x8820
+.Ledlanes_ifma_pool.number_31680:
+.Ledlanes_ifma_pool.table_at_31680:
+	.quad 0x7bc0
+.Ledlanes_ifma_pool.number_28512:
+.Ledlanes_ifma_pool.table_at_28512:
+	.quad 0x6f60
 .Ledlanes_ifma_pool.number_25344:
 .Ledlanes_ifma_pool.table_at_25344:
 	.quad 0x6300
-.Ledlanes_ifma_pool.number_21120:
-.Ledlanes_ifma_pool.table_at_21120:
-	.quad 0x5280
-.Ledlanes_ifma_pool.number_16896:
-.Ledlanes_ifma_pool.table_at_16896:
-	.quad 0x4200
+.Ledlanes_ifma_pool.number_22176:
+.Ledlanes_ifma_pool.table_at_22176:
+	.quad 0x56a0
+.Ledlanes_ifma_pool.number_19008:
+.Ledlanes_ifma_pool.table_at_19008:
+	.quad 0x4a40
+.Ledlanes_ifma_pool.number_15840:
+.Ledlanes_ifma_pool.table_at_15840:
+	.quad 0x3de0
 .Ledlanes_ifma_pool.number_12672:
 .Ledlanes_ifma_pool.table_at_12672:
 	.quad 0x3180
-.Ledlanes_ifma_pool.number_8448:
-.Ledlanes_ifma_pool.table_at_8448:
-	.quad 0x2100
-.Ledlanes_ifma_pool.number_4224:
-.Ledlanes_ifma_pool.table_at_4224:
-	.quad 0x1080
+.Ledlanes_ifma_pool.number_9504:
+.Ledlanes_ifma_pool.table_at_9504:
+	.quad 0x2520
+.Ledlanes_ifma_pool.number_6336:
+.Ledlanes_ifma_pool.table_at_6336:
+	.quad 0x18c0
+.Ledlanes_ifma_pool.number_3168:
+.Ledlanes_ifma_pool.table_at_3168:
+	.quad 0xc60
 .Ledlanes_ifma_pool.table_at_12384:
 	.quad 0x3060
 .Ledlanes_ifma_pool.table_at_24768:
@@ -42822,8 +42690,23 @@ edlanes_ifma_pool:
 .Ledlanes_ifma_pool.table_at_74304:
 	.quad 0x12240
 .Ledlanes_ifma_pool.table_at_86688:
-	.quad 0x152a0, 0x0, 0x0, 0x0
-	.quad 0x0, 0x0, 0x0
+	.quad 0x152a0
+.Ledlanes_ifma_pool.table_at_99072:
+	.quad 0x18300
+.Ledlanes_ifma_pool.table_at_111456:
+	.quad 0x1b360
+.Ledlanes_ifma_pool.table_at_123840:
+	.quad 0x1e3c0
+.Ledlanes_ifma_pool.table_at_136224:
+	.quad 0x21420
+.Ledlanes_ifma_pool.table_at_148608:
+	.quad 0x24480
+.Ledlanes_ifma_pool.table_at_160992:
+	.quad 0x274e0
+.Ledlanes_ifma_pool.table_at_173376:
+	.quad 0x2a540
+.Ledlanes_ifma_pool.table_at_185760:
+	.quad 0x2d5a0
 .Ledlanes_ifma_pool.lanes_0:
 	.quad 0xffffffffffffffff, 0x0, 0x0, 0x0
 	.quad 0x0, 0x0, 0x0, 0x0

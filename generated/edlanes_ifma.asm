@@ -1006,7 +1006,7 @@ edlanes_ed25519_ifma_build_keys:
 
 ; void edlanes_ed25519_ifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 15832 bytes.
+; Stack: at most 15640 bytes.
 	section .text.edlanes_ed25519_ifma_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_verdicts_known:function hidden (edlanes_ed25519_ifma_verdicts_known.end - edlanes_ed25519_ifma_verdicts_known)
 edlanes_ed25519_ifma_verdicts_known:
@@ -1052,7 +1052,7 @@ edlanes_ed25519_ifma_verdicts_known:
 
 ; void edlanes_ed25519_ifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 12320 bytes.
+; Stack: at most 12128 bytes.
 	section .text.edlanes_ed25519_ifma_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_verdicts_known_alone:function hidden (edlanes_ed25519_ifma_verdicts_known_alone.end - edlanes_ed25519_ifma_verdicts_known_alone)
 edlanes_ed25519_ifma_verdicts_known_alone:
@@ -2018,11 +2018,11 @@ edlanes_ed25519_ifma_wipe_registers:
 
 ; uintptr_t edlanes_ed25519_ifma_base_multiples(void *entries, void *pending, size_t packs);
 ; Contract: that of base_multiples, below.
-; Stack: at most 9992 bytes. It returns the lowest address of those.
+; Stack: at most 9800 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_base_multiples progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_base_multiples:function hidden (edlanes_ed25519_ifma_base_multiples.end - edlanes_ed25519_ifma_base_multiples)
 edlanes_ed25519_ifma_base_multiples:
-	.stack_bottom equ -9920
+	.stack_bottom equ -9728
 	endbr64
 	push rbp
 .U0:
@@ -2210,11 +2210,11 @@ edlanes_ed25519_ifma_ladder_multiples_alone:
 
 ; uintptr_t edlanes_ed25519_ifma_ladder_keys(void *entries, void *pending, size_t packs);
 ; Contract: that of ladder_keys, below.
-; Stack: at most 10760 bytes. It returns the lowest address of those.
+; Stack: at most 10568 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_ladder_keys progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_ladder_keys:function hidden (edlanes_ed25519_ifma_ladder_keys.end - edlanes_ed25519_ifma_ladder_keys)
 edlanes_ed25519_ifma_ladder_keys:
-	.stack_bottom equ -10688
+	.stack_bottom equ -10496
 	endbr64
 	push rbp
 .U0:
@@ -2582,11 +2582,11 @@ edlanes_ed25519_ifma_multiply_points:
 
 ; uintptr_t edlanes_ed25519_ifma_base_points(void *out, const void *scalars, size_t packs);
 ; Contract: that of base_points, below.
-; Stack: at most 9160 bytes. It returns the lowest address of those.
+; Stack: at most 8968 bytes. It returns the lowest address of those.
 	section .text.edlanes_ed25519_ifma_base_points progbits alloc exec nowrite align=16
 	global edlanes_ed25519_ifma_base_points:function hidden (edlanes_ed25519_ifma_base_points.end - edlanes_ed25519_ifma_base_points)
 edlanes_ed25519_ifma_base_points:
-	.stack_bottom equ -9088
+	.stack_bottom equ -8896
 	endbr64
 	push rbp
 .U0:
@@ -6993,7 +6993,7 @@ edlanes_ifma_double:
 ; out = s*B, for s below twice the group order l.
 ;   out   out: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 5056 bytes. Instructions: 54. Predicted on zen5: 12891 cycles.
+; Stack: 5056 bytes. Instructions: 54. Predicted on zen5: 9795 cycles.
 	section .text.edlanes_ifma_comb progbits alloc exec nowrite align=64
 	static edlanes_ifma_comb:function (edlanes_ifma_comb.end - edlanes_ifma_comb)
 edlanes_ifma_comb:
@@ -7016,8 +7016,8 @@ edlanes_ifma_comb:
 	lea rdi,[rsp+.base_digits]
 	mov rsi,qword [rsp+.s]
 	call edlanes_ifma_recode_base_8			; base_digits = the signed 8-bit digits of s
-	lea rax,[rsp+.base_digits+3*64]
-	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[3]
+	lea rax,[rsp+.base_digits+1*64]
+	mov qword [rsp+.turn0],rax			; turn0 points to base_digits[1]
 
 	; formula: neutral
 	;   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h
@@ -7038,28 +7038,28 @@ edlanes_ifma_comb:
 
 	; ======== phase: main loop ========
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left5],4
+	; loop, 2 times
+	mov qword [rsp+.rounds_left5],2
 .L2:
 	lea rax,[edlanes_base_comb]			; base_comb[0]
 	mov qword [rsp+.table1],rax			; table1 points to base_comb[0]
 	mov rax,qword [rsp+.turn0]
 	mov qword [rsp+.digit2],rax			; digit2 points to turn0
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left3],7
+	; loop, 15 times
+	mov qword [rsp+.rounds_left3],15
 .L3:
 	mov rdi,qword [rsp+.table1]
 	add rdi,12384					; table1[1][0]
 	mov rsi,qword [rsp+.digit2]
-	add rsi,256					; digit2[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table1[1][digit2[4]]
+	add rsi,128					; digit2[2]
+	call edlanes_ifma_prefetch_base_entry		; prefetch table1[1][digit2[2]]
 	mov rdi,qword [rsp+.out]
 	mov rsi,qword [rsp+.table1]
 	mov rdx,qword [rsp+.digit2]
 	call edlanes_ifma_add_base_entry		; out += +-table1[digit2]
 	add qword [rsp+.table1],12384			; on to table1[1]
-	add qword [rsp+.digit2],256			; on to digit2[4]
+	add qword [rsp+.digit2],128			; on to digit2[2]
 	sub qword [rsp+.rounds_left3],1
 	jnz .L3						; end of the loop
 	mov rdi,qword [rsp+.out]
@@ -9944,7 +9944,7 @@ edlanes_ifma_subtract_point:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^51.04
-; Stack: 15296 bytes. Instructions: 25. Predicted on zen5: 87434 cycles.
+; Stack: 15296 bytes. Instructions: 25. Predicted on zen5: 84338 cycles.
 	section .text.edlanes_ifma_dsm_separate progbits alloc exec nowrite align=64
 	static edlanes_ifma_dsm_separate:function (edlanes_ifma_dsm_separate.end - edlanes_ifma_dsm_separate)
 edlanes_ifma_dsm_separate:
@@ -18413,7 +18413,7 @@ edlanes_ifma_verdicts_half_in_pairs:
 ; The findings for one signature a lane, through a double-scalar multiplication. h is below l.
 ;   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
 ;   in    pack: pack (points, scalars)
-; Stack: 21184 bytes. Instructions: 49. Predicted on zen5: 102328 cycles.
+; Stack: 21184 bytes. Instructions: 49. Predicted on zen5: 99232 cycles.
 	section .text.edlanes_ifma_verify_separate progbits alloc exec nowrite align=64
 	static edlanes_ifma_verify_separate:function (edlanes_ifma_verify_separate.end - edlanes_ifma_verify_separate)
 edlanes_ifma_verify_separate:
@@ -20154,7 +20154,7 @@ edlanes_ifma_join_ratio:
 ;   in    s: 256 bytes
 ;   in    h: 256 bytes
 ;   in    a: 256 bytes
-; Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 96615 cycles.
+; Stack: 16512 bytes. Instructions: 23. Predicted on zen5: 93519 cycles.
 	section .text.edlanes_ifma_start_difference_separate progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_difference_separate:function (edlanes_ifma_start_difference_separate.end - edlanes_ifma_start_difference_separate)
 edlanes_ifma_start_difference_separate:
@@ -20264,7 +20264,7 @@ edlanes_ifma_invert_batch:
 	times 1 db 0
 
 ; finish_point(bytes, product, pending)
-; Encodes a pending Edwards point.
+; Encodes a pending point.
 ;   out   bytes: 256 bytes
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pending: pending (point, earlier); limbs up to 2^51.04
@@ -23245,121 +23245,178 @@ edlanes_ifma_verdicts_half_alone:
 
 ; store_key_entry(entry, point)
 ; Writes one entry for the key in each lane.
-;   out   entry: 266240 bytes
+;   out   entry: 332736 bytes
 ;   in    point: niels (p, m, t); limbs up to 2^52.00
-; Stack: 8 bytes. Instructions: 104. Predicted on zen5: 32 cycles.
+; Stack: 8 bytes. Instructions: 159. Predicted on zen5: 40 cycles.
 	section .text.edlanes_ifma_store_key_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_store_key_entry:function (edlanes_ifma_store_key_entry.end - edlanes_ifma_store_key_entry)
 edlanes_ifma_store_key_entry:
 
 	; block: copy_niels
 	;   in:  P1 is point.p, M1 is point.m, T1 is point.t
-	;   out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640
+	;   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512
 .L0:
 	; store T3
 	vmovdqu64 zmm0,[rsi+640]			; T1[0]
 	vpbroadcastq zmm1,[edlanes_ifma_pool.mask_51_bits]
 	vpandq zmm2,zmm0,zmm1				; T1[0]' = T1[0] mod 2^51
-	vpsrlq zmm3,[rsi+896],51			; carry(T1[4]) = T1[4] >> 51
+	vpandq zmm3,zmm1,[rsi+896]			; T1[4]' = T1[4] mod 2^51
 	vpandq zmm4,zmm1,[rsi+704]			; T1[1]' = T1[1] mod 2^51
 	vpandq zmm5,zmm1,[rsi+768]			; T1[2]' = T1[2] mod 2^51
-	vpandq zmm6,zmm1,[rsi+832]			; T1[3]' = T1[3] mod 2^51
-	vpandq zmm7,zmm1,[rsi+896]			; T1[4]' = T1[4] mod 2^51
-	vmovdqu64 zmm8,[rsi+512]			; M1[3]
-	vpunpcklqdq zmm9,zmm8,[rsi+576]
-	vpunpckhqdq zmm10,zmm8,[rsi+576]
-	vpmadd52luq zmm2,zmm3,[edlanes_ifma_pool.fold_19]{1to8}	; T1[0]' += lo(19*carry(T1[4]))
-	vpsrlq zmm11,zmm0,51				; carry(T1[0]) = T1[0] >> 51
-	vpsrlq zmm12,[rsi+704],51			; carry(T1[1]) = T1[1] >> 51
-	vmovdqu64 zmm13,[rsi]				; P1[0]
-	vpunpcklqdq zmm14,zmm13,[rsi+64]
-	vpsrlq zmm15,[rsi+768],51			; carry(T1[2]) = T1[2] >> 51
-	vpsrlq zmm16,[rsi+832],51			; carry(T1[3]) = T1[3] >> 51
-	vmovdqu64 zmm17,[rsi+128]			; P1[2]
-	vpunpcklqdq zmm18,zmm17,[rsi+192]
-	vpunpckhqdq zmm19,zmm13,[rsi+64]
-	vpaddq zmm20,zmm4,zmm11				; T1[1]' += carry(T1[0])
-	vpaddq zmm21,zmm5,zmm12				; T1[2]' += carry(T1[1])
-	vpunpckhqdq zmm22,zmm17,[rsi+192]
-	vmovdqu64 zmm23,[rsi+256]			; P1[4]
-	vpunpcklqdq zmm24,zmm23,[rsi+320]
-	vpaddq zmm25,zmm6,zmm15				; T1[3]' += carry(T1[2])
-	vpaddq zmm26,zmm7,zmm16				; T1[4]' += carry(T1[3])
-	vmovdqu64 zmm27,[rsi+384]			; M1[1]
-	vpunpcklqdq zmm28,zmm27,[rsi+448]
-	vpunpckhqdq zmm29,zmm23,[rsi+320]
-	vpunpcklqdq zmm30,zmm2,zmm20
-	vpunpckhqdq zmm31,zmm2,zmm20
-	vpunpckhqdq zmm1,zmm27,[rsi+448]
-	vpunpcklqdq zmm8,zmm21,zmm25
-	vpxorq zmm3,zmm3,zmm3				; 0
-	vpunpcklqdq zmm0,zmm26,zmm3
-	vpunpckhqdq zmm13,zmm21,zmm25
-	vpunpckhqdq zmm4,zmm26,zmm3
-	vshufi64x2 zmm11,zmm9,zmm30,68
-	vshufi64x2 zmm5,zmm9,zmm30,238
-	vshufi64x2 zmm12,zmm8,zmm0,68
-	vshufi64x2 zmm17,zmm8,zmm0,238
-	vshufi64x2 zmm6,zmm13,zmm4,68
-	vshufi64x2 zmm15,zmm13,zmm4,238
-	vshufi64x2 zmm7,zmm10,zmm31,68
-	vshufi64x2 zmm16,zmm10,zmm31,238
-	vshufi64x2 zmm23,zmm14,zmm18,68
-	vshufi64x2 zmm2,zmm14,zmm18,238
-	vshufi64x2 zmm20,zmm19,zmm22,68
-	vshufi64x2 zmm27,zmm19,zmm22,238
-	vshufi64x2 zmm21,zmm24,zmm28,68
-	vshufi64x2 zmm25,zmm24,zmm28,238
-	vshufi64x2 zmm26,zmm29,zmm1,68
-	vshufi64x2 zmm3,zmm29,zmm1,238
-	vshufi64x2 zmm9,zmm12,zmm12,216
-	vshufi64x2 zmm30,zmm17,zmm17,216
-	vshufi64x2 zmm8,zmm6,zmm6,216
-	vshufi64x2 zmm0,zmm15,zmm15,216
-	vshufi64x2 zmm13,zmm11,zmm11,216
-	vshufi64x2 zmm4,zmm5,zmm5,216
-	vshufi64x2 zmm10,zmm7,zmm7,216
-	vshufi64x2 zmm31,zmm16,zmm16,216
-	vshufi64x2 zmm14,zmm23,zmm23,216
-	vshufi64x2 zmm18,zmm2,zmm2,216
-	vmovdqu64 [rdi+96],ymm9
-	vshufi64x2 zmm19,zmm20,zmm20,216
-	vshufi64x2 zmm22,zmm27,zmm27,216
-	vextracti64x4 [rdi+76128],zmm9,1
-	vshufi64x2 zmm24,zmm21,zmm21,216
-	vshufi64x2 zmm28,zmm25,zmm25,216
-	vmovdqu64 [rdi+152160],ymm30
-	vshufi64x2 zmm29,zmm26,zmm26,216
-	vshufi64x2 zmm1,zmm3,zmm3,216
-	vextracti64x4 [rdi+228192],zmm30,1
-	vmovdqu64 [rdi+38112],ymm8
-	vextracti64x4 [rdi+114144],zmm8,1
-	vmovdqu64 [rdi+190176],ymm0
-	vextracti64x4 [rdi+266208],zmm0,1
-	vmovdqu64 [rdi+64],ymm13
-	vextracti64x4 [rdi+76096],zmm13,1
-	vmovdqu64 [rdi+152128],ymm4
-	vextracti64x4 [rdi+228160],zmm4,1
-	vmovdqu64 [rdi+38080],ymm10
-	vextracti64x4 [rdi+114112],zmm10,1
-	vmovdqu64 [rdi+190144],ymm31
-	vextracti64x4 [rdi+266176],zmm31,1
-	vmovdqu64 [rdi],ymm14
-	vextracti64x4 [rdi+76032],zmm14,1
-	vmovdqu64 [rdi+152064],ymm18
-	vextracti64x4 [rdi+228096],zmm18,1
-	vmovdqu64 [rdi+38016],ymm19
-	vextracti64x4 [rdi+114048],zmm19,1
-	vmovdqu64 [rdi+190080],ymm22
-	vextracti64x4 [rdi+266112],zmm22,1
-	vmovdqu64 [rdi+32],ymm24
-	vextracti64x4 [rdi+76064],zmm24,1
-	vmovdqu64 [rdi+152096],ymm28
-	vextracti64x4 [rdi+228128],zmm28,1
-	vmovdqu64 [rdi+38048],ymm29
-	vextracti64x4 [rdi+114080],zmm29,1
-	vmovdqu64 [rdi+190112],ymm1
-	vextracti64x4 [rdi+266144],zmm1,1
+	vpsrlq zmm6,[rsi+832],51			; carry(T1[3]) = T1[3] >> 51
+	vpsrlq zmm7,[rsi+896],51			; carry(T1[4]) = T1[4] >> 51
+	vpandq zmm8,zmm1,[rsi+832]			; T1[3]' = T1[3] mod 2^51
+	; store P3
+	vpandq zmm9,zmm1,[rsi+256]			; P1[4]' = P1[4] mod 2^51
+	vpsrlq zmm10,[rsi+256],51			; carry(P1[4]) = P1[4] >> 51
+	; store M3
+	vpsrlq zmm11,[rsi+576],51			; carry(M1[4]) = M1[4] >> 51
+	vpandq zmm12,zmm1,[rsi+576]			; M1[4]' = M1[4] mod 2^51
+	vpbroadcastq zmm13,[edlanes_ifma_pool.fold_19]
+	vpmadd52luq zmm2,zmm7,zmm13			; T1[0]' += lo(19*carry(T1[4]))
+	vpaddq zmm14,zmm3,zmm6				; T1[4]' += carry(T1[3])
+	vpsrlq zmm15,zmm0,51				; carry(T1[0]) = T1[0] >> 51
+	vmovdqu64 zmm16,[rsi]				; P1[0]
+	vpmadd52luq zmm16,zmm10,zmm13			; P1[0] += lo(19*carry(P1[4]))
+	vmovdqu64 zmm17,[rsi+320]			; M1[0]
+	vpmadd52luq zmm17,zmm11,zmm13			; M1[0] += lo(19*carry(M1[4]))
+	vpsrlq zmm18,[rsi+704],51			; carry(T1[1]) = T1[1] >> 51
+	vpsrlq zmm19,[rsi+768],51			; carry(T1[2]) = T1[2] >> 51
+	vpsrlq zmm20,zmm14,51				; carry(T1[4]') = T1[4]' >> 51
+	vpaddq zmm21,zmm4,zmm15				; T1[1]' += carry(T1[0])
+	vpandq zmm22,zmm14,zmm1				; T1[4]'' = T1[4]' mod 2^51
+	vpaddq zmm23,zmm5,zmm18				; T1[2]' += carry(T1[1])
+	vpaddq zmm24,zmm8,zmm19				; T1[3]' += carry(T1[2])
+	vpmadd52luq zmm2,zmm20,zmm13			; T1[0]' += lo(19*carry(T1[4]'))
+	vpsrlq zmm25,zmm16,51				; carry(P1[0]) = P1[0] >> 51
+	vpsrlq zmm26,zmm17,51				; carry(M1[0]) = M1[0] >> 51
+	vpandq zmm27,zmm16,zmm1				; P1[0] mod 2^51
+	vpandq zmm28,zmm17,zmm1				; M1[0] mod 2^51
+	vpaddq zmm29,zmm25,[rsi+64]			; P1[1] = carry(P1[0]) + P1[1]
+	vpaddq zmm30,zmm26,[rsi+384]			; M1[1] = carry(M1[0]) + M1[1]
+	vpsrlq zmm31,zmm2,51				; carry(T1[0]') = T1[0]' >> 51
+	vpandq zmm7,zmm2,zmm1				; T1[0]' mod 2^51
+	vpsrlq zmm3,zmm29,51				; carry(P1[1]) = P1[1] >> 51
+	vpsrlq zmm6,zmm30,51				; carry(M1[1]) = M1[1] >> 51
+	vpandq zmm0,zmm29,zmm1				; P1[1] mod 2^51
+	vpandq zmm10,zmm30,zmm1				; M1[1] mod 2^51
+	vpaddq zmm11,zmm31,zmm21			; T1[1]' = carry(T1[0]') + T1[1]'
+	vpaddq zmm4,zmm3,[rsi+128]			; P1[2] = carry(P1[1]) + P1[2]
+	vpaddq zmm15,zmm6,[rsi+448]			; M1[2] = carry(M1[1]) + M1[2]
+	vpsrlq zmm14,zmm11,51				; carry(T1[1]') = T1[1]' >> 51
+	vpandq zmm5,zmm11,zmm1				; T1[1]' mod 2^51
+	vpsrlq zmm18,zmm4,51				; carry(P1[2]) = P1[2] >> 51
+	vpsrlq zmm8,zmm15,51				; carry(M1[2]) = M1[2] >> 51
+	vpandq zmm19,zmm4,zmm1				; P1[2] mod 2^51
+	vpandq zmm20,zmm15,zmm1				; M1[2] mod 2^51
+	vpaddq zmm13,zmm14,zmm23			; T1[2]' = carry(T1[1]') + T1[2]'
+	vpsllq zmm16,zmm0,51				; (P1[1] mod 2^51) << 51
+	vpaddq zmm17,zmm18,[rsi+192]			; P1[3] = carry(P1[2]) + P1[3]
+	vpaddq zmm25,zmm8,[rsi+512]			; M1[3] = carry(M1[2]) + M1[3]
+	vpsrlq zmm26,zmm13,51				; carry(T1[2]') = T1[2]' >> 51
+	vpandq zmm2,zmm13,zmm1				; T1[2]' mod 2^51
+	vporq zmm29,zmm27,zmm16				; v1 = (P1[0] mod 2^51) | ((P1[1] mod 2^51) << 51)
+	vpsrlq zmm30,zmm17,51				; carry(P1[3]) = P1[3] >> 51
+	vpsrlq zmm31,zmm25,51				; carry(M1[3]) = M1[3] >> 51
+	vpandq zmm21,zmm17,zmm1				; P1[3] mod 2^51
+	vpandq zmm3,zmm25,zmm1				; M1[3] mod 2^51
+	vpaddq zmm6,zmm26,zmm24				; T1[3]' = carry(T1[2]') + T1[3]'
+	vpsrlq zmm11,zmm0,13				; (P1[1] mod 2^51) >> 13
+	vpaddq zmm4,zmm30,zmm9				; P1[4]' = carry(P1[3]) + P1[4]'
+	vpaddq zmm15,zmm31,zmm12			; M1[4]' = carry(M1[3]) + M1[4]'
+	vpsrlq zmm14,zmm6,51				; carry(T1[3]') = T1[3]' >> 51
+	vpandq zmm23,zmm6,zmm1				; T1[3]' mod 2^51
+	vpsllq zmm18,zmm19,38				; (P1[2] mod 2^51) << 38
+	vpsrlq zmm8,zmm19,26				; (P1[2] mod 2^51) >> 26
+	vpaddq zmm13,zmm14,zmm22			; T1[4]'' = carry(T1[3]') + T1[4]''
+	vpsllq zmm27,zmm21,25				; (P1[3] mod 2^51) << 25
+	vpsrlq zmm16,zmm21,39				; (P1[3] mod 2^51) >> 39
+	vpsllq zmm17,zmm4,12				; P1[4]' << 12
+	vporq zmm25,zmm11,zmm18				; v2 = ((P1[1] mod 2^51) >> 13) | ((P1[2] mod 2^51) << 38)
+	vpsllq zmm26,zmm10,51				; (M1[1] mod 2^51) << 51
+	vpsrlq zmm24,zmm10,13				; (M1[1] mod 2^51) >> 13
+	vporq zmm0,zmm8,zmm27				; v3 = ((P1[2] mod 2^51) >> 26) | ((P1[3] mod 2^51) << 25)
+	vpsllq zmm30,zmm20,38				; (M1[2] mod 2^51) << 38
+	vpsrlq zmm9,zmm20,26				; (M1[2] mod 2^51) >> 26
+	vporq zmm31,zmm16,zmm17				; v4 = ((P1[3] mod 2^51) >> 39) | (P1[4]' << 12)
+	vpunpcklqdq zmm12,zmm29,zmm25
+	vpsllq zmm6,zmm3,25				; (M1[3] mod 2^51) << 25
+	vpsrlq zmm1,zmm3,39				; (M1[3] mod 2^51) >> 39
+	vporq zmm19,zmm28,zmm26				; v5 = (M1[0] mod 2^51) | ((M1[1] mod 2^51) << 51)
+	vpunpckhqdq zmm14,zmm29,zmm25
+	vpsllq zmm22,zmm15,12				; M1[4]' << 12
+	vpsllq zmm21,zmm5,51				; (T1[1]' mod 2^51) << 51
+	vporq zmm4,zmm24,zmm30				; v6 = ((M1[1] mod 2^51) >> 13) | ((M1[2] mod 2^51) << 38)
+	vpunpcklqdq zmm11,zmm0,zmm31
+	vpsrlq zmm18,zmm5,13				; (T1[1]' mod 2^51) >> 13
+	vpsllq zmm10,zmm2,38				; (T1[2]' mod 2^51) << 38
+	vporq zmm8,zmm9,zmm6				; v7 = ((M1[2] mod 2^51) >> 26) | ((M1[3] mod 2^51) << 25)
+	vpunpckhqdq zmm27,zmm0,zmm31
+	vpsrlq zmm20,zmm2,26				; (T1[2]' mod 2^51) >> 26
+	vpsllq zmm16,zmm23,25				; (T1[3]' mod 2^51) << 25
+	vporq zmm17,zmm1,zmm22				; v8 = ((M1[3] mod 2^51) >> 39) | (M1[4]' << 12)
+	vporq zmm3,zmm7,zmm21				; v9 = (T1[0]' mod 2^51) | ((T1[1]' mod 2^51) << 51)
+	vpsrlq zmm28,zmm23,39				; (T1[3]' mod 2^51) >> 39
+	vpsllq zmm26,zmm13,12				; T1[4]'' << 12
+	vporq zmm29,zmm18,zmm10				; v10 = ((T1[1]' mod 2^51) >> 13) | ((T1[2]' mod 2^51) << 38)
+	vpunpcklqdq zmm25,zmm19,zmm4
+	vporq zmm15,zmm20,zmm16				; v11 = ((T1[2]' mod 2^51) >> 26) | ((T1[3]' mod 2^51) << 25)
+	vpunpcklqdq zmm24,zmm8,zmm17
+	vpunpckhqdq zmm30,zmm19,zmm4
+	vpunpckhqdq zmm5,zmm8,zmm17
+	vporq zmm9,zmm28,zmm26				; v12 = ((T1[3]' mod 2^51) >> 39) | (T1[4]'' << 12)
+	vpunpcklqdq zmm6,zmm3,zmm29
+	vpunpckhqdq zmm0,zmm3,zmm29
+	vshufi64x2 zmm31,zmm12,zmm11,68
+	vshufi64x2 zmm2,zmm12,zmm11,238
+	vpunpcklqdq zmm1,zmm15,zmm9
+	vpunpckhqdq zmm22,zmm15,zmm9
+	vshufi64x2 zmm7,zmm14,zmm27,68
+	vshufi64x2 zmm21,zmm14,zmm27,238
+	vshufi64x2 zmm23,zmm25,zmm24,68
+	vshufi64x2 zmm13,zmm25,zmm24,238
+	vshufi64x2 zmm18,zmm30,zmm5,68
+	vshufi64x2 zmm10,zmm30,zmm5,238
+	vshufi64x2 zmm20,zmm6,zmm1,68
+	vshufi64x2 zmm16,zmm6,zmm1,238
+	vshufi64x2 zmm19,zmm0,zmm22,68
+	vshufi64x2 zmm4,zmm0,zmm22,238
+	vshufi64x2 zmm8,zmm31,zmm31,216
+	vshufi64x2 zmm17,zmm2,zmm2,216
+	vshufi64x2 zmm28,zmm7,zmm7,216
+	vshufi64x2 zmm26,zmm21,zmm21,216
+	vshufi64x2 zmm3,zmm23,zmm23,216
+	vshufi64x2 zmm29,zmm13,zmm13,216
+	vshufi64x2 zmm12,zmm18,zmm18,216
+	vshufi64x2 zmm11,zmm10,zmm10,216
+	vshufi64x2 zmm15,zmm20,zmm20,216
+	vshufi64x2 zmm9,zmm16,zmm16,216
+	vmovdqu64 [rdi],ymm8
+	vshufi64x2 zmm14,zmm19,zmm19,216
+	vshufi64x2 zmm27,zmm4,zmm4,216
+	vextracti64x4 [rdi+95040],zmm8,1
+	vmovdqu64 [rdi+190080],ymm17
+	vextracti64x4 [rdi+285120],zmm17,1
+	vmovdqu64 [rdi+47520],ymm28
+	vextracti64x4 [rdi+142560],zmm28,1
+	vmovdqu64 [rdi+237600],ymm26
+	vextracti64x4 [rdi+332640],zmm26,1
+	vmovdqu64 [rdi+32],ymm3
+	vextracti64x4 [rdi+95072],zmm3,1
+	vmovdqu64 [rdi+190112],ymm29
+	vextracti64x4 [rdi+285152],zmm29,1
+	vmovdqu64 [rdi+47552],ymm12
+	vextracti64x4 [rdi+142592],zmm12,1
+	vmovdqu64 [rdi+237632],ymm11
+	vextracti64x4 [rdi+332672],zmm11,1
+	vmovdqu64 [rdi+64],ymm15
+	vextracti64x4 [rdi+95104],zmm15,1
+	vmovdqu64 [rdi+190144],ymm9
+	vextracti64x4 [rdi+285184],zmm9,1
+	vmovdqu64 [rdi+47584],ymm14
+	vextracti64x4 [rdi+142624],zmm14,1
+	vmovdqu64 [rdi+237664],ymm27
+	vextracti64x4 [rdi+332704],zmm27,1
 .L1:
 	ret
 .end:
@@ -23371,11 +23428,11 @@ edlanes_ifma_store_key_entry:
 
 ; build_keys(tables, flags, scratch, keys)
 ; The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
-;   out   tables: 8 x 9 x 33 x 128 bytes
+;   out   tables: 8 x 15 x 33 x 96 bytes
 ;   out   flags: flags (on_curve, canonical, small_order)
 ;   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
 ;   in    keys: 256 bytes
-; Stack: 10504 bytes. Instructions: 132. Predicted on zen5: 279950 cycles.
+; Stack: 10504 bytes. Instructions: 132. Predicted on zen5: 434936 cycles.
 	section .text.edlanes_ifma_build_keys progbits alloc exec nowrite align=64
 	static edlanes_ifma_build_keys:function (edlanes_ifma_build_keys.end - edlanes_ifma_build_keys)
 edlanes_ifma_build_keys:
@@ -23474,8 +23531,8 @@ edlanes_ifma_build_keys:
 	mov rax,qword [rsp+.tables]
 	mov qword [rsp+.table0],rax			; table0 points to tables[0][0]
 
-	; loop, 9 times
-	mov qword [rsp+.rounds_left6],9
+	; loop, 15 times
+	mov qword [rsp+.rounds_left6],15
 .L6:
 	mov rdi,qword [rsp+.scratch]
 	lea rsi,[rsp+.point]
@@ -23530,7 +23587,7 @@ edlanes_ifma_build_keys:
 	lea rsi,[rsp+.product]
 	call edlanes_ifma_invert			; product = 1/product
 	mov rax,qword [rsp+.table0]
-	add rax,4096					; table0[32]
+	add rax,3072					; table0[32]
 	mov qword [rsp+.entry3],rax			; entry3 points to table0[32]
 
 	; loop, 33 times
@@ -23579,20 +23636,20 @@ edlanes_ifma_build_keys:
 	sub qword [rsp+.rounds_left4],1
 	jz .L14						; the last round ends here
 	add qword [rsp+.multiple1],-1600		; on to multiple1[-1]
-	add qword [rsp+.entry3],-128			; on to entry3[-1]
+	add qword [rsp+.entry3],-96			; on to entry3[-1]
 	jmp .L11					; end of the loop
 .L14:
 	sub qword [rsp+.rounds_left6],1
 	jz .L15						; the last round ends here
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left5],25
+	; loop, 13 times
+	mov qword [rsp+.rounds_left5],13
 .L16:
 	lea rdi,[rsp+.point]
 	call edlanes_ifma_double			; point = 2*point
 	sub qword [rsp+.rounds_left5],1
 	jnz .L16					; end of the loop
-	add qword [rsp+.table0],4224			; on to table0[1]
+	add qword [rsp+.table0],3168			; on to table0[1]
 	jmp .L6						; end of the loop
 .L15:
 	add rsp,6072
@@ -23719,46 +23776,46 @@ edlanes_ifma_recode_key:
 	vpsubq zmm16,zmm20,zmm13			; v4 = v3 - sign((((raised >> 6) mod 2^6) - 32))
 	vpsubq zmm25,zmm21,zmm18			; v7 = v6 - sign((((raised >> 12) mod 2^6) - 32))
 	vpandq zmm26,zmm7,zmm5				; v20 = (((raised >> 36) mod 2^6) - 32) & top_bit
-	vpbroadcastq zmm29,[edlanes_ifma_pool.entry_of_128_bytes]
-	vpmuludq zmm30,zmm22,zmm29			; 128*(v1 - sign(((raised mod 2^6) - 32)))
+	vpbroadcastq zmm29,[edlanes_ifma_pool.entry_of_96_bytes]
+	vpmuludq zmm30,zmm22,zmm29			; 96*(v1 - sign(((raised mod 2^6) - 32)))
 	vpsraq zmm1,zmm3,63				; sign((((raised >> 24) mod 2^6) - 32))
 	vpsraq zmm27,zmm6,63				; sign((((raised >> 30) mod 2^6) - 32))
-	vpmuludq zmm28,zmm16,zmm29			; 128*v4
-	vpmuludq zmm10,zmm25,zmm29			; 128*v7
+	vpmuludq zmm28,zmm16,zmm29			; 96*v4
+	vpmuludq zmm10,zmm25,zmm29			; 96*v7
 	vpxorq zmm31,zmm2,zmm24				; v9 = (((raised >> 18) mod 2^6) - 32) ^ sign((((raised >> 18) mod 2^6) - 32))
 	vpxorq zmm0,zmm3,zmm1				; v12 = (((raised >> 24) mod 2^6) - 32) ^ sign((((raised >> 24) mod 2^6) - 32))
 	vpxorq zmm19,zmm6,zmm27				; v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32))
 	vpsubq zmm12,zmm31,zmm24			; v10 = v9 - sign((((raised >> 18) mod 2^6) - 32))
 	vpandq zmm17,zmm11,zmm5				; v23 = (((raised >> 42) mod 2^6) - 32) & top_bit
-	vporq zmm20,zmm30,zmm4				; v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
+	vporq zmm20,zmm30,zmm4				; v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit)
 	vpsubq zmm13,zmm0,zmm1				; v13 = v12 - sign((((raised >> 24) mod 2^6) - 32))
 	vpsubq zmm21,zmm19,zmm27			; v16 = v15 - sign((((raised >> 30) mod 2^6) - 32))
-	vporq zmm18,zmm28,zmm8				; v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
-	vporq zmm22,zmm10,zmm9				; (128*v7) | v8
-	vpmuludq zmm16,zmm12,zmm29			; 128*v10
+	vporq zmm18,zmm28,zmm8				; v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit)
+	vporq zmm22,zmm10,zmm9				; (96*v7) | v8
+	vpmuludq zmm16,zmm12,zmm29			; 96*v10
 	vpsraq zmm25,zmm7,63				; sign((((raised >> 36) mod 2^6) - 32))
 	vpsraq zmm2,zmm11,63				; sign((((raised >> 42) mod 2^6) - 32))
 	vmovdqu64 [rdi],zmm20				; chunk0[0] = v2
-	vpmuludq zmm3,zmm13,zmm29			; 128*v13
-	vpmuludq zmm6,zmm21,zmm29			; 128*v16
+	vpmuludq zmm3,zmm13,zmm29			; 96*v13
+	vpmuludq zmm6,zmm21,zmm29			; 96*v16
 	vmovdqu64 [rdi+64],zmm18			; chunk0[1] = v5
 	vpxorq zmm31,zmm7,zmm25				; v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32))
 	vpxorq zmm24,zmm11,zmm2				; v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32))
-	vmovdqu64 [rdi+128],zmm22			; chunk0[2] = (128*v7) | v8
-	vporq zmm5,zmm16,zmm14				; (128*v10) | v11
+	vmovdqu64 [rdi+128],zmm22			; chunk0[2] = (96*v7) | v8
+	vporq zmm5,zmm16,zmm14				; (96*v10) | v11
 	vpsubq zmm30,zmm31,zmm25			; v19 = v18 - sign((((raised >> 36) mod 2^6) - 32))
 	vpsubq zmm4,zmm24,zmm2				; v22 = v21 - sign((((raised >> 42) mod 2^6) - 32))
-	vporq zmm0,zmm3,zmm15				; (128*v13) | v14
-	vporq zmm1,zmm6,zmm23				; (128*v16) | v17
-	vmovdqu64 [rdi+192],zmm5			; chunk0[3] = (128*v10) | v11
-	vpmuludq zmm19,zmm30,zmm29			; 128*v19
-	vpmuludq zmm27,zmm4,zmm29			; 128*v22
-	vmovdqu64 [rdi+256],zmm0			; chunk0[4] = (128*v13) | v14
-	vmovdqu64 [rdi+320],zmm1			; chunk0[5] = (128*v16) | v17
-	vporq zmm28,zmm19,zmm26				; (128*v19) | v20
-	vporq zmm8,zmm27,zmm17				; (128*v22) | v23
-	vmovdqu64 [rdi+384],zmm28			; chunk0[6] = (128*v19) | v20
-	vmovdqu64 [rdi+448],zmm8			; chunk0[7] = (128*v22) | v23
+	vporq zmm0,zmm3,zmm15				; (96*v13) | v14
+	vporq zmm1,zmm6,zmm23				; (96*v16) | v17
+	vmovdqu64 [rdi+192],zmm5			; chunk0[3] = (96*v10) | v11
+	vpmuludq zmm19,zmm30,zmm29			; 96*v19
+	vpmuludq zmm27,zmm4,zmm29			; 96*v22
+	vmovdqu64 [rdi+256],zmm0			; chunk0[4] = (96*v13) | v14
+	vmovdqu64 [rdi+320],zmm1			; chunk0[5] = (96*v16) | v17
+	vporq zmm28,zmm19,zmm26				; (96*v19) | v20
+	vporq zmm8,zmm27,zmm17				; (96*v22) | v23
+	vmovdqu64 [rdi+384],zmm28			; chunk0[6] = (96*v19) | v20
+	vmovdqu64 [rdi+448],zmm8			; chunk0[7] = (96*v22) | v23
 .L4:
 	add qword [rsp+.chunk0],512			; on to chunk0[1]
 	sub qword [rsp+.rounds_left1],1
@@ -23780,7 +23837,7 @@ edlanes_ifma_recode_key:
 
 ; prefetch_key_entry(tables, digit)
 ; Starts to fetch the entries that the digits pick.
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digit: vector
 ; Stack: 8 bytes. Instructions: 25. Predicted on zen5: 8 cycles.
 	section .text.edlanes_ifma_prefetch_key_entry progbits alloc exec nowrite align=64
@@ -23850,45 +23907,49 @@ edlanes_ifma_constant_2:
 	db 0
 	times 7 db 0
 
-; take_base_entry(point, table, digit)
-; Starts a sum with the entry that `add_base_entry` would add.
+; take_key_entry(point, tables, digits)
+; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^51.04
-;   in    table: 96 bytes
-;   in    digit: vector
-; Stack: 1032 bytes. Instructions: 168. Predicted on zen5: 53 cycles.
-	section .text.edlanes_ifma_take_base_entry progbits alloc exec nowrite align=64
-	static edlanes_ifma_take_base_entry:function (edlanes_ifma_take_base_entry.end - edlanes_ifma_take_base_entry)
-edlanes_ifma_take_base_entry:
+;   in    tables: 96 bytes
+;   in    digits: 3 x vector
+; Stack: 1032 bytes. Instructions: 169. Predicted on zen5: 60 cycles.
+	section .text.edlanes_ifma_take_key_entry progbits alloc exec nowrite align=64
+	static edlanes_ifma_take_key_entry:function (edlanes_ifma_take_key_entry.end - edlanes_ifma_take_key_entry)
+edlanes_ifma_take_key_entry:
 	.right_p equ 0
 	.right_m equ 320
 	.right_t equ 640
 	.point equ 960
-	.table equ 968
-	.digit equ 976
+	.tables equ 968
+	.digits equ 976
 	sub rsp,1016
 .U0:
 	mov qword [rsp+.point],rdi
-	mov qword [rsp+.table],rsi
-	mov qword [rsp+.digit],rdx
+	mov qword [rsp+.tables],rsi
+	mov qword [rsp+.digits],rdx
+	mov rdi,qword [rsp+.tables]
+	mov rsi,qword [rsp+.digits]
+	add rsi,128					; digits[2]
+	call edlanes_ifma_prefetch_key_entry		; prefetch tables[digits[2]]
 
 	; block: negate_niels_if
-	;   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit
-	;        512, negative is digit
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
-	mov rdi,qword [rsp+.digit]
-	mov rsi,qword [rsp+.table]
-	mov edx,[rdi]					; lane 0 of digit
-	mov ecx,[rdi+16]				; lane 2 of digit
-	mov r8d,[rdi+8]					; lane 1 of digit
-	mov r9d,[rdi+24]				; lane 3 of digit
-	mov eax,[rdi+32]				; lane 4 of digit
-	mov r10d,[rdi+48]				; lane 6 of digit
-	mov r11d,[rdi+40]				; lane 5 of digit
-	mov ebx,[rdi+56]				; lane 7 of digit
+	mov rdi,qword [rsp+.digits]
+	mov rsi,qword [rsp+.tables]
+	mov edx,[rdi]					; lane 0 of digits[0]
+	mov ecx,[rdi+16]				; lane 2 of digits[0]
+	mov r8d,[rdi+8]					; lane 1 of digits[0]
+	mov r9d,[rdi+24]				; lane 3 of digits[0]
+	mov eax,[rdi+32]				; lane 4 of digits[0]
+	mov r10d,[rdi+48]				; lane 6 of digits[0]
+	mov r11d,[rdi+40]				; lane 5 of digits[0]
+	mov ebx,[rdi+56]				; lane 7 of digits[0]
 	vmovdqu64 ymm0,[rsi+rdx+64]
 	vmovdqu64 ymm1,[rsi+r8+64]
-	vpsraq zmm2,[rdi],63				; negative = sign(digit)
+	vpsraq zmm2,[rdi],63				; negative = sign(digits[0])
 	vmovdqu64 ymm3,[rsi+rax+64]
 	vmovdqu64 ymm4,[rsi+r11+64]
 	vmovdqu64 ymm5,[rsi+rdx]
@@ -23976,59 +24037,56 @@ edlanes_ifma_take_base_entry:
 	vpsllq zmm16,zmm21,39
 	vporq zmm28,zmm25,zmm8
 	vpandq zmm0,zmm19,zmm18				; P1[2]
-	vpsrlq zmm1,zmm7,12
-	vpsrlq zmm30,zmm9,12
-	vporq zmm10,zmm11,zmm15
-	vpandq zmm4,zmm20,zmm18				; P1[3]
-	vporq zmm3,zmm27,zmm16
-	vpsrlq zmm5,zmm21,12
-	vpandq zmm17,zmm28,zmm18			; M1[1]
-	vpbroadcastq zmm29,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm13,zmm29,zmm6				; t0[1] = bias_ffffffffffffe - T1[1]
-	vpandq zmm14,zmm1,zmm18				; T1[4]
-	vpandq zmm12,zmm30,zmm18			; P1[4]
-	vpandq zmm25,zmm10,zmm18			; M1[2]
-	vpsubq zmm8,zmm29,zmm22				; t0[2] = bias_ffffffffffffe - T1[2]
-	vpandq zmm19,zmm3,zmm18				; M1[3]
-	vpandq zmm7,zmm5,zmm18				; M1[4]
-	vpsubq zmm9,zmm29,zmm23				; t0[3] = bias_ffffffffffffe - T1[3]
-	vpternlogq zmm13,zmm2,zmm6,226			; T3[1] = negative ? t0[1] : T1[1]
-	vpsubq zmm11,zmm29,zmm14			; t0[4] = bias_ffffffffffffe - T1[4]
-	vpternlogq zmm8,zmm2,zmm22,226			; T3[2] = negative ? t0[2] : T1[2]
+	vporq zmm1,zmm11,zmm15
+	vpsrlq zmm30,zmm7,12				; T1[4]
+	vpandq zmm10,zmm20,zmm18			; P1[3]
+	vpbroadcastq zmm4,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq zmm3,zmm4,zmm6				; t0[1] = bias_ffffffffffffe - T1[1]
+	vporq zmm5,zmm27,zmm16
+	vpsrlq zmm17,zmm9,12				; P1[4]
+	vpandq zmm29,zmm28,zmm18			; M1[1]
+	vpsubq zmm13,zmm4,zmm22				; t0[2] = bias_ffffffffffffe - T1[2]
+	vpandq zmm14,zmm1,zmm18				; M1[2]
+	vpsrlq zmm12,zmm21,12				; M1[4]
+	vpsubq zmm25,zmm4,zmm23				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpsubq zmm8,zmm4,zmm30				; t0[4] = bias_ffffffffffffe - T1[4]
+	vpandq zmm19,zmm5,zmm18				; M1[3]
+	vpternlogq zmm3,zmm2,zmm6,226			; T3[1] = negative ? t0[1] : T1[1]
+	vpternlogq zmm13,zmm2,zmm22,226			; T3[2] = negative ? t0[2] : T1[2]
 	; P3 = select(negative, M1, P1)
+	vmovdqa64 zmm11,zmm2				; negative
+	vpternlogq zmm11,zmm31,zmm26,202		; P3[0] = negative ? M1[0] : P1[0]
+	vpternlogq zmm25,zmm2,zmm23,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpternlogq zmm8,zmm2,zmm30,226			; T3[4] = negative ? t0[4] : T1[4]
 	vmovdqa64 zmm15,zmm2				; negative
-	vpternlogq zmm15,zmm31,zmm26,202		; P3[0] = negative ? M1[0] : P1[0]
+	vpternlogq zmm15,zmm29,zmm24,202		; P3[1] = negative ? M1[1] : P1[1]
+	vmovdqa64 zmm7,zmm2				; negative
+	vpternlogq zmm7,zmm14,zmm0,202			; P3[2] = negative ? M1[2] : P1[2]
 	vmovdqa64 zmm20,zmm2				; negative
-	vpternlogq zmm20,zmm17,zmm24,202		; P3[1] = negative ? M1[1] : P1[1]
-	vpternlogq zmm9,zmm2,zmm23,226			; T3[3] = negative ? t0[3] : T1[3]
+	vpternlogq zmm20,zmm19,zmm10,202		; P3[3] = negative ? M1[3] : P1[3]
 	vmovdqa64 zmm27,zmm2				; negative
-	vpternlogq zmm27,zmm25,zmm0,202			; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqa64 zmm16,zmm2				; negative
-	vpternlogq zmm16,zmm19,zmm4,202			; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqa64 zmm21,zmm2				; negative
-	vpternlogq zmm21,zmm7,zmm12,202			; P3[4] = negative ? M1[4] : P1[4]
-	vmovdqu64 [rsp+.right_t+1*64],zmm13		; right.t[1] = T3[1]
-	vpternlogq zmm11,zmm2,zmm14,226			; T3[4] = negative ? t0[4] : T1[4]
+	vpternlogq zmm27,zmm12,zmm17,202		; P3[4] = negative ? M1[4] : P1[4]
 	; M3 = select(negative, P1, M1)
 	vpternlogq zmm26,zmm2,zmm31,226			; M3[0] = negative ? P1[0] : M1[0]
-	vpternlogq zmm24,zmm2,zmm17,226			; M3[1] = negative ? P1[1] : M1[1]
-	vpternlogq zmm0,zmm2,zmm25,226			; M3[2] = negative ? P1[2] : M1[2]
-	vmovdqu64 [rsp+.right_t+2*64],zmm8		; right.t[2] = T3[2]
-	vpternlogq zmm4,zmm2,zmm19,226			; M3[3] = negative ? P1[3] : M1[3]
-	vpternlogq zmm2,zmm12,zmm7,202			; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu64 [rsp+.right_t+3*64],zmm9		; right.t[3] = T3[3]
-	vmovdqu64 [rsp+.right_t+4*64],zmm11		; right.t[4] = T3[4]
+	vpternlogq zmm24,zmm2,zmm29,226			; M3[1] = negative ? P1[1] : M1[1]
+	vmovdqu64 [rsp+.right_t+1*64],zmm3		; right.t[1] = T3[1]
+	vpternlogq zmm0,zmm2,zmm14,226			; M3[2] = negative ? P1[2] : M1[2]
+	vpternlogq zmm10,zmm2,zmm19,226			; M3[3] = negative ? P1[3] : M1[3]
+	vpternlogq zmm2,zmm17,zmm12,202			; M3[4] = negative ? P1[4] : M1[4]
+	vmovdqu64 [rsp+.right_t+2*64],zmm13		; right.t[2] = T3[2]
+	vmovdqu64 [rsp+.right_t+3*64],zmm25		; right.t[3] = T3[3]
+	vmovdqu64 [rsp+.right_t+4*64],zmm8		; right.t[4] = T3[4]
 	; store P3
-	vmovdqu64 [rsp+.right_p+0*64],zmm15		; right.p[0] = P3[0]
-	vmovdqu64 [rsp+.right_p+1*64],zmm20		; right.p[1] = P3[1]
-	vmovdqu64 [rsp+.right_p+2*64],zmm27		; right.p[2] = P3[2]
-	vmovdqu64 [rsp+.right_p+3*64],zmm16		; right.p[3] = P3[3]
-	vmovdqu64 [rsp+.right_p+4*64],zmm21		; right.p[4] = P3[4]
+	vmovdqu64 [rsp+.right_p+0*64],zmm11		; right.p[0] = P3[0]
+	vmovdqu64 [rsp+.right_p+1*64],zmm15		; right.p[1] = P3[1]
+	vmovdqu64 [rsp+.right_p+2*64],zmm7		; right.p[2] = P3[2]
+	vmovdqu64 [rsp+.right_p+3*64],zmm20		; right.p[3] = P3[3]
+	vmovdqu64 [rsp+.right_p+4*64],zmm27		; right.p[4] = P3[4]
 	; store M3
 	vmovdqu64 [rsp+.right_m+0*64],zmm26		; right.m[0] = M3[0]
 	vmovdqu64 [rsp+.right_m+1*64],zmm24		; right.m[1] = M3[1]
 	vmovdqu64 [rsp+.right_m+2*64],zmm0		; right.m[2] = M3[2]
-	vmovdqu64 [rsp+.right_m+3*64],zmm4		; right.m[3] = M3[3]
+	vmovdqu64 [rsp+.right_m+3*64],zmm10		; right.m[3] = M3[3]
 	vmovdqu64 [rsp+.right_m+4*64],zmm2		; right.m[4] = M3[4]
 .L1:
 
@@ -24059,10 +24117,10 @@ edlanes_ifma_take_base_entry:
 .end:
 	section .eh_frame
 	dd 28, $ + 4 - edlanes_ifma_unwinding
-	dd edlanes_ifma_take_base_entry - $, .end - edlanes_ifma_take_base_entry
+	dd edlanes_ifma_take_key_entry - $, .end - edlanes_ifma_take_key_entry
 	db 0
 	db 4
-	dd .U0 - edlanes_ifma_take_base_entry
+	dd .U0 - edlanes_ifma_take_key_entry
 	db 0xe, 0x80, 0x8
 	db 4
 	dd .U1 - .U0
@@ -24071,26 +24129,26 @@ edlanes_ifma_take_base_entry:
 ; add_key_entry(point, tables, digits)
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^51.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    digits: 3 x vector
-; Stack: 2752 bytes. Instructions: 555. Predicted on zen5: 237 cycles.
+; Stack: 2688 bytes. Instructions: 577. Predicted on zen5: 249 cycles.
 	section .text.edlanes_ifma_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_add_key_entry:function (edlanes_ifma_add_key_entry.end - edlanes_ifma_add_key_entry)
 edlanes_ifma_add_key_entry:
 	.spill equ 0
-	.right_p equ 320
-	.right equ 320
-	.right_m equ 640
-	.right_t equ 960
-	.left_p equ 1280
-	.left equ 1280
-	.left_m equ 1600
-	.left_z equ 1920
-	.left_t equ 2240
-	.point equ 2560
-	.tables equ 2568
-	.digits equ 2576
-	sub rsp,2616
+	.right_p equ 256
+	.right equ 256
+	.right_m equ 576
+	.right_t equ 896
+	.left_p equ 1216
+	.left equ 1216
+	.left_m equ 1536
+	.left_z equ 1856
+	.left_t equ 2176
+	.point equ 2496
+	.tables equ 2504
+	.digits equ 2512
+	sub rsp,2552
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.point],rdi
@@ -24104,8 +24162,8 @@ edlanes_ifma_add_key_entry:
 	; block: prepare beside the look-up
 	;   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h
 	;   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t
-	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at
-	;        digits[0] from bit 640, negative is digits[0]
+	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
+	;        digits[0] from bit 512, negative is digits[0]
 	;   out: P3 is right.p, M3 is right.m, T3 is right.t
 .L0:
 	mov rdi,qword [rsp+.digits]
@@ -24120,555 +24178,577 @@ edlanes_ifma_add_key_entry:
 	mov ebx,[rdi+40]				; lane 5 of digits[0]
 	mov r12d,[rdi+56]				; lane 7 of digits[0]
 	; T3 = E1*H1
-	vmovdqu64 zmm0,[rsi+64]				; E1[1]
-	vmovdqu64 zmm1,[rsi+1216]			; H1[4]
-	vpxorq zmm2,zmm2,zmm2				; 0
-	vpmadd52huq zmm2,zmm0,zmm1			; T3.col6 = hi(E1[1]*H1[4])
-	vmovdqu64 zmm3,[rsi+128]			; E1[2]
+	vmovdqu64 zmm0,[rsi+256]			; E1[4]
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm0,[rsi+1216]		; T3.col9 = hi(E1[4]*H1[4])
+	vmovdqu64 zmm2,[rsi]				; E1[0]
+	vmovdqu64 zmm3,[rsi+1024]			; H1[1]
 	vpxorq zmm4,zmm4,zmm4				; 0
-	vpmadd52huq zmm4,zmm1,zmm3			; T3.col7 = hi(E1[2]*H1[4])
-	vpxorq zmm5,zmm5,zmm5				; 0
-	vpmadd52huq zmm5,zmm1,[rsi+256]			; T3.col9 = hi(E1[4]*H1[4])
-	vmovdqu64 zmm6,[rsi+1088]			; H1[2]
-	vpxorq zmm7,zmm7,zmm7				; 0
-	vpmadd52huq zmm7,zmm6,[rsi]			; T3.col3 = hi(E1[0]*H1[2])
+	vpmadd52huq zmm4,zmm2,zmm3			; T3.col2 = hi(E1[0]*H1[1])
 	; t0 = G1*H1
-	vmovdqu64 zmm8,[rsi+640]			; G1[0]
-	vmovdqu64 zmm9,[rsi+1024]			; H1[1]
-	vpbroadcastq zmm10,[edlanes_ifma_pool.bias_27fffffffffff98]
-	vpmadd52huq zmm10,zmm8,zmm9			; t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1])
-	vmovdqu64 zmm11,[rsi+1152]			; H1[3]
-	vpmadd52huq zmm2,zmm11,zmm3			; T3.col6 += hi(E1[2]*H1[3])
-	vpmadd52huq zmm7,zmm0,zmm9			; T3.col3 += hi(E1[1]*H1[1])
-	vmovdqu64 zmm12,[rsi]				; E1[0]
-	vpxorq zmm13,zmm13,zmm13			; 0
-	vpmadd52huq zmm13,zmm1,zmm12			; T3.col5 = hi(E1[0]*H1[4])
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpmadd52huq zmm14,zmm12,[rsi+960]		; T3.col1 = hi(E1[0]*H1[0])
-	vpaddq zmm14,zmm14,zmm14			; 2*T3.col1
-	vmovdqu64 zmm15,[rsi+960]			; H1[0]
-	vpbroadcastq zmm16,[edlanes_ifma_pool.bias_33fffffffffff78]
-	vpmadd52huq zmm16,zmm15,zmm8			; t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0])
-	vpmadd52huq zmm7,zmm3,zmm15			; T3.col3 += hi(E1[2]*H1[0])
-	vpaddq zmm7,zmm7,zmm7				; 2*T3.col3
-	vpxorq zmm17,zmm17,zmm17			; 0
-	vpmadd52huq zmm17,zmm11,zmm12			; T3.col4 = hi(E1[0]*H1[3])
-	vpmadd52luq zmm14,zmm9,zmm12			; T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1])
-	vmovdqu64 zmm18,[rsi+704]			; G1[1]
-	vpmadd52huq zmm10,zmm15,zmm18			; t0.col2 += hi(G1[1]*H1[0])
-	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_38]{1to8}	; 38*T3.col9
-	vmovdqu64 zmm19,[rsi+192]			; E1[3]
-	vpmadd52huq zmm4,zmm19,zmm11			; T3.col7 += hi(E1[3]*H1[3])
-	vpxorq zmm20,zmm20,zmm20			; 0
-	vpmadd52huq zmm20,zmm18,zmm1			; t0.col6 = hi(G1[1]*H1[4])
-	vpxorq zmm21,zmm21,zmm21			; 0
-	vpmadd52huq zmm21,zmm12,zmm9			; T3.col2 = hi(E1[0]*H1[1])
-	vpmadd52huq zmm21,zmm15,zmm0			; T3.col2 += hi(E1[1]*H1[0])
-	vmovdqu64 zmm22,[rsi+256]			; E1[4]
-	vpmadd52huq zmm4,zmm22,zmm6			; T3.col7 += hi(E1[4]*H1[2])
-	vpmadd52huq zmm13,zmm11,zmm0			; T3.col5 += hi(E1[1]*H1[3])
-	vpaddq zmm4,zmm4,zmm4				; 2*T3.col7
-	vpmadd52luq zmm7,zmm12,zmm11			; T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3])
-	vpaddq zmm21,zmm21,zmm21			; 2*T3.col2
-	; t1 = E1*F1
-	vpxorq zmm23,zmm23,zmm23			; 0
-	vpmadd52huq zmm23,zmm12,[rsi+576]		; t1.col5 = hi(E1[0]*F1[4])
-	vmovdqu64 zmm24,[rsi+768]			; G1[2]
-	vpxorq zmm25,zmm25,zmm25			; 0
-	vpmadd52huq zmm25,zmm24,zmm1			; t0.col7 = hi(G1[2]*H1[4])
-	vpmadd52luq zmm21,zmm6,zmm12			; T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2])
-	vpmadd52huq zmm20,zmm11,zmm24			; t0.col6 += hi(G1[2]*H1[3])
-	vpxorq zmm26,zmm26,zmm26			; 0
-	vpmadd52huq zmm26,zmm1,zmm19			; T3.col8 = hi(E1[3]*H1[4])
-	vpmadd52huq zmm26,zmm11,zmm22			; T3.col8 += hi(E1[4]*H1[3])
-	vpaddq zmm16,zmm16,zmm16			; 2*t0.col1
-	vpmadd52huq zmm13,zmm6,zmm3			; T3.col5 += hi(E1[2]*H1[2])
-	vpmadd52huq zmm25,zmm11,[rsi+832]		; t0.col7 += hi(G1[3]*H1[3])
-	vmovdqu64 zmm27,[rsi+896]			; G1[4]
-	vpmadd52huq zmm25,zmm6,zmm27			; t0.col7 += hi(G1[4]*H1[2])
-	vpmadd52huq zmm13,zmm19,zmm9			; T3.col5 += hi(E1[3]*H1[1])
-	vpmadd52luq zmm16,zmm9,zmm8			; t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1])
-	vpxorq zmm28,zmm28,zmm28			; 0
-	vpmadd52huq zmm28,zmm27,zmm1			; t0.col9 = hi(G1[4]*H1[4])
-	vpmadd52luq zmm4,zmm1,zmm19			; T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4])
-	vpbroadcastq zmm29,[edlanes_ifma_pool.bias_bfffffffffffd0]
-	vpmadd52huq zmm29,zmm11,zmm8			; t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3])
-	vpaddq zmm25,zmm25,zmm25			; 2*t0.col7
-	vpmadd52luq zmm25,zmm1,[rsi+832]		; t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4])
-	vpxorq zmm30,zmm30,zmm30			; 0
-	vpmadd52huq zmm30,zmm1,[rsi+832]		; t0.col8 = hi(G1[3]*H1[4])
-	vpmullq zmm28,zmm28,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t0.col9
-	vpmadd52huq zmm13,zmm15,zmm22			; T3.col5 += hi(E1[4]*H1[0])
-	vpaddq zmm13,zmm13,zmm13			; 2*T3.col5
-	vpmadd52luq zmm13,zmm0,zmm1			; T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4])
-	vpmadd52huq zmm20,zmm6,[rsi+832]		; t0.col6 += hi(G1[3]*H1[2])
-	vpmadd52luq zmm21,zmm0,zmm9			; T3.col2 += lo(E1[1]*H1[1])
-	vpmadd52luq zmm13,zmm3,zmm11			; T3.col5 += lo(E1[2]*H1[3])
-	vpmadd52huq zmm17,zmm0,zmm6			; T3.col4 += hi(E1[1]*H1[2])
-	vpmadd52huq zmm17,zmm9,zmm3			; T3.col4 += hi(E1[2]*H1[1])
-	vpmadd52luq zmm21,zmm3,zmm15			; T3.col2 += lo(E1[2]*H1[0])
-	vpmadd52huq zmm2,zmm6,zmm19			; T3.col6 += hi(E1[3]*H1[2])
-	vpmadd52huq zmm2,zmm22,zmm9			; T3.col6 += hi(E1[4]*H1[1])
-	vpxorq zmm31,zmm31,zmm31			; 0
-	vpmadd52huq zmm31,zmm8,zmm1			; t0.col5 = hi(G1[0]*H1[4])
-	vpaddq zmm26,zmm26,zmm26			; 2*T3.col8
-	vpmadd52luq zmm13,zmm6,zmm19			; T3.col5 += lo(E1[3]*H1[2])
-	vpaddq zmm2,zmm2,zmm2				; 2*T3.col6
-	vpmadd52luq zmm26,zmm1,zmm22			; T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4])
-	vpmullq zmm26,zmm26,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col8
-	vpmadd52luq zmm7,zmm6,zmm0			; T3.col3 += lo(E1[1]*H1[2])
-	vpmadd52luq zmm7,zmm9,zmm3			; T3.col3 += lo(E1[2]*H1[1])
-	vpmadd52huq zmm17,zmm19,zmm15			; T3.col4 += hi(E1[3]*H1[0])
-	vpmadd52luq zmm7,zmm19,zmm15			; T3.col3 += lo(E1[3]*H1[0])
-	vpaddq zmm7,zmm7,zmm26				; T3[3] = T3.col3 + 19*T3.col8
-	vpaddq zmm10,zmm10,zmm10			; 2*t0.col2
-	vpmadd52luq zmm10,zmm6,zmm8			; t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2])
-	vpaddq zmm17,zmm17,zmm17			; 2*T3.col4
-	vpmadd52luq zmm17,zmm12,zmm1			; T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4])
-	vpmadd52luq zmm17,zmm11,zmm0			; T3.col4 += lo(E1[1]*H1[3])
-	vpmadd52luq zmm17,zmm6,zmm3			; T3.col4 += lo(E1[2]*H1[2])
-	vpmadd52luq zmm17,zmm19,zmm9			; T3.col4 += lo(E1[3]*H1[1])
-	vpmadd52luq zmm17,zmm15,zmm22			; T3.col4 += lo(E1[4]*H1[0])
-	vpaddq zmm5,zmm17,zmm5				; T3[4] = T3.col4 + 38*T3.col9
-	; store T3
-	vpsrlq zmm17,zmm7,51				; carry(T3[3]) = T3[3] >> 51
-	vpmadd52luq zmm10,zmm18,zmm9			; t0.col2 += lo(G1[1]*H1[1])
-	vpmadd52huq zmm20,zmm27,zmm9			; t0.col6 += hi(G1[4]*H1[1])
-	vpaddq zmm20,zmm20,zmm20			; 2*t0.col6
-	vpmadd52huq zmm30,zmm27,zmm11			; t0.col8 += hi(G1[4]*H1[3])
-	vpmadd52luq zmm25,zmm27,zmm11			; t0.col7 += lo(G1[4]*H1[3])
-	vpmadd52luq zmm4,zmm22,zmm11			; T3.col7 += lo(E1[4]*H1[3])
-	vpmadd52luq zmm2,zmm1,zmm3			; T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4])
-	vpmadd52luq zmm2,zmm19,zmm11			; T3.col6 += lo(E1[3]*H1[3])
-	vpandq zmm7,zmm7,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[3]' = T3[3] mod 2^51
-	vpmadd52luq zmm13,zmm9,zmm22			; T3.col5 += lo(E1[4]*H1[1])
-	vpmadd52luq zmm2,zmm22,zmm6			; T3.col6 += lo(E1[4]*H1[2])
-	vpmadd52huq zmm31,zmm18,zmm11			; t0.col5 += hi(G1[1]*H1[3])
-	vpmadd52huq zmm31,zmm24,zmm6			; t0.col5 += hi(G1[2]*H1[2])
-	vpmadd52huq zmm31,zmm9,[rsi+832]		; t0.col5 += hi(G1[3]*H1[1])
-	vpmadd52huq zmm31,zmm27,zmm15			; t0.col5 += hi(G1[4]*H1[0])
-	vpmullq zmm2,zmm2,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col6
-	vpmullq zmm4,zmm4,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col7
-	vpaddq zmm4,zmm21,zmm4				; T3[2] = T3.col2 + 19*T3.col7
-	vpmadd52luq zmm14,zmm15,zmm0			; T3.col1 += lo(E1[1]*H1[0])
-	vpandq zmm21,zmm4,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[2]' = T3[2] mod 2^51
-	vpaddq zmm2,zmm14,zmm2				; T3[1] = T3.col1 + 19*T3.col6
-	vpsrlq zmm14,zmm2,51				; carry(T3[1]) = T3[1] >> 51
-	vpaddq zmm14,zmm14,zmm21			; T3[2]' += carry(T3[1])
-	vmovdqu64 [rsp+.left_t+2*64],zmm14		; left.t[2] = T3[2]'
-	vpmadd52luq zmm20,zmm1,zmm24			; t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4])
-	vpaddq zmm14,zmm30,zmm30			; 2*t0.col8
-	vpsrlq zmm4,zmm4,51				; carry(T3[2]) = T3[2] >> 51
-	vpmadd52huq zmm23,zmm0,[rsi+512]		; t1.col5 += hi(E1[1]*F1[3])
-	vpmadd52luq zmm16,zmm18,zmm15			; t0.col1 += lo(G1[1]*H1[0])
-	vpxorq zmm21,zmm21,zmm21			; 0
-	vpmadd52huq zmm21,zmm0,[rsi+576]		; t1.col6 = hi(E1[1]*F1[4])
-	vpmadd52luq zmm14,zmm1,zmm27			; t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4])
-	vpmadd52huq zmm23,zmm3,[rsi+448]		; t1.col5 += hi(E1[2]*F1[2])
-	vpmadd52luq zmm20,zmm11,[rsi+832]		; t0.col6 += lo(G1[3]*H1[3])
-	vpmadd52luq zmm20,zmm6,zmm27			; t0.col6 += lo(G1[4]*H1[2])
-	vpandq zmm26,zmm5,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[4]' = T3[4] mod 2^51
-	vpaddq zmm17,zmm17,zmm26			; T3[4]' += carry(T3[3])
-	vpaddq zmm4,zmm4,zmm7				; T3[3]' += carry(T3[2])
-	vmovdqu64 [rsp+.left_t+4*64],zmm17		; left.t[4] = T3[4]'
-	vpmadd52huq zmm23,zmm19,[rsi+384]		; t1.col5 += hi(E1[3]*F1[1])
-	vpmadd52huq zmm29,zmm6,zmm18			; t0.col4 += hi(G1[1]*H1[2])
-	vpmadd52huq zmm29,zmm24,zmm9			; t0.col4 += hi(G1[2]*H1[1])
-	vpmadd52huq zmm23,zmm22,[rsi+320]		; t1.col5 += hi(E1[4]*F1[0])
-	vpmullq zmm7,zmm14,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col8
-	vpxorq zmm14,zmm14,zmm14			; 0
-	vpmadd52huq zmm14,zmm12,[rsi+512]		; t1.col4 = hi(E1[0]*F1[3])
-	vpaddq zmm17,zmm31,zmm31			; 2*t0.col5
-	vpmadd52luq zmm17,zmm1,zmm18			; t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4])
-	vpmadd52huq zmm29,zmm15,[rsi+832]		; t0.col4 += hi(G1[3]*H1[0])
-	vpaddq zmm26,zmm29,zmm29			; 2*t0.col4
-	vpmadd52huq zmm21,zmm3,[rsi+512]		; t1.col6 += hi(E1[2]*F1[3])
-	vpmullq zmm25,zmm25,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col7
-	vpmadd52luq zmm17,zmm11,zmm24			; t0.col5 += lo(G1[2]*H1[3])
-	vpmadd52luq zmm17,zmm6,[rsi+832]		; t0.col5 += lo(G1[3]*H1[2])
-	vpmadd52luq zmm17,zmm9,zmm27			; t0.col5 += lo(G1[4]*H1[1])
-	vpmadd52huq zmm21,zmm19,[rsi+448]		; t1.col6 += hi(E1[3]*F1[2])
-	vpxorq zmm29,zmm29,zmm29			; 0
-	vpmadd52huq zmm29,zmm12,[rsi+384]		; t1.col2 = hi(E1[0]*F1[1])
-	vpmadd52huq zmm14,zmm0,[rsi+448]		; t1.col4 += hi(E1[1]*F1[2])
-	vmovdqu64 [rsp+.left_t+3*64],zmm4		; left.t[3] = T3[3]'
-	vmovdqu64 zmm4,[rsi+384]			; F1[1]
-	vpmadd52huq zmm14,zmm4,zmm3			; t1.col4 += hi(E1[2]*F1[1])
-	vpxorq zmm30,zmm30,zmm30			; 0
-	vpmadd52huq zmm30,zmm3,[rsi+576]		; t1.col7 = hi(E1[2]*F1[4])
-	vpmadd52huq zmm30,zmm19,[rsi+512]		; t1.col7 += hi(E1[3]*F1[3])
-	vmovdqu64 zmm31,[rsi+448]			; F1[2]
-	vpmadd52huq zmm30,zmm22,zmm31			; t1.col7 += hi(E1[4]*F1[2])
-	vpxorq zmm27,zmm27,zmm27			; 0
-	vpmadd52huq zmm27,zmm12,zmm31			; t1.col3 = hi(E1[0]*F1[2])
-	vpmadd52huq zmm27,zmm4,zmm0			; t1.col3 += hi(E1[1]*F1[1])
-	vpaddq zmm30,zmm30,zmm30			; 2*t1.col7
-	vmovdqu64 [rsp+.spill+0*64],zmm28		; spill 38*t0.col9
-	vpbroadcastq zmm28,[edlanes_ifma_pool.bias_17fffffffffffb0]
-	vpmadd52huq zmm28,zmm6,zmm8			; t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2])
-	vpmadd52luq zmm30,zmm19,[rsi+576]		; t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4])
-	vpmadd52huq zmm28,zmm18,zmm9			; t0.col3 += hi(G1[1]*H1[1])
-	vpmadd52huq zmm28,zmm24,zmm15			; t0.col3 += hi(G1[2]*H1[0])
-	vpaddq zmm28,zmm28,zmm28			; 2*t0.col3
-	vpmadd52luq zmm28,zmm11,zmm8			; t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3])
-	vpaddq zmm23,zmm23,zmm23			; 2*t1.col5
-	vpmullq zmm20,zmm20,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col6
-	vpmadd52luq zmm26,zmm8,zmm1			; t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4])
+	vmovdqu64 zmm5,[rsi+640]			; G1[0]
+	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_bfffffffffffd0]
+	vpmadd52huq zmm6,zmm5,[rsi+1152]		; t0.col4 = bias_bfffffffffffd0 + hi(G1[0]*H1[3])
+	vpxorq zmm7,zmm7,zmm7				; 0
+	vpmadd52huq zmm7,zmm2,[rsi+1088]		; T3.col3 = hi(E1[0]*H1[2])
 	; negate_niels_if
-	vmovdqu64 ymm1,[rdx+r9+64]
-	vmovdqu64 ymm11,[rdx+rcx+32]
-	vpmadd52huq zmm21,zmm4,zmm22			; t1.col6 += hi(E1[4]*F1[1])
-	vpmadd52luq zmm26,zmm18,[rsi+1152]		; t0.col4 += lo(G1[1]*H1[3])
-	vinserti64x4 zmm11,zmm11,[rdx+r8+32],1
-	vmovdqu64 ymm8,[rdx+r10]
-	vpaddq zmm16,zmm20,zmm16			; t0[1] = t0.col1 + 19*t0.col6
-	vpmadd52huq zmm27,zmm3,[rsi+320]		; t1.col3 += hi(E1[2]*F1[0])
-	vpmadd52luq zmm26,zmm24,zmm6			; t0.col4 += lo(G1[2]*H1[2])
-	vpsrlq zmm5,zmm5,51				; carry(T3[4]) = T3[4] >> 51
-	vpmadd52luq zmm26,zmm9,[rsi+832]		; t0.col4 += lo(G1[3]*H1[1])
-	vpaddq zmm20,zmm21,zmm21			; 2*t1.col6
-	vpmadd52luq zmm23,zmm0,[rsi+576]		; t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4])
-	vpmadd52luq zmm23,zmm3,[rsi+512]		; t1.col5 += lo(E1[2]*F1[3])
-	vpmadd52luq zmm23,zmm19,zmm31			; t1.col5 += lo(E1[3]*F1[2])
-	vpmadd52luq zmm20,zmm3,[rsi+576]		; t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4])
-	vpmadd52luq zmm20,zmm19,[rsi+512]		; t1.col6 += lo(E1[3]*F1[3])
-	vpaddq zmm21,zmm27,zmm27			; 2*t1.col3
-	vmovdqu64 zmm27,[rsi+512]			; F1[3]
-	vpmadd52luq zmm21,zmm27,zmm12			; t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3])
-	vinserti64x4 zmm8,zmm8,[rdx+r11],1
-	vpmullq zmm13,zmm13,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0] = 19*T3.col5
-	vmovdqu64 zmm6,[rsi+320]			; F1[0]
-	vpxorq zmm24,zmm24,zmm24			; 0
-	vpmadd52huq zmm24,zmm12,zmm6			; t1.col1 = hi(E1[0]*F1[0])
-	vpmadd52luq zmm28,zmm18,[rsi+1088]		; t0.col3 += lo(G1[1]*H1[2])
-	vpandq zmm2,zmm2,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[1]' = T3[1] mod 2^51
-	vpaddq zmm24,zmm24,zmm24			; 2*t1.col1
-	vpmadd52luq zmm24,zmm4,zmm12			; t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1])
-	vinserti64x4 zmm1,zmm1,[rdx+rax+64],1
-	vpmadd52luq zmm28,zmm9,[rsi+768]		; t0.col3 += lo(G1[2]*H1[1])
-	vmovdqu64 ymm9,[rdx+rcx]
-	vpxorq zmm18,zmm18,zmm18			; 0
-	vpmadd52huq zmm18,zmm19,[rsi+576]		; t1.col8 = hi(E1[3]*F1[4])
-	vpmadd52huq zmm18,zmm27,zmm22			; t1.col8 += hi(E1[4]*F1[3])
-	vmovdqu64 [rsp+.spill+1*64],zmm1		; spill
-	vmovdqu64 ymm1,[rdx+r10+32]
-	vpmadd52luq zmm28,zmm15,[rsi+832]		; t0.col3 += lo(G1[3]*H1[0])
-	vpmadd52huq zmm14,zmm19,zmm6			; t1.col4 += hi(E1[3]*F1[0])
-	vpaddq zmm7,zmm28,zmm7				; t0[3] = t0.col3 + 19*t0.col8
-	vpmadd52luq zmm21,zmm31,zmm0			; t1.col3 += lo(E1[1]*F1[2])
-	vmovdqu64 ymm28,[rdx+r9+32]
-	vmovdqu64 ymm19,[rdx+r9]
-	vinserti64x4 zmm9,zmm9,[rdx+r8],1
-	vpmadd52huq zmm29,zmm6,zmm0			; t1.col2 += hi(E1[1]*F1[0])
-	vpaddq zmm29,zmm29,zmm29			; 2*t1.col2
-	vpmadd52luq zmm21,zmm4,zmm3			; t1.col3 += lo(E1[2]*F1[1])
-	vpaddq zmm14,zmm14,zmm14			; 2*t1.col4
-	vpmadd52luq zmm14,zmm12,[rsi+576]		; t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4])
-	vpmadd52luq zmm13,zmm12,zmm15			; T3[0] += lo(E1[0]*H1[0])
-	vpmadd52luq zmm29,zmm12,zmm31			; t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2])
-	vpmadd52luq zmm29,zmm4,zmm0			; t1.col2 += lo(E1[1]*F1[1])
-	vpmadd52luq zmm10,zmm15,[rsi+768]		; t0.col2 += lo(G1[2]*H1[0])
-	vpmadd52luq zmm14,zmm27,zmm0			; t1.col4 += lo(E1[1]*F1[3])
-	vpmadd52luq zmm14,zmm31,zmm3			; t1.col4 += lo(E1[2]*F1[2])
-	vinserti64x4 zmm19,zmm19,[rdx+rax],1
-	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm12,zmm3,zmm13				; T3[0]' = T3[0] mod 2^51
-	vpmadd52luq zmm12,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0]' += lo(19*carry(T3[4]))
-	vpmadd52luq zmm24,zmm0,zmm6			; t1.col1 += lo(E1[1]*F1[0])
-	vpmadd52luq zmm30,zmm22,zmm27			; t1.col7 += lo(E1[4]*F1[3])
-	vpaddq zmm0,zmm10,zmm25				; t0[2] = t0.col2 + 19*t0.col7
-	vmovdqu64 ymm5,[rdx+rbx+64]
-	vmovdqu64 [rsp+.left_t+0*64],zmm12		; left.t[0] = T3[0]'
-	vpmadd52luq zmm20,zmm22,zmm31			; t1.col6 += lo(E1[4]*F1[2])
-	vinserti64x4 zmm5,zmm5,[rdx+r12+64],1
-	vpmullq zmm10,zmm17,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col5
-	vpmullq zmm12,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col7
-	vinserti64x4 zmm1,zmm1,[rdx+r11+32],1
-	vpmadd52luq zmm29,zmm6,[rsi+128]		; t1.col2 += lo(E1[2]*F1[0])
-	vpsrlq zmm13,zmm13,51				; carry(T3[0]) = T3[0] >> 51
-	vpaddq zmm2,zmm2,zmm13				; T3[1]' += carry(T3[0])
-	vmovdqu64 [rsp+.left_t+1*64],zmm2		; left.t[1] = T3[1]'
-	vpunpcklqdq zmm2,zmm9,zmm19
-	vpmadd52luq zmm21,zmm6,[rsi+192]		; t1.col3 += lo(E1[3]*F1[0])
-	vmovdqu64 ymm13,[rdx+rbx+32]
-	vmovdqu64 ymm17,[rdx+rbx]
-	vinserti64x4 zmm17,zmm17,[rdx+r12],1
-	vinserti64x4 zmm13,zmm13,[rdx+r12+32],1
-	vpunpckhqdq zmm25,zmm1,zmm13
-	vpmadd52luq zmm26,zmm15,[rsi+896]		; t0.col4 += lo(G1[4]*H1[0])
-	vpaddq zmm12,zmm12,zmm29			; t1[2] = t1.col2 + 19*t1.col7
-	vpaddq zmm10,zmm10,[edlanes_ifma_pool.bias_87ffffffffffc70]{1to8}	; t0[0] = bias_87ffffffffffc70 + 19*t0.col5
-	vpmadd52luq zmm10,zmm15,[rsi+640]		; t0[0] += lo(G1[0]*H1[0])
-	vinserti64x4 zmm15,zmm28,[rdx+rax+32],1
-	vpunpcklqdq zmm1,zmm1,zmm13
-	; P3 = t0+t1
-	vpaddq zmm13,zmm12,zmm0				; P3[2] = t0[2] + t1[2]
-	vpmullq zmm20,zmm20,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col6
-	vpmadd52luq zmm23,zmm4,zmm22			; t1.col5 += lo(E1[4]*F1[1])
-	; M3 = t0-t1
-	vpsubq zmm0,zmm0,zmm12				; M3[2] = t0[2] - t1[2]
-	; Z3 = F1*G1
+	vmovdqu64 ymm8,[rdx+r9+64]
+	vpbroadcastq zmm9,[edlanes_ifma_pool.bias_27fffffffffff98]
+	vpmadd52huq zmm9,zmm5,zmm3			; t0.col2 = bias_27fffffffffff98 + hi(G1[0]*H1[1])
+	vmovdqu64 zmm10,[rsi+64]			; E1[1]
+	vmovdqu64 zmm11,[rsi+1216]			; H1[4]
 	vpxorq zmm12,zmm12,zmm12			; 0
-	vpmadd52huq zmm12,zmm31,[rsi+896]		; Z3.col7 = hi(F1[2]*G1[4])
-	vpmadd52huq zmm12,zmm27,[rsi+832]		; Z3.col7 += hi(F1[3]*G1[3])
-	vpaddq zmm18,zmm18,zmm18			; 2*t1.col8
-	vmovdqu64 ymm28,[rdx+rcx+96]
-	vpmadd52luq zmm14,zmm4,[rsi+192]		; t1.col4 += lo(E1[3]*F1[1])
-	vpxorq zmm29,zmm29,zmm29			; 0
-	vpmadd52huq zmm29,zmm4,[rsi+896]		; Z3.col6 = hi(F1[1]*G1[4])
-	vpunpckhqdq zmm30,zmm8,zmm17
-	vmovdqu64 [rsp+.spill+2*64],zmm1		; spill
-	vmovdqu64 ymm1,[rdx+r10+64]
-	vmovdqu64 [rsp+.spill+3*64],zmm25		; spill
-	vpxorq zmm25,zmm25,zmm25			; 0
-	vpmadd52huq zmm25,zmm22,[rsi+576]		; t1.col9 = hi(E1[4]*F1[4])
-	vpunpckhqdq zmm9,zmm9,zmm19
-	vpmadd52luq zmm14,zmm22,zmm6			; t1.col4 += lo(E1[4]*F1[0])
-	vpmadd52luq zmm18,zmm22,[rsi+576]		; t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4])
-	vshufi64x2 zmm19,zmm9,zmm30,221			; P1[3]
-	vmovdqu64 ymm22,[rdx+r10+96]
-	vpunpcklqdq zmm8,zmm8,zmm17
-	vpaddq zmm17,zmm20,zmm24			; t1[1] = t1.col1 + 19*t1.col6
-	vpmullq zmm20,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; t1[0] = 19*t1.col5
-	; store P3
-	vpandq zmm23,zmm13,zmm3				; P3[2]' = P3[2] mod 2^51
-	vpmullq zmm24,zmm25,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t1.col9
-	vpaddq zmm25,zmm17,zmm16			; P3[1] = t0[1] + t1[1]
-	vmovdqu64 [rsp+.spill+4*64],zmm19		; spill P1[3]
-	vpsrlq zmm19,zmm25,51				; carry(P3[1]) = P3[1] >> 51
-	vpaddq zmm26,zmm26,[rsp+.spill+0*64]		; t0[4] = t0.col4 + 38*t0.col9
-	vpmadd52huq zmm29,zmm31,[rsi+832]		; Z3.col6 += hi(F1[2]*G1[3])
-	vpaddq zmm19,zmm23,zmm19			; P3[2]' += carry(P3[1])
-	vpmullq zmm18,zmm18,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col8
-	vpsubq zmm16,zmm16,zmm17			; M3[1] = t0[1] - t1[1]
-	vpaddq zmm17,zmm18,zmm21			; t1[3] = t1.col3 + 19*t1.col8
-	vpaddq zmm14,zmm14,zmm24			; t1[4] = t1.col4 + 38*t1.col9
-	vpsubq zmm18,zmm26,zmm14			; M3[4] = t0[4] - t1[4]
-	vpaddq zmm14,zmm26,zmm14			; P3[4] = t0[4] + t1[4]
-	; store M3
-	vpandq zmm21,zmm3,zmm0				; M3[2]' = M3[2] mod 2^51
-	vpmadd52luq zmm20,zmm6,[rsi]			; t1[0] += lo(E1[0]*F1[0])
-	vpsrlq zmm0,zmm0,51				; carry(M3[2]) = M3[2] >> 51
-	vpaddq zmm23,zmm10,zmm20			; P3[0] = t0[0] + t1[0]
-	vpsubq zmm10,zmm10,zmm20			; M3[0] = t0[0] - t1[0]
-	vpandq zmm20,zmm16,zmm3				; M3[1]' = M3[1] mod 2^51
-	vshufi64x2 zmm9,zmm9,zmm30,136			; P1[1]
-	vmovdqu64 [rsp+.left_p+2*64],zmm19		; left.p[2] = P3[2]'
-	vpsubq zmm19,zmm7,zmm17				; M3[3] = t0[3] - t1[3]
-	vpandq zmm24,zmm3,zmm19				; M3[3]' = M3[3] mod 2^51
-	vpandq zmm26,zmm3,zmm10				; M3[0]' = M3[0] mod 2^51
-	vpsrlq zmm30,zmm18,51				; carry(M3[4]) = M3[4] >> 51
-	vpmadd52luq zmm26,zmm30,[edlanes_ifma_pool.fold_19]{1to8}	; M3[0]' += lo(19*carry(M3[4]))
-	vmovdqu64 [rsp+.left_m+0*64],zmm26		; left.m[0] = M3[0]'
-	vpandq zmm18,zmm3,zmm18				; M3[4]' = M3[4] mod 2^51
-	vpsrlq zmm26,zmm23,51				; carry(P3[0]) = P3[0] >> 51
-	vpaddq zmm0,zmm0,zmm24				; M3[3]' += carry(M3[2])
-	vpsrlq zmm19,zmm19,51				; carry(M3[3]) = M3[3] >> 51
-	vpunpckhqdq zmm24,zmm11,zmm15
-	vpunpcklqdq zmm11,zmm11,zmm15
+	vpmadd52huq zmm12,zmm10,zmm11			; T3.col6 = hi(E1[1]*H1[4])
+	vmovdqu64 zmm13,[rsi+960]			; H1[0]
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpmadd52huq zmm14,zmm13,zmm2			; T3.col1 = hi(E1[0]*H1[0])
 	vpxorq zmm15,zmm15,zmm15			; 0
-	vpmadd52huq zmm15,zmm6,[rsi+896]		; Z3.col5 = hi(F1[0]*G1[4])
-	vpandq zmm23,zmm3,zmm23				; P3[0]' = P3[0] mod 2^51
-	vinserti64x4 zmm1,zmm1,[rdx+r11+64],1
-	vpsrlq zmm16,zmm16,51				; carry(M3[1]) = M3[1] >> 51
-	vpsrlq zmm10,zmm10,51				; carry(M3[0]) = M3[0] >> 51
-	vpaddq zmm7,zmm17,zmm7				; P3[3] = t0[3] + t1[3]
-	vpxorq zmm17,zmm17,zmm17			; 0
-	vpmadd52huq zmm17,zmm6,[rsi+832]		; Z3.col4 = hi(F1[0]*G1[3])
-	vmovdqu64 [rsp+.left_m+3*64],zmm0		; left.m[3] = M3[3]'
-	vmovdqu64 zmm0,[rsi+576]			; F1[4]
-	vpmadd52huq zmm12,zmm0,[rsi+768]		; Z3.col7 += hi(F1[4]*G1[2])
-	vmovdqu64 ymm30,[rdx+rcx+64]
-	vinserti64x4 zmm30,zmm30,[rdx+r8+64],1
-	vpaddq zmm16,zmm16,zmm21			; M3[2]' += carry(M3[1])
-	vpmadd52huq zmm17,zmm4,[rsi+768]		; Z3.col4 += hi(F1[1]*G1[2])
-	vpsrlq zmm13,zmm13,51				; carry(P3[2]) = P3[2] >> 51
-	vpsrlq zmm21,zmm14,51				; carry(P3[4]) = P3[4] >> 51
-	vinserti64x4 zmm22,zmm22,[rdx+r11+96],1
-	vpmadd52huq zmm29,zmm27,[rsi+768]		; Z3.col6 += hi(F1[3]*G1[2])
-	vpmadd52huq zmm29,zmm0,[rsi+704]		; Z3.col6 += hi(F1[4]*G1[1])
-	vpandq zmm25,zmm3,zmm25				; P3[1]' = P3[1] mod 2^51
-	vpmadd52luq zmm23,zmm21,[edlanes_ifma_pool.fold_19]{1to8}	; P3[0]' += lo(19*carry(P3[4]))
-	vmovdqu64 [rsp+.left_p+0*64],zmm23		; left.p[0] = P3[0]'
-	vpunpcklqdq zmm21,zmm30,[rsp+.spill+1*64]
-	vpmadd52huq zmm15,zmm4,[rsi+832]		; Z3.col5 += hi(F1[1]*G1[3])
-	vshufi64x2 zmm23,zmm2,zmm8,221			; P1[2]
-	vshufi64x2 zmm2,zmm2,zmm8,136			; P1[0]
-	vpunpckhqdq zmm8,zmm30,[rsp+.spill+1*64]
-	vpmadd52huq zmm15,zmm31,[rsi+768]		; Z3.col5 += hi(F1[2]*G1[2])
-	vpmadd52huq zmm17,zmm31,[rsi+704]		; Z3.col4 += hi(F1[2]*G1[1])
-	vpunpcklqdq zmm30,zmm1,zmm5
-	vpaddq zmm25,zmm26,zmm25			; P3[1]' += carry(P3[0])
-	vmovdqu64 [rsp+.left_p+1*64],zmm25		; left.p[1] = P3[1]'
-	vpaddq zmm18,zmm19,zmm18			; M3[4]' += carry(M3[3])
-	vpaddq zmm10,zmm20,zmm10			; M3[1]' += carry(M3[0])
-	vmovdqu64 ymm19,[rdx+rbx+96]
-	vinserti64x4 zmm20,zmm28,[rdx+r8+96],1
-	vmovdqu64 ymm25,[rdx+r9+96]
-	vinserti64x4 zmm25,zmm25,[rdx+rax+96],1
-	vpandq zmm26,zmm3,zmm7				; P3[3]' = P3[3] mod 2^51
-	vpxorq zmm28,zmm28,zmm28			; 0
-	vpmadd52huq zmm28,zmm6,[rsi+768]		; Z3.col3 = hi(F1[0]*G1[2])
-	vpaddq zmm13,zmm26,zmm13			; P3[3]' += carry(P3[2])
-	vmovdqu64 [rsp+.left_p+3*64],zmm13		; left.p[3] = P3[3]'
-	vshufi64x2 zmm13,zmm21,zmm30,136		; M1[3]
+	vpmadd52huq zmm15,zmm2,zmm11			; T3.col5 = hi(E1[0]*H1[4])
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpmadd52huq zmm16,zmm11,[rsi+128]		; T3.col7 = hi(E1[2]*H1[4])
+	vpmadd52huq zmm4,zmm13,zmm10			; T3.col2 += hi(E1[1]*H1[0])
+	vmovdqu64 zmm17,[rsi+1152]			; H1[3]
+	vpmadd52huq zmm15,zmm10,zmm17			; T3.col5 += hi(E1[1]*H1[3])
+	; t1 = E1*F1
+	vpxorq zmm18,zmm18,zmm18			; 0
+	vpmadd52huq zmm18,zmm2,[rsi+576]		; t1.col5 = hi(E1[0]*F1[4])
+	vpxorq zmm19,zmm19,zmm19			; 0
+	vpmadd52huq zmm19,zmm11,[rsi+704]		; t0.col6 = hi(G1[1]*H1[4])
+	vpmadd52huq zmm16,zmm17,[rsi+192]		; T3.col7 += hi(E1[3]*H1[3])
+	vpmadd52huq zmm12,zmm17,[rsi+128]		; T3.col6 += hi(E1[2]*H1[3])
+	vpxorq zmm20,zmm20,zmm20			; 0
+	vpmadd52huq zmm20,zmm11,[rsi+832]		; t0.col8 = hi(G1[3]*H1[4])
+	vmovdqu64 zmm21,[rsi+1088]			; H1[2]
+	vpmadd52huq zmm12,zmm21,[rsi+192]		; T3.col6 += hi(E1[3]*H1[2])
+	vmovdqu64 zmm22,[rsi+192]			; E1[3]
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm11,zmm22			; T3.col8 = hi(E1[3]*H1[4])
+	vpaddq zmm4,zmm4,zmm4				; 2*T3.col2
+	vpaddq zmm14,zmm14,zmm14			; 2*T3.col1
+	vmovdqu64 zmm24,[rsi+128]			; E1[2]
+	vpmadd52huq zmm15,zmm24,zmm21			; T3.col5 += hi(E1[2]*H1[2])
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm17,zmm2			; T3.col4 = hi(E1[0]*H1[3])
 	vpxorq zmm26,zmm26,zmm26			; 0
-	vpmadd52huq zmm26,zmm6,[rsi+704]		; Z3.col2 = hi(F1[0]*G1[1])
-	vpmadd52huq zmm15,zmm27,[rsi+704]		; Z3.col5 += hi(F1[3]*G1[1])
-	vpxorq zmm3,zmm3,zmm3				; 0
-	vpmadd52huq zmm3,zmm6,[rsi+640]			; Z3.col1 = hi(F1[0]*G1[0])
-	vpmadd52huq zmm15,zmm0,[rsi+640]		; Z3.col5 += hi(F1[4]*G1[0])
-	vmovdqu64 [rsp+.left_m+1*64],zmm10		; left.m[1] = M3[1]'
-	vpaddq zmm10,zmm29,zmm29			; 2*Z3.col6
-	vinserti64x4 zmm19,zmm19,[rdx+r12+96],1
-	vpandq zmm14,zmm14,[edlanes_ifma_pool.mask_51_bits]{1to8}	; P3[4]' = P3[4] mod 2^51
-	vpsrlq zmm7,zmm7,51				; carry(P3[3]) = P3[3] >> 51
+	vpmadd52huq zmm26,zmm11,zmm5			; t0.col5 = hi(G1[0]*H1[4])
+	vinserti64x4 zmm8,zmm8,[rdx+rax+64],1
+	vpmadd52huq zmm16,zmm0,zmm21			; T3.col7 += hi(E1[4]*H1[2])
+	vpaddq zmm16,zmm16,zmm16			; 2*T3.col7
+	vpmadd52luq zmm16,zmm11,zmm22			; T3.col7 = (2*T3.col7) + lo(E1[3]*H1[4])
+	vpmadd52luq zmm16,zmm17,zmm0			; T3.col7 += lo(E1[4]*H1[3])
+	vpmadd52huq zmm7,zmm3,zmm10			; T3.col3 += hi(E1[1]*H1[1])
+	vpbroadcastq zmm27,[edlanes_ifma_pool.bias_33fffffffffff78]
+	vpmadd52huq zmm27,zmm13,zmm5			; t0.col1 = bias_33fffffffffff78 + hi(G1[0]*H1[0])
+	vpmullq zmm1,zmm1,[edlanes_ifma_pool.fold_38]{1to8}	; 38*T3.col9
+	vpaddq zmm27,zmm27,zmm27			; 2*t0.col1
+	vpmadd52huq zmm23,zmm0,zmm17			; T3.col8 += hi(E1[4]*H1[3])
+	vpmadd52huq zmm12,zmm3,zmm0			; T3.col6 += hi(E1[4]*H1[1])
+	vpmadd52huq zmm26,zmm17,[rsi+704]		; t0.col5 += hi(G1[1]*H1[3])
+	vmovdqu64 zmm28,[rsi+768]			; G1[2]
+	vpmadd52huq zmm26,zmm21,zmm28			; t0.col5 += hi(G1[2]*H1[2])
+	vpmadd52huq zmm26,zmm3,[rsi+832]		; t0.col5 += hi(G1[3]*H1[1])
+	vpaddq zmm12,zmm12,zmm12			; 2*T3.col6
+	vpmadd52luq zmm14,zmm2,zmm3			; T3.col1 = (2*T3.col1) + lo(E1[0]*H1[1])
 	vpxorq zmm29,zmm29,zmm29			; 0
-	vpmadd52huq zmm29,zmm27,[rsi+896]		; Z3.col8 = hi(F1[3]*G1[4])
-	vpaddq zmm7,zmm14,zmm7				; P3[4]' += carry(P3[3])
-	vmovdqu64 [rsp+.left_p+4*64],zmm7		; left.p[4] = P3[4]'
-	vpaddq zmm3,zmm3,zmm3				; 2*Z3.col1
-	vmovdqu64 [rsp+.left_m+2*64],zmm16		; left.m[2] = M3[2]'
-	vpmadd52huq zmm17,zmm27,[rsi+640]		; Z3.col4 += hi(F1[3]*G1[0])
-	vshufi64x2 zmm7,zmm21,zmm30,221			; T1[0]
-	vpmadd52huq zmm28,zmm4,[rsi+704]		; Z3.col3 += hi(F1[1]*G1[1])
-	vpunpckhqdq zmm1,zmm1,zmm5
-	vmovdqu64 zmm5,[rsi+832]			; G1[3]
-	vpmadd52huq zmm29,zmm5,zmm0			; Z3.col8 += hi(F1[4]*G1[3])
-	vpaddq zmm14,zmm17,zmm17			; 2*Z3.col4
-	vpsraq zmm16,[rdi],63				; negative = sign(digits[0])
-	vpmadd52luq zmm3,zmm6,[rsi+704]			; Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1])
-	vpmadd52huq zmm26,zmm4,[rsi+640]		; Z3.col2 += hi(F1[1]*G1[0])
-	vpaddq zmm17,zmm26,zmm26			; 2*Z3.col2
-	vpaddq zmm15,zmm15,zmm15			; 2*Z3.col5
-	vpmadd52luq zmm15,zmm4,[rsi+896]		; Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4])
-	vpmadd52luq zmm10,zmm31,[rsi+896]		; Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4])
-	vpmadd52luq zmm10,zmm27,zmm5			; Z3.col6 += lo(F1[3]*G1[3])
-	vpmadd52luq zmm15,zmm31,zmm5			; Z3.col5 += lo(F1[2]*G1[3])
-	vpmadd52luq zmm3,zmm4,[rsi+640]			; Z3.col1 += lo(F1[1]*G1[0])
-	vpmadd52huq zmm28,zmm31,[rsi+640]		; Z3.col3 += hi(F1[2]*G1[0])
-	vpmadd52luq zmm15,zmm27,[rsi+768]		; Z3.col5 += lo(F1[3]*G1[2])
-	vpmadd52luq zmm15,zmm0,[rsi+704]		; Z3.col5 += lo(F1[4]*G1[1])
-	vpaddq zmm12,zmm12,zmm12			; 2*Z3.col7
-	vpmullq zmm15,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0] = 19*Z3.col5
-	vpmadd52luq zmm12,zmm27,[rsi+896]		; Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4])
-	vpmadd52luq zmm12,zmm5,zmm0			; Z3.col7 += lo(F1[4]*G1[3])
-	vpaddq zmm21,zmm28,zmm28			; 2*Z3.col3
-	vpmadd52luq zmm21,zmm5,zmm6			; Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3])
-	vshufi64x2 zmm26,zmm24,[rsp+.spill+3*64],221	; M1[2]
-	vshufi64x2 zmm28,zmm11,[rsp+.spill+2*64],221	; M1[1]
-	vpmadd52luq zmm14,zmm6,[rsi+896]		; Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4])
-	vpmadd52luq zmm10,zmm0,[rsi+768]		; Z3.col6 += lo(F1[4]*G1[2])
-	vpmadd52luq zmm14,zmm4,zmm5			; Z3.col4 += lo(F1[1]*G1[3])
-	vpaddq zmm5,zmm29,zmm29				; 2*Z3.col8
-	vshufi64x2 zmm11,zmm11,[rsp+.spill+2*64],136	; P1[4]
-	vpmadd52luq zmm17,zmm6,[rsi+768]		; Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2])
-	vpmadd52luq zmm15,zmm6,[rsi+640]		; Z3[0] += lo(F1[0]*G1[0])
-	vpmadd52luq zmm17,zmm4,[rsi+704]		; Z3.col2 += lo(F1[1]*G1[1])
-	vpmadd52luq zmm21,zmm4,[rsi+768]		; Z3.col3 += lo(F1[1]*G1[2])
-	vpmadd52luq zmm21,zmm31,[rsi+704]		; Z3.col3 += lo(F1[2]*G1[1])
-	vpmadd52luq zmm5,zmm0,[rsi+896]			; Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4])
-	vpmullq zmm4,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col8
-	; P3 = select(negative, M1, P1)
-	vmovdqa64 zmm5,zmm16				; negative
-	vpternlogq zmm5,zmm28,zmm9,202			; P3[1] = negative ? M1[1] : P1[1]
-	vpmadd52luq zmm17,zmm31,[rsi+640]		; Z3.col2 += lo(F1[2]*G1[0])
-	vpmullq zmm6,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col7
-	vpaddq zmm6,zmm17,zmm6				; Z3[2] = Z3.col2 + 19*Z3.col7
-	; store Z3
-	vpsrlq zmm12,zmm15,51				; carry(Z3[0]) = Z3[0] >> 51
+	vpmadd52huq zmm29,zmm11,[rsi+896]		; t0.col9 = hi(G1[4]*H1[4])
+	vpmadd52huq zmm18,zmm10,[rsi+512]		; t1.col5 += hi(E1[1]*F1[3])
+	vpmadd52luq zmm14,zmm13,zmm10			; T3.col1 += lo(E1[1]*H1[0])
+	vpmadd52huq zmm9,zmm13,[rsi+704]		; t0.col2 += hi(G1[1]*H1[0])
+	vpmadd52huq zmm7,zmm13,zmm24			; T3.col3 += hi(E1[2]*H1[0])
+	vpmadd52huq zmm19,zmm28,zmm17			; t0.col6 += hi(G1[2]*H1[3])
+	vpmadd52huq zmm15,zmm22,zmm3			; T3.col5 += hi(E1[3]*H1[1])
+	vpmadd52huq zmm15,zmm13,zmm0			; T3.col5 += hi(E1[4]*H1[0])
+	vpbroadcastq zmm30,[edlanes_ifma_pool.bias_17fffffffffffb0]
+	vpmadd52huq zmm30,zmm21,zmm5			; t0.col3 = bias_17fffffffffffb0 + hi(G1[0]*H1[2])
+	vpaddq zmm15,zmm15,zmm15			; 2*T3.col5
+	vpaddq zmm7,zmm7,zmm7				; 2*T3.col3
+	vpaddq zmm9,zmm9,zmm9				; 2*t0.col2
+	vpmadd52huq zmm30,zmm3,[rsi+704]		; t0.col3 += hi(G1[1]*H1[1])
+	vpmadd52huq zmm30,zmm28,zmm13			; t0.col3 += hi(G1[2]*H1[0])
+	vpaddq zmm23,zmm23,zmm23			; 2*T3.col8
+	vpmadd52luq zmm15,zmm10,zmm11			; T3.col5 = (2*T3.col5) + lo(E1[1]*H1[4])
+	vpmadd52huq zmm25,zmm10,zmm21			; T3.col4 += hi(E1[1]*H1[2])
+	vpmullq zmm29,zmm29,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t0.col9
+	vpmadd52luq zmm7,zmm2,zmm17			; T3.col3 = (2*T3.col3) + lo(E1[0]*H1[3])
+	vpmadd52luq zmm4,zmm2,zmm21			; T3.col2 = (2*T3.col2) + lo(E1[0]*H1[2])
+	vpmadd52luq zmm12,zmm24,zmm11			; T3.col6 = (2*T3.col6) + lo(E1[2]*H1[4])
+	vpmadd52luq zmm12,zmm17,zmm22			; T3.col6 += lo(E1[3]*H1[3])
+	vpmadd52luq zmm9,zmm21,zmm5			; t0.col2 = (2*t0.col2) + lo(G1[0]*H1[2])
+	vpmadd52luq zmm4,zmm10,zmm3			; T3.col2 += lo(E1[1]*H1[1])
+	vpmadd52luq zmm9,zmm3,[rsi+704]			; t0.col2 += lo(G1[1]*H1[1])
+	vpmadd52luq zmm9,zmm13,zmm28			; t0.col2 += lo(G1[2]*H1[0])
+	vpmadd52luq zmm7,zmm21,zmm10			; T3.col3 += lo(E1[1]*H1[2])
+	vpmadd52luq zmm4,zmm13,zmm24			; T3.col2 += lo(E1[2]*H1[0])
+	vpmadd52huq zmm25,zmm3,zmm24			; T3.col4 += hi(E1[2]*H1[1])
+	vpmadd52luq zmm15,zmm17,zmm24			; T3.col5 += lo(E1[2]*H1[3])
+	vpmadd52luq zmm15,zmm21,zmm22			; T3.col5 += lo(E1[3]*H1[2])
+	vpmadd52huq zmm25,zmm13,zmm22			; T3.col4 += hi(E1[3]*H1[0])
+	vpaddq zmm25,zmm25,zmm25			; 2*T3.col4
+	vpaddq zmm30,zmm30,zmm30			; 2*t0.col3
+	vpmadd52luq zmm15,zmm0,zmm3			; T3.col5 += lo(E1[4]*H1[1])
+	vpmullq zmm15,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0] = 19*T3.col5
+	vpmadd52luq zmm12,zmm0,zmm21			; T3.col6 += lo(E1[4]*H1[2])
+	vpmullq zmm12,zmm12,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col6
+	vpmadd52huq zmm20,zmm17,[rsi+896]		; t0.col8 += hi(G1[4]*H1[3])
+	vpmadd52luq zmm15,zmm13,zmm2			; T3[0] += lo(E1[0]*H1[0])
+	vpmadd52luq zmm25,zmm2,zmm11			; T3.col4 = (2*T3.col4) + lo(E1[0]*H1[4])
+	vpmullq zmm16,zmm16,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col7
+	vpaddq zmm4,zmm4,zmm16				; T3[2] = T3.col2 + 19*T3.col7
+	vpmadd52luq zmm25,zmm10,zmm17			; T3.col4 += lo(E1[1]*H1[3])
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpmadd52huq zmm16,zmm10,[rsi+576]		; t1.col6 = hi(E1[1]*F1[4])
+	vpmadd52huq zmm16,zmm24,[rsi+512]		; t1.col6 += hi(E1[2]*F1[3])
+	vpaddq zmm20,zmm20,zmm20			; 2*t0.col8
+	vpmadd52luq zmm27,zmm3,zmm5			; t0.col1 = (2*t0.col1) + lo(G1[0]*H1[1])
+	vpmadd52huq zmm18,zmm24,[rsi+448]		; t1.col5 += hi(E1[2]*F1[2])
+	vpmadd52luq zmm20,zmm11,[rsi+896]		; t0.col8 = (2*t0.col8) + lo(G1[4]*H1[4])
+	vpmullq zmm20,zmm20,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col8
+	vpmadd52luq zmm30,zmm17,zmm5			; t0.col3 = (2*t0.col3) + lo(G1[0]*H1[3])
+	vpmadd52huq zmm6,zmm21,[rsi+704]		; t0.col4 += hi(G1[1]*H1[2])
+	vpmadd52luq zmm7,zmm3,zmm24			; T3.col3 += lo(E1[2]*H1[1])
+	vpmadd52luq zmm7,zmm22,zmm13			; T3.col3 += lo(E1[3]*H1[0])
+	vmovdqu64 zmm31,[rsi+832]			; G1[3]
+	vpmadd52huq zmm19,zmm31,zmm21			; t0.col6 += hi(G1[3]*H1[2])
+	vpmadd52huq zmm19,zmm3,[rsi+896]		; t0.col6 += hi(G1[4]*H1[1])
+	vpaddq zmm19,zmm19,zmm19			; 2*t0.col6
+	vpmadd52luq zmm27,zmm13,[rsi+704]		; t0.col1 += lo(G1[1]*H1[0])
+	vpaddq zmm12,zmm14,zmm12			; T3[1] = T3.col1 + 19*T3.col6
+	vpmadd52luq zmm19,zmm28,zmm11			; t0.col6 = (2*t0.col6) + lo(G1[2]*H1[4])
+	vpmadd52huq zmm26,zmm13,[rsi+896]		; t0.col5 += hi(G1[4]*H1[0])
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpmadd52huq zmm14,zmm24,[rsi+576]		; t1.col7 = hi(E1[2]*F1[4])
+	vpmadd52luq zmm23,zmm11,zmm0			; T3.col8 = (2*T3.col8) + lo(E1[4]*H1[4])
+	vpmadd52luq zmm25,zmm21,zmm24			; T3.col4 += lo(E1[2]*H1[2])
+	vpmullq zmm23,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; 19*T3.col8
+	vpaddq zmm7,zmm7,zmm23				; T3[3] = T3.col3 + 19*T3.col8
+	vpmadd52huq zmm16,zmm22,[rsi+448]		; t1.col6 += hi(E1[3]*F1[2])
+	vpxorq zmm23,zmm23,zmm23			; 0
+	vpmadd52huq zmm23,zmm11,zmm28			; t0.col7 = hi(G1[2]*H1[4])
+	vpmadd52huq zmm16,zmm0,[rsi+384]		; t1.col6 += hi(E1[4]*F1[1])
+	vpmadd52luq zmm25,zmm22,zmm3			; T3.col4 += lo(E1[3]*H1[1])
+	vpmadd52luq zmm25,zmm13,zmm0			; T3.col4 += lo(E1[4]*H1[0])
+	vpaddq zmm1,zmm1,zmm25				; T3[4] = T3.col4 + 38*T3.col9
+	vpaddq zmm16,zmm16,zmm16			; 2*t1.col6
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm2,[rsi+448]		; t1.col3 = hi(E1[0]*F1[2])
+	; store T3
+	vmovdqu64 [rsp+.spill+0*64],zmm8		; spill
+	vpsrlq zmm8,zmm4,51				; carry(T3[2]) = T3[2] >> 51
+	vpmadd52huq zmm23,zmm31,zmm17			; t0.col7 += hi(G1[3]*H1[3])
+	vpmadd52huq zmm23,zmm21,[rsi+896]		; t0.col7 += hi(G1[4]*H1[2])
+	vpaddq zmm23,zmm23,zmm23			; 2*t0.col7
+	vpmadd52luq zmm23,zmm11,zmm31			; t0.col7 = (2*t0.col7) + lo(G1[3]*H1[4])
+	vmovdqu64 [rsp+.spill+1*64],zmm29		; spill 38*t0.col9
+	vpandq zmm29,zmm7,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[3]' = T3[3] mod 2^51
+	vpmadd52huq zmm14,zmm22,[rsi+512]		; t1.col7 += hi(E1[3]*F1[3])
+	vpandq zmm3,zmm1,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[4]' = T3[4] mod 2^51
+	vpmadd52luq zmm23,zmm17,[rsi+896]		; t0.col7 += lo(G1[4]*H1[3])
+	vpmadd52huq zmm6,zmm28,[rsi+1024]		; t0.col4 += hi(G1[2]*H1[1])
+	vpsrlq zmm1,zmm1,51				; carry(T3[4]) = T3[4] >> 51
+	vpaddq zmm8,zmm29,zmm8				; T3[3]' += carry(T3[2])
+	vpmullq zmm23,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col7
+	vpxorq zmm29,zmm29,zmm29			; 0
+	vpmadd52huq zmm29,zmm2,[rsi+512]		; t1.col4 = hi(E1[0]*F1[3])
+	vmovdqu64 [rsp+.left_t+3*64],zmm8		; left.t[3] = T3[3]'
+	vpandq zmm8,zmm15,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[0]' = T3[0] mod 2^51
+	vpmadd52huq zmm6,zmm31,zmm13			; t0.col4 += hi(G1[3]*H1[0])
+	vpaddq zmm6,zmm6,zmm6				; 2*t0.col4
+	vmovdqu64 ymm13,[rdx+rbx]
+	vpmadd52luq zmm8,zmm1,[edlanes_ifma_pool.fold_19]{1to8}	; T3[0]' += lo(19*carry(T3[4]))
+	vpmadd52huq zmm29,zmm10,[rsi+448]		; t1.col4 += hi(E1[1]*F1[2])
+	vpmadd52huq zmm18,zmm22,[rsi+384]		; t1.col5 += hi(E1[3]*F1[1])
+	vpxorq zmm1,zmm1,zmm1				; 0
+	vpmadd52huq zmm1,zmm2,[rsi+384]			; t1.col2 = hi(E1[0]*F1[1])
+	vmovdqu64 [rsp+.left_t+0*64],zmm8		; left.t[0] = T3[0]'
+	vpaddq zmm8,zmm26,zmm26				; 2*t0.col5
+	vpxorq zmm26,zmm26,zmm26			; 0
+	vpmadd52huq zmm26,zmm22,[rsi+576]		; t1.col8 = hi(E1[3]*F1[4])
+	vpmadd52luq zmm6,zmm11,zmm5			; t0.col4 = (2*t0.col4) + lo(G1[0]*H1[4])
+	vpmadd52huq zmm14,zmm0,[rsi+448]		; t1.col7 += hi(E1[4]*F1[2])
+	vpsrlq zmm7,zmm7,51				; carry(T3[3]) = T3[3] >> 51
+	vpmadd52huq zmm25,zmm10,[rsi+384]		; t1.col3 += hi(E1[1]*F1[1])
+	vpmadd52huq zmm25,zmm24,[rsi+320]		; t1.col3 += hi(E1[2]*F1[0])
+	vpaddq zmm25,zmm25,zmm25			; 2*t1.col3
+	vpmadd52luq zmm25,zmm2,[rsi+512]		; t1.col3 = (2*t1.col3) + lo(E1[0]*F1[3])
+	vpmadd52huq zmm18,zmm0,[rsi+320]		; t1.col5 += hi(E1[4]*F1[0])
+	vpmadd52huq zmm29,zmm24,[rsi+384]		; t1.col4 += hi(E1[2]*F1[1])
+	vpsrlq zmm15,zmm15,51				; carry(T3[0]) = T3[0] >> 51
+	vpaddq zmm3,zmm3,zmm7				; T3[4]' += carry(T3[3])
+	vpmadd52luq zmm25,zmm10,[rsi+448]		; t1.col3 += lo(E1[1]*F1[2])
+	vpmadd52luq zmm8,zmm11,[rsi+704]		; t0.col5 = (2*t0.col5) + lo(G1[1]*H1[4])
+	vpaddq zmm7,zmm18,zmm18				; 2*t1.col5
+	vmovdqu64 ymm11,[rdx+rcx]
+	vpmadd52luq zmm19,zmm31,zmm17			; t0.col6 += lo(G1[3]*H1[3])
+	vpmadd52luq zmm8,zmm17,zmm28			; t0.col5 += lo(G1[2]*H1[3])
+	vpmadd52huq zmm26,zmm0,[rsi+512]		; t1.col8 += hi(E1[4]*F1[3])
+	vpmadd52luq zmm16,zmm24,[rsi+576]		; t1.col6 = (2*t1.col6) + lo(E1[2]*F1[4])
+	vpmadd52luq zmm6,zmm17,[rsi+704]		; t0.col4 += lo(G1[1]*H1[3])
+	vpandq zmm17,zmm12,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[1]' = T3[1] mod 2^51
+	vmovdqu64 zmm18,[rsi+320]			; F1[0]
+	vpmadd52huq zmm29,zmm18,zmm22			; t1.col4 += hi(E1[3]*F1[0])
+	vpaddq zmm29,zmm29,zmm29			; 2*t1.col4
+	vmovdqu64 ymm5,[rdx+r9+32]
+	vpaddq zmm15,zmm17,zmm15			; T3[1]' += carry(T3[0])
+	vpmadd52luq zmm7,zmm10,[rsi+576]		; t1.col5 = (2*t1.col5) + lo(E1[1]*F1[4])
+	vinserti64x4 zmm5,zmm5,[rdx+rax+32],1
+	vinserti64x4 zmm11,zmm11,[rdx+r8],1
+	vpmadd52huq zmm1,zmm10,zmm18			; t1.col2 += hi(E1[1]*F1[0])
+	vpandq zmm4,zmm4,[edlanes_ifma_pool.mask_51_bits]{1to8}	; T3[2]' = T3[2] mod 2^51
+	vmovdqu64 [rsp+.left_t+4*64],zmm3		; left.t[4] = T3[4]'
+	vpaddq zmm3,zmm26,zmm26				; 2*t1.col8
+	vpaddq zmm1,zmm1,zmm1				; 2*t1.col2
+	vpmadd52luq zmm30,zmm21,[rsi+704]		; t0.col3 += lo(G1[1]*H1[2])
+	vpaddq zmm14,zmm14,zmm14			; 2*t1.col7
+	vpmadd52luq zmm16,zmm22,[rsi+512]		; t1.col6 += lo(E1[3]*F1[3])
+	vpmadd52luq zmm14,zmm22,[rsi+576]		; t1.col7 = (2*t1.col7) + lo(E1[3]*F1[4])
+	vpmadd52luq zmm16,zmm0,[rsi+448]		; t1.col6 += lo(E1[4]*F1[2])
+	vpmadd52luq zmm1,zmm2,[rsi+448]			; t1.col2 = (2*t1.col2) + lo(E1[0]*F1[2])
+	vmovdqu64 ymm17,[rdx+r10]
+	vpxorq zmm26,zmm26,zmm26			; 0
+	vpmadd52huq zmm26,zmm18,zmm2			; t1.col1 = hi(E1[0]*F1[0])
+	vpaddq zmm26,zmm26,zmm26			; 2*t1.col1
+	vpmadd52luq zmm29,zmm2,[rsi+576]		; t1.col4 = (2*t1.col4) + lo(E1[0]*F1[4])
+	vpmadd52luq zmm29,zmm10,[rsi+512]		; t1.col4 += lo(E1[1]*F1[3])
+	vinserti64x4 zmm13,zmm13,[rdx+r12],1
+	vpmadd52luq zmm25,zmm24,[rsi+384]		; t1.col3 += lo(E1[2]*F1[1])
+	vpmadd52luq zmm26,zmm2,[rsi+384]		; t1.col1 = (2*t1.col1) + lo(E1[0]*F1[1])
+	vmovdqu64 zmm2,[rsi+896]			; G1[4]
+	vpmadd52luq zmm19,zmm2,zmm21			; t0.col6 += lo(G1[4]*H1[2])
+	vpmullq zmm19,zmm19,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col6
+	vpmadd52luq zmm1,zmm10,[rsi+384]		; t1.col2 += lo(E1[1]*F1[1])
+	vpmadd52luq zmm8,zmm31,zmm21			; t0.col5 += lo(G1[3]*H1[2])
+	vpmadd52luq zmm30,zmm28,[rsi+1024]		; t0.col3 += lo(G1[2]*H1[1])
+	vpmadd52luq zmm30,zmm31,[rsi+960]		; t0.col3 += lo(G1[3]*H1[0])
+	vpmadd52luq zmm7,zmm24,[rsi+512]		; t1.col5 += lo(E1[2]*F1[3])
+	vmovdqu64 [rsp+.left_t+1*64],zmm15		; left.t[1] = T3[1]'
+	vpmadd52luq zmm14,zmm0,[rsi+512]		; t1.col7 += lo(E1[4]*F1[3])
+	; Z3 = F1*G1
+	vpxorq zmm15,zmm15,zmm15			; 0
+	vpmadd52huq zmm15,zmm2,[rsi+448]		; Z3.col7 = hi(F1[2]*G1[4])
+	vpsrlq zmm12,zmm12,51				; carry(T3[1]) = T3[1] >> 51
+	vpaddq zmm9,zmm9,zmm23				; t0[2] = t0.col2 + 19*t0.col7
+	vpaddq zmm20,zmm30,zmm20			; t0[3] = t0.col3 + 19*t0.col8
+	vmovdqu64 ymm23,[rdx+r10+32]
+	vpmadd52luq zmm25,zmm18,zmm22			; t1.col3 += lo(E1[3]*F1[0])
+	vpmullq zmm14,zmm14,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col7
+	vinserti64x4 zmm17,zmm17,[rdx+r11],1
+	vpmadd52luq zmm26,zmm10,zmm18			; t1.col1 += lo(E1[1]*F1[0])
+	vpmadd52luq zmm8,zmm2,[rsi+1024]		; t0.col5 += lo(G1[4]*H1[1])
+	vpmullq zmm8,zmm8,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t0.col5
+	vpaddq zmm4,zmm12,zmm4				; T3[2]' += carry(T3[1])
+	vpmadd52luq zmm3,zmm0,[rsi+576]			; t1.col8 = (2*t1.col8) + lo(E1[4]*F1[4])
+	vmovdqu64 ymm10,[rdx+rcx+32]
+	vpmullq zmm3,zmm3,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col8
+	vmovdqu64 ymm12,[rdx+rbx+32]
+	vmovdqu64 ymm30,[rdx+r9]
+	vinserti64x4 zmm30,zmm30,[rdx+rax],1
+	vpmadd52luq zmm6,zmm21,zmm28			; t0.col4 += lo(G1[2]*H1[2])
+	vinserti64x4 zmm10,zmm10,[rdx+r8+32],1
+	vmovdqu64 [rsp+.left_t+2*64],zmm4		; left.t[2] = T3[2]'
+	vpmadd52luq zmm1,zmm18,zmm24			; t1.col2 += lo(E1[2]*F1[0])
+	vinserti64x4 zmm4,zmm23,[rdx+r11+32],1
+	vpunpckhqdq zmm21,zmm17,zmm13
+	vpaddq zmm19,zmm19,zmm27			; t0[1] = t0.col1 + 19*t0.col6
+	vinserti64x4 zmm12,zmm12,[rdx+r12+32],1
+	vpunpcklqdq zmm23,zmm10,zmm5
+	vpunpcklqdq zmm13,zmm17,zmm13
+	vpmadd52luq zmm29,zmm24,[rsi+448]		; t1.col4 += lo(E1[2]*F1[2])
+	vpmadd52luq zmm7,zmm22,[rsi+448]		; t1.col5 += lo(E1[3]*F1[2])
+	vpmadd52luq zmm7,zmm0,[rsi+384]			; t1.col5 += lo(E1[4]*F1[1])
 	vpxorq zmm17,zmm17,zmm17			; 0
-	vpmadd52huq zmm17,zmm0,[rsi+896]		; Z3.col9 = hi(F1[4]*G1[4])
-	vshufi64x2 zmm29,zmm8,zmm1,136			; M1[4]
-	vpmullq zmm17,zmm17,[edlanes_ifma_pool.fold_38]{1to8}	; 38*Z3.col9
-	vpmullq zmm10,zmm10,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col6
-	vpaddq zmm3,zmm10,zmm3				; Z3[1] = Z3.col1 + 19*Z3.col6
-	vpbroadcastq zmm10,[edlanes_ifma_pool.mask_51_bits]
-	vpandq zmm30,zmm10,zmm3				; Z3[1]' = Z3[1] mod 2^51
-	vpmadd52luq zmm21,zmm27,[rsi+640]		; Z3.col3 += lo(F1[3]*G1[0])
-	vpsrlq zmm3,zmm3,51				; carry(Z3[1]) = Z3[1] >> 51
-	vpmadd52luq zmm14,zmm31,[rsi+768]		; Z3.col4 += lo(F1[2]*G1[2])
-	vpmadd52luq zmm14,zmm27,[rsi+704]		; Z3.col4 += lo(F1[3]*G1[1])
-	vpandq zmm27,zmm6,zmm10				; Z3[2]' = Z3[2] mod 2^51
-	vpmadd52luq zmm14,zmm0,[rsi+640]		; Z3.col4 += lo(F1[4]*G1[0])
-	vpaddq zmm0,zmm14,zmm17				; Z3[4] = Z3.col4 + 38*Z3.col9
-	vpandq zmm14,zmm0,zmm10				; Z3[4]' = Z3[4] mod 2^51
-	vpaddq zmm12,zmm12,zmm30			; Z3[1]' += carry(Z3[0])
-	vpsrlq zmm0,zmm0,51				; carry(Z3[4]) = Z3[4] >> 51
-	vpandq zmm15,zmm15,zmm10			; Z3[0]' = Z3[0] mod 2^51
-	vpaddq zmm4,zmm4,zmm21				; Z3[3] = Z3.col3 + 19*Z3.col8
-	vpsrlq zmm17,zmm4,51				; carry(Z3[3]) = Z3[3] >> 51
-	vpaddq zmm14,zmm17,zmm14			; Z3[4]' += carry(Z3[3])
-	vmovdqu64 [rsp+.left_z+4*64],zmm14		; left.z[4] = Z3[4]'
-	vmovdqu64 [rsp+.left_z+1*64],zmm12		; left.z[1] = Z3[1]'
-	vpandq zmm4,zmm10,zmm4				; Z3[3]' = Z3[3] mod 2^51
-	vpaddq zmm3,zmm3,zmm27				; Z3[2]' += carry(Z3[1])
-	vmovdqu64 [rsp+.left_z+2*64],zmm3		; left.z[2] = Z3[2]'
-	vpmadd52luq zmm15,zmm0,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0]' += lo(19*carry(Z3[4]))
-	vmovdqu64 [rsp+.left_z+0*64],zmm15		; left.z[0] = Z3[0]'
-	vpunpckhqdq zmm0,zmm20,zmm25
-	vpsrlq zmm3,zmm6,51				; carry(Z3[2]) = Z3[2] >> 51
-	; M3 = select(negative, P1, M1)
-	vmovdqu64 zmm6,[rsp+.spill+4*64]		; reload P1[3]
-	vpternlogq zmm6,zmm16,zmm13,226			; M3[3] = negative ? P1[3] : M1[3]
-	vpaddq zmm3,zmm3,zmm4				; Z3[3]' += carry(Z3[2])
-	vmovdqu64 [rsp+.left_z+3*64],zmm3		; left.z[3] = Z3[3]'
-	vmovdqu64 [rsp+.left_m+4*64],zmm18		; left.m[4] = M3[4]'
-	vpunpcklqdq zmm3,zmm20,zmm25
-	vshufi64x2 zmm1,zmm8,zmm1,221			; T1[1]
-	vshufi64x2 zmm4,zmm24,[rsp+.spill+3*64],136	; M1[0]
-	vmovdqa64 zmm8,zmm16				; negative
-	vpternlogq zmm8,zmm29,zmm11,202			; P3[4] = negative ? M1[4] : P1[4]
-	vpunpcklqdq zmm10,zmm22,zmm19
-	vmovdqa64 zmm12,zmm16				; negative
-	vpternlogq zmm12,zmm13,[rsp+.spill+4*64],202	; P3[3] = negative ? M1[3] : P1[3]
-	vmovdqu64 [rsp+.right_p+1*64],zmm5		; right.p[1] = P3[1]
-	vpunpckhqdq zmm5,zmm22,zmm19
+	vpmadd52huq zmm17,zmm2,zmm18			; Z3.col5 = hi(F1[0]*G1[4])
+	vpmullq zmm16,zmm16,[edlanes_ifma_pool.fold_19]{1to8}	; 19*t1.col6
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm0,[rsi+576]		; t1.col9 = hi(E1[4]*F1[4])
+	vpmadd52luq zmm29,zmm22,[rsi+384]		; t1.col4 += lo(E1[3]*F1[1])
+	vpunpcklqdq zmm22,zmm4,zmm12
+	vpaddq zmm1,zmm1,zmm14				; t1[2] = t1.col2 + 19*t1.col7
+	vpunpcklqdq zmm14,zmm11,zmm30
+	vpunpckhqdq zmm5,zmm10,zmm5
+	vshufi64x2 zmm10,zmm14,zmm13,221
+	vpmullq zmm24,zmm24,[edlanes_ifma_pool.fold_38]{1to8}	; 38*t1.col9
+	vpmadd52luq zmm29,zmm0,zmm18			; t1.col4 += lo(E1[4]*F1[0])
+	vpunpckhqdq zmm0,zmm11,zmm30
+	vshufi64x2 zmm11,zmm0,zmm21,221
+	vpmullq zmm7,zmm7,[edlanes_ifma_pool.fold_19]{1to8}	; t1[0] = 19*t1.col5
+	vpmadd52luq zmm7,zmm18,[rsi]			; t1[0] += lo(E1[0]*F1[0])
+	vshufi64x2 zmm0,zmm0,zmm21,136
+	vpsllq zmm21,zmm11,39
+	vshufi64x2 zmm13,zmm14,zmm13,136
+	vmovdqu64 ymm14,[rdx+r10+64]
+	vpunpckhqdq zmm4,zmm4,zmm12
+	vpaddq zmm3,zmm25,zmm3				; t1[3] = t1.col3 + 19*t1.col8
+	vpaddq zmm8,zmm8,[edlanes_ifma_pool.bias_87ffffffffffc70]{1to8}	; t0[0] = bias_87ffffffffffc70 + 19*t0.col5
+	vpsrlq zmm12,zmm13,51
+	vpmadd52huq zmm15,zmm31,[rsi+512]		; Z3.col7 += hi(F1[3]*G1[3])
+	; M3 = t0-t1
+	vpsubq zmm25,zmm20,zmm3				; M3[3] = t0[3] - t1[3]
+	vpaddq zmm16,zmm16,zmm26			; t1[1] = t1.col1 + 19*t1.col6
+	vpsubq zmm26,zmm19,zmm16			; M3[1] = t0[1] - t1[1]
+	; P3 = t0+t1
+	vpaddq zmm16,zmm16,zmm19			; P3[1] = t0[1] + t1[1]
+	vmovdqu64 zmm19,[rsi+640]			; G1[0]
+	vpmadd52luq zmm8,zmm19,[rsi+960]		; t0[0] += lo(G1[0]*H1[0])
+	; store M3
+	vpbroadcastq zmm27,[edlanes_ifma_pool.mask_51_bits]
+	vpandq zmm30,zmm27,zmm26			; M3[1]' = M3[1] mod 2^51
+	vmovdqu64 [rsp+.spill+2*64],zmm13		; spill
+	vpsrlq zmm13,zmm10,25
+	vporq zmm13,zmm13,zmm21
+	vpmadd52huq zmm17,zmm31,[rsi+384]		; Z3.col5 += hi(F1[1]*G1[3])
+	vpaddq zmm21,zmm7,zmm8				; P3[0] = t0[0] + t1[0]
+	vmovdqu64 [rsp+.spill+3*64],zmm11		; spill
+	vmovdqu64 ymm11,[rdx+rbx+64]
+	vinserti64x4 zmm11,zmm11,[rdx+r12+64],1
+	vpmadd52luq zmm6,zmm31,[rsi+1024]		; t0.col4 += lo(G1[3]*H1[1])
+	vpmadd52luq zmm6,zmm2,[rsi+960]			; t0.col4 += lo(G1[4]*H1[0])
+	vpsubq zmm7,zmm8,zmm7				; M3[0] = t0[0] - t1[0]
+	vpsrlq zmm8,zmm7,51				; carry(M3[0]) = M3[0] >> 51
+	vpaddq zmm8,zmm8,zmm30				; M3[1]' += carry(M3[0])
+	vmovdqu64 [rsp+.left_m+1*64],zmm8		; left.m[1] = M3[1]'
+	vpaddq zmm8,zmm1,zmm9				; P3[2] = t0[2] + t1[2]
+	vpaddq zmm24,zmm29,zmm24			; t1[4] = t1.col4 + 38*t1.col9
+	vpaddq zmm6,zmm6,[rsp+.spill+1*64]		; t0[4] = t0.col4 + 38*t0.col9
+	vpsllq zmm10,zmm10,26
+	vpsllq zmm29,zmm0,13
+	vpsubq zmm1,zmm9,zmm1				; M3[2] = t0[2] - t1[2]
+	; store P3
+	vpsrlq zmm9,zmm16,51				; carry(P3[1]) = P3[1] >> 51
+	vpsrlq zmm0,zmm0,38
+	vpandq zmm7,zmm7,zmm27				; M3[0]' = M3[0] mod 2^51
+	vpandq zmm30,zmm8,zmm27				; P3[2]' = P3[2] mod 2^51
+	vpandq zmm16,zmm27,zmm16			; P3[1]' = P3[1] mod 2^51
+	vporq zmm12,zmm29,zmm12
+	vpmadd52huq zmm15,zmm28,[rsi+576]		; Z3.col7 += hi(F1[4]*G1[2])
+	vpaddq zmm15,zmm15,zmm15			; 2*Z3.col7
+	vpaddq zmm3,zmm20,zmm3				; P3[3] = t0[3] + t1[3]
+	vpsrlq zmm20,zmm3,51				; carry(P3[3]) = P3[3] >> 51
+	vshufi64x2 zmm29,zmm23,zmm22,136
+	vpaddq zmm9,zmm30,zmm9				; P3[2]' += carry(P3[1])
+	vpsrlq zmm26,zmm26,51				; carry(M3[1]) = M3[1] >> 51
+	vpaddq zmm30,zmm6,zmm24				; P3[4] = t0[4] + t1[4]
+	vpsubq zmm6,zmm6,zmm24				; M3[4] = t0[4] - t1[4]
+	vshufi64x2 zmm22,zmm23,zmm22,221
+	vpmadd52huq zmm17,zmm28,[rsi+448]		; Z3.col5 += hi(F1[2]*G1[2])
+	vpsrlq zmm23,zmm30,51				; carry(P3[4]) = P3[4] >> 51
+	vpsrlq zmm24,zmm6,51				; carry(M3[4]) = M3[4] >> 51
+	vpmadd52luq zmm7,zmm24,[edlanes_ifma_pool.fold_19]{1to8}	; M3[0]' += lo(19*carry(M3[4]))
+	vmovdqu64 [rsp+.left_p+2*64],zmm9		; left.p[2] = P3[2]'
+	vmovdqu64 [rsp+.left_m+0*64],zmm7		; left.m[0] = M3[0]'
+	vmovdqu64 zmm7,[rsi+704]			; G1[1]
+	vpmadd52huq zmm17,zmm7,[rsi+512]		; Z3.col5 += hi(F1[3]*G1[1])
+	vpsrlq zmm9,zmm21,51				; carry(P3[0]) = P3[0] >> 51
+	vpaddq zmm9,zmm9,zmm16				; P3[1]' += carry(P3[0])
+	vmovdqu64 [rsp+.left_p+1*64],zmm9		; left.p[1] = P3[1]'
+	vshufi64x2 zmm9,zmm5,zmm4,136
+	vpxorq zmm16,zmm16,zmm16			; 0
+	vpmadd52huq zmm16,zmm18,zmm28			; Z3.col3 = hi(F1[0]*G1[2])
+	vpandq zmm3,zmm3,zmm27				; P3[3]' = P3[3] mod 2^51
+	vpxorq zmm24,zmm24,zmm24			; 0
+	vpmadd52huq zmm24,zmm18,zmm19			; Z3.col1 = hi(F1[0]*G1[0])
+	vpandq zmm30,zmm27,zmm30			; P3[4]' = P3[4] mod 2^51
+	vpaddq zmm20,zmm30,zmm20			; P3[4]' += carry(P3[3])
+	vpaddq zmm24,zmm24,zmm24			; 2*Z3.col1
+	vmovdqu64 [rsp+.left_p+4*64],zmm20		; left.p[4] = P3[4]'
+	vpsrlq zmm20,zmm25,51				; carry(M3[3]) = M3[3] >> 51
+	vpandq zmm6,zmm6,zmm27				; M3[4]' = M3[4] mod 2^51
+	vpandq zmm21,zmm21,zmm27			; P3[0]' = P3[0] mod 2^51
+	vporq zmm0,zmm0,zmm10
+	vinserti64x4 zmm10,zmm14,[rdx+r11+64],1
+	vpxorq zmm14,zmm14,zmm14			; 0
+	vpmadd52huq zmm14,zmm2,[rsi+512]		; Z3.col8 = hi(F1[3]*G1[4])
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm2,[rsi+384]		; Z3.col6 = hi(F1[1]*G1[4])
+	vpmadd52huq zmm14,zmm31,[rsi+576]		; Z3.col8 += hi(F1[4]*G1[3])
+	vpandq zmm13,zmm27,zmm13			; P1[3]
+	vpmadd52huq zmm16,zmm7,[rsi+384]		; Z3.col3 += hi(F1[1]*G1[1])
+	vshufi64x2 zmm4,zmm5,zmm4,221
+	vpmadd52huq zmm17,zmm19,[rsi+576]		; Z3.col5 += hi(F1[4]*G1[0])
+	vpaddq zmm5,zmm17,zmm17				; 2*Z3.col5
+	vpmadd52luq zmm15,zmm2,[rsi+512]		; Z3.col7 = (2*Z3.col7) + lo(F1[3]*G1[4])
+	vpmadd52huq zmm16,zmm19,[rsi+448]		; Z3.col3 += hi(F1[2]*G1[0])
+	vpsllq zmm17,zmm9,13
+	vpsrlq zmm8,zmm8,51				; carry(P3[2]) = P3[2] >> 51
+	vpaddq zmm3,zmm8,zmm3				; P3[3]' += carry(P3[2])
+	vmovdqu64 [rsp+.left_p+3*64],zmm3		; left.p[3] = P3[3]'
+	vpmadd52luq zmm15,zmm31,[rsi+576]		; Z3.col7 += lo(F1[4]*G1[3])
+	vpmullq zmm3,zmm15,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col7
+	vpsrlq zmm8,zmm1,51				; carry(M3[2]) = M3[2] >> 51
+	vpandq zmm1,zmm1,zmm27				; M3[2]' = M3[2] mod 2^51
+	vpaddq zmm1,zmm26,zmm1				; M3[2]' += carry(M3[1])
+	vpsrlq zmm9,zmm9,38
+	vpandq zmm15,zmm27,zmm25			; M3[3]' = M3[3] mod 2^51
+	vpmadd52huq zmm30,zmm31,[rsi+448]		; Z3.col6 += hi(F1[2]*G1[3])
+	vpmadd52luq zmm24,zmm18,zmm7			; Z3.col1 = (2*Z3.col1) + lo(F1[0]*G1[1])
+	vpxorq zmm25,zmm25,zmm25			; 0
+	vpmadd52huq zmm25,zmm18,zmm7			; Z3.col2 = hi(F1[0]*G1[1])
+	vpmadd52huq zmm30,zmm28,[rsi+512]		; Z3.col6 += hi(F1[3]*G1[2])
+	vmovdqu64 [rsp+.left_m+2*64],zmm1		; left.m[2] = M3[2]'
+	vpmadd52huq zmm30,zmm7,[rsi+576]		; Z3.col6 += hi(F1[4]*G1[1])
+	vpaddq zmm1,zmm30,zmm30				; 2*Z3.col6
+	vpmadd52luq zmm1,zmm2,[rsi+448]			; Z3.col6 = (2*Z3.col6) + lo(F1[2]*G1[4])
+	vpxorq zmm26,zmm26,zmm26			; 0
+	vpmadd52huq zmm26,zmm18,zmm31			; Z3.col4 = hi(F1[0]*G1[3])
+	vpxorq zmm30,zmm30,zmm30			; 0
+	vpmadd52huq zmm30,zmm2,[rsi+576]		; Z3.col9 = hi(F1[4]*G1[4])
+	vpaddq zmm8,zmm8,zmm15				; M3[3]' += carry(M3[2])
+	vpaddq zmm6,zmm20,zmm6				; M3[4]' += carry(M3[3])
+	vpmadd52huq zmm26,zmm28,[rsi+384]		; Z3.col4 += hi(F1[1]*G1[2])
+	vpmadd52huq zmm25,zmm19,[rsi+384]		; Z3.col2 += hi(F1[1]*G1[0])
+	vpaddq zmm15,zmm25,zmm25			; 2*Z3.col2
+	vmovdqu64 [rsp+.left_m+4*64],zmm6		; left.m[4] = M3[4]'
+	vmovdqu64 ymm6,[rdx+rcx+64]
+	vpsllq zmm20,zmm4,39
+	vmovdqu64 [rsp+.left_m+3*64],zmm8		; left.m[3] = M3[3]'
+	vpsrlq zmm8,zmm22,25
+	vporq zmm8,zmm20,zmm8
+	vpandq zmm8,zmm27,zmm8				; M1[3]
+	vpaddq zmm16,zmm16,zmm16			; 2*Z3.col3
+	vinserti64x4 zmm6,zmm6,[rdx+r8+64],1
+	vpsrlq zmm4,zmm4,12				; M1[4]
+	vpmadd52luq zmm21,zmm23,[edlanes_ifma_pool.fold_19]{1to8}	; P3[0]' += lo(19*carry(P3[4]))
+	vpsllq zmm20,zmm22,26
+	vpunpckhqdq zmm22,zmm10,zmm11
+	vpaddq zmm14,zmm14,zmm14			; 2*Z3.col8
+	vpsrlq zmm23,zmm29,51
+	vpmadd52luq zmm5,zmm2,[rsi+384]			; Z3.col5 = (2*Z3.col5) + lo(F1[1]*G1[4])
+	vpunpckhqdq zmm25,zmm6,[rsp+.spill+0*64]
+	vpmadd52luq zmm14,zmm2,[rsi+576]		; Z3.col8 = (2*Z3.col8) + lo(F1[4]*G1[4])
+	vpmullq zmm14,zmm14,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col8
+	vpmadd52luq zmm24,zmm19,[rsi+384]		; Z3.col1 += lo(F1[1]*G1[0])
+	vshufi64x2 zmm2,zmm25,zmm22,136
+	vpmadd52luq zmm1,zmm31,[rsi+512]		; Z3.col6 += lo(F1[3]*G1[3])
+	vpmadd52luq zmm15,zmm18,zmm28			; Z3.col2 = (2*Z3.col2) + lo(F1[0]*G1[2])
+	vpmadd52luq zmm15,zmm7,[rsi+384]		; Z3.col2 += lo(F1[1]*G1[1])
+	vshufi64x2 zmm22,zmm25,zmm22,221
+	vpmadd52luq zmm5,zmm31,[rsi+448]		; Z3.col5 += lo(F1[2]*G1[3])
+	vpsllq zmm25,zmm22,39
+	vpmadd52luq zmm15,zmm19,[rsi+448]		; Z3.col2 += lo(F1[2]*G1[0])
+	vpaddq zmm3,zmm15,zmm3				; Z3[2] = Z3.col2 + 19*Z3.col7
+	vpunpcklqdq zmm6,zmm6,[rsp+.spill+0*64]
+	; store Z3
+	vpandq zmm15,zmm3,zmm27				; Z3[2]' = Z3[2] mod 2^51
+	vpmadd52luq zmm1,zmm28,[rsi+576]		; Z3.col6 += lo(F1[4]*G1[2])
+	vpmullq zmm1,zmm1,[edlanes_ifma_pool.fold_19]{1to8}	; 19*Z3.col6
+	vpaddq zmm1,zmm1,zmm24				; Z3[1] = Z3.col1 + 19*Z3.col6
+	vpmullq zmm24,zmm30,[edlanes_ifma_pool.fold_38]{1to8}	; 38*Z3.col9
+	vpunpcklqdq zmm10,zmm10,zmm11
+	vshufi64x2 zmm11,zmm6,zmm10,221
+	vpsrlq zmm3,zmm3,51				; carry(Z3[2]) = Z3[2] >> 51
+	vporq zmm17,zmm17,zmm23
+	vmovdqu64 [rsp+.left_p+0*64],zmm21		; left.p[0] = P3[0]'
+	vshufi64x2 zmm6,zmm6,zmm10,136
+	vpandq zmm10,zmm1,zmm27				; Z3[1]' = Z3[1] mod 2^51
+	vpsrlq zmm1,zmm1,51				; carry(Z3[1]) = Z3[1] >> 51
+	vporq zmm9,zmm9,zmm20
+	vpsllq zmm20,zmm2,13
+	vpsrlq zmm21,zmm6,51
+	vpmadd52luq zmm5,zmm28,[rsi+512]		; Z3.col5 += lo(F1[3]*G1[2])
+	vpmadd52luq zmm5,zmm7,[rsi+576]			; Z3.col5 += lo(F1[4]*G1[1])
+	vporq zmm20,zmm21,zmm20
+	vpandq zmm20,zmm20,zmm27			; T1[1]
+	vpsrlq zmm21,[rsp+.spill+3*64],12		; P1[4]
+	vpmadd52luq zmm16,zmm18,zmm31			; Z3.col3 = (2*Z3.col3) + lo(F1[0]*G1[3])
+	vpsraq zmm23,[rdi],63				; negative = sign(digits[0])
+	vpandq zmm12,zmm27,zmm12			; P1[1]
+	vpandq zmm17,zmm17,zmm27			; M1[1]
+	vpsrlq zmm2,zmm2,38
+	vpmadd52huq zmm26,zmm7,[rsi+448]		; Z3.col4 += hi(F1[2]*G1[1])
+	vpmullq zmm5,zmm5,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0] = 19*Z3.col5
+	vpmadd52luq zmm5,zmm19,zmm18			; Z3[0] += lo(F1[0]*G1[0])
+	vpandq zmm30,zmm27,zmm5				; Z3[0]' = Z3[0] mod 2^51
+	vpmadd52luq zmm16,zmm28,[rsi+384]		; Z3.col3 += lo(F1[1]*G1[2])
+	vpmadd52luq zmm16,zmm7,[rsi+448]		; Z3.col3 += lo(F1[2]*G1[1])
+	vpmadd52luq zmm16,zmm19,[rsi+512]		; Z3.col3 += lo(F1[3]*G1[0])
+	vpsrlq zmm5,zmm5,51				; carry(Z3[0]) = Z3[0] >> 51
+	vpmadd52huq zmm26,zmm19,[rsi+512]		; Z3.col4 += hi(F1[3]*G1[0])
+	vpaddq zmm26,zmm26,zmm26			; 2*Z3.col4
+	vpmadd52luq zmm26,zmm18,[rsi+896]		; Z3.col4 = (2*Z3.col4) + lo(F1[0]*G1[4])
+	vpmadd52luq zmm26,zmm31,[rsi+384]		; Z3.col4 += lo(F1[1]*G1[3])
+	vpmadd52luq zmm26,zmm28,[rsi+448]		; Z3.col4 += lo(F1[2]*G1[2])
+	vpmadd52luq zmm26,zmm7,[rsi+512]		; Z3.col4 += lo(F1[3]*G1[1])
+	vpaddq zmm7,zmm16,zmm14				; Z3[3] = Z3.col3 + 19*Z3.col8
+	vpmadd52luq zmm26,zmm19,[rsi+576]		; Z3.col4 += lo(F1[4]*G1[0])
+	vpaddq zmm14,zmm26,zmm24			; Z3[4] = Z3.col4 + 38*Z3.col9
+	vpsrlq zmm16,zmm14,51				; carry(Z3[4]) = Z3[4] >> 51
+	vpmadd52luq zmm30,zmm16,[edlanes_ifma_pool.fold_19]{1to8}	; Z3[0]' += lo(19*carry(Z3[4]))
+	vpaddq zmm5,zmm5,zmm10				; Z3[1]' += carry(Z3[0])
+	vmovdqu64 [rsp+.left_z+1*64],zmm5		; left.z[1] = Z3[1]'
+	vpandq zmm5,zmm27,zmm7				; Z3[3]' = Z3[3] mod 2^51
+	vpsrlq zmm7,zmm7,51				; carry(Z3[3]) = Z3[3] >> 51
+	vpsrlq zmm10,zmm11,25
+	vpaddq zmm1,zmm1,zmm15				; Z3[2]' += carry(Z3[1])
 	; t0 = -T1
-	vpbroadcastq zmm13,[edlanes_ifma_pool.bias_fffffffffffda]
-	vpsubq zmm13,zmm13,zmm7				; t0[0] = bias_fffffffffffda - T1[0]
-	vmovdqa64 zmm14,zmm16				; negative
-	vpternlogq zmm14,zmm26,zmm23,202		; P3[2] = negative ? M1[2] : P1[2]
-	vmovdqa64 zmm15,zmm16				; negative
-	vpternlogq zmm15,zmm4,zmm2,202			; P3[0] = negative ? M1[0] : P1[0]
-	vmovdqu64 [rsp+.right_m+3*64],zmm6		; right.m[3] = M3[3]
-	vshufi64x2 zmm0,zmm0,zmm5,136			; T1[3]
-	vshufi64x2 zmm5,zmm3,zmm10,136			; T1[2]
-	vmovdqu64 [rsp+.right_p+2*64],zmm14		; right.p[2] = P3[2]
+	vpbroadcastq zmm15,[edlanes_ifma_pool.bias_ffffffffffffe]
+	vpsubq zmm16,zmm15,zmm20			; t0[1] = bias_ffffffffffffe - T1[1]
+	vporq zmm10,zmm25,zmm10
+	vmovdqu64 [rsp+.left_z+0*64],zmm30		; left.z[0] = Z3[0]'
+	vpandq zmm18,zmm27,zmm29			; M1[0]
+	vmovdqu64 [rsp+.left_z+2*64],zmm1		; left.z[2] = Z3[2]'
+	vpandq zmm1,zmm10,zmm27				; T1[3]
+	vpaddq zmm3,zmm3,zmm5				; Z3[3]' += carry(Z3[2])
+	vpsubq zmm5,zmm15,zmm1				; t0[3] = bias_ffffffffffffe - T1[3]
+	vpandq zmm10,zmm27,zmm14			; Z3[4]' = Z3[4] mod 2^51
+	vmovdqu64 [rsp+.left_z+3*64],zmm3		; left.z[3] = Z3[3]'
+	vpaddq zmm3,zmm10,zmm7				; Z3[4]' += carry(Z3[3])
+	vmovdqu64 [rsp+.left_z+4*64],zmm3		; left.z[4] = Z3[4]'
+	; P3 = select(negative, M1, P1)
+	vmovdqa64 zmm3,zmm23				; negative
+	vpternlogq zmm3,zmm4,zmm21,202			; P3[4] = negative ? M1[4] : P1[4]
+	vmovdqa64 zmm7,zmm23				; negative
+	vpternlogq zmm7,zmm17,zmm12,202			; P3[1] = negative ? M1[1] : P1[1]
+	vpandq zmm6,zmm6,zmm27				; T1[0]
+	vpandq zmm10,zmm27,[rsp+.spill+2*64]		; P1[0]
+	vmovdqa64 zmm14,zmm23				; negative
+	vpternlogq zmm14,zmm18,zmm10,202		; P3[0] = negative ? M1[0] : P1[0]
+	vpsllq zmm11,zmm11,26
+	vpbroadcastq zmm19,[edlanes_ifma_pool.bias_fffffffffffda]
+	vpsubq zmm19,zmm19,zmm6				; t0[0] = bias_fffffffffffda - T1[0]
+	vmovdqa64 zmm24,zmm23				; negative
+	vpternlogq zmm24,zmm8,zmm13,202			; P3[3] = negative ? M1[3] : P1[3]
+	; M3 = select(negative, P1, M1)
+	vmovdqa64 zmm25,zmm23				; negative
+	vpternlogq zmm25,zmm4,zmm21,172			; M3[4] = negative ? P1[4] : M1[4]
+	vpandq zmm0,zmm0,zmm27				; P1[2]
+	vporq zmm2,zmm11,zmm2
+	vpandq zmm4,zmm9,zmm27				; M1[2]
+	vmovdqa64 zmm9,zmm23				; negative
+	vpternlogq zmm9,zmm4,zmm0,202			; P3[2] = negative ? M1[2] : P1[2]
+	vmovdqu64 [rsp+.right_p+4*64],zmm3		; right.p[4] = P3[4]
 	; T3 = select(negative, t0, T1)
-	vpternlogq zmm13,zmm16,zmm7,226			; T3[0] = negative ? t0[0] : T1[0]
-	vmovdqu64 [rsp+.right_t+0*64],zmm13		; right.t[0] = T3[0]
-	vpternlogq zmm23,zmm16,zmm26,226		; M3[2] = negative ? P1[2] : M1[2]
-	vpbroadcastq zmm6,[edlanes_ifma_pool.bias_ffffffffffffe]
-	vpsubq zmm7,zmm6,zmm0				; t0[3] = bias_ffffffffffffe - T1[3]
-	vpsubq zmm13,zmm6,zmm5				; t0[2] = bias_ffffffffffffe - T1[2]
-	vshufi64x2 zmm3,zmm3,zmm10,221			; T1[4]
-	vpsubq zmm10,zmm6,zmm3				; t0[4] = bias_ffffffffffffe - T1[4]
-	vpsubq zmm6,zmm6,zmm1				; t0[1] = bias_ffffffffffffe - T1[1]
-	vpternlogq zmm9,zmm16,zmm28,226			; M3[1] = negative ? P1[1] : M1[1]
-	vpternlogq zmm10,zmm16,zmm3,226			; T3[4] = negative ? t0[4] : T1[4]
-	vpternlogq zmm7,zmm16,zmm0,226			; T3[3] = negative ? t0[3] : T1[3]
-	vmovdqu64 [rsp+.right_t+3*64],zmm7		; right.t[3] = T3[3]
-	vmovdqu64 [rsp+.right_p+0*64],zmm15		; right.p[0] = P3[0]
-	vmovdqu64 [rsp+.right_p+3*64],zmm12		; right.p[3] = P3[3]
-	vmovdqu64 [rsp+.right_t+4*64],zmm10		; right.t[4] = T3[4]
-	vpternlogq zmm13,zmm16,zmm5,226			; T3[2] = negative ? t0[2] : T1[2]
-	vmovdqu64 [rsp+.right_t+2*64],zmm13		; right.t[2] = T3[2]
-	vmovdqu64 [rsp+.right_m+1*64],zmm9		; right.m[1] = M3[1]
-	vpternlogq zmm2,zmm16,zmm4,226			; M3[0] = negative ? P1[0] : M1[0]
-	vmovdqu64 [rsp+.right_m+0*64],zmm2		; right.m[0] = M3[0]
-	vpternlogq zmm6,zmm16,zmm1,226			; T3[1] = negative ? t0[1] : T1[1]
-	vpternlogq zmm16,zmm11,zmm29,202		; M3[4] = negative ? P1[4] : M1[4]
-	vmovdqu64 [rsp+.right_t+1*64],zmm6		; right.t[1] = T3[1]
-	vmovdqu64 [rsp+.right_m+2*64],zmm23		; right.m[2] = M3[2]
-	vmovdqu64 [rsp+.right_m+4*64],zmm16		; right.m[4] = M3[4]
-	vmovdqu64 [rsp+.right_p+4*64],zmm8		; right.p[4] = P3[4]
+	vpternlogq zmm16,zmm23,zmm20,226		; T3[1] = negative ? t0[1] : T1[1]
+	vpsrlq zmm3,zmm22,12				; T1[4]
+	vmovdqu64 [rsp+.right_t+1*64],zmm16		; right.t[1] = T3[1]
+	vmovdqu64 [rsp+.right_p+2*64],zmm9		; right.p[2] = P3[2]
+	vmovdqu64 [rsp+.right_p+1*64],zmm7		; right.p[1] = P3[1]
+	vmovdqu64 [rsp+.right_p+3*64],zmm24		; right.p[3] = P3[3]
+	vpternlogq zmm10,zmm23,zmm18,226		; M3[0] = negative ? P1[0] : M1[0]
+	vmovdqu64 [rsp+.right_m+0*64],zmm10		; right.m[0] = M3[0]
+	vpternlogq zmm13,zmm23,zmm8,226			; M3[3] = negative ? P1[3] : M1[3]
+	vmovdqu64 [rsp+.right_p+0*64],zmm14		; right.p[0] = P3[0]
+	vpternlogq zmm19,zmm23,zmm6,226			; T3[0] = negative ? t0[0] : T1[0]
+	vpandq zmm2,zmm2,zmm27				; T1[2]
+	vpsubq zmm6,zmm15,zmm2				; t0[2] = bias_ffffffffffffe - T1[2]
+	vmovdqu64 [rsp+.right_m+3*64],zmm13		; right.m[3] = M3[3]
+	vpternlogq zmm0,zmm23,zmm4,226			; M3[2] = negative ? P1[2] : M1[2]
+	vpternlogq zmm5,zmm23,zmm1,226			; T3[3] = negative ? t0[3] : T1[3]
+	vmovdqu64 [rsp+.right_m+4*64],zmm25		; right.m[4] = M3[4]
+	vpsubq zmm1,zmm15,zmm3				; t0[4] = bias_ffffffffffffe - T1[4]
+	vmovdqu64 [rsp+.right_t+0*64],zmm19		; right.t[0] = T3[0]
+	vmovdqu64 [rsp+.right_t+3*64],zmm5		; right.t[3] = T3[3]
+	vpternlogq zmm1,zmm23,zmm3,226			; T3[4] = negative ? t0[4] : T1[4]
+	vmovdqu64 [rsp+.right_t+4*64],zmm1		; right.t[4] = T3[4]
+	vmovdqu64 [rsp+.right_m+2*64],zmm0		; right.m[2] = M3[2]
+	vpternlogq zmm12,zmm23,zmm17,226		; M3[1] = negative ? P1[1] : M1[1]
+	vpternlogq zmm6,zmm23,zmm2,226			; T3[2] = negative ? t0[2] : T1[2]
+	vmovdqu64 [rsp+.right_m+1*64],zmm12		; right.m[1] = M3[1]
+	vmovdqu64 [rsp+.right_t+2*64],zmm6		; right.t[2] = T3[2]
 .L1:
 	mov rdi,qword [rsp+.point]
 	lea rsi,[rsp+.left]
 	lea rdx,[rsp+.right]
 	call edlanes_ifma_add_niels			; point = left + right
-	add rsp,2616
+	add rsp,2552
 .U1:
 	ret
 .end:
@@ -24678,7 +24758,7 @@ edlanes_ifma_add_key_entry:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_add_key_entry
-	db 0xe, 0xc0, 0x14
+	db 0xe, 0x80, 0x14
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -24688,8 +24768,8 @@ edlanes_ifma_add_key_entry:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 13504 bytes. Instructions: 280. Predicted on zen5: 23250 cycles.
+;   in    tables: 96 bytes
+; Stack: 13312 bytes. Instructions: 212. Predicted on zen5: 21449 cycles.
 	section .text.edlanes_ifma_start_known progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_known:function (edlanes_ifma_start_known.end - edlanes_ifma_start_known)
 edlanes_ifma_start_known:
@@ -24711,41 +24791,28 @@ edlanes_ifma_start_known:
 	.source0 equ 10464
 	.target1 equ 10472
 	.rounds_left2 equ 10480
-	.table3 equ 10488
-	.digit4 equ 10496
+	.digit3 equ 10488
+	.rounds_left4 equ 10496
 	.rounds_left5 equ 10504
-	.digit6 equ 10512
-	.rounds_left7 equ 10520
+	.table6 equ 10512
+	.digit7 equ 10520
 	.rounds_left8 equ 10528
-	.digit9 equ 10536
-	.rounds_left10 equ 10544
+	.rounds_left9 equ 10536
+	.digit10 equ 10544
 	.rounds_left11 equ 10552
-	.table12 equ 10560
+	.rounds_left12 equ 10560
 	.digit13 equ 10568
 	.rounds_left14 equ 10576
-	.rounds_left15 equ 10584
+	.table15 equ 10584
 	.digit16 equ 10592
 	.rounds_left17 equ 10600
-	.rounds_left18 equ 10608
-	.table19 equ 10616
-	.digit20 equ 10624
-	.rounds_left21 equ 10632
-	.rounds_left22 equ 10640
-	.digit23 equ 10648
-	.rounds_left24 equ 10656
-	.rounds_left25 equ 10664
-	.table26 equ 10672
-	.digit27 equ 10680
-	.rounds_left28 equ 10688
-	.digit29 equ 10696
-	.rounds_left30 equ 10704
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	sub rsp,4096
 .U1:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,2552
+	sub rsp,2424
 .U2:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -24766,52 +24833,70 @@ edlanes_ifma_start_known:
 	lea rdi,[rsp+.plain]
 	lea rsi,[rsp+.h]
 	call edlanes_ifma_recode_key			; plain = the signed digits of h
-	lea rax,[rsp+.plain+4*64]
-	mov qword [rsp+.source0],rax			; source0 points to plain[4]
+	lea rax,[rsp+.plain+2*64]
+	mov qword [rsp+.source0],rax			; source0 points to plain[2]
 	lea rax,[rsp+.aimed+0*64]
 	mov qword [rsp+.target1],rax			; target1 points to aimed[0]
 
-	; loop, 5 times
-	mov qword [rsp+.rounds_left2],5
+	; loop, 3 times
+	mov qword [rsp+.rounds_left2],3
 .L0:
 
 	; block: aim each digit at its key and table
 .L1:
 	mov rdi,qword [rsp+.source0]
 	mov rsi,qword [rsp+.target1]
-	vmovdqu64 zmm0,[rdi+2560]			; source0[40]
+	vmovdqu64 zmm0,[rdi+2688]			; source0[42]
 	vmovdqu64 zmm1,[rsp+.offset+0*64]		; offset[0]
-	vpaddq zmm2,zmm0,zmm1				; source0[40] + offset[0]
-	vpaddq zmm3,zmm1,[rdi+2240]			; source0[35] + offset[0]
-	vpaddq zmm4,zmm1,[rdi+1920]			; source0[30] + offset[0]
-	vpaddq zmm5,zmm1,[rdi+1600]			; source0[25] + offset[0]
-	vpaddq zmm6,zmm1,[rdi+1280]			; source0[20] + offset[0]
-	vpaddq zmm7,zmm1,[rdi+960]			; source0[15] + offset[0]
-	vpaddq zmm8,zmm1,[rdi+640]			; source0[10] + offset[0]
-	vpaddq zmm9,zmm1,[rdi+320]			; source0[5] + offset[0]
-	vpaddq zmm10,zmm2,[edlanes_ifma_pool.number_33792]{1to8}	; (source0[40] + offset[0]) + 33792
-	vpaddq zmm11,zmm3,[edlanes_ifma_pool.number_29568]{1to8}	; (source0[35] + offset[0]) + 29568
-	vpaddq zmm12,zmm4,[edlanes_ifma_pool.number_25344]{1to8}	; (source0[30] + offset[0]) + 25344
-	vpaddq zmm13,zmm5,[edlanes_ifma_pool.number_21120]{1to8}	; (source0[25] + offset[0]) + 21120
-	vpaddq zmm14,zmm6,[edlanes_ifma_pool.number_16896]{1to8}	; (source0[20] + offset[0]) + 16896
-	vpaddq zmm15,zmm7,[edlanes_ifma_pool.number_12672]{1to8}	; (source0[15] + offset[0]) + 12672
-	vpaddq zmm16,zmm8,[edlanes_ifma_pool.number_8448]{1to8}	; (source0[10] + offset[0]) + 8448
-	vpaddq zmm17,zmm9,[edlanes_ifma_pool.number_4224]{1to8}	; (source0[5] + offset[0]) + 4224
-	vpaddq zmm18,zmm1,[rdi]				; source0 + offset[0]
-	vmovdqu64 [rsi],zmm10				; target1[0] = (source0[40] + offset[0]) + 33792
-	vmovdqu64 [rsi+64],zmm11			; target1[1] = (source0[35] + offset[0]) + 29568
-	vmovdqu64 [rsi+128],zmm12			; target1[2] = (source0[30] + offset[0]) + 25344
-	vmovdqu64 [rsi+192],zmm13			; target1[3] = (source0[25] + offset[0]) + 21120
-	vmovdqu64 [rsi+256],zmm14			; target1[4] = (source0[20] + offset[0]) + 16896
-	vmovdqu64 [rsi+320],zmm15			; target1[5] = (source0[15] + offset[0]) + 12672
-	vmovdqu64 [rsi+384],zmm16			; target1[6] = (source0[10] + offset[0]) + 8448
-	vmovdqu64 [rsi+448],zmm17			; target1[7] = (source0[5] + offset[0]) + 4224
-	vmovdqu64 [rsi+512],zmm18			; target1[8] = source0 + offset[0]
+	vpaddq zmm2,zmm0,zmm1				; source0[42] + offset[0]
+	vpaddq zmm3,zmm1,[rdi+2496]			; source0[39] + offset[0]
+	vpaddq zmm4,zmm1,[rdi+2304]			; source0[36] + offset[0]
+	vpaddq zmm5,zmm1,[rdi+2112]			; source0[33] + offset[0]
+	vpaddq zmm6,zmm1,[rdi+1920]			; source0[30] + offset[0]
+	vpaddq zmm7,zmm1,[rdi+1728]			; source0[27] + offset[0]
+	vpaddq zmm8,zmm1,[rdi+1536]			; source0[24] + offset[0]
+	vpaddq zmm9,zmm1,[rdi+1344]			; source0[21] + offset[0]
+	vpaddq zmm10,zmm1,[rdi+1152]			; source0[18] + offset[0]
+	vpaddq zmm11,zmm1,[rdi+960]			; source0[15] + offset[0]
+	vpaddq zmm12,zmm1,[rdi+768]			; source0[12] + offset[0]
+	vpaddq zmm13,zmm1,[rdi+576]			; source0[9] + offset[0]
+	vpaddq zmm14,zmm1,[rdi+384]			; source0[6] + offset[0]
+	vpaddq zmm15,zmm1,[rdi+192]			; source0[3] + offset[0]
+	vpaddq zmm16,zmm2,[edlanes_ifma_pool.number_44352]{1to8}	; (source0[42] + offset[0]) + 44352
+	vpaddq zmm17,zmm3,[edlanes_ifma_pool.number_41184]{1to8}	; (source0[39] + offset[0]) + 41184
+	vpaddq zmm18,zmm4,[edlanes_ifma_pool.number_38016]{1to8}	; (source0[36] + offset[0]) + 38016
+	vpaddq zmm19,zmm5,[edlanes_ifma_pool.number_34848]{1to8}	; (source0[33] + offset[0]) + 34848
+	vpaddq zmm20,zmm6,[edlanes_ifma_pool.number_31680]{1to8}	; (source0[30] + offset[0]) + 31680
+	vpaddq zmm21,zmm7,[edlanes_ifma_pool.number_28512]{1to8}	; (source0[27] + offset[0]) + 28512
+	vpaddq zmm22,zmm8,[edlanes_ifma_pool.number_25344]{1to8}	; (source0[24] + offset[0]) + 25344
+	vpaddq zmm23,zmm9,[edlanes_ifma_pool.number_22176]{1to8}	; (source0[21] + offset[0]) + 22176
+	vpaddq zmm24,zmm10,[edlanes_ifma_pool.number_19008]{1to8}	; (source0[18] + offset[0]) + 19008
+	vpaddq zmm25,zmm11,[edlanes_ifma_pool.number_15840]{1to8}	; (source0[15] + offset[0]) + 15840
+	vmovdqu64 [rsi],zmm16				; target1[0] = (source0[42] + offset[0]) + 44352
+	vpaddq zmm26,zmm12,[edlanes_ifma_pool.number_12672]{1to8}	; (source0[12] + offset[0]) + 12672
+	vpaddq zmm27,zmm13,[edlanes_ifma_pool.number_9504]{1to8}	; (source0[9] + offset[0]) + 9504
+	vpaddq zmm28,zmm14,[edlanes_ifma_pool.number_6336]{1to8}	; (source0[6] + offset[0]) + 6336
+	vpaddq zmm29,zmm15,[edlanes_ifma_pool.number_3168]{1to8}	; (source0[3] + offset[0]) + 3168
+	vmovdqu64 [rsi+64],zmm17			; target1[1] = (source0[39] + offset[0]) + 41184
+	vpaddq zmm30,zmm1,[rdi]				; source0 + offset[0]
+	vmovdqu64 [rsi+128],zmm18			; target1[2] = (source0[36] + offset[0]) + 38016
+	vmovdqu64 [rsi+192],zmm19			; target1[3] = (source0[33] + offset[0]) + 34848
+	vmovdqu64 [rsi+256],zmm20			; target1[4] = (source0[30] + offset[0]) + 31680
+	vmovdqu64 [rsi+320],zmm21			; target1[5] = (source0[27] + offset[0]) + 28512
+	vmovdqu64 [rsi+384],zmm22			; target1[6] = (source0[24] + offset[0]) + 25344
+	vmovdqu64 [rsi+448],zmm23			; target1[7] = (source0[21] + offset[0]) + 22176
+	vmovdqu64 [rsi+512],zmm24			; target1[8] = (source0[18] + offset[0]) + 19008
+	vmovdqu64 [rsi+576],zmm25			; target1[9] = (source0[15] + offset[0]) + 15840
+	vmovdqu64 [rsi+640],zmm26			; target1[10] = (source0[12] + offset[0]) + 12672
+	vmovdqu64 [rsi+704],zmm27			; target1[11] = (source0[9] + offset[0]) + 9504
+	vmovdqu64 [rsi+768],zmm28			; target1[12] = (source0[6] + offset[0]) + 6336
+	vmovdqu64 [rsi+832],zmm29			; target1[13] = (source0[3] + offset[0]) + 3168
+	vmovdqu64 [rsi+896],zmm30			; target1[14] = source0 + offset[0]
 .L2:
 	sub qword [rsp+.rounds_left2],1
 	jz .L3						; the last round ends here
 	add qword [rsp+.source0],-64			; on to source0[-1]
-	add qword [rsp+.target1],576			; on to target1[1]
+	add qword [rsp+.target1],960			; on to target1[1]
 	jmp .L0						; end of the loop
 .L3:
 
@@ -24830,235 +24915,128 @@ edlanes_ifma_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*64]
 	call edlanes_ifma_prefetch_key_entry		; prefetch tables[aimed[2]]
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table3],rax			; table3 points to base_comb[0]
-	lea rax,[rsp+.base_digits+3*64]
-	mov qword [rsp+.digit4],rax			; digit4 points to base_digits[3]
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,256					; digit4[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_ifma_take_base_entry		; total = +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],256			; on to digit4[4]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.aimed+1*64]
+	call edlanes_ifma_take_key_entry		; total = +-tables[aimed[1][0]]
+	lea rax,[rsp+.aimed+2*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to aimed[2]
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left5],6
+	; loop, 13 times
+	mov qword [rsp+.rounds_left4],13
 .L6:
-	mov rdi,qword [rsp+.table3]
-	add rdi,12384					; table3[1][0]
-	mov rsi,qword [rsp+.digit4]
-	add rsi,256					; digit4[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table3[1][digit4[4]]
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_ifma_add_base_entry		; total += +-table3[digit4]
-	add qword [rsp+.table3],12384			; on to table3[1]
-	add qword [rsp+.digit4],256			; on to digit4[4]
-	sub qword [rsp+.rounds_left5],1
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit3]
+	call edlanes_ifma_add_key_entry			; total += +-tables[digit3[0]]
+	add qword [rsp+.digit3],64			; on to digit3[1]
+	sub qword [rsp+.rounds_left4],1
 	jnz .L6						; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table3]
-	mov rdx,qword [rsp+.digit4]
-	call edlanes_ifma_add_base_entry		; total += +-table3[digit4]
-	lea rax,[rsp+.aimed+1*64]
-	mov qword [rsp+.digit6],rax			; digit6 points to aimed[1]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left7],8
+	; loop, 4 times
+	mov qword [rsp+.rounds_left5],4
 .L7:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit6]
-	call edlanes_ifma_add_key_entry			; total += +-tables[digit6[0]]
-	add qword [rsp+.digit6],64			; on to digit6[1]
-	sub qword [rsp+.rounds_left7],1
-	jnz .L7						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left8],6
-.L8:
-	lea rdi,[rsp+.total]
 	call edlanes_ifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left5],1
+	jnz .L7						; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table6],rax			; table6 points to base_comb[0]
+	lea rax,[rsp+.base_digits+1*64]
+	mov qword [rsp+.digit7],rax			; digit7 points to base_digits[1]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left8],15
+.L8:
+	mov rdi,qword [rsp+.table6]
+	add rdi,12384					; table6[1][0]
+	mov rsi,qword [rsp+.digit7]
+	add rsi,128					; digit7[2]
+	call edlanes_ifma_prefetch_base_entry		; prefetch table6[1][digit7[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_ifma_add_base_entry		; total += +-table6[digit7]
+	add qword [rsp+.table6],12384			; on to table6[1]
+	add qword [rsp+.digit7],128			; on to digit7[2]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L8						; end of the loop
-	lea rax,[rsp+.aimed+10*64]
-	mov qword [rsp+.digit9],rax			; digit9 points to aimed[10]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table6]
+	mov rdx,qword [rsp+.digit7]
+	call edlanes_ifma_add_base_entry		; total += +-table6[digit7]
 
-	; loop, 8 times
-	mov qword [rsp+.rounds_left10],8
+	; loop, 2 times
+	mov qword [rsp+.rounds_left9],2
 .L9:
 	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit9]
-	call edlanes_ifma_add_key_entry			; total += +-tables[digit9[0]]
-	add qword [rsp+.digit9],64			; on to digit9[1]
-	sub qword [rsp+.rounds_left10],1
+	call edlanes_ifma_double			; total = 2*total
+	sub qword [rsp+.rounds_left9],1
 	jnz .L9						; end of the loop
+	lea rax,[rsp+.aimed+16*64]
+	mov qword [rsp+.digit10],rax			; digit10 points to aimed[16]
 
-	; loop, 2 times
-	mov qword [rsp+.rounds_left11],2
+	; loop, 14 times
+	mov qword [rsp+.rounds_left11],14
 .L10:
 	lea rdi,[rsp+.total]
-	call edlanes_ifma_double			; total = 2*total
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit10]
+	call edlanes_ifma_add_key_entry			; total += +-tables[digit10[0]]
+	add qword [rsp+.digit10],64			; on to digit10[1]
 	sub qword [rsp+.rounds_left11],1
 	jnz .L10					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table12],rax			; table12 points to base_comb[0]
-	lea rax,[rsp+.base_digits+2*64]
-	mov qword [rsp+.digit13],rax			; digit13 points to base_digits[2]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left14],7
-.L11:
-	mov rdi,qword [rsp+.table12]
-	add rdi,12384					; table12[1][0]
-	mov rsi,qword [rsp+.digit13]
-	add rsi,256					; digit13[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table12[1][digit13[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_ifma_add_base_entry		; total += +-table12[digit13]
-	add qword [rsp+.table12],12384			; on to table12[1]
-	add qword [rsp+.digit13],256			; on to digit13[4]
-	sub qword [rsp+.rounds_left14],1
-	jnz .L11					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table12]
-	mov rdx,qword [rsp+.digit13]
-	call edlanes_ifma_add_base_entry		; total += +-table12[digit13]
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left15],4
-.L12:
-	lea rdi,[rsp+.total]
-	call edlanes_ifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left15],1
-	jnz .L12					; end of the loop
-	lea rax,[rsp+.aimed+18*64]
-	mov qword [rsp+.digit16],rax			; digit16 points to aimed[18]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left17],9
-.L13:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit16]
-	call edlanes_ifma_add_key_entry			; total += +-tables[digit16[0]]
-	add qword [rsp+.digit16],64			; on to digit16[1]
-	sub qword [rsp+.rounds_left17],1
-	jnz .L13					; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left18],4
-.L14:
-	lea rdi,[rsp+.total]
-	call edlanes_ifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left18],1
-	jnz .L14					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table19],rax			; table19 points to base_comb[0]
-	lea rax,[rsp+.base_digits+1*64]
-	mov qword [rsp+.digit20],rax			; digit20 points to base_digits[1]
-
-	; loop, 7 times
-	mov qword [rsp+.rounds_left21],7
-.L15:
-	mov rdi,qword [rsp+.table19]
-	add rdi,12384					; table19[1][0]
-	mov rsi,qword [rsp+.digit20]
-	add rsi,256					; digit20[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table19[1][digit20[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_ifma_add_base_entry		; total += +-table19[digit20]
-	add qword [rsp+.table19],12384			; on to table19[1]
-	add qword [rsp+.digit20],256			; on to digit20[4]
-	sub qword [rsp+.rounds_left21],1
-	jnz .L15					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table19]
-	mov rdx,qword [rsp+.digit20]
-	call edlanes_ifma_add_base_entry		; total += +-table19[digit20]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left22],2
-.L16:
-	lea rdi,[rsp+.total]
-	call edlanes_ifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left22],1
-	jnz .L16					; end of the loop
-	lea rax,[rsp+.aimed+27*64]
-	mov qword [rsp+.digit23],rax			; digit23 points to aimed[27]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left24],9
-.L17:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit23]
-	call edlanes_ifma_add_key_entry			; total += +-tables[digit23[0]]
-	add qword [rsp+.digit23],64			; on to digit23[1]
-	sub qword [rsp+.rounds_left24],1
-	jnz .L17					; end of the loop
 
 	; loop, 6 times
-	mov qword [rsp+.rounds_left25],6
-.L18:
+	mov qword [rsp+.rounds_left12],6
+.L11:
 	lea rdi,[rsp+.total]
 	call edlanes_ifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left25],1
-	jnz .L18					; end of the loop
-	lea rax,[edlanes_base_comb]			; base_comb[0]
-	mov qword [rsp+.table26],rax			; table26 points to base_comb[0]
-	lea rax,[rsp+.base_digits+0*64]
-	mov qword [rsp+.digit27],rax			; digit27 points to base_digits[0]
+	sub qword [rsp+.rounds_left12],1
+	jnz .L11					; end of the loop
+	lea rax,[rsp+.aimed+30*64]
+	mov qword [rsp+.digit13],rax			; digit13 points to aimed[30]
 
-	; loop, 7 times
-	mov qword [rsp+.rounds_left28],7
-.L19:
-	mov rdi,qword [rsp+.table26]
-	add rdi,12384					; table26[1][0]
-	mov rsi,qword [rsp+.digit27]
-	add rsi,256					; digit27[4]
-	call edlanes_ifma_prefetch_base_entry		; prefetch table26[1][digit27[4]]
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_ifma_add_base_entry		; total += +-table26[digit27]
-	add qword [rsp+.table26],12384			; on to table26[1]
-	add qword [rsp+.digit27],256			; on to digit27[4]
-	sub qword [rsp+.rounds_left28],1
-	jnz .L19					; end of the loop
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table26]
-	mov rdx,qword [rsp+.digit27]
-	call edlanes_ifma_add_base_entry		; total += +-table26[digit27]
-	lea rax,[rsp+.aimed+36*64]
-	mov qword [rsp+.digit29],rax			; digit29 points to aimed[36]
-
-	; loop, 9 times
-	mov qword [rsp+.rounds_left30],9
-.L20:
+	; loop, 15 times
+	mov qword [rsp+.rounds_left14],15
+.L12:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit29]
-	call edlanes_ifma_add_key_entry			; total += +-tables[digit29[0]]
-	add qword [rsp+.digit29],64			; on to digit29[1]
-	sub qword [rsp+.rounds_left30],1
-	jnz .L20					; end of the loop
+	mov rdx,qword [rsp+.digit13]
+	call edlanes_ifma_add_key_entry			; total += +-tables[digit13[0]]
+	add qword [rsp+.digit13],64			; on to digit13[1]
+	sub qword [rsp+.rounds_left14],1
+	jnz .L12					; end of the loop
+	lea rax,[edlanes_base_comb]			; base_comb[0]
+	mov qword [rsp+.table15],rax			; table15 points to base_comb[0]
+	lea rax,[rsp+.base_digits+0*64]
+	mov qword [rsp+.digit16],rax			; digit16 points to base_digits[0]
+
+	; loop, 15 times
+	mov qword [rsp+.rounds_left17],15
+.L13:
+	mov rdi,qword [rsp+.table15]
+	add rdi,12384					; table15[1][0]
+	mov rsi,qword [rsp+.digit16]
+	add rsi,128					; digit16[2]
+	call edlanes_ifma_prefetch_base_entry		; prefetch table15[1][digit16[2]]
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_ifma_add_base_entry		; total += +-table15[digit16]
+	add qword [rsp+.table15],12384			; on to table15[1]
+	add qword [rsp+.digit16],128			; on to digit16[2]
+	sub qword [rsp+.rounds_left17],1
+	jnz .L13					; end of the loop
+	lea rdi,[rsp+.total]
+	mov rsi,qword [rsp+.table15]
+	mov rdx,qword [rsp+.digit16]
+	call edlanes_ifma_add_base_entry		; total += +-table15[digit16]
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z
-.L21:
+.L14:
 	mov rdi,qword [rsp+.pending]
 	add rdi,320					; Y3, in pending.point.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -25073,7 +25051,7 @@ edlanes_ifma_start_known:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_ifma_mul				; Z3 = F1*G1
-.L22:
+.L15:
 	; end of project
 	mov rdi,qword [rsp+.pending]
 	add rdi,960					; pending.earlier
@@ -25084,7 +25062,7 @@ edlanes_ifma_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,640					; pending.point.z
 	call edlanes_ifma_mul				; product = product*pending.point.z
-	add rsp,10744
+	add rsp,10616
 .U3:
 	ret
 .end:
@@ -25100,7 +25078,7 @@ edlanes_ifma_start_known:
 	db 0xe, 0x88, 0x40
 	db 4
 	dd .U2 - .U1
-	db 0xe, 0x80, 0x54
+	db 0xe, 0x80, 0x53
 	db 4
 	dd .U3 - .U2
 	db 0xe, 0x8
@@ -25316,9 +25294,9 @@ edlanes_ifma_match_commitments:
 ;   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   in    items, for each of packs: 1280 bytes
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
-;   in    tables: 128 bytes
+;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 15744 bytes. Instructions: 56.
+; Stack: 15552 bytes. Instructions: 56.
 	section .text.edlanes_ifma_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_ifma_verdicts_known:function (edlanes_ifma_verdicts_known.end - edlanes_ifma_verdicts_known)
 edlanes_ifma_verdicts_known:
@@ -25623,7 +25601,7 @@ edlanes_ifma_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 4288 bytes. Instructions: 353. Predicted on zen5: 476 cycles.
+; Stack: 4288 bytes. Instructions: 348. Predicted on zen5: 479 cycles.
 	section .text.edlanes_ifma_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_ifma_deal_digits:function (edlanes_ifma_deal_digits.end - edlanes_ifma_deal_digits)
 edlanes_ifma_deal_digits:
@@ -25660,36 +25638,69 @@ edlanes_ifma_deal_digits:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
 	vpternlogq zmm1,zmm0,[rsp+.base_digits+0*64],172	; blend(0, base_digits[0] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_0]
+	vpternlogq zmm2,zmm0,[rsp+.base_digits+16*64],172	; blend(0, base_digits[16] in A)
 	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+4*64],172	; v1 = blend(blend(0, base_digits[0] in A), base_digits[4] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+8*64],172	; blend(v1, base_digits[8] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+12*64],172	; v2 = blend(blend(v1, base_digits[8] in C), base_digits[12] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+16*64],172	; blend(v2, base_digits[16] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+20*64],172	; v3 = blend(blend(v2, base_digits[16] in ), base_digits[20] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+24*64],172	; blend(v3, base_digits[24] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+28*64],172	; v4 = blend(blend(v3, base_digits[24] in ), base_digits[28] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi],zmm16				; hands.base[0] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm3,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vpbroadcastq zmm4,[edlanes_ifma_pool.table_at_111456]
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.table_at_99072]{1to8},202	; v11 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm6,zmm1,[rsp+.base_digits+2*64],172	; v1 = blend(blend(0, base_digits[0] in A), base_digits[2] in B)
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm7,zmm2,[rsp+.base_digits+18*64],172	; v7 = blend(blend(0, base_digits[16] in A), base_digits[18] in B)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm8,zmm3,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm9,zmm5,[edlanes_ifma_pool.table_at_123840]{1to8},172	; blend(v11, table_at_123840 in C)
+	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm10,zmm6,[rsp+.base_digits+4*64],172	; blend(v1, base_digits[4] in C)
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm11,zmm7,[rsp+.base_digits+20*64],172	; blend(v7, base_digits[20] in C)
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm12,zmm8,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_ifma_pool.table_at_136224]{1to8},172	; v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D)
+	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.base_digits+6*64],172	; v2 = blend(blend(v1, base_digits[4] in C), base_digits[6] in D)
+	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm15,zmm11,[rsp+.base_digits+22*64],172	; v8 = blend(blend(v7, base_digits[20] in C), base_digits[22] in D)
+	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm16,zmm12,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
+	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_ifma_pool.table_at_148608]{1to8},172	; blend(v12, table_at_148608 in )
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.base_digits+8*64],172	; blend(v2, base_digits[8] in )
+	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm19,zmm15,[rsp+.base_digits+24*64],172	; blend(v8, base_digits[24] in )
+	vmovdqu64 zmm20,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm20,zmm16,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
+	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_ifma_pool.table_at_160992]{1to8},172	; v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in )
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.base_digits+10*64],172	; v3 = blend(blend(v2, base_digits[8] in ), base_digits[10] in )
+	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm23,zmm19,[rsp+.base_digits+26*64],172	; v9 = blend(blend(v8, base_digits[24] in ), base_digits[26] in )
+	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm24,zmm20,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
+	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm25,zmm21,[edlanes_ifma_pool.table_at_173376]{1to8},172	; blend(v13, table_at_173376 in )
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm26,zmm22,[rsp+.base_digits+12*64],172	; blend(v3, base_digits[12] in )
+	vmovdqu64 zmm27,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm27,zmm23,[rsp+.base_digits+28*64],172	; blend(v9, base_digits[28] in )
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm28,zmm24,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
+	vmovdqu64 zmm29,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm29,zmm25,[edlanes_ifma_pool.table_at_185760]{1to8},172	; v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in )
+	vmovdqu64 zmm30,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm30,zmm26,[rsp+.base_digits+14*64],172	; v4 = blend(blend(v3, base_digits[12] in ), base_digits[14] in )
+	vmovdqu64 zmm31,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm31,zmm27,[rsp+.base_digits+30*64],172	; v10 = blend(blend(v9, base_digits[28] in ), base_digits[30] in )
+	vpaddq zmm0,zmm30,zmm28				; v4 + blend(v6, table_at_86688 in )
+	vpaddq zmm4,zmm31,zmm29				; v10 + v14
+	vmovdqu64 [rdi],zmm0				; hands.base[0][0] = v4 + blend(v6, table_at_86688 in )
+	vmovdqu64 [rdi+64],zmm4				; hands.base[0][1] = v10 + v14
 .L1:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
@@ -25698,74 +25709,141 @@ edlanes_ifma_deal_digits:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
 	vpternlogq zmm1,zmm0,[rsp+.base_digits+1*64],172	; blend(0, base_digits[1] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_0]
+	vpternlogq zmm2,zmm0,[rsp+.base_digits+17*64],172	; blend(0, base_digits[17] in A)
 	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+5*64],172	; v1 = blend(blend(0, base_digits[1] in A), base_digits[5] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+9*64],172	; blend(v1, base_digits[9] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+13*64],172	; v2 = blend(blend(v1, base_digits[9] in C), base_digits[13] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+17*64],172	; blend(v2, base_digits[17] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+21*64],172	; v3 = blend(blend(v2, base_digits[17] in ), base_digits[21] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+25*64],172	; blend(v3, base_digits[25] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+29*64],172	; v4 = blend(blend(v3, base_digits[25] in ), base_digits[29] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+64],zmm16			; hands.base[1] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm3,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
+	vpbroadcastq zmm4,[edlanes_ifma_pool.table_at_111456]
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.table_at_99072]{1to8},202	; v11 = blend(table_at_99072, table_at_111456 in B)
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm6,zmm1,[rsp+.base_digits+3*64],172	; v1 = blend(blend(0, base_digits[1] in A), base_digits[3] in B)
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm7,zmm2,[rsp+.base_digits+19*64],172	; v7 = blend(blend(0, base_digits[17] in A), base_digits[19] in B)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm8,zmm3,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
+	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm9,zmm5,[edlanes_ifma_pool.table_at_123840]{1to8},172	; blend(v11, table_at_123840 in C)
+	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm10,zmm6,[rsp+.base_digits+5*64],172	; blend(v1, base_digits[5] in C)
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm11,zmm7,[rsp+.base_digits+21*64],172	; blend(v7, base_digits[21] in C)
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm12,zmm8,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_ifma_pool.table_at_136224]{1to8},172	; v12 = blend(blend(v11, table_at_123840 in C), table_at_136224 in D)
+	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.base_digits+7*64],172	; v2 = blend(blend(v1, base_digits[5] in C), base_digits[7] in D)
+	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm15,zmm11,[rsp+.base_digits+23*64],172	; v8 = blend(blend(v7, base_digits[21] in C), base_digits[23] in D)
+	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm16,zmm12,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
+	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_ifma_pool.table_at_148608]{1to8},172	; blend(v12, table_at_148608 in )
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.base_digits+9*64],172	; blend(v2, base_digits[9] in )
+	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm19,zmm15,[rsp+.base_digits+25*64],172	; blend(v8, base_digits[25] in )
+	vmovdqu64 zmm20,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm20,zmm16,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
+	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_ifma_pool.table_at_160992]{1to8},172	; v13 = blend(blend(v12, table_at_148608 in ), table_at_160992 in )
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.base_digits+11*64],172	; v3 = blend(blend(v2, base_digits[9] in ), base_digits[11] in )
+	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm23,zmm19,[rsp+.base_digits+27*64],172	; v9 = blend(blend(v8, base_digits[25] in ), base_digits[27] in )
+	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm24,zmm20,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
+	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm25,zmm21,[edlanes_ifma_pool.table_at_173376]{1to8},172	; blend(v13, table_at_173376 in )
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm26,zmm22,[rsp+.base_digits+13*64],172	; blend(v3, base_digits[13] in )
+	vmovdqu64 zmm27,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm27,zmm23,[rsp+.base_digits+29*64],172	; blend(v9, base_digits[29] in )
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm28,zmm24,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
+	vmovdqu64 zmm29,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm29,zmm25,[edlanes_ifma_pool.table_at_185760]{1to8},172	; v14 = blend(blend(v13, table_at_173376 in ), table_at_185760 in )
+	vmovdqu64 zmm30,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm30,zmm26,[rsp+.base_digits+15*64],172	; v4 = blend(blend(v3, base_digits[13] in ), base_digits[15] in )
+	vmovdqu64 zmm31,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm31,zmm27,[rsp+.base_digits+31*64],172	; v10 = blend(blend(v9, base_digits[29] in ), base_digits[31] in )
+	vpaddq zmm0,zmm30,zmm28				; v4 + blend(v6, table_at_86688 in )
+	vpaddq zmm4,zmm31,zmm29				; v10 + v14
+	vmovdqu64 [rdi+128],zmm0			; hands.base[1][0] = v4 + blend(v6, table_at_86688 in )
+	vmovdqu64 [rdi+192],zmm4			; hands.base[1][1] = v10 + v14
 .L3:
+	lea rdi,[rsp+.plain]
+	lea rsi,[rsp+.h]
+	call edlanes_ifma_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L4:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.base_digits+2*64],172	; blend(0, base_digits[2] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+0*64],172	; blend(0, plain[0] in A)
 	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+6*64],172	; v1 = blend(blend(0, base_digits[2] in A), base_digits[6] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+10*64],172	; blend(v1, base_digits[10] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+14*64],172	; v2 = blend(blend(v1, base_digits[10] in C), base_digits[14] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+18*64],172	; blend(v2, base_digits[18] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+22*64],172	; v3 = blend(blend(v2, base_digits[18] in ), base_digits[22] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+26*64],172	; blend(v3, base_digits[26] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+30*64],172	; v4 = blend(blend(v3, base_digits[26] in ), base_digits[30] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+128],zmm16			; hands.base[2] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
+	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_0]
+	vpternlogq zmm3,zmm0,[rsp+.plain+24*64],172	; blend(0, plain[24] in A)
+	vpbroadcastq zmm4,[edlanes_ifma_pool.table_at_28512]
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm6,zmm1,[rsp+.plain+3*64],172	; v1 = blend(blend(0, plain[0] in A), plain[3] in B)
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm7,zmm2,[edlanes_ifma_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm8,zmm3,[rsp+.plain+27*64],172	; v7 = blend(blend(0, plain[24] in A), plain[27] in B)
+	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm9,zmm5,[edlanes_ifma_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm10,zmm6,[rsp+.plain+6*64],172	; blend(v1, plain[6] in C)
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm11,zmm7,[edlanes_ifma_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm12,zmm8,[rsp+.plain+30*64],172	; blend(v7, plain[30] in C)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_ifma_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.plain+9*64],172	; v2 = blend(blend(v1, plain[6] in C), plain[9] in D)
+	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm15,zmm11,[edlanes_ifma_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm16,zmm12,[rsp+.plain+33*64],172	; v8 = blend(blend(v7, plain[30] in C), plain[33] in D)
+	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_ifma_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.plain+12*64],172	; blend(v2, plain[12] in )
+	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm19,zmm15,[edlanes_ifma_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm20,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm20,zmm16,[rsp+.plain+36*64],172	; blend(v8, plain[36] in )
+	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_ifma_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.plain+15*64],172	; v3 = blend(blend(v2, plain[12] in ), plain[15] in )
+	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm23,zmm19,[edlanes_ifma_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm24,zmm20,[rsp+.plain+39*64],172	; v9 = blend(blend(v8, plain[36] in ), plain[39] in )
+	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm25,zmm21,[edlanes_ifma_pool.table_at_44352]{1to8},172	; blend(v11, 44352 in )
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm26,zmm22,[rsp+.plain+18*64],172	; blend(v3, plain[18] in )
+	vmovdqu64 zmm27,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm27,zmm23,[edlanes_ifma_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm28,zmm24,[rsp+.plain+42*64],172	; blend(v9, plain[42] in )
+	vmovdqu64 zmm29,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm29,zmm26,[rsp+.plain+21*64],172	; v4 = blend(blend(v3, plain[18] in ), plain[21] in )
+	vpaddq zmm30,zmm28,zmm25			; v12 = blend(v9, plain[42] in ) + blend(v11, 44352 in )
+	vpaddq zmm31,zmm29,zmm27			; v4 + blend(v6, 22176 in )
+	vpaddq zmm0,zmm30,[rsp+.offset+0*64]		; v12 + offset[0]
+	vpaddq zmm4,zmm31,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+576],zmm0			; hands.key[5] = v12 + offset[0]
+	vmovdqu64 [rdi+512],zmm4			; hands.key[4] = (v4 + blend(v6, 22176 in )) + offset[0]
 .L5:
 
 	; block: deal a round's digits to the lanes, and aim each at its table
@@ -25773,259 +25851,138 @@ edlanes_ifma_deal_digits:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.base_digits+3*64],172	; blend(0, base_digits[3] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+1*64],172	; blend(0, plain[1] in A)
 	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_12384]{1to8},172	; blend(0, 12384 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.base_digits+7*64],172	; v1 = blend(blend(0, base_digits[3] in A), base_digits[7] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_24768]{1to8},172	; blend(blend(0, 12384 in B), 24768 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.base_digits+11*64],172	; blend(v1, base_digits[11] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_37152]{1to8},172	; v5 = blend(blend(blend(0, 12384 in B), 24768 in C), 37152 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.base_digits+15*64],172	; v2 = blend(blend(v1, base_digits[11] in C), base_digits[15] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_49536]{1to8},172	; blend(v5, 49536 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.base_digits+19*64],172	; blend(v2, base_digits[19] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_61920]{1to8},172	; blend(blend(v5, 49536 in ), 61920 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.base_digits+23*64],172	; v3 = blend(blend(v2, base_digits[19] in ), base_digits[23] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_74304]{1to8},172	; v6 = blend(blend(blend(v5, 49536 in ), 61920 in ), table_at_74304 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.base_digits+27*64],172	; blend(v3, base_digits[27] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_86688]{1to8},172	; blend(v6, table_at_86688 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.base_digits+31*64],172	; v4 = blend(blend(v3, base_digits[27] in ), base_digits[31] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, table_at_86688 in )
-	vmovdqu64 [rdi+192],zmm16			; hands.base[3] = v4 + blend(v6, table_at_86688 in )
+	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
+	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_0]
+	vpternlogq zmm3,zmm0,[rsp+.plain+25*64],172	; blend(0, plain[25] in A)
+	vpbroadcastq zmm4,[edlanes_ifma_pool.table_at_28512]
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm6,zmm1,[rsp+.plain+4*64],172	; v1 = blend(blend(0, plain[1] in A), plain[4] in B)
+	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm7,zmm2,[edlanes_ifma_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm8,zmm3,[rsp+.plain+28*64],172	; v7 = blend(blend(0, plain[25] in A), plain[28] in B)
+	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm9,zmm5,[edlanes_ifma_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm10,zmm6,[rsp+.plain+7*64],172	; blend(v1, plain[7] in C)
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm11,zmm7,[edlanes_ifma_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm12,zmm8,[rsp+.plain+31*64],172	; blend(v7, plain[31] in C)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_ifma_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.plain+10*64],172	; v2 = blend(blend(v1, plain[7] in C), plain[10] in D)
+	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm15,zmm11,[edlanes_ifma_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm16,zmm12,[rsp+.plain+34*64],172	; v8 = blend(blend(v7, plain[31] in C), plain[34] in D)
+	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_ifma_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.plain+13*64],172	; blend(v2, plain[13] in )
+	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm19,zmm15,[edlanes_ifma_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm20,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm20,zmm16,[rsp+.plain+37*64],172	; blend(v8, plain[37] in )
+	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_ifma_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.plain+16*64],172	; v3 = blend(blend(v2, plain[13] in ), plain[16] in )
+	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm23,zmm19,[edlanes_ifma_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm24,zmm20,[rsp+.plain+40*64],172	; v9 = blend(blend(v8, plain[37] in ), plain[40] in )
+	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm25,zmm22,[rsp+.plain+19*64],172	; blend(v3, plain[19] in )
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm26,zmm23,[edlanes_ifma_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vpaddq zmm27,zmm24,zmm21			; v9 + v11
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm28,zmm25,[rsp+.plain+22*64],172	; v4 = blend(blend(v3, plain[19] in ), plain[22] in )
+	vpaddq zmm29,zmm27,[rsp+.offset+0*64]		; (v9 + v11) + offset[0]
+	vpaddq zmm30,zmm28,zmm26			; v4 + blend(v6, 22176 in )
+	vmovdqu64 [rdi+448],zmm29			; hands.key[3] = (v9 + v11) + offset[0]
+	vpaddq zmm31,zmm30,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+384],zmm31			; hands.key[2] = (v4 + blend(v6, 22176 in )) + offset[0]
 .L7:
-	lea rdi,[rsp+.plain]
-	lea rsi,[rsp+.h]
-	call edlanes_ifma_recode_key			; plain = the signed digits of h
 
 	; block: deal a round's digits to the lanes, and aim each at its table
 .L8:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+0*64],172	; blend(0, plain[0] in A)
+	vpternlogq zmm1,zmm0,[rsp+.plain+2*64],172	; blend(0, plain[2] in A)
 	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
+	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_3168]{1to8},172	; blend(0, 3168 in B)
 	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm3,zmm0,[rsp+.plain+40*64],172	; blend(0, plain[40] in A)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm4,zmm1,[rsp+.plain+5*64],172	; v1 = blend(blend(0, plain[0] in A), plain[5] in B)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm2,[edlanes_ifma_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vpaddq zmm6,zmm3,[edlanes_ifma_pool.table_at_33792]{1to8}	; blend(0, plain[40] in A) + 33792
+	vpternlogq zmm3,zmm0,[rsp+.plain+26*64],172	; blend(0, plain[26] in A)
+	vpbroadcastq zmm4,[edlanes_ifma_pool.table_at_28512]
+	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm5,zmm4,[edlanes_ifma_pool.table_at_25344]{1to8},202	; blend(25344, 28512 in B)
+	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm6,zmm1,[rsp+.plain+5*64],172	; v1 = blend(blend(0, plain[2] in A), plain[5] in B)
 	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm7,zmm4,[rsp+.plain+10*64],172	; blend(v1, plain[10] in C)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm8,zmm5,[edlanes_ifma_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpaddq zmm9,zmm6,[rsp+.offset+0*64]		; v7 = (blend(0, plain[40] in A) + 33792) + offset[0]
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm10,zmm7,[rsp+.plain+15*64],172	; v2 = blend(blend(v1, plain[10] in C), plain[15] in D)
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm11,zmm8,[edlanes_ifma_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 [rdi+704],zmm9			; hands.key[7] = v7
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm12,zmm10,[rsp+.plain+20*64],172	; blend(v2, plain[20] in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm13,zmm11,[edlanes_ifma_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm14,zmm12,[rsp+.plain+25*64],172	; v3 = blend(blend(v2, plain[20] in ), plain[25] in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm15,zmm13,[edlanes_ifma_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm16,zmm14,[rsp+.plain+30*64],172	; blend(v3, plain[30] in )
-	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm17,zmm15,[edlanes_ifma_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm18,zmm16,[rsp+.plain+35*64],172	; v4 = blend(blend(v3, plain[30] in ), plain[35] in )
-	vpaddq zmm19,zmm18,zmm17			; v4 + blend(v6, 29568 in )
-	vpaddq zmm20,zmm19,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+640],zmm20			; hands.key[6] = (v4 + blend(v6, 29568 in )) + offset[0]
+	vpternlogq zmm7,zmm2,[edlanes_ifma_pool.table_at_6336]{1to8},172	; blend(blend(0, 3168 in B), 6336 in C)
+	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_1]
+	vpternlogq zmm8,zmm3,[rsp+.plain+29*64],172	; v7 = blend(blend(0, plain[26] in A), plain[29] in B)
+	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm9,zmm5,[edlanes_ifma_pool.table_at_31680]{1to8},172	; v10 = blend(blend(25344, 28512 in B), 31680 in C)
+	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm10,zmm6,[rsp+.plain+8*64],172	; blend(v1, plain[8] in C)
+	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm11,zmm7,[edlanes_ifma_pool.table_at_9504]{1to8},172	; v5 = blend(blend(blend(0, 3168 in B), 6336 in C), 9504 in D)
+	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_2]
+	vpternlogq zmm12,zmm8,[rsp+.plain+32*64],172	; blend(v7, plain[32] in C)
+	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm13,zmm9,[edlanes_ifma_pool.table_at_34848]{1to8},172	; blend(v10, 34848 in D)
+	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm14,zmm10,[rsp+.plain+11*64],172	; v2 = blend(blend(v1, plain[8] in C), plain[11] in D)
+	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm15,zmm11,[edlanes_ifma_pool.table_at_12672]{1to8},172	; blend(v5, 12672 in )
+	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_3]
+	vpternlogq zmm16,zmm12,[rsp+.plain+35*64],172	; v8 = blend(blend(v7, plain[32] in C), plain[35] in D)
+	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm17,zmm13,[edlanes_ifma_pool.table_at_38016]{1to8},172	; blend(blend(v10, 34848 in D), 38016 in )
+	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm18,zmm14,[rsp+.plain+14*64],172	; blend(v2, plain[14] in )
+	vmovdqu64 zmm19,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm19,zmm15,[edlanes_ifma_pool.table_at_15840]{1to8},172	; blend(blend(v5, 12672 in ), 15840 in )
+	vmovdqu64 zmm20,[edlanes_ifma_pool.lanes_4]
+	vpternlogq zmm20,zmm16,[rsp+.plain+38*64],172	; blend(v8, plain[38] in )
+	vmovdqu64 zmm21,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm21,zmm17,[edlanes_ifma_pool.table_at_41184]{1to8},172	; v11 = blend(blend(blend(v10, 34848 in D), 38016 in ), 41184 in )
+	vmovdqu64 zmm22,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm22,zmm18,[rsp+.plain+17*64],172	; v3 = blend(blend(v2, plain[14] in ), plain[17] in )
+	vmovdqu64 zmm23,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm23,zmm19,[edlanes_ifma_pool.table_at_19008]{1to8},172	; v6 = blend(blend(blend(v5, 12672 in ), 15840 in ), 19008 in )
+	vmovdqu64 zmm24,[edlanes_ifma_pool.lanes_5]
+	vpternlogq zmm24,zmm20,[rsp+.plain+41*64],172	; v9 = blend(blend(v8, plain[38] in ), plain[41] in )
+	vmovdqu64 zmm25,[edlanes_ifma_pool.lanes_6]
+	vpternlogq zmm25,zmm22,[rsp+.plain+20*64],172	; blend(v3, plain[20] in )
+	vmovdqu64 zmm26,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm26,zmm23,[edlanes_ifma_pool.table_at_22176]{1to8},172	; blend(v6, 22176 in )
+	vpaddq zmm27,zmm24,zmm21			; v9 + v11
+	vmovdqu64 zmm28,[edlanes_ifma_pool.lanes_7]
+	vpternlogq zmm28,zmm25,[rsp+.plain+23*64],172	; v4 = blend(blend(v3, plain[20] in ), plain[23] in )
+	vpaddq zmm29,zmm27,[rsp+.offset+0*64]		; (v9 + v11) + offset[0]
+	vpaddq zmm30,zmm28,zmm26			; v4 + blend(v6, 22176 in )
+	vmovdqu64 [rdi+320],zmm29			; hands.key[1] = (v9 + v11) + offset[0]
+	vpaddq zmm31,zmm30,[rsp+.offset+0*64]		; (v4 + blend(v6, 22176 in )) + offset[0]
+	vmovdqu64 [rdi+256],zmm31			; hands.key[0] = (v4 + blend(v6, 22176 in )) + offset[0]
 .L9:
 
-	; block: deal a round's digits to the lanes, and aim each at its table
+	; block: nothing follows the last digit
 .L10:
 	mov rdi,qword [rsp+.hands]
 	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+1*64],172	; blend(0, plain[1] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm3,zmm0,[rsp+.plain+41*64],172	; blend(0, plain[41] in A)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm4,zmm1,[rsp+.plain+6*64],172	; v1 = blend(blend(0, plain[1] in A), plain[6] in B)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm2,[edlanes_ifma_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vpaddq zmm6,zmm3,[edlanes_ifma_pool.table_at_33792]{1to8}	; blend(0, plain[41] in A) + 33792
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm7,zmm4,[rsp+.plain+11*64],172	; blend(v1, plain[11] in C)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm8,zmm5,[edlanes_ifma_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpaddq zmm9,zmm6,[rsp+.offset+0*64]		; v7 = (blend(0, plain[41] in A) + 33792) + offset[0]
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm10,zmm7,[rsp+.plain+16*64],172	; v2 = blend(blend(v1, plain[11] in C), plain[16] in D)
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm11,zmm8,[edlanes_ifma_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 [rdi+576],zmm9			; hands.key[5] = v7
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm12,zmm10,[rsp+.plain+21*64],172	; blend(v2, plain[21] in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm13,zmm11,[edlanes_ifma_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm14,zmm12,[rsp+.plain+26*64],172	; v3 = blend(blend(v2, plain[21] in ), plain[26] in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm15,zmm13,[edlanes_ifma_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm16,zmm14,[rsp+.plain+31*64],172	; blend(v3, plain[31] in )
-	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm17,zmm15,[edlanes_ifma_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm18,zmm16,[rsp+.plain+36*64],172	; v4 = blend(blend(v3, plain[31] in ), plain[36] in )
-	vpaddq zmm19,zmm18,zmm17			; v4 + blend(v6, 29568 in )
-	vpaddq zmm20,zmm19,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+512],zmm20			; hands.key[4] = (v4 + blend(v6, 29568 in )) + offset[0]
+	vmovdqu64 [rdi+640],zmm0			; hands.key[6] = 0
+	vmovdqu64 [rdi+704],zmm0			; hands.key[7] = 0
 .L11:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L12:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+2*64],172	; blend(0, plain[2] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm3,zmm0,[rsp+.plain+42*64],172	; blend(0, plain[42] in A)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm4,zmm1,[rsp+.plain+7*64],172	; v1 = blend(blend(0, plain[2] in A), plain[7] in B)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm2,[edlanes_ifma_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vpaddq zmm6,zmm3,[edlanes_ifma_pool.table_at_33792]{1to8}	; blend(0, plain[42] in A) + 33792
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm7,zmm4,[rsp+.plain+12*64],172	; blend(v1, plain[12] in C)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm8,zmm5,[edlanes_ifma_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vpaddq zmm9,zmm6,[rsp+.offset+0*64]		; v7 = (blend(0, plain[42] in A) + 33792) + offset[0]
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm10,zmm7,[rsp+.plain+17*64],172	; v2 = blend(blend(v1, plain[12] in C), plain[17] in D)
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm11,zmm8,[edlanes_ifma_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 [rdi+448],zmm9			; hands.key[3] = v7
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm12,zmm10,[rsp+.plain+22*64],172	; blend(v2, plain[22] in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm13,zmm11,[edlanes_ifma_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm14,zmm12,[rsp+.plain+27*64],172	; v3 = blend(blend(v2, plain[22] in ), plain[27] in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm15,zmm13,[edlanes_ifma_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm16,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm16,zmm14,[rsp+.plain+32*64],172	; blend(v3, plain[32] in )
-	vmovdqu64 zmm17,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm17,zmm15,[edlanes_ifma_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm18,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm18,zmm16,[rsp+.plain+37*64],172	; v4 = blend(blend(v3, plain[32] in ), plain[37] in )
-	vpaddq zmm19,zmm18,zmm17			; v4 + blend(v6, 29568 in )
-	vpaddq zmm20,zmm19,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+384],zmm20			; hands.key[2] = (v4 + blend(v6, 29568 in )) + offset[0]
-.L13:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L14:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+3*64],172	; blend(0, plain[3] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+8*64],172	; v1 = blend(blend(0, plain[3] in A), plain[8] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+13*64],172	; blend(v1, plain[13] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+18*64],172	; v2 = blend(blend(v1, plain[13] in C), plain[18] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+23*64],172	; blend(v2, plain[23] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+28*64],172	; v3 = blend(blend(v2, plain[23] in ), plain[28] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+33*64],172	; blend(v3, plain[33] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+38*64],172	; v4 = blend(blend(v3, plain[33] in ), plain[38] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm17,zmm16,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+320],zmm17			; hands.key[1] = (v4 + blend(v6, 29568 in )) + offset[0]
-.L15:
-
-	; block: deal a round's digits to the lanes, and aim each at its table
-.L16:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 zmm1,[edlanes_ifma_pool.lanes_0]
-	vpternlogq zmm1,zmm0,[rsp+.plain+4*64],172	; blend(0, plain[4] in A)
-	vmovdqu64 zmm2,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm2,zmm0,[edlanes_ifma_pool.table_at_4224]{1to8},172	; blend(0, 4224 in B)
-	vmovdqu64 zmm3,[edlanes_ifma_pool.lanes_1]
-	vpternlogq zmm3,zmm1,[rsp+.plain+9*64],172	; v1 = blend(blend(0, plain[4] in A), plain[9] in B)
-	vmovdqu64 zmm4,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm4,zmm2,[edlanes_ifma_pool.table_at_8448]{1to8},172	; blend(blend(0, 4224 in B), 8448 in C)
-	vmovdqu64 zmm5,[edlanes_ifma_pool.lanes_2]
-	vpternlogq zmm5,zmm3,[rsp+.plain+14*64],172	; blend(v1, plain[14] in C)
-	vmovdqu64 zmm6,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm6,zmm4,[edlanes_ifma_pool.table_at_12672]{1to8},172	; v5 = blend(blend(blend(0, 4224 in B), 8448 in C), 12672 in D)
-	vmovdqu64 zmm7,[edlanes_ifma_pool.lanes_3]
-	vpternlogq zmm7,zmm5,[rsp+.plain+19*64],172	; v2 = blend(blend(v1, plain[14] in C), plain[19] in D)
-	vmovdqu64 zmm8,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm8,zmm6,[edlanes_ifma_pool.table_at_16896]{1to8},172	; blend(v5, 16896 in )
-	vmovdqu64 zmm9,[edlanes_ifma_pool.lanes_4]
-	vpternlogq zmm9,zmm7,[rsp+.plain+24*64],172	; blend(v2, plain[24] in )
-	vmovdqu64 zmm10,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm10,zmm8,[edlanes_ifma_pool.table_at_21120]{1to8},172	; blend(blend(v5, 16896 in ), 21120 in )
-	vmovdqu64 zmm11,[edlanes_ifma_pool.lanes_5]
-	vpternlogq zmm11,zmm9,[rsp+.plain+29*64],172	; v3 = blend(blend(v2, plain[24] in ), plain[29] in )
-	vmovdqu64 zmm12,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm12,zmm10,[edlanes_ifma_pool.table_at_25344]{1to8},172	; v6 = blend(blend(blend(v5, 16896 in ), 21120 in ), 25344 in )
-	vmovdqu64 zmm13,[edlanes_ifma_pool.lanes_6]
-	vpternlogq zmm13,zmm11,[rsp+.plain+34*64],172	; blend(v3, plain[34] in )
-	vmovdqu64 zmm14,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm14,zmm12,[edlanes_ifma_pool.table_at_29568]{1to8},172	; blend(v6, 29568 in )
-	vmovdqu64 zmm15,[edlanes_ifma_pool.lanes_7]
-	vpternlogq zmm15,zmm13,[rsp+.plain+39*64],172	; v4 = blend(blend(v3, plain[34] in ), plain[39] in )
-	vpaddq zmm16,zmm15,zmm14			; v4 + blend(v6, 29568 in )
-	vpaddq zmm17,zmm16,[rsp+.offset+0*64]		; (v4 + blend(v6, 29568 in )) + offset[0]
-	vmovdqu64 [rdi+256],zmm17			; hands.key[0] = (v4 + blend(v6, 29568 in )) + offset[0]
-.L17:
-
-	; block: nothing follows the last digit
-.L18:
-	mov rdi,qword [rsp+.hands]
-	vpxorq zmm0,zmm0,zmm0				; 0
-	vmovdqu64 [rdi+768],zmm0			; hands.key[8] = 0
-	vmovdqu64 [rdi+832],zmm0			; hands.key[9] = 0
-.L19:
 	add rsp,3896
 .U1:
 	ret
@@ -26337,36 +26294,29 @@ edlanes_ifma_sum_lanes:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
-;   in    tables: 128 bytes
-; Stack: 8136 bytes. Instructions: 155. Predicted on zen5: 8736 cycles.
+;   in    tables: 96 bytes
+; Stack: 7944 bytes. Instructions: 118. Predicted on zen5: 5980 cycles.
 	section .text.edlanes_ifma_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_known_alone:function (edlanes_ifma_start_known_alone.end - edlanes_ifma_start_known_alone)
 edlanes_ifma_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 896
-	.pending equ 2176
-	.product equ 2184
-	.pack equ 2192
-	.tables equ 2200
-	.digit0 equ 2208
-	.rounds_left1 equ 2216
-	.rounds_left2 equ 2224
-	.digit3 equ 2232
-	.rounds_left4 equ 2240
-	.rounds_left5 equ 2248
-	.rounds_left6 equ 2256
-	.digit7 equ 2264
-	.rounds_left8 equ 2272
-	.rounds_left9 equ 2280
-	.rounds_left10 equ 2288
-	.digit11 equ 2296
-	.rounds_left12 equ 2304
-	.rounds_left13 equ 2312
-	.digit14 equ 2320
-	.rounds_left15 equ 2328
-	sub rsp,2360
+	.sums equ 768
+	.pending equ 2048
+	.product equ 2056
+	.pack equ 2064
+	.tables equ 2072
+	.digit0 equ 2080
+	.rounds_left1 equ 2088
+	.rounds_left2 equ 2096
+	.rounds_left3 equ 2104
+	.digit4 equ 2112
+	.rounds_left5 equ 2120
+	.rounds_left6 equ 2128
+	.digit7 equ 2136
+	.rounds_left8 equ 2144
+	sub rsp,2168
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -26394,30 +26344,24 @@ edlanes_ifma_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+5*64]
 	call edlanes_ifma_prefetch_key_entry		; prefetch tables[hands.key[5]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+6*64]
-	call edlanes_ifma_prefetch_key_entry		; prefetch tables[hands.key[6]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+7*64]
-	call edlanes_ifma_prefetch_key_entry		; prefetch tables[hands.key[7]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+3*64]
-	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[3]]
+	lea rsi,[rsp+.hands_base+1*128+1*64]
+	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+2*64]
-	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[2]]
+	lea rsi,[rsp+.hands_base+1*128+0*64]
+	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][0]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+1*64]
-	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[1]]
+	lea rsi,[rsp+.hands_base+0*128+1*64]
+	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][1]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rsi,[rsp+.hands_base+0*64]
-	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[0]]
+	lea rsi,[rsp+.hands_base+0*128+0*64]
+	call edlanes_ifma_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+3*64]
-	call edlanes_ifma_take_base_entry		; sums = +-base_comb[0][hands.base[3]]
-	lea rax,[rsp+.hands_key+0*64]
-	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[0]
+	mov rsi,qword [rsp+.tables]
+	lea rdx,[rsp+.hands_key+0*64]
+	call edlanes_ifma_take_key_entry		; sums = +-tables[hands.key[0][0]]
+	lea rax,[rsp+.hands_key+1*64]
+	mov qword [rsp+.digit0],rax			; digit0 points to hands.key[1]
 
 	; loop, once
 	mov qword [rsp+.rounds_left1],1
@@ -26430,48 +26374,52 @@ edlanes_ifma_start_known_alone:
 	sub qword [rsp+.rounds_left1],1
 	jnz .L0						; end of the loop
 
-	; loop, 6 times
-	mov qword [rsp+.rounds_left2],6
+	; loop, 4 times
+	mov qword [rsp+.rounds_left2],4
 .L1:
 	lea rdi,[rsp+.sums]
 	call edlanes_ifma_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left2],1
 	jnz .L1						; end of the loop
-	lea rax,[rsp+.hands_key+1*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to hands.key[1]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+0*64]
+	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][0]]
+	lea rdi,[rsp+.sums]
+	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
+	lea rdx,[rsp+.hands_base+1*128+1*64]
+	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[1][1]]
 
-	; loop, once
-	mov qword [rsp+.rounds_left4],1
+	; loop, 2 times
+	mov qword [rsp+.rounds_left3],2
 .L2:
 	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit3]
-	call edlanes_ifma_add_key_entry			; sums += +-tables[digit3[0]]
-	add qword [rsp+.digit3],64			; on to digit3[1]
-	sub qword [rsp+.rounds_left4],1
+	call edlanes_ifma_double			; sums = 2*sums
+	sub qword [rsp+.rounds_left3],1
 	jnz .L2						; end of the loop
+	lea rax,[rsp+.hands_key+2*64]
+	mov qword [rsp+.digit4],rax			; digit4 points to hands.key[2]
 
 	; loop, 2 times
 	mov qword [rsp+.rounds_left5],2
 .L3:
 	lea rdi,[rsp+.sums]
-	call edlanes_ifma_double			; sums = 2*sums
+	mov rsi,qword [rsp+.tables]
+	mov rdx,qword [rsp+.digit4]
+	call edlanes_ifma_add_key_entry			; sums += +-tables[digit4[0]]
+	add qword [rsp+.digit4],64			; on to digit4[1]
 	sub qword [rsp+.rounds_left5],1
 	jnz .L3						; end of the loop
-	lea rdi,[rsp+.sums]
-	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+2*64]
-	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[2]]
 
-	; loop, 4 times
-	mov qword [rsp+.rounds_left6],4
+	; loop, 6 times
+	mov qword [rsp+.rounds_left6],6
 .L4:
 	lea rdi,[rsp+.sums]
 	call edlanes_ifma_double			; sums = 2*sums
 	sub qword [rsp+.rounds_left6],1
 	jnz .L4						; end of the loop
-	lea rax,[rsp+.hands_key+2*64]
-	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[2]
+	lea rax,[rsp+.hands_key+4*64]
+	mov qword [rsp+.digit7],rax			; digit7 points to hands.key[4]
 
 	; loop, 2 times
 	mov qword [rsp+.rounds_left8],2
@@ -26483,64 +26431,14 @@ edlanes_ifma_start_known_alone:
 	add qword [rsp+.digit7],64			; on to digit7[1]
 	sub qword [rsp+.rounds_left8],1
 	jnz .L5						; end of the loop
-
-	; loop, 4 times
-	mov qword [rsp+.rounds_left9],4
-.L6:
-	lea rdi,[rsp+.sums]
-	call edlanes_ifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left9],1
-	jnz .L6						; end of the loop
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+1*64]
-	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[1]]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left10],2
-.L7:
-	lea rdi,[rsp+.sums]
-	call edlanes_ifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left10],1
-	jnz .L7						; end of the loop
-	lea rax,[rsp+.hands_key+4*64]
-	mov qword [rsp+.digit11],rax			; digit11 points to hands.key[4]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left12],2
-.L8:
-	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit11]
-	call edlanes_ifma_add_key_entry			; sums += +-tables[digit11[0]]
-	add qword [rsp+.digit11],64			; on to digit11[1]
-	sub qword [rsp+.rounds_left12],1
-	jnz .L8						; end of the loop
-
-	; loop, 6 times
-	mov qword [rsp+.rounds_left13],6
-.L9:
-	lea rdi,[rsp+.sums]
-	call edlanes_ifma_double			; sums = 2*sums
-	sub qword [rsp+.rounds_left13],1
-	jnz .L9						; end of the loop
+	lea rdx,[rsp+.hands_base+0*128+0*64]
+	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][0]]
 	lea rdi,[rsp+.sums]
 	lea rsi,[edlanes_base_comb]			; base_comb[0][0]
-	lea rdx,[rsp+.hands_base+0*64]
-	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[0]]
-	lea rax,[rsp+.hands_key+6*64]
-	mov qword [rsp+.digit14],rax			; digit14 points to hands.key[6]
-
-	; loop, 2 times
-	mov qword [rsp+.rounds_left15],2
-.L10:
-	lea rdi,[rsp+.sums]
-	mov rsi,qword [rsp+.tables]
-	mov rdx,qword [rsp+.digit14]
-	call edlanes_ifma_add_key_entry			; sums += +-tables[digit14[0]]
-	add qword [rsp+.digit14],64			; on to digit14[1]
-	sub qword [rsp+.rounds_left15],1
-	jnz .L10					; end of the loop
+	lea rdx,[rsp+.hands_base+0*128+1*64]
+	call edlanes_ifma_add_base_entry		; sums += +-base_comb[0][hands.base[0][1]]
 	mov rdi,qword [rsp+.pending]
 	lea rsi,[rsp+.sums]
 	call edlanes_ifma_sum_lanes			; pending.point = the sum of every lane's point sums, in the first lane
@@ -26553,7 +26451,7 @@ edlanes_ifma_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,640					; pending.point.z
 	call edlanes_ifma_mul				; product = product*pending.point.z
-	add rsp,2360
+	add rsp,2168
 .U1:
 	ret
 .end:
@@ -26563,7 +26461,7 @@ edlanes_ifma_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_ifma_start_known_alone
-	db 0xe, 0xc0, 0x12
+	db 0xe, 0x80, 0x11
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -27664,8 +27562,8 @@ edlanes_ifma_accept_inverse:
 ;   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
 ;   out   right: vector
 ;   in    items: 1280 bytes
-;   in    tables: 128 bytes
-; Stack: 12232 bytes. Instructions: 45. Predicted on zen5: 15786 cycles.
+;   in    tables: 96 bytes
+; Stack: 12040 bytes. Instructions: 45. Predicted on zen5: 13030 cycles.
 	section .text.edlanes_ifma_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_ifma_verdicts_known_alone:function (edlanes_ifma_verdicts_known_alone.end - edlanes_ifma_verdicts_known_alone)
 edlanes_ifma_verdicts_known_alone:
@@ -28886,7 +28784,7 @@ edlanes_ifma_double_sum:
 ; subtract_base(sum)
 ; Takes each lane's multiple of B from its sum.
 ;   inout sum: sum (total, s); limbs up to 2^51.04
-; Stack: 7488 bytes. Instructions: 28. Predicted on zen5: 13450 cycles.
+; Stack: 7488 bytes. Instructions: 28. Predicted on zen5: 10354 cycles.
 	section .text.edlanes_ifma_subtract_base progbits alloc exec nowrite align=64
 	static edlanes_ifma_subtract_base:function (edlanes_ifma_subtract_base.end - edlanes_ifma_subtract_base)
 edlanes_ifma_subtract_base:
@@ -34151,10 +34049,10 @@ edlanes_ifma_reduce_entries:
 	section .text.edlanes_ifma_take_scanned_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_take_scanned_entry:function (edlanes_ifma_take_scanned_entry.end - edlanes_ifma_take_scanned_entry)
 edlanes_ifma_take_scanned_entry:
-	.right_p equ 0
-	.right_m equ 320
-	.right_t equ 640
-	.chosen equ 960
+	.chosen equ 0
+	.right_p equ 768
+	.right_m equ 1088
+	.right_t equ 1408
 	.point equ 1728
 	.table equ 1736
 	.digit equ 1744
@@ -34349,11 +34247,11 @@ edlanes_ifma_take_scanned_entry:
 	static edlanes_ifma_add_scanned_entry:function (edlanes_ifma_add_scanned_entry.end - edlanes_ifma_add_scanned_entry)
 edlanes_ifma_add_scanned_entry:
 	.spill equ 0
-	.right_p equ 448
-	.right equ 448
-	.right_m equ 768
-	.right_t equ 1088
-	.chosen equ 1408
+	.chosen equ 448
+	.right_p equ 1216
+	.right equ 1216
+	.right_m equ 1536
+	.right_t equ 1856
 	.left_p equ 2176
 	.left equ 2176
 	.left_m equ 2496
@@ -34965,34 +34863,28 @@ edlanes_ifma_add_scanned_entry:
 ; out = s*B, for s below twice the group order l. Constant time.
 ;   out   out: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 4 x vector
-; Stack: 8704 bytes. Instructions: 167. Predicted on zen5: 14309 cycles.
+; Stack: 8512 bytes. Instructions: 135. Predicted on zen5: 13074 cycles.
 	section .text.edlanes_ifma_secret_comb progbits alloc exec nowrite align=64
 	static edlanes_ifma_secret_comb:function (edlanes_ifma_secret_comb.end - edlanes_ifma_secret_comb)
 edlanes_ifma_secret_comb:
 	.digits equ 0
-	.total equ 3328
-	.total_e equ 3328
-	.total_f equ 3648
-	.total_g equ 3968
-	.total_h equ 4288
-	.rest equ 4608
-	.out equ 4928
-	.s equ 4936
-	.digit0 equ 4944
-	.rounds_left1 equ 4952
-	.table2 equ 4960
-	.digit3 equ 4968
-	.rounds_left4 equ 4976
-	.turn5 equ 4984
-	.rounds_left6 equ 4992
-	.table7 equ 5000
-	.digit8 equ 5008
-	.rounds_left9 equ 5016
-	.rounds_left10 equ 5024
+	.total equ 3264
+	.total_e equ 3264
+	.total_f equ 3584
+	.total_g equ 3904
+	.total_h equ 4224
+	.rest equ 4544
+	.out equ 4800
+	.s equ 4808
+	.digit0 equ 4816
+	.rounds_left1 equ 4824
+	.table2 equ 4832
+	.digit3 equ 4840
+	.rounds_left4 equ 4848
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,952
+	sub rsp,760
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.out],rdi
@@ -35006,76 +34898,72 @@ edlanes_ifma_secret_comb:
 	vpsrlq zmm2,zmm0,52				; s[0] >> 52
 	vpbroadcastq zmm3,[edlanes_ifma_pool.mask_52_bits]
 	vpandq zmm4,zmm0,zmm3				; s[0] mod 2^52
-	vpbroadcastq zmm5,[edlanes_ifma_pool.number_8]
-	vmovdqu64 [rsp+.rest+4*64],zmm5			; rest[4] = 8
-	vpsllq zmm6,[rdi+64],12				; s[1] << 12
-	vpsrlq zmm7,[rdi+64],40				; s[1] >> 40
-	vpsllq zmm8,zmm1,63				; (s[0] ^ all_ones) << 63
-	vpsllq zmm9,[rdi+128],24			; s[2] << 24
-	vporq zmm10,zmm2,zmm6				; (s[0] >> 52) | (s[1] << 12)
-	vpsrlq zmm11,[rdi+128],28			; s[2] >> 28
-	vpsraq zmm12,zmm8,63				; sign(((s[0] ^ all_ones) << 63))
-	vporq zmm13,zmm7,zmm9				; (s[1] >> 40) | (s[2] << 24)
-	vpandq zmm14,zmm10,zmm3				; ((s[0] >> 52) | (s[1] << 12)) mod 2^52
-	vpsllq zmm15,[rdi+192],36			; s[3] << 36
-	vpandq zmm16,zmm12,[edlanes_ifma_pool.l_from_bit_0]{1to8}	; v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0
-	vpandq zmm17,zmm12,[edlanes_ifma_pool.l_from_bit_52]{1to8}	; v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52
-	vpandq zmm18,zmm13,zmm3				; ((s[1] >> 40) | (s[2] << 24)) mod 2^52
-	vpandq zmm19,zmm12,[edlanes_ifma_pool.l_from_bit_104]{1to8}	; v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104
-	vporq zmm20,zmm11,zmm15				; (s[2] >> 28) | (s[3] << 36)
-	vpsrlq zmm21,[rdi+192],16			; s[3] >> 16
-	vpandq zmm22,zmm12,[edlanes_ifma_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
-	vpaddq zmm23,zmm4,zmm16				; sum0 = (s[0] mod 2^52) + v1
-	vpaddq zmm24,zmm14,zmm17			; v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2
-	vpaddq zmm25,zmm18,zmm19			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
-	vpandq zmm26,zmm20,zmm3				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
-	vpaddq zmm27,zmm21,zmm22			; (s[3] >> 16) + v6
-	vpsrlq zmm28,zmm23,52				; carry(sum0) = sum0 >> 52
-	vpandq zmm29,zmm23,zmm3				; sum0 mod 2^52
-	vpaddq zmm30,zmm28,zmm24			; sum1 = carry(sum0) + v3
-	vpsrlq zmm31,zmm30,52				; carry(sum1) = sum1 >> 52
-	vpandq zmm0,zmm30,zmm3				; sum1 mod 2^52
-	vpaddq zmm5,zmm31,zmm25				; sum2 = carry(sum1) + v5
-	vpsllq zmm1,zmm0,52				; (sum1 mod 2^52) << 52
-	vpsrlq zmm2,zmm0,12				; (sum1 mod 2^52) >> 12
-	vpsrlq zmm6,zmm5,52				; carry(sum2) = sum2 >> 52
-	vpandq zmm8,zmm5,zmm3				; sum2 mod 2^52
-	vporq zmm7,zmm29,zmm1				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
-	vpaddq zmm9,zmm6,zmm26				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
-	vpsllq zmm10,zmm8,40				; (sum2 mod 2^52) << 40
-	vpsrlq zmm13,zmm8,24				; (sum2 mod 2^52) >> 24
-	vpsrlq zmm11,zmm7,1				; v7 >> 1
-	vpsrlq zmm15,zmm9,52				; carry(sum3) = sum3 >> 52
-	vpandq zmm12,zmm9,zmm3				; sum3 mod 2^52
-	vporq zmm4,zmm2,zmm10				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
-	vpaddq zmm16,zmm15,zmm27			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
-	vpsllq zmm14,zmm12,28				; (sum3 mod 2^52) << 28
-	vpsrlq zmm17,zmm12,36				; (sum3 mod 2^52) >> 36
-	vpsllq zmm18,zmm4,63				; v8 << 63
-	vpsllq zmm19,zmm16,16				; sum4 << 16
-	vporq zmm20,zmm13,zmm14				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
-	vpsrlq zmm21,zmm16,48				; sum4 >> 48
-	vpsrlq zmm22,zmm4,1				; v8 >> 1
-	vporq zmm23,zmm11,zmm18				; (v7 >> 1) | (v8 << 63)
-	vporq zmm28,zmm17,zmm19				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
-	vpsllq zmm24,zmm20,63				; v9 << 63
-	vpsrlq zmm30,zmm20,1				; v9 >> 1
-	vpsllq zmm31,zmm21,63				; (sum4 >> 48) << 63
-	vmovdqu64 [rsp+.rest+0*64],zmm23		; rest[0] = (v7 >> 1) | (v8 << 63)
-	vpsllq zmm25,zmm28,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
-	vpsrlq zmm0,zmm28,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
-	vporq zmm5,zmm22,zmm24				; (v8 >> 1) | (v9 << 63)
-	vporq zmm29,zmm30,zmm25				; (v9 >> 1) | v10
-	vporq zmm1,zmm0,zmm31				; v11 | ((sum4 >> 48) << 63)
-	vmovdqu64 [rsp+.rest+1*64],zmm5			; rest[1] = (v8 >> 1) | (v9 << 63)
-	vmovdqu64 [rsp+.rest+2*64],zmm29		; rest[2] = (v9 >> 1) | v10
-	vmovdqu64 [rsp+.rest+3*64],zmm1			; rest[3] = v11 | ((sum4 >> 48) << 63)
+	vpsllq zmm5,[rdi+64],12				; s[1] << 12
+	vpsrlq zmm6,[rdi+64],40				; s[1] >> 40
+	vpsllq zmm7,zmm1,63				; (s[0] ^ all_ones) << 63
+	vpsllq zmm8,[rdi+128],24			; s[2] << 24
+	vporq zmm9,zmm2,zmm5				; (s[0] >> 52) | (s[1] << 12)
+	vpsrlq zmm10,[rdi+128],28			; s[2] >> 28
+	vpsraq zmm11,zmm7,63				; sign(((s[0] ^ all_ones) << 63))
+	vporq zmm12,zmm6,zmm8				; (s[1] >> 40) | (s[2] << 24)
+	vpandq zmm13,zmm9,zmm3				; ((s[0] >> 52) | (s[1] << 12)) mod 2^52
+	vpsllq zmm14,[rdi+192],36			; s[3] << 36
+	vpandq zmm15,zmm11,[edlanes_ifma_pool.l_from_bit_0]{1to8}	; v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0
+	vpandq zmm16,zmm11,[edlanes_ifma_pool.l_from_bit_52]{1to8}	; v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52
+	vpandq zmm17,zmm12,zmm3				; ((s[1] >> 40) | (s[2] << 24)) mod 2^52
+	vpandq zmm18,zmm11,[edlanes_ifma_pool.l_from_bit_104]{1to8}	; v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104
+	vporq zmm19,zmm10,zmm14				; (s[2] >> 28) | (s[3] << 36)
+	vpsrlq zmm20,[rdi+192],16			; s[3] >> 16
+	vpandq zmm21,zmm11,[edlanes_ifma_pool.l_from_bit_208]{1to8}	; v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208
+	vpaddq zmm22,zmm4,zmm15				; sum0 = (s[0] mod 2^52) + v1
+	vpaddq zmm23,zmm13,zmm16			; v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2
+	vpaddq zmm24,zmm17,zmm18			; v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4
+	vpandq zmm25,zmm19,zmm3				; ((s[2] >> 28) | (s[3] << 36)) mod 2^52
+	vpaddq zmm26,zmm20,zmm21			; (s[3] >> 16) + v6
+	vpsrlq zmm27,zmm22,52				; carry(sum0) = sum0 >> 52
+	vpandq zmm28,zmm22,zmm3				; sum0 mod 2^52
+	vpaddq zmm29,zmm27,zmm23			; sum1 = carry(sum0) + v3
+	vpsrlq zmm30,zmm29,52				; carry(sum1) = sum1 >> 52
+	vpandq zmm31,zmm29,zmm3				; sum1 mod 2^52
+	vpaddq zmm0,zmm30,zmm24				; sum2 = carry(sum1) + v5
+	vpsllq zmm1,zmm31,52				; (sum1 mod 2^52) << 52
+	vpsrlq zmm2,zmm31,12				; (sum1 mod 2^52) >> 12
+	vpsrlq zmm5,zmm0,52				; carry(sum2) = sum2 >> 52
+	vpandq zmm7,zmm0,zmm3				; sum2 mod 2^52
+	vporq zmm6,zmm28,zmm1				; v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52)
+	vpaddq zmm8,zmm5,zmm25				; sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52)
+	vpsllq zmm9,zmm7,40				; (sum2 mod 2^52) << 40
+	vpsrlq zmm12,zmm7,24				; (sum2 mod 2^52) >> 24
+	vpsrlq zmm10,zmm6,1				; v7 >> 1
+	vpsrlq zmm14,zmm8,52				; carry(sum3) = sum3 >> 52
+	vpandq zmm11,zmm8,zmm3				; sum3 mod 2^52
+	vporq zmm4,zmm2,zmm9				; v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40)
+	vpaddq zmm15,zmm14,zmm26			; sum4 = carry(sum3) + ((s[3] >> 16) + v6)
+	vpsllq zmm13,zmm11,28				; (sum3 mod 2^52) << 28
+	vpsrlq zmm16,zmm11,36				; (sum3 mod 2^52) >> 36
+	vpsllq zmm17,zmm4,63				; v8 << 63
+	vpsllq zmm18,zmm15,16				; sum4 << 16
+	vporq zmm19,zmm12,zmm13				; v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28)
+	vpsrlq zmm20,zmm4,1				; v8 >> 1
+	vporq zmm21,zmm10,zmm17				; (v7 >> 1) | (v8 << 63)
+	vporq zmm22,zmm16,zmm18				; ((sum3 mod 2^52) >> 36) | (sum4 << 16)
+	vpsllq zmm27,zmm19,63				; v9 << 63
+	vpsrlq zmm23,zmm19,1				; v9 >> 1
+	vmovdqu64 [rsp+.rest+0*64],zmm21		; rest[0] = (v7 >> 1) | (v8 << 63)
+	vpsllq zmm29,zmm22,63				; v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63
+	vpsrlq zmm30,zmm22,1				; v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1
+	vporq zmm24,zmm20,zmm27				; (v8 >> 1) | (v9 << 63)
+	vporq zmm31,zmm23,zmm29				; (v9 >> 1) | v10
+	vporq zmm0,zmm30,[edlanes_ifma_pool.bit_62]{1to8}	; v11 | bit_62
+	vmovdqu64 [rsp+.rest+1*64],zmm24		; rest[1] = (v8 >> 1) | (v9 << 63)
+	vmovdqu64 [rsp+.rest+2*64],zmm31		; rest[2] = (v9 >> 1) | v10
+	vmovdqu64 [rsp+.rest+3*64],zmm0			; rest[3] = v11 | bit_62
 .L1:
-	lea rax,[rsp+.digits+0*128+0*64]
-	mov qword [rsp+.digit0],rax			; digit0 points to digits[0][0]
+	lea rax,[rsp+.digits+0*64]
+	mov qword [rsp+.digit0],rax			; digit0 points to digits[0]
 
-	; loop, 52 times
-	mov qword [rsp+.rounds_left1],52
+	; loop, 51 times
+	mov qword [rsp+.rounds_left1],51
 .L2:
 
 	; block: odd digit
@@ -35092,84 +34980,47 @@ edlanes_ifma_secret_comb:
 	vpsllq zmm8,[rsp+.rest+3*64],59			; rest[3] << 59
 	vporq zmm9,zmm2,zmm3				; (rest[0] >> 5) | (rest[1] << 59)
 	vpsraq zmm10,zmm5,63				; sign(((rest[0] ^ all_ones) << 59))
-	vpsrlq zmm11,[rsp+.rest+3*64],5			; rest[3] >> 5
-	vporq zmm12,zmm4,zmm6				; (rest[1] >> 5) | (rest[2] << 59)
-	vpsllq zmm13,[rsp+.rest+4*64],59		; rest[4] << 59
-	vporq zmm14,zmm7,zmm8				; (rest[2] >> 5) | (rest[3] << 59)
+	vporq zmm11,zmm4,zmm6				; (rest[1] >> 5) | (rest[2] << 59)
+	vporq zmm12,zmm7,zmm8				; (rest[2] >> 5) | (rest[3] << 59)
+	vpsrlq zmm13,[rsp+.rest+3*64],5			; rest[3] >> 5
 	vmovdqu64 [rsp+.rest+0*64],zmm9			; rest[0] = (rest[0] >> 5) | (rest[1] << 59)
-	vpxorq zmm15,zmm0,zmm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
-	vpandq zmm16,zmm10,[edlanes_ifma_pool.top_bit]{1to8}	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
-	vmovdqu64 [rsp+.rest+1*64],zmm12		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
-	vporq zmm17,zmm11,zmm13				; (rest[3] >> 5) | (rest[4] << 59)
-	vpsrlq zmm18,[rsp+.rest+4*64],5			; rest[4] >> 5
-	vmovdqu64 [rsp+.rest+2*64],zmm14		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
-	vpandq zmm19,zmm15,[edlanes_ifma_pool.mask_4_bits]{1to8}	; v1 mod 2^4
-	vmovdqu64 [rsp+.rest+3*64],zmm17		; rest[3] = (rest[3] >> 5) | (rest[4] << 59)
-	vporq zmm20,zmm19,zmm16				; (v1 mod 2^4) | v2
-	vmovdqu64 [rsp+.rest+4*64],zmm18		; rest[4] = rest[4] >> 5
-	vmovdqu64 [rdi],zmm20				; digit0 = (v1 mod 2^4) | v2
+	vpxorq zmm14,zmm0,zmm10				; v1 = rest[0] ^ sign(((rest[0] ^ all_ones) << 59))
+	vpandq zmm15,zmm10,[edlanes_ifma_pool.top_bit]{1to8}	; v2 = sign(((rest[0] ^ all_ones) << 59)) & top_bit
+	vmovdqu64 [rsp+.rest+1*64],zmm11		; rest[1] = (rest[1] >> 5) | (rest[2] << 59)
+	vmovdqu64 [rsp+.rest+2*64],zmm12		; rest[2] = (rest[2] >> 5) | (rest[3] << 59)
+	vpandq zmm16,zmm14,[edlanes_ifma_pool.mask_4_bits]{1to8}	; v1 mod 2^4
+	vmovdqu64 [rsp+.rest+3*64],zmm13		; rest[3] = rest[3] >> 5
+	vporq zmm17,zmm16,zmm15				; (v1 mod 2^4) | v2
+	vmovdqu64 [rdi],zmm17				; digit0 = (v1 mod 2^4) | v2
 .L4:
 	add qword [rsp+.digit0],64			; on to digit0[1]
 	sub qword [rsp+.rounds_left1],1
 	jnz .L2						; end of the loop
 	lea rdi,[rsp+.total]
 	lea rsi,[edlanes_odd_multiples]			; odd_multiples
-	lea rdx,[rsp+.digits+0*128+1*64]
-	call edlanes_ifma_take_scanned_entry		; total = +-odd_multiples[digits[0][1]], reading every entry
+	lea rdx,[rsp+.digits+0*64]
+	call edlanes_ifma_take_scanned_entry		; total = +-odd_multiples[digits[0]], reading every entry
 	lea rax,[edlanes_odd_multiples+1536]		; odd_multiples+1536
 	mov qword [rsp+.table2],rax			; table2 points to odd_multiples+1536
-	lea rax,[rsp+.digits+1*128+1*64]
-	mov qword [rsp+.digit3],rax			; digit3 points to digits[1][1]
+	lea rax,[rsp+.digits+1*64]
+	mov qword [rsp+.digit3],rax			; digit3 points to digits[1]
 
-	; loop, 25 times
-	mov qword [rsp+.rounds_left4],25
+	; loop, 50 times
+	mov qword [rsp+.rounds_left4],50
 .L5:
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.table2]
 	mov rdx,qword [rsp+.digit3]
 	call edlanes_ifma_add_scanned_entry		; total += +-table2[digit3], reading every entry
 	add qword [rsp+.table2],1536			; on to table2[1]
-	add qword [rsp+.digit3],128			; on to digit3[2]
+	add qword [rsp+.digit3],64			; on to digit3[1]
 	sub qword [rsp+.rounds_left4],1
 	jnz .L5						; end of the loop
-	lea rax,[rsp+.digits+0*128+1*64]
-	mov qword [rsp+.turn5],rax			; turn5 points to digits[0][1]
-
-	; loop, once
-	mov qword [rsp+.rounds_left10],1
-.L6:
-	add qword [rsp+.turn5],-64			; on to turn5[-1]
-
-	; loop, 5 times
-	mov qword [rsp+.rounds_left6],5
-.L7:
-	lea rdi,[rsp+.total]
-	call edlanes_ifma_double			; total = 2*total
-	sub qword [rsp+.rounds_left6],1
-	jnz .L7						; end of the loop
-	lea rax,[edlanes_odd_multiples]			; odd_multiples
-	mov qword [rsp+.table7],rax			; table7 points to odd_multiples
-	mov rax,qword [rsp+.turn5]
-	mov qword [rsp+.digit8],rax			; digit8 points to turn5
-
-	; loop, 26 times
-	mov qword [rsp+.rounds_left9],26
-.L8:
-	lea rdi,[rsp+.total]
-	mov rsi,qword [rsp+.table7]
-	mov rdx,qword [rsp+.digit8]
-	call edlanes_ifma_add_scanned_entry		; total += +-table7[digit8], reading every entry
-	add qword [rsp+.table7],1536			; on to table7[1]
-	add qword [rsp+.digit8],128			; on to digit8[2]
-	sub qword [rsp+.rounds_left9],1
-	jnz .L8						; end of the loop
-	sub qword [rsp+.rounds_left10],1
-	jnz .L6						; end of the loop
 
 	; formula: project
 	;   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h
 	;   out: X3 is out.x, Y3 is out.y, Z3 is out.z
-.L9:
+.L6:
 	mov rdi,qword [rsp+.out]
 	add rdi,320					; Y3, in out.y
 	lea rsi,[rsp+.total_g]				; G1
@@ -35184,9 +35035,9 @@ edlanes_ifma_secret_comb:
 	lea rsi,[rsp+.total_f]				; F1
 	lea rdx,[rsp+.total_g]				; G1
 	call edlanes_ifma_mul				; Z3 = F1*G1
-.L10:
+.L7:
 	; end of project
-	add rsp,5048
+	add rsp,4856
 .U2:
 	ret
 .end:
@@ -35199,7 +35050,7 @@ edlanes_ifma_secret_comb:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x27
+	db 0xe, 0x80, 0x26
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -35209,7 +35060,7 @@ edlanes_ifma_secret_comb:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 9024 bytes. Instructions: 21. Predicted on zen5: 14349 cycles.
+; Stack: 8832 bytes. Instructions: 21. Predicted on zen5: 13114 cycles.
 	section .text.edlanes_ifma_start_point progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_point:function (edlanes_ifma_start_point.end - edlanes_ifma_start_point)
 edlanes_ifma_start_point:
@@ -35313,7 +35164,7 @@ edlanes_ifma_write_results:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 9920 bytes. Instructions: 38.
+; Stack: 9728 bytes. Instructions: 38.
 	section .text.edlanes_ifma_base_multiples progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_multiples:function (edlanes_ifma_base_multiples.end - edlanes_ifma_base_multiples)
 edlanes_ifma_base_multiples:
@@ -35394,10 +35245,10 @@ edlanes_ifma_base_multiples:
 	section .text.edlanes_ifma_take_dealt_entry progbits alloc exec nowrite align=64
 	static edlanes_ifma_take_dealt_entry:function (edlanes_ifma_take_dealt_entry.end - edlanes_ifma_take_dealt_entry)
 edlanes_ifma_take_dealt_entry:
-	.right_p equ 0
-	.right_m equ 320
-	.right_t equ 640
-	.chosen equ 960
+	.chosen equ 0
+	.right_p equ 768
+	.right_m equ 1088
+	.right_t equ 1408
 	.point equ 1728
 	.table equ 1736
 	.digit equ 1744
@@ -35684,11 +35535,11 @@ edlanes_ifma_take_dealt_entry:
 	static edlanes_ifma_add_dealt_entry:function (edlanes_ifma_add_dealt_entry.end - edlanes_ifma_add_dealt_entry)
 edlanes_ifma_add_dealt_entry:
 	.spill equ 0
-	.right_p equ 448
-	.right equ 448
-	.right_m equ 768
-	.right_t equ 1088
-	.chosen equ 1408
+	.chosen equ 448
+	.right_p equ 1216
+	.right equ 1216
+	.right_m equ 1536
+	.right_t equ 1856
 	.left_p equ 2176
 	.left equ 2176
 	.left_m equ 2496
@@ -38431,7 +38282,7 @@ edlanes_ifma_ladder_multiples_alone:
 ;   out   pending: pending (point, earlier); limbs up to 2^51.04
 ;   inout product: element; limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 9536 bytes. Instructions: 47. Predicted on zen5: 14542 cycles.
+; Stack: 9344 bytes. Instructions: 47. Predicted on zen5: 13307 cycles.
 	section .text.edlanes_ifma_start_ladder_key progbits alloc exec nowrite align=64
 	static edlanes_ifma_start_ladder_key:function (edlanes_ifma_start_ladder_key.end - edlanes_ifma_start_ladder_key)
 edlanes_ifma_start_ladder_key:
@@ -38510,7 +38361,7 @@ edlanes_ifma_start_ladder_key:
 ;   inout entries, for each of packs: 512 bytes
 ;   out   pending, for each of packs: pending (point, earlier); limbs up to 2^51.04
 ;   in    packs: a count, at least 1
-; Stack: 10688 bytes. Instructions: 39.
+; Stack: 10496 bytes. Instructions: 39.
 	section .text.edlanes_ifma_ladder_keys progbits alloc exec nowrite align=64
 	static edlanes_ifma_ladder_keys:function (edlanes_ifma_ladder_keys.end - edlanes_ifma_ladder_keys)
 edlanes_ifma_ladder_keys:
@@ -41152,7 +41003,7 @@ edlanes_ifma_multiply_points:
 ; For s below l.
 ;   out   point: projective (x, y, z); limbs up to 2^51.04
 ;   in    s: 256 bytes
-; Stack: 9024 bytes. Instructions: 11. Predicted on zen5: 14314 cycles.
+; Stack: 8832 bytes. Instructions: 11. Predicted on zen5: 13079 cycles.
 	section .text.edlanes_ifma_comb_point progbits alloc exec nowrite align=64
 	static edlanes_ifma_comb_point:function (edlanes_ifma_comb_point.end - edlanes_ifma_comb_point)
 edlanes_ifma_comb_point:
@@ -41189,7 +41040,7 @@ edlanes_ifma_comb_point:
 ;   out   out, for each of packs: projective (x, y, z); limbs up to 2^51.04
 ;   in    scalars, for each of packs: 256 bytes
 ;   in    packs: a count, at least 1
-; Stack: 9088 bytes. Instructions: 16.
+; Stack: 8896 bytes. Instructions: 16.
 	section .text.edlanes_ifma_base_points progbits alloc exec nowrite align=64
 	static edlanes_ifma_base_points:function (edlanes_ifma_base_points.end - edlanes_ifma_base_points)
 edlanes_ifma_base_points:
@@ -44308,7 +44159,6 @@ edlanes_ifma_pool:
 .mask_8_bits:
 	dq 0xff
 .number_128:
-.entry_of_128_bytes:
 	dq 0x80
 .entry_of_96_bytes:
 	dq 0x60
@@ -44688,30 +44538,48 @@ edlanes_ifma_pool:
 	dq 0x820820820820
 .mask_6_bits:
 	dq 0x3f
-.number_33792:
-.table_at_33792:
-	dq 0x8400
-.number_29568:
-.table_at_29568:
-	dq 0x7380
+.number_44352:
+.table_at_44352:
+	dq 0xad40
+.number_41184:
+.table_at_41184:
+	dq 0xa0e0
+.number_38016:
+.table_at_38016:
+	dq 0x9480
+.number_34848:
+.table_at_34848:
+	dq 0x8820
+.number_31680:
+.table_at_31680:
+	dq 0x7bc0
+.number_28512:
+.table_at_28512:
+	dq 0x6f60
 .number_25344:
 .table_at_25344:
 	dq 0x6300
-.number_21120:
-.table_at_21120:
-	dq 0x5280
-.number_16896:
-.table_at_16896:
-	dq 0x4200
+.number_22176:
+.table_at_22176:
+	dq 0x56a0
+.number_19008:
+.table_at_19008:
+	dq 0x4a40
+.number_15840:
+.table_at_15840:
+	dq 0x3de0
 .number_12672:
 .table_at_12672:
 	dq 0x3180
-.number_8448:
-.table_at_8448:
-	dq 0x2100
-.number_4224:
-.table_at_4224:
-	dq 0x1080
+.number_9504:
+.table_at_9504:
+	dq 0x2520
+.number_6336:
+.table_at_6336:
+	dq 0x18c0
+.number_3168:
+.table_at_3168:
+	dq 0xc60
 .table_at_12384:
 	dq 0x3060
 .table_at_24768:
@@ -44725,8 +44593,23 @@ edlanes_ifma_pool:
 .table_at_74304:
 	dq 0x12240
 .table_at_86688:
-	dq 0x152a0, 0x0, 0x0, 0x0
-	dq 0x0, 0x0, 0x0
+	dq 0x152a0
+.table_at_99072:
+	dq 0x18300
+.table_at_111456:
+	dq 0x1b360
+.table_at_123840:
+	dq 0x1e3c0
+.table_at_136224:
+	dq 0x21420
+.table_at_148608:
+	dq 0x24480
+.table_at_160992:
+	dq 0x274e0
+.table_at_173376:
+	dq 0x2a540
+.table_at_185760:
+	dq 0x2d5a0
 .lanes_0:
 	dq 0xffffffffffffffff, 0x0, 0x0, 0x0
 	dq 0x0, 0x0, 0x0, 0x0

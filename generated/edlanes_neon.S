@@ -53,7 +53,6 @@
 	.set .Lpool.halves_of_8_bits_from_bit_0, 496
 	.set .Lpool.mask_8_bits, 512
 	.set .Lpool.number_128, 528
-	.set .Lpool.entry_of_128_bytes, 528
 	.set .Lpool.entry_of_96_bytes, 544
 	.set .Lpool.top_bit, 560
 	.set .Lpool.entry_of_96_bytes_narrow, 576
@@ -295,64 +294,69 @@
 	.set .Lpool.halves_of_6_bits, 4240
 	.set .Lpool.mask_6_bits, 4256
 	.set .Lpool.number_32, 4272
-	.set .Lpool.entry_of_128_bytes_narrow, 4288
-	.set .Lpool.number_33792, 4304
-	.set .Lpool.number_29568, 4320
-	.set .Lpool.number_25344, 4336
-	.set .Lpool.number_21120, 4352
-	.set .Lpool.number_16896, 4368
-	.set .Lpool.number_12672, 4384
-	.set .Lpool.number_8448, 4400
-	.set .Lpool.number_4224, 4416
-	.set .Lpool.mask_30_bits, 4432
-	.set .Lpool.prime_from_bit_0, 4448
-	.set .Lpool.prime_from_bit_240, 4464
-	.set .Lpool.first_e_limb0, 4480
-	.set .Lpool.first_e_limb1, 4496
-	.set .Lpool.first_e_limb2, 4512
-	.set .Lpool.first_e_limb3, 4528
-	.set .Lpool.first_e_limb4, 4544
-	.set .Lpool.first_e_limb5, 4560
-	.set .Lpool.first_e_limb6, 4576
-	.set .Lpool.first_e_limb7, 4592
-	.set .Lpool.first_e_limb8, 4608
-	.set .Lpool.raise_both, 4624
-	.set .Lpool.bit_30_narrow, 4624
-	.set .Lpool.column_bias, 4640
-	.set .Lpool.bit_30, 4656
-	.set .Lpool.bias_1080000013ffec55, 4672
-	.set .Lpool.bias_108000001bffffb1, 4688
-	.set .Lpool.bias_108000001bfffffb, 4704
-	.set .Lpool.bias_420000007ffffb, 4720
-	.set .Lpool.top_of_each_4_bits, 4736
-	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_0, 4752
-	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_48, 4768
-	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_96, 4784
-	.set .Lpool.halves_of_4_bits_from_bit_240, 4800
-	.set .Lpool.number_160, 4816
-	.set .Lpool.top_of_each_8_bits, 4832
-	.set .Lpool.halves_of_a_limb_narrow, 4832
-	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_0, 4848
-	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_0, 4848
-	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_48, 4864
-	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_48, 4864
-	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_96, 4880
-	.set .Lpool.halves_of_8_bits_from_bit_240, 4896
-	.set .Lpool.mask_11_bits, 4912
-	.set .Lpool.halves_of_a_limb, 4928
-	.set .Lpool.placed_halves_from_bit_0, 4944
-	.set .Lpool.placed_halves_from_bit_32, 4960
-	.set .Lpool.top_of_placed_halves, 4976
-	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_96, 4992
-	.set .Lpool.number_4, 5008
-	.set .Lpool.mask_52_bits, 5024
-	.set .Lpool.l_from_bit_0, 5040
-	.set .Lpool.l_from_bit_52, 5056
-	.set .Lpool.l_from_bit_104, 5072
-	.set .Lpool.l_from_bit_208, 5088
-	.set .Lpool.l_less_1_word0, 5104
-	.set .Lpool.l_less_1_word1, 5120
-	.set .Lpool.l_less_1_word3, 5136
+	.set .Lpool.number_44352, 4288
+	.set .Lpool.number_41184, 4304
+	.set .Lpool.number_38016, 4320
+	.set .Lpool.number_34848, 4336
+	.set .Lpool.number_31680, 4352
+	.set .Lpool.number_28512, 4368
+	.set .Lpool.number_25344, 4384
+	.set .Lpool.number_22176, 4400
+	.set .Lpool.number_19008, 4416
+	.set .Lpool.number_15840, 4432
+	.set .Lpool.number_12672, 4448
+	.set .Lpool.number_9504, 4464
+	.set .Lpool.number_6336, 4480
+	.set .Lpool.number_3168, 4496
+	.set .Lpool.mask_30_bits, 4512
+	.set .Lpool.prime_from_bit_0, 4528
+	.set .Lpool.prime_from_bit_240, 4544
+	.set .Lpool.first_e_limb0, 4560
+	.set .Lpool.first_e_limb1, 4576
+	.set .Lpool.first_e_limb2, 4592
+	.set .Lpool.first_e_limb3, 4608
+	.set .Lpool.first_e_limb4, 4624
+	.set .Lpool.first_e_limb5, 4640
+	.set .Lpool.first_e_limb6, 4656
+	.set .Lpool.first_e_limb7, 4672
+	.set .Lpool.first_e_limb8, 4688
+	.set .Lpool.raise_both, 4704
+	.set .Lpool.bit_30_narrow, 4704
+	.set .Lpool.column_bias, 4720
+	.set .Lpool.bit_30, 4736
+	.set .Lpool.bias_1080000013ffec55, 4752
+	.set .Lpool.bias_108000001bffffb1, 4768
+	.set .Lpool.bias_108000001bfffffb, 4784
+	.set .Lpool.bias_420000007ffffb, 4800
+	.set .Lpool.top_of_each_4_bits, 4816
+	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_0, 4832
+	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_48, 4848
+	.set .Lpool.l_less_32_halves_of_4_bits_from_bit_96, 4864
+	.set .Lpool.halves_of_4_bits_from_bit_240, 4880
+	.set .Lpool.number_160, 4896
+	.set .Lpool.top_of_each_8_bits, 4912
+	.set .Lpool.halves_of_a_limb_narrow, 4912
+	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_0, 4928
+	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_0, 4928
+	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_48, 4944
+	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_48, 4944
+	.set .Lpool.l_less_16_halves_of_8_bits_from_bit_96, 4960
+	.set .Lpool.halves_of_8_bits_from_bit_240, 4976
+	.set .Lpool.mask_11_bits, 4992
+	.set .Lpool.halves_of_a_limb, 5008
+	.set .Lpool.placed_halves_from_bit_0, 5024
+	.set .Lpool.placed_halves_from_bit_32, 5040
+	.set .Lpool.top_of_placed_halves, 5056
+	.set .Lpool.l_less_18_halves_of_8_bits_from_bit_96, 5072
+	.set .Lpool.number_4, 5088
+	.set .Lpool.mask_52_bits, 5104
+	.set .Lpool.l_from_bit_0, 5120
+	.set .Lpool.l_from_bit_52, 5136
+	.set .Lpool.l_from_bit_104, 5152
+	.set .Lpool.l_from_bit_208, 5168
+	.set .Lpool.l_less_1_word0, 5184
+	.set .Lpool.l_less_1_word1, 5200
+	.set .Lpool.l_less_1_word3, 5216
 	.hidden edlanes_base_comb
 	.hidden edlanes_base_halves
 	.hidden edlanes_odd_multiples
@@ -1787,7 +1791,7 @@ edlanes_ed25519_neon_build_keys:
 /*
  * void edlanes_ed25519_neon_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 6024 bytes.
+ * Stack: at most 5896 bytes.
  */
 	.section .text.edlanes_ed25519_neon_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -1848,7 +1852,7 @@ edlanes_ed25519_neon_verdicts_known:
 /*
  * void edlanes_ed25519_neon_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 6728 bytes.
+ * Stack: at most 6600 bytes.
  */
 	.section .text.edlanes_ed25519_neon_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -3315,7 +3319,7 @@ edlanes_ed25519_neon_wipe_registers:
 /*
  * uintptr_t edlanes_ed25519_neon_base_multiples(void *entries, void *pending, size_t packs);
  * Contract: that of base_multiples, below.
- * Stack: at most 4488 bytes. It returns the lowest address of those.
+ * Stack: at most 4360 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_base_multiples, "ax", @progbits
 	.p2align 4
@@ -3349,7 +3353,7 @@ edlanes_ed25519_neon_base_multiples:
 	and sp,x29,-64
 	bl edlanes_neon_base_multiples			/* each digest in entries becomes its residue s, and the encoding of s*B */
 	sub x0,sp,4096
-	sub x0,x0,256					/* the lowest address that the call has used */
+	sub x0,x0,128					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -3378,7 +3382,7 @@ edlanes_ed25519_neon_base_multiples:
 /*
  * uintptr_t edlanes_ed25519_neon_base_multiples_alone(void *entries, void *right, const void *entry);
  * Contract: that of base_multiples_alone, below.
- * Stack: at most 5128 bytes. It returns the lowest address of those.
+ * Stack: at most 5000 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_base_multiples_alone, "ax", @progbits
 	.p2align 4
@@ -3412,7 +3416,7 @@ edlanes_ed25519_neon_base_multiples_alone:
 	and sp,x29,-64
 	bl edlanes_neon_base_multiples_alone		/* the first of entries = the residue s of the digest in entry, and the encoding of s*B */
 	sub x0,sp,4096
-	sub x0,x0,896					/* the lowest address that the call has used */
+	sub x0,x0,768					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -3627,7 +3631,7 @@ edlanes_ed25519_neon_ladder_multiples_alone:
 /*
  * uintptr_t edlanes_ed25519_neon_ladder_keys(void *entries, void *pending, size_t packs);
  * Contract: that of ladder_keys, below.
- * Stack: at most 4680 bytes. It returns the lowest address of those.
+ * Stack: at most 4552 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_ladder_keys, "ax", @progbits
 	.p2align 4
@@ -3661,7 +3665,7 @@ edlanes_ed25519_neon_ladder_keys:
 	and sp,x29,-64
 	bl edlanes_neon_ladder_keys			/* each of entries gets the u of s*B */
 	sub x0,sp,4096
-	sub x0,x0,448					/* the lowest address that the call has used */
+	sub x0,x0,320					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -3690,7 +3694,7 @@ edlanes_ed25519_neon_ladder_keys:
 /*
  * uintptr_t edlanes_ed25519_neon_ladder_keys_alone(void *entries, void *right, const void *entry);
  * Contract: that of ladder_keys_alone, below.
- * Stack: at most 5320 bytes. It returns the lowest address of those.
+ * Stack: at most 5192 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_ladder_keys_alone, "ax", @progbits
 	.p2align 4
@@ -3724,7 +3728,7 @@ edlanes_ed25519_neon_ladder_keys_alone:
 	and sp,x29,-64
 	bl edlanes_neon_ladder_keys_alone		/* the first of entries = the s of entry, and the u of s*B */
 	sub x0,sp,4096
-	sub x0,x0,1088					/* the lowest address that the call has used */
+	sub x0,x0,960					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -4250,7 +4254,7 @@ edlanes_ed25519_neon_multiply_points:
 /*
  * uintptr_t edlanes_ed25519_neon_base_points(void *out, const void *scalars, size_t packs);
  * Contract: that of base_points, below.
- * Stack: at most 4168 bytes. It returns the lowest address of those.
+ * Stack: at most 4040 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_base_points, "ax", @progbits
 	.p2align 4
@@ -4283,7 +4287,7 @@ edlanes_ed25519_neon_base_points:
 	.cfi_rel_offset d15, 72
 	and sp,x29,-64
 	bl edlanes_neon_base_points			/* out = scalars times B */
-	sub x0,sp,4032					/* the lowest address that the call has used */
+	sub x0,sp,3904					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -4312,7 +4316,7 @@ edlanes_ed25519_neon_base_points:
 /*
  * uintptr_t edlanes_ed25519_neon_base_points_alone(void *out, const void *scalars);
  * Contract: that of base_points_alone, below.
- * Stack: at most 4168 bytes. It returns the lowest address of those.
+ * Stack: at most 4040 bytes. It returns the lowest address of those.
  */
 	.section .text.edlanes_ed25519_neon_base_points_alone, "ax", @progbits
 	.p2align 4
@@ -4345,7 +4349,7 @@ edlanes_ed25519_neon_base_points_alone:
 	.cfi_rel_offset d15, 72
 	and sp,x29,-64
 	bl edlanes_neon_base_points_alone		/* the first lane of out = the first of scalars times B */
-	sub x0,sp,4032					/* the lowest address that the call has used */
+	sub x0,sp,3904					/* the lowest address that the call has used */
 	mov sp,x29
 	.cfi_def_cfa_register sp
 	ldp d8,d9,[sp,16]
@@ -10378,7 +10382,7 @@ edlanes_neon_double:
  * out = s*B, for s below twice the group order l.
  *   out   out: completed (e, f, g, h); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 2688 bytes. Instructions: 75. Predicted on neoverse-n1: 42757 cycles.
+ * Stack: 2688 bytes. Instructions: 75. Predicted on neoverse-n1: 32379 cycles.
  */
 	.section .text.edlanes_neon_comb, "ax", @progbits
 	.p2align 6
@@ -10409,8 +10413,8 @@ edlanes_neon_comb:
 	add x0,sp,.L_base_digits
 	ldr x1,[sp,.L_s]
 	bl edlanes_neon_recode_base_8			/* base_digits = the signed 8-bit digits of s */
-	add x9,sp,.L_base_digits+3*16
-	str x9,[sp,.L_turn0]				/* turn0 points to base_digits[3] */
+	add x9,sp,.L_base_digits+1*16
+	str x9,[sp,.L_turn0]				/* turn0 points to base_digits[1] */
 
 	/* formula: neutral */
 	/*   out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
@@ -10431,8 +10435,8 @@ edlanes_neon_comb:
 
 	/* ======== phase: main loop ======== */
 
-	/* loop, 4 times */
-	mov x9,4
+	/* loop, 2 times */
+	mov x9,2
 	str x9,[sp,.L_rounds_left5]
 .Ledlanes_neon_comb.2:
 	adrp x9,edlanes_base_comb
@@ -10441,16 +10445,16 @@ edlanes_neon_comb:
 	ldr x9,[sp,.L_turn0]
 	str x9,[sp,.L_digit2]				/* digit2 points to turn0 */
 
-	/* loop, 7 times */
-	mov x9,7
+	/* loop, 15 times */
+	mov x9,15
 	str x9,[sp,.L_rounds_left3]
 .Ledlanes_neon_comb.3:
 	ldr x0,[sp,.L_table1]
 	add x0,x0,12288
 	add x0,x0,96					/* table1[1][0] */
 	ldr x1,[sp,.L_digit2]
-	add x1,x1,64					/* digit2[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table1[1][digit2[4]] */
+	add x1,x1,32					/* digit2[2] */
+	bl edlanes_neon_prefetch_base_entry		/* prefetch table1[1][digit2[2]] */
 	ldr x0,[sp,.L_out]
 	ldr x1,[sp,.L_table1]
 	ldr x2,[sp,.L_digit2]
@@ -10460,7 +10464,7 @@ edlanes_neon_comb:
 	add x9,x9,96					/* on to table1[1] */
 	str x9,[sp,.L_table1]
 	ldr x9,[sp,.L_digit2]
-	add x9,x9,64					/* on to digit2[4] */
+	add x9,x9,32					/* on to digit2[2] */
 	str x9,[sp,.L_digit2]
 	ldr x9,[sp,.L_rounds_left3]
 	subs x9,x9,1
@@ -13407,7 +13411,7 @@ edlanes_neon_subtract_point:
  *   in    s: 64 bytes
  *   in    h: 64 bytes
  *   in    a: decoded (affine, root, on_curve, canonical, small_order); limbs up to 2^29.04
- * Stack: 6912 bytes. Instructions: 29. Predicted on neoverse-n1: 280025 cycles.
+ * Stack: 6912 bytes. Instructions: 29. Predicted on neoverse-n1: 269647 cycles.
  */
 	.section .text.edlanes_neon_dsm_separate, "ax", @progbits
 	.p2align 6
@@ -20199,7 +20203,7 @@ edlanes_neon_verdicts_half_in_pairs:
  * The findings for one signature a lane, through a double-scalar multiplication. h is below l.
  *   out   findings: findings (a_on_curve, a_canonical, a_small_order, r_on_curve, r_canonical, r_small_order, neutral, small)
  *   in    pack: pack (points, scalars)
- * Stack: 9536 bytes. Instructions: 51. Predicted on neoverse-n1: 322426 cycles.
+ * Stack: 9536 bytes. Instructions: 51. Predicted on neoverse-n1: 312048 cycles.
  */
 	.section .text.edlanes_neon_verify_separate, "ax", @progbits
 	.p2align 6
@@ -22034,7 +22038,7 @@ edlanes_neon_join_ratio:
  *   in    s: 64 bytes
  *   in    h: 64 bytes
  *   in    a: 64 bytes
- * Stack: 7488 bytes. Instructions: 29. Predicted on neoverse-n1: 305124 cycles.
+ * Stack: 7488 bytes. Instructions: 29. Predicted on neoverse-n1: 294746 cycles.
  */
 	.section .text.edlanes_neon_start_difference_separate, "ax", @progbits
 	.p2align 6
@@ -22158,7 +22162,7 @@ edlanes_neon_invert_batch:
 
 /*
  * finish_point(bytes, product, pending)
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 64 bytes
  *   inout product: element; limbs up to 2^29.04
  *   in    pending: pending (point, earlier); limbs up to 2^29.04
@@ -22743,9 +22747,9 @@ edlanes_neon_differences_jsf:
 /*
  * store_key_entry(entry, point)
  * Writes one entry for the key in each lane.
- *   out   entry: 38144 bytes
+ *   out   entry: 47616 bytes
  *   in    point: niels (p, m, t); limbs up to 2^30.00
- * Stack: 0 bytes. Instructions: 110. Predicted on neoverse-n1: 42 cycles.
+ * Stack: 0 bytes. Instructions: 189. Predicted on neoverse-n1: 85 cycles.
  */
 	.section .text.edlanes_neon_store_key_entry, "ax", @progbits
 	.p2align 6
@@ -22755,119 +22759,200 @@ edlanes_neon_store_key_entry:
 
 	/* block: copy_niels */
 	/*   in:  P1 is point.p, M1 is point.m, T1 is point.t */
-	/*   out: P3 is entry from bit 0, M3 is entry from bit 288, T3 is entry from bit 576 */
+	/*   out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
 .Ledlanes_neon_store_key_entry.0:
 	adrp x2,edlanes_neon_pool
 	add x2,x2,:lo12:edlanes_neon_pool
+	/* store P3 */
+	ldr q0,[x1,128]					/* P1[8] */
+	ldr q1,[x2,.Lpool.mask_23_bits]
+	and v2.16b,v0.16b,v1.16b			/* P1[8]' = P1[8] mod 2^23 */
+	/* store M3 */
+	ldr q3,[x1,272]					/* M1[8] */
+	and v4.16b,v3.16b,v1.16b			/* M1[8]' = M1[8] mod 2^23 */
+	shrn v5.2s,v0.2d,23				/* carry(P1[8]), narrowed */
 	/* store T3 */
-	ldr q0,[x1,288]					/* T1[0] */
-	ldr q1,[x2,.Lpool.mask_29_bits]
-	and v2.16b,v0.16b,v1.16b			/* T1[0]' = T1[0] mod 2^29 */
-	ldr q3,[x1,304]					/* T1[1] */
-	and v4.16b,v3.16b,v1.16b			/* T1[1]' = T1[1] mod 2^29 */
-	ldr q5,[x1,336]					/* T1[3] */
-	and v6.16b,v5.16b,v1.16b			/* T1[3]' = T1[3] mod 2^29 */
-	ldr q7,[x1,368]					/* T1[5] */
-	and v8.16b,v7.16b,v1.16b			/* T1[5]' = T1[5] mod 2^29 */
-	ldr q9,[x1,400]					/* T1[7] */
-	and v10.16b,v9.16b,v1.16b			/* T1[7]' = T1[7] mod 2^29 */
-	ldr q11,[x1,320]				/* T1[2] */
-	and v12.16b,v11.16b,v1.16b			/* T1[2]' = T1[2] mod 2^29 */
-	ldr q13,[x1,416]				/* T1[8] */
-	shrn v14.2s,v13.2d,23				/* carry(T1[8]), narrowed */
-	ldr q15,[x1,352]				/* T1[4] */
-	and v16.16b,v15.16b,v1.16b			/* T1[4]' = T1[4] mod 2^29 */
-	ldr q17,[x1,384]				/* T1[6] */
-	and v18.16b,v17.16b,v1.16b			/* T1[6]' = T1[6] mod 2^29 */
-	ldr q19,[x2,.Lpool.mask_23_bits]
-	and v20.16b,v13.16b,v19.16b			/* T1[8]' = T1[8] mod 2^23 */
-	ldr q21,[x2,.Lpool.fold_19_narrow]
-	umlal v2.2d,v14.2s,v21.2s			/* T1[0]' += 19*carry(T1[8]) */
-	usra v4.2d,v0.2d,29				/* T1[1]' += carry(T1[0]) */
-	usra v6.2d,v11.2d,29				/* T1[3]' += carry(T1[2]) */
-	movi v22.2d,0					/* 0 */
-	zip1 v23.2d,v22.2d,v22.2d
-	usra v8.2d,v15.2d,29				/* T1[5]' += carry(T1[4]) */
-	zip2 v24.2d,v22.2d,v22.2d
-	usra v10.2d,v17.2d,29				/* T1[7]' += carry(T1[6]) */
-	str q23,[x0,112]
-	shl v25.2d,v4.2d,32				/* T1[1]' << 32 */
-	str q24,[x0,38128]
-	usra v12.2d,v3.2d,29				/* T1[2]' += carry(T1[1]) */
-	shl v26.2d,v6.2d,32				/* T1[3]' << 32 */
-	orr v27.16b,v2.16b,v25.16b			/* T1[0]' | (T1[1]' << 32) */
-	usra v16.2d,v5.2d,29				/* T1[4]' += carry(T1[3]) */
-	shl v28.2d,v8.2d,32				/* T1[5]' << 32 */
-	orr v29.16b,v12.16b,v26.16b			/* T1[2]' | (T1[3]' << 32) */
-	usra v18.2d,v7.2d,29				/* T1[6]' += carry(T1[5]) */
-	shl v30.2d,v10.2d,32				/* T1[7]' << 32 */
-	orr v31.16b,v16.16b,v28.16b			/* T1[4]' | (T1[5]' << 32) */
-	ldr q1,[x1,16]					/* P1[1] */
-	shl v13.2d,v1.2d,32				/* P1[1] << 32 */
-	ldr q19,[x1,48]					/* P1[3] */
-	shl v14.2d,v19.2d,32				/* P1[3] << 32 */
-	orr v21.16b,v18.16b,v30.16b			/* T1[6]' | (T1[7]' << 32) */
-	ldr q0,[x1,80]					/* P1[5] */
-	shl v11.2d,v0.2d,32				/* P1[5] << 32 */
-	ldr q15,[x1]					/* P1[0] */
-	orr v22.16b,v15.16b,v13.16b			/* P1[0] | (P1[1] << 32) */
-	ldr q17,[x1,112]				/* P1[7] */
-	shl v23.2d,v17.2d,32				/* P1[7] << 32 */
-	ldr q4,[x1,32]					/* P1[2] */
-	orr v24.16b,v4.16b,v14.16b			/* P1[2] | (P1[3] << 32) */
-	ldr q3,[x1,144]					/* M1[0] */
-	shl v6.2d,v3.2d,32				/* M1[0] << 32 */
-	ldr q2,[x1,64]					/* P1[4] */
-	orr v25.16b,v2.16b,v11.16b			/* P1[4] | (P1[5] << 32) */
-	ldr q5,[x1,176]					/* M1[2] */
-	shl v8.2d,v5.2d,32				/* M1[2] << 32 */
-	ldr q12,[x1,96]					/* P1[6] */
-	orr v26.16b,v12.16b,v23.16b			/* P1[6] | (P1[7] << 32) */
-	ldr q7,[x1,208]					/* M1[4] */
-	shl v10.2d,v7.2d,32				/* M1[4] << 32 */
-	ldr q16,[x1,128]				/* P1[8] */
-	orr v28.16b,v16.16b,v6.16b			/* P1[8] | (M1[0] << 32) */
-	ldr q1,[x1,240]					/* M1[6] */
-	shl v19.2d,v1.2d,32				/* M1[6] << 32 */
-	ldr q18,[x1,160]				/* M1[1] */
-	orr v30.16b,v18.16b,v8.16b			/* M1[1] | (M1[2] << 32) */
-	ldr q0,[x1,272]					/* M1[8] */
-	shl v15.2d,v0.2d,32				/* M1[8] << 32 */
-	ldr q13,[x1,192]				/* M1[3] */
-	orr v17.16b,v13.16b,v10.16b			/* M1[3] | (M1[4] << 32) */
-	usra v20.2d,v9.2d,29				/* T1[8]' += carry(T1[7]) */
-	ldr q4,[x1,224]					/* M1[5] */
-	orr v14.16b,v4.16b,v19.16b			/* M1[5] | (M1[6] << 32) */
-	ldr q3,[x1,256]					/* M1[7] */
-	orr v2.16b,v3.16b,v15.16b			/* M1[7] | (M1[8] << 32) */
-	zip1 v11.2d,v22.2d,v24.2d
-	zip1 v5.2d,v21.2d,v20.2d
-	zip2 v12.2d,v21.2d,v20.2d
-	zip1 v23.2d,v25.2d,v26.2d
-	zip2 v7.2d,v22.2d,v24.2d
-	zip2 v16.2d,v25.2d,v26.2d
-	zip1 v6.2d,v28.2d,v30.2d
-	zip1 v1.2d,v17.2d,v14.2d
-	zip2 v18.2d,v28.2d,v30.2d
-	zip2 v8.2d,v17.2d,v14.2d
-	zip1 v0.2d,v2.2d,v27.2d
-	zip1 v13.2d,v29.2d,v31.2d
-	zip2 v10.2d,v2.2d,v27.2d
-	zip2 v9.2d,v29.2d,v31.2d
-	str q5,[x0,96]
-	str q12,[x0,38112]
-	str q11,[x0]
-	str q23,[x0,16]
-	str q7,[x0,38016]
-	str q16,[x0,38032]
-	str q6,[x0,32]
-	str q1,[x0,48]
-	str q18,[x0,38048]
-	str q8,[x0,38064]
-	str q0,[x0,64]
-	str q13,[x0,80]
-	str q10,[x0,38080]
-	str q9,[x0,38096]
+	ldr q6,[x1,288]					/* T1[0] */
+	ldr q7,[x2,.Lpool.mask_29_bits]
+	and v8.16b,v6.16b,v7.16b			/* T1[0]' = T1[0] mod 2^29 */
+	shrn v9.2s,v3.2d,23				/* carry(M1[8]), narrowed */
+	ldr q10,[x1,304]				/* T1[1] */
+	and v11.16b,v10.16b,v7.16b			/* T1[1]' = T1[1] mod 2^29 */
+	ldr q12,[x2,.Lpool.fold_19_narrow]
+	ldr q13,[x1]					/* P1[0] */
+	umlal v13.2d,v5.2s,v12.2s			/* P1[0] += 19*carry(P1[8]) */
+	ldr q14,[x1,320]				/* T1[2] */
+	and v15.16b,v14.16b,v7.16b			/* T1[2]' = T1[2] mod 2^29 */
+	ldr q16,[x1,144]				/* M1[0] */
+	umlal v16.2d,v9.2s,v12.2s			/* M1[0] += 19*carry(M1[8]) */
+	ldr q17,[x1,336]				/* T1[3] */
+	and v18.16b,v17.16b,v7.16b			/* T1[3]' = T1[3] mod 2^29 */
+	ldr q19,[x1,352]				/* T1[4] */
+	and v20.16b,v19.16b,v7.16b			/* T1[4]' = T1[4] mod 2^29 */
+	ldr q21,[x1,368]				/* T1[5] */
+	and v22.16b,v21.16b,v7.16b			/* T1[5]' = T1[5] mod 2^29 */
+	ldr q23,[x1,384]				/* T1[6] */
+	and v24.16b,v23.16b,v7.16b			/* T1[6]' = T1[6] mod 2^29 */
+	ldr q25,[x1,400]				/* T1[7] */
+	and v26.16b,v25.16b,v7.16b			/* T1[7]' = T1[7] mod 2^29 */
+	and v27.16b,v13.16b,v7.16b			/* P1[0] mod 2^29 */
+	ldr q28,[x1,16]					/* P1[1] */
+	usra v28.2d,v13.2d,29				/* P1[1] = carry(P1[0]) + P1[1] */
+	and v29.16b,v16.16b,v7.16b			/* M1[0] mod 2^29 */
+	ldr q30,[x1,160]				/* M1[1] */
+	usra v30.2d,v16.2d,29				/* M1[1] = carry(M1[0]) + M1[1] */
+	ldr q31,[x1,416]				/* T1[8] */
+	and v0.16b,v31.16b,v1.16b			/* T1[8]' = T1[8] mod 2^23 */
+	and v3.16b,v28.16b,v7.16b			/* P1[1] mod 2^29 */
+	ldr q5,[x1,32]					/* P1[2] */
+	usra v5.2d,v28.2d,29				/* P1[2] = carry(P1[1]) + P1[2] */
+	shl v9.2d,v3.2d,29				/* (P1[1] mod 2^29) << 29 */
+	usra v11.2d,v6.2d,29				/* T1[1]' += carry(T1[0]) */
+	orr v13.16b,v27.16b,v9.16b			/* v1 = (P1[0] mod 2^29) | ((P1[1] mod 2^29) << 29) */
+	and v16.16b,v5.16b,v7.16b			/* P1[2] mod 2^29 */
+	ldr q28,[x1,48]					/* P1[3] */
+	usra v28.2d,v5.2d,29				/* P1[3] = carry(P1[2]) + P1[3] */
+	shl v3.2d,v16.2d,58				/* (P1[2] mod 2^29) << 58 */
+	ushr v6.2d,v16.2d,6				/* (P1[2] mod 2^29) >> 6 */
+	orr v27.16b,v13.16b,v3.16b			/* v1 | ((P1[2] mod 2^29) << 58) */
+	and v9.16b,v28.16b,v7.16b			/* P1[3] mod 2^29 */
+	ldr q5,[x1,64]					/* P1[4] */
+	usra v5.2d,v28.2d,29				/* P1[4] = carry(P1[3]) + P1[4] */
+	shl v16.2d,v9.2d,23				/* (P1[3] mod 2^29) << 23 */
+	usra v15.2d,v10.2d,29				/* T1[2]' += carry(T1[1]) */
+	orr v13.16b,v6.16b,v16.16b			/* v2 = ((P1[2] mod 2^29) >> 6) | ((P1[3] mod 2^29) << 23) */
+	and v3.16b,v5.16b,v7.16b			/* P1[4] mod 2^29 */
+	ldr q28,[x1,80]					/* P1[5] */
+	usra v28.2d,v5.2d,29				/* P1[5] = carry(P1[4]) + P1[5] */
+	shl v9.2d,v3.2d,52				/* (P1[4] mod 2^29) << 52 */
+	ushr v10.2d,v3.2d,12				/* (P1[4] mod 2^29) >> 12 */
+	orr v6.16b,v13.16b,v9.16b			/* v2 | ((P1[4] mod 2^29) << 52) */
+	and v16.16b,v28.16b,v7.16b			/* P1[5] mod 2^29 */
+	ldr q5,[x1,96]					/* P1[6] */
+	usra v5.2d,v28.2d,29				/* P1[6] = carry(P1[5]) + P1[6] */
+	shl v3.2d,v16.2d,17				/* (P1[5] mod 2^29) << 17 */
+	usra v18.2d,v14.2d,29				/* T1[3]' += carry(T1[2]) */
+	orr v13.16b,v10.16b,v3.16b			/* v3 = ((P1[4] mod 2^29) >> 12) | ((P1[5] mod 2^29) << 17) */
+	and v9.16b,v5.16b,v7.16b			/* P1[6] mod 2^29 */
+	ldr q28,[x1,112]				/* P1[7] */
+	usra v28.2d,v5.2d,29				/* P1[7] = carry(P1[6]) + P1[7] */
+	shl v16.2d,v9.2d,46				/* (P1[6] mod 2^29) << 46 */
+	ushr v14.2d,v9.2d,18				/* (P1[6] mod 2^29) >> 18 */
+	orr v10.16b,v13.16b,v16.16b			/* v3 | ((P1[6] mod 2^29) << 46) */
+	and v3.16b,v28.16b,v7.16b			/* P1[7] mod 2^29 */
+	usra v2.2d,v28.2d,29				/* P1[8]' = carry(P1[7]) + P1[8]' */
+	zip1 v5.2d,v27.2d,v6.2d
+	shl v9.2d,v3.2d,11				/* (P1[7] mod 2^29) << 11 */
+	zip2 v13.2d,v27.2d,v6.2d
+	shl v16.2d,v2.2d,40				/* P1[8]' << 40 */
+	str q5,[x0]
+	orr v28.16b,v14.16b,v9.16b			/* v4 = ((P1[6] mod 2^29) >> 18) | ((P1[7] mod 2^29) << 11) */
+	str q13,[x0,47520]
+	and v3.16b,v30.16b,v7.16b			/* M1[1] mod 2^29 */
+	orr v27.16b,v28.16b,v16.16b			/* v4 | (P1[8]' << 40) */
+	shl v6.2d,v3.2d,29				/* (M1[1] mod 2^29) << 29 */
+	zip1 v2.2d,v10.2d,v27.2d
+	zip2 v5.2d,v10.2d,v27.2d
+	orr v14.16b,v29.16b,v6.16b			/* v5 = (M1[0] mod 2^29) | ((M1[1] mod 2^29) << 29) */
+	str q2,[x0,16]
+	str q5,[x0,47536]
+	ldr q9,[x1,176]					/* M1[2] */
+	usra v9.2d,v30.2d,29				/* M1[2] = carry(M1[1]) + M1[2] */
+	usra v20.2d,v17.2d,29				/* T1[4]' += carry(T1[3]) */
+	and v13.16b,v9.16b,v7.16b			/* M1[2] mod 2^29 */
+	ldr q28,[x1,192]				/* M1[3] */
+	usra v28.2d,v9.2d,29				/* M1[3] = carry(M1[2]) + M1[3] */
+	shl v16.2d,v13.2d,58				/* (M1[2] mod 2^29) << 58 */
+	ushr v3.2d,v13.2d,6				/* (M1[2] mod 2^29) >> 6 */
+	and v10.16b,v28.16b,v7.16b			/* M1[3] mod 2^29 */
+	orr v27.16b,v14.16b,v16.16b			/* v5 | ((M1[2] mod 2^29) << 58) */
+	shl v29.2d,v10.2d,23				/* (M1[3] mod 2^29) << 23 */
+	ldr q6,[x1,208]					/* M1[4] */
+	usra v6.2d,v28.2d,29				/* M1[4] = carry(M1[3]) + M1[4] */
+	orr v2.16b,v3.16b,v29.16b			/* v6 = ((M1[2] mod 2^29) >> 6) | ((M1[3] mod 2^29) << 23) */
+	and v5.16b,v6.16b,v7.16b			/* M1[4] mod 2^29 */
+	ldr q30,[x1,224]				/* M1[5] */
+	usra v30.2d,v6.2d,29				/* M1[5] = carry(M1[4]) + M1[5] */
+	shl v17.2d,v5.2d,52				/* (M1[4] mod 2^29) << 52 */
+	ushr v9.2d,v5.2d,12				/* (M1[4] mod 2^29) >> 12 */
+	and v13.16b,v30.16b,v7.16b			/* M1[5] mod 2^29 */
+	orr v14.16b,v2.16b,v17.16b			/* v6 | ((M1[4] mod 2^29) << 52) */
+	shl v16.2d,v13.2d,17				/* (M1[5] mod 2^29) << 17 */
+	ldr q10,[x1,240]				/* M1[6] */
+	usra v10.2d,v30.2d,29				/* M1[6] = carry(M1[5]) + M1[6] */
+	zip1 v28.2d,v27.2d,v14.2d
+	orr v3.16b,v9.16b,v16.16b			/* v7 = ((M1[4] mod 2^29) >> 12) | ((M1[5] mod 2^29) << 17) */
+	zip2 v29.2d,v27.2d,v14.2d
+	and v6.16b,v10.16b,v7.16b			/* M1[6] mod 2^29 */
+	str q28,[x0,32]
+	ldr q5,[x1,256]					/* M1[7] */
+	usra v5.2d,v10.2d,29				/* M1[7] = carry(M1[6]) + M1[7] */
+	str q29,[x0,47552]
+	shl v2.2d,v6.2d,46				/* (M1[6] mod 2^29) << 46 */
+	ushr v17.2d,v6.2d,18				/* (M1[6] mod 2^29) >> 18 */
+	and v13.16b,v5.16b,v7.16b			/* M1[7] mod 2^29 */
+	orr v30.16b,v3.16b,v2.16b			/* v7 | ((M1[6] mod 2^29) << 46) */
+	shl v9.2d,v13.2d,11				/* (M1[7] mod 2^29) << 11 */
+	usra v4.2d,v5.2d,29				/* M1[8]' = carry(M1[7]) + M1[8]' */
+	orr v16.16b,v17.16b,v9.16b			/* v8 = ((M1[6] mod 2^29) >> 18) | ((M1[7] mod 2^29) << 11) */
+	shl v27.2d,v4.2d,40				/* M1[8]' << 40 */
+	usra v22.2d,v19.2d,29				/* T1[5]' += carry(T1[4]) */
+	orr v14.16b,v16.16b,v27.16b			/* v8 | (M1[8]' << 40) */
+	usra v24.2d,v21.2d,29				/* T1[6]' += carry(T1[5]) */
+	zip1 v28.2d,v30.2d,v14.2d
+	zip2 v10.2d,v30.2d,v14.2d
+	usra v26.2d,v23.2d,29				/* T1[7]' += carry(T1[6]) */
+	str q28,[x0,48]
+	str q10,[x0,47568]
+	usra v0.2d,v25.2d,29				/* T1[8]' += carry(T1[7]) */
+	shrn v29.2s,v31.2d,23				/* carry(T1[8]), narrowed */
+	and v6.16b,v0.16b,v1.16b			/* T1[8]'' = T1[8]' mod 2^23 */
+	umlal v8.2d,v29.2s,v12.2s			/* T1[0]' += 19*carry(T1[8]) */
+	shrn v3.2s,v0.2d,23				/* carry(T1[8]'), narrowed */
+	umlal v8.2d,v3.2s,v12.2s			/* T1[0]' += 19*carry(T1[8]') */
+	and v2.16b,v8.16b,v7.16b			/* T1[0]' mod 2^29 */
+	usra v11.2d,v8.2d,29				/* T1[1]' = carry(T1[0]') + T1[1]' */
+	and v13.16b,v11.16b,v7.16b			/* T1[1]' mod 2^29 */
+	usra v15.2d,v11.2d,29				/* T1[2]' = carry(T1[1]') + T1[2]' */
+	shl v5.2d,v13.2d,29				/* (T1[1]' mod 2^29) << 29 */
+	and v17.16b,v15.16b,v7.16b			/* T1[2]' mod 2^29 */
+	orr v9.16b,v2.16b,v5.16b			/* v9 = (T1[0]' mod 2^29) | ((T1[1]' mod 2^29) << 29) */
+	shl v4.2d,v17.2d,58				/* (T1[2]' mod 2^29) << 58 */
+	ushr v19.2d,v17.2d,6				/* (T1[2]' mod 2^29) >> 6 */
+	orr v16.16b,v9.16b,v4.16b			/* v9 | ((T1[2]' mod 2^29) << 58) */
+	usra v18.2d,v15.2d,29				/* T1[3]' = carry(T1[2]') + T1[3]' */
+	and v27.16b,v18.16b,v7.16b			/* T1[3]' mod 2^29 */
+	usra v20.2d,v18.2d,29				/* T1[4]' = carry(T1[3]') + T1[4]' */
+	shl v21.2d,v27.2d,23				/* (T1[3]' mod 2^29) << 23 */
+	and v30.16b,v20.16b,v7.16b			/* T1[4]' mod 2^29 */
+	orr v14.16b,v19.16b,v21.16b			/* v10 = ((T1[2]' mod 2^29) >> 6) | ((T1[3]' mod 2^29) << 23) */
+	shl v23.2d,v30.2d,52				/* (T1[4]' mod 2^29) << 52 */
+	ushr v28.2d,v30.2d,12				/* (T1[4]' mod 2^29) >> 12 */
+	orr v10.16b,v14.16b,v23.16b			/* v10 | ((T1[4]' mod 2^29) << 52) */
+	usra v22.2d,v20.2d,29				/* T1[5]' = carry(T1[4]') + T1[5]' */
+	zip1 v25.2d,v16.2d,v10.2d
+	zip2 v31.2d,v16.2d,v10.2d
+	and v1.16b,v22.16b,v7.16b			/* T1[5]' mod 2^29 */
+	usra v24.2d,v22.2d,29				/* T1[6]' = carry(T1[5]') + T1[6]' */
+	str q25,[x0,64]
+	shl v29.2d,v1.2d,17				/* (T1[5]' mod 2^29) << 17 */
+	str q31,[x0,47584]
+	and v0.16b,v24.16b,v7.16b			/* T1[6]' mod 2^29 */
+	orr v3.16b,v28.16b,v29.16b			/* v11 = ((T1[4]' mod 2^29) >> 12) | ((T1[5]' mod 2^29) << 17) */
+	shl v12.2d,v0.2d,46				/* (T1[6]' mod 2^29) << 46 */
+	ushr v8.2d,v0.2d,18				/* (T1[6]' mod 2^29) >> 18 */
+	orr v11.16b,v3.16b,v12.16b			/* v11 | ((T1[6]' mod 2^29) << 46) */
+	usra v26.2d,v24.2d,29				/* T1[7]' = carry(T1[6]') + T1[7]' */
+	and v13.16b,v26.16b,v7.16b			/* T1[7]' mod 2^29 */
+	usra v6.2d,v26.2d,29				/* T1[8]'' = carry(T1[7]') + T1[8]'' */
+	shl v2.2d,v13.2d,11				/* (T1[7]' mod 2^29) << 11 */
+	shl v5.2d,v6.2d,40				/* T1[8]'' << 40 */
+	orr v17.16b,v8.16b,v2.16b			/* v12 = ((T1[6]' mod 2^29) >> 18) | ((T1[7]' mod 2^29) << 11) */
+	orr v9.16b,v17.16b,v5.16b			/* v12 | (T1[8]'' << 40) */
+	zip1 v4.2d,v11.2d,v9.2d
+	zip2 v15.2d,v11.2d,v9.2d
+	str q4,[x0,80]
+	str q15,[x0,47600]
 .Ledlanes_neon_store_key_entry.1:
 	ret
 	.cfi_endproc
@@ -22876,11 +22961,11 @@ edlanes_neon_store_key_entry:
 /*
  * build_keys(tables, flags, scratch, keys)
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 2 x 9 x 33 x 128 bytes
+ *   out   tables: 2 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^29.04
  *   in    keys: 64 bytes
- * Stack: 4736 bytes. Instructions: 158. Predicted on neoverse-n1: 863117 cycles.
+ * Stack: 4736 bytes. Instructions: 157. Predicted on neoverse-n1: 1344944 cycles.
  */
 	.section .text.edlanes_neon_build_keys, "ax", @progbits
 	.p2align 6
@@ -22987,8 +23072,8 @@ edlanes_neon_build_keys:
 	ldr x9,[sp,.L_tables]
 	str x9,[sp,.L_table0]				/* table0 points to tables[0][0] */
 
-	/* loop, 9 times */
-	mov x9,9
+	/* loop, 15 times */
+	mov x9,15
 	str x9,[sp,.L_rounds_left6]
 .Ledlanes_neon_build_keys.6:
 	ldr x0,[sp,.L_scratch]
@@ -23049,7 +23134,7 @@ edlanes_neon_build_keys:
 	add x1,sp,.L_product
 	bl edlanes_neon_invert				/* product = 1/product */
 	ldr x9,[sp,.L_table0]
-	add x9,x9,4096					/* table0[32] */
+	add x9,x9,3072					/* table0[32] */
 	str x9,[sp,.L_entry3]				/* entry3 points to table0[32] */
 
 	/* loop, 33 times */
@@ -23104,7 +23189,7 @@ edlanes_neon_build_keys:
 	sub x9,x9,720					/* on to multiple1[-1] */
 	str x9,[sp,.L_multiple1]
 	ldr x9,[sp,.L_entry3]
-	sub x9,x9,128					/* on to entry3[-1] */
+	sub x9,x9,96					/* on to entry3[-1] */
 	str x9,[sp,.L_entry3]
 	b .Ledlanes_neon_build_keys.11			/* end of the loop */
 .Ledlanes_neon_build_keys.14:
@@ -23113,8 +23198,8 @@ edlanes_neon_build_keys:
 	str x9,[sp,.L_rounds_left6]
 	b.eq .Ledlanes_neon_build_keys.15		/* the last round ends here */
 
-	/* loop, 25 times */
-	mov x9,25
+	/* loop, 13 times */
+	mov x9,13
 	str x9,[sp,.L_rounds_left5]
 .Ledlanes_neon_build_keys.16:
 	add x0,sp,.L_point
@@ -23124,8 +23209,7 @@ edlanes_neon_build_keys:
 	str x9,[sp,.L_rounds_left5]
 	b.ne .Ledlanes_neon_build_keys.16		/* end of the loop */
 	ldr x9,[sp,.L_table0]
-	add x9,x9,4096
-	add x9,x9,128					/* on to table0[1] */
+	add x9,x9,3168					/* on to table0[1] */
 	str x9,[sp,.L_table0]
 	b .Ledlanes_neon_build_keys.6			/* end of the loop */
 .Ledlanes_neon_build_keys.15:
@@ -23225,13 +23309,13 @@ edlanes_neon_recode_key:
 	ushr v29.2d,v25.2d,48				/* rest[3] >> 48 */
 	xtn v30.2s,v27.2d				/* v1 - sign(((raised mod 2^6) - 32)), narrowed */
 	str q28,[sp,.L_rest+2*16]			/* rest[2] = (rest[2] >> 48) | (rest[3] << 16) */
-	ldr q31,[x0,.Lpool.entry_of_128_bytes_narrow]
-	umull v1.2d,v30.2s,v31.2s			/* 128*(v1 - sign(((raised mod 2^6) - 32))) */
+	ldr q31,[x0,.Lpool.entry_of_96_bytes_narrow]
+	umull v1.2d,v30.2s,v31.2s			/* 96*(v1 - sign(((raised mod 2^6) - 32))) */
 	str q29,[sp,.L_rest+3*16]			/* rest[3] = rest[3] >> 48 */
 	ushr v0.2d,v9.2d,6				/* raised >> 6 */
 	ushr v2.2d,v9.2d,12				/* raised >> 12 */
 	and v4.16b,v0.16b,v12.16b			/* (raised >> 6) mod 2^6 */
-	orr v5.16b,v1.16b,v22.16b			/* v2 = (128*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
+	orr v5.16b,v1.16b,v22.16b			/* v2 = (96*(v1 - sign(((raised mod 2^6) - 32)))) | (((raised mod 2^6) - 32) & top_bit) */
 	and v8.16b,v2.16b,v12.16b			/* (raised >> 12) mod 2^6 */
 	sub v3.2d,v4.2d,v14.2d				/* ((raised >> 6) mod 2^6) - 32 */
 	str q5,[x1]					/* chunk0[0] = v2 */
@@ -23246,19 +23330,19 @@ edlanes_neon_recode_key:
 	sub v15.2d,v16.2d,v13.2d			/* v7 = v6 - sign((((raised >> 12) mod 2^6) - 32)) */
 	xtn v23.2s,v18.2d				/* v4, narrowed */
 	xtn v24.2s,v15.2d				/* v7, narrowed */
-	umull v19.2d,v23.2s,v31.2s			/* 128*v4 */
+	umull v19.2d,v23.2s,v31.2s			/* 96*v4 */
 	ushr v20.2d,v9.2d,18				/* raised >> 18 */
-	umull v26.2d,v24.2s,v31.2s			/* 128*v7 */
+	umull v26.2d,v24.2s,v31.2s			/* 96*v7 */
 	ushr v25.2d,v9.2d,24				/* raised >> 24 */
 	and v27.16b,v20.16b,v12.16b			/* (raised >> 18) mod 2^6 */
 	and v28.16b,v25.16b,v12.16b			/* (raised >> 24) mod 2^6 */
-	orr v30.16b,v19.16b,v11.16b			/* v5 = (128*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
+	orr v30.16b,v19.16b,v11.16b			/* v5 = (96*v4) | ((((raised >> 6) mod 2^6) - 32) & top_bit) */
 	sub v29.2d,v27.2d,v14.2d			/* ((raised >> 18) mod 2^6) - 32 */
-	orr v0.16b,v26.16b,v6.16b			/* (128*v7) | v8 */
+	orr v0.16b,v26.16b,v6.16b			/* (96*v7) | v8 */
 	sub v1.2d,v28.2d,v14.2d				/* ((raised >> 24) mod 2^6) - 32 */
 	str q30,[x1,16]					/* chunk0[1] = v5 */
 	cmlt v22.2d,v29.2d,0				/* sign((((raised >> 18) mod 2^6) - 32)) */
-	str q0,[x1,32]					/* chunk0[2] = (128*v7) | v8 */
+	str q0,[x1,32]					/* chunk0[2] = (96*v7) | v8 */
 	and v2.16b,v29.16b,v21.16b			/* v11 = (((raised >> 18) mod 2^6) - 32) & top_bit */
 	eor v4.16b,v29.16b,v22.16b			/* v9 = (((raised >> 18) mod 2^6) - 32) ^ sign((((raised >> 18) mod 2^6) - 32)) */
 	cmlt v5.2d,v1.2d,0				/* sign((((raised >> 24) mod 2^6) - 32)) */
@@ -23269,44 +23353,44 @@ edlanes_neon_recode_key:
 	xtn v10.2s,v3.2d				/* v10, narrowed */
 	sub v16.2d,v7.2d,v5.2d				/* v13 = v12 - sign((((raised >> 24) mod 2^6) - 32)) */
 	and v13.16b,v17.16b,v12.16b			/* (raised >> 30) mod 2^6 */
-	umull v18.2d,v10.2s,v31.2s			/* 128*v10 */
+	umull v18.2d,v10.2s,v31.2s			/* 96*v10 */
 	xtn v15.2s,v16.2d				/* v13, narrowed */
 	sub v23.2d,v13.2d,v14.2d			/* ((raised >> 30) mod 2^6) - 32 */
-	umull v24.2d,v15.2s,v31.2s			/* 128*v13 */
+	umull v24.2d,v15.2s,v31.2s			/* 96*v13 */
 	ushr v20.2d,v9.2d,36				/* raised >> 36 */
 	cmlt v25.2d,v23.2d,0				/* sign((((raised >> 30) mod 2^6) - 32)) */
 	and v19.16b,v23.16b,v21.16b			/* v17 = (((raised >> 30) mod 2^6) - 32) & top_bit */
-	orr v11.16b,v18.16b,v2.16b			/* (128*v10) | v11 */
+	orr v11.16b,v18.16b,v2.16b			/* (96*v10) | v11 */
 	and v27.16b,v20.16b,v12.16b			/* (raised >> 36) mod 2^6 */
 	eor v26.16b,v23.16b,v25.16b			/* v15 = (((raised >> 30) mod 2^6) - 32) ^ sign((((raised >> 30) mod 2^6) - 32)) */
-	str q11,[x1,48]					/* chunk0[3] = (128*v10) | v11 */
-	orr v6.16b,v24.16b,v8.16b			/* (128*v13) | v14 */
+	str q11,[x1,48]					/* chunk0[3] = (96*v10) | v11 */
+	orr v6.16b,v24.16b,v8.16b			/* (96*v13) | v14 */
 	sub v28.2d,v26.2d,v25.2d			/* v16 = v15 - sign((((raised >> 30) mod 2^6) - 32)) */
 	sub v30.2d,v27.2d,v14.2d			/* ((raised >> 36) mod 2^6) - 32 */
-	str q6,[x1,64]					/* chunk0[4] = (128*v13) | v14 */
+	str q6,[x1,64]					/* chunk0[4] = (96*v13) | v14 */
 	xtn v0.2s,v28.2d				/* v16, narrowed */
 	cmlt v29.2d,v30.2d,0				/* sign((((raised >> 36) mod 2^6) - 32)) */
 	and v4.16b,v30.16b,v21.16b			/* v20 = (((raised >> 36) mod 2^6) - 32) & top_bit */
-	umull v22.2d,v0.2s,v31.2s			/* 128*v16 */
+	umull v22.2d,v0.2s,v31.2s			/* 96*v16 */
 	eor v1.16b,v30.16b,v29.16b			/* v18 = (((raised >> 36) mod 2^6) - 32) ^ sign((((raised >> 36) mod 2^6) - 32)) */
 	ushr v3.2d,v9.2d,42				/* raised >> 42 */
 	sub v7.2d,v1.2d,v29.2d				/* v19 = v18 - sign((((raised >> 36) mod 2^6) - 32)) */
 	and v5.16b,v3.16b,v12.16b			/* (raised >> 42) mod 2^6 */
-	orr v17.16b,v22.16b,v19.16b			/* (128*v16) | v17 */
+	orr v17.16b,v22.16b,v19.16b			/* (96*v16) | v17 */
 	xtn v10.2s,v7.2d				/* v19, narrowed */
 	sub v16.2d,v5.2d,v14.2d				/* ((raised >> 42) mod 2^6) - 32 */
-	umull v13.2d,v10.2s,v31.2s			/* 128*v19 */
-	str q17,[x1,80]					/* chunk0[5] = (128*v16) | v17 */
+	umull v13.2d,v10.2s,v31.2s			/* 96*v19 */
+	str q17,[x1,80]					/* chunk0[5] = (96*v16) | v17 */
 	cmlt v15.2d,v16.2d,0				/* sign((((raised >> 42) mod 2^6) - 32)) */
 	and v18.16b,v16.16b,v21.16b			/* v23 = (((raised >> 42) mod 2^6) - 32) & top_bit */
 	eor v2.16b,v16.16b,v15.16b			/* v21 = (((raised >> 42) mod 2^6) - 32) ^ sign((((raised >> 42) mod 2^6) - 32)) */
-	orr v20.16b,v13.16b,v4.16b			/* (128*v19) | v20 */
+	orr v20.16b,v13.16b,v4.16b			/* (96*v19) | v20 */
 	sub v23.2d,v2.2d,v15.2d				/* v22 = v21 - sign((((raised >> 42) mod 2^6) - 32)) */
-	str q20,[x1,96]					/* chunk0[6] = (128*v19) | v20 */
+	str q20,[x1,96]					/* chunk0[6] = (96*v19) | v20 */
 	xtn v11.2s,v23.2d				/* v22, narrowed */
-	umull v24.2d,v11.2s,v31.2s			/* 128*v22 */
-	orr v8.16b,v24.16b,v18.16b			/* (128*v22) | v23 */
-	str q8,[x1,112]					/* chunk0[7] = (128*v22) | v23 */
+	umull v24.2d,v11.2s,v31.2s			/* 96*v22 */
+	orr v8.16b,v24.16b,v18.16b			/* (96*v22) | v23 */
+	str q8,[x1,112]					/* chunk0[7] = (96*v22) | v23 */
 .Ledlanes_neon_recode_key.4:
 	ldr x9,[sp,.L_chunk0]
 	add x9,x9,128					/* on to chunk0[1] */
@@ -23324,7 +23408,7 @@ edlanes_neon_recode_key:
 /*
  * prefetch_key_entry(tables, digit)
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  * Stack: 0 bytes. Instructions: 9. Predicted on neoverse-n1: 2 cycles.
  */
@@ -23384,23 +23468,23 @@ edlanes_neon_constant_2:
 	.size edlanes_neon_constant_2, . - edlanes_neon_constant_2
 
 /*
- * take_base_entry(point, table, digit)
- * Starts a sum with the entry that `add_base_entry` would add.
+ * take_key_entry(point, tables, digits)
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^29.04
- *   in    table: 96 bytes
- *   in    digit: vector
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
  * Stack: 512 bytes. Instructions: 205. Predicted on neoverse-n1: 130 cycles.
  */
-	.section .text.edlanes_neon_take_base_entry, "ax", @progbits
+	.section .text.edlanes_neon_take_key_entry, "ax", @progbits
 	.p2align 6
-	.type edlanes_neon_take_base_entry, @function
-edlanes_neon_take_base_entry:
+	.type edlanes_neon_take_key_entry, @function
+edlanes_neon_take_key_entry:
 	.set .L_right_p, 16
 	.set .L_right_m, 160
 	.set .L_right_t, 304
 	.set .L_point, 448
-	.set .L_table, 456
-	.set .L_digit, 464
+	.set .L_tables, 456
+	.set .L_digits, 464
 	.cfi_startproc
 	hint 25						/* paciasp */
 	.cfi_window_save
@@ -23411,20 +23495,24 @@ edlanes_neon_take_base_entry:
 	.cfi_rel_offset x30, 8
 	mov x29,sp
 	str x0,[sp,.L_point]
-	str x1,[sp,.L_table]
-	str x2,[sp,.L_digit]
+	str x1,[sp,.L_tables]
+	str x2,[sp,.L_digits]
+	ldr x0,[sp,.L_tables]
+	ldr x1,[sp,.L_digits]
+	add x1,x1,32					/* digits[2] */
+	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[digits[2]] */
 
 	/* block: negate_niels_if */
-	/*   in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit */
-	/*        512, negative is digit */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
-.Ledlanes_neon_take_base_entry.0:
-	ldr x0,[sp,.L_digit]
-	ldr x1,[sp,.L_table]
+.Ledlanes_neon_take_key_entry.0:
+	ldr x0,[sp,.L_digits]
+	ldr x1,[sp,.L_tables]
 	adrp x2,edlanes_neon_pool
 	add x2,x2,:lo12:edlanes_neon_pool
-	ldr w3,[x0]					/* lane 0 of digit */
-	ldr w4,[x0,8]					/* lane 1 of digit */
+	ldr w3,[x0]					/* lane 0 of digits[0] */
+	ldr w4,[x0,8]					/* lane 1 of digits[0] */
 	add x5,x1,x3
 	add x6,x1,x4
 	ldr q0,[x5]
@@ -23465,8 +23553,8 @@ edlanes_neon_take_base_entry:
 	ushr v3.2d,v11.2d,52
 	and v4.16b,v28.16b,v16.16b			/* T1[0] */
 	shl v5.2d,v13.2d,12
-	ldr q10,[x0]					/* digit */
-	cmlt v19.2d,v10.2d,0				/* negative = sign(digit) */
+	ldr q10,[x0]					/* digits[0] */
+	cmlt v19.2d,v10.2d,0				/* negative = sign(digits[0]) */
 	ushr v6.2d,v13.2d,17
 	orr v7.16b,v3.16b,v5.16b
 	and v21.16b,v6.16b,v16.16b			/* P1[5] */
@@ -23487,131 +23575,127 @@ edlanes_neon_take_base_entry:
 	mov v10.16b,v17.16b				/* P1[0] */
 	bit v10.16b,v26.16b,v19.16b			/* P3[0] = negative ? M1[0] : P1[0] */
 	and v3.16b,v15.16b,v16.16b			/* P1[6] */
-	ushr v5.2d,v14.2d,40
+	ushr v5.2d,v14.2d,40				/* P1[8] */
 	/* store P3 */
 	str q10,[sp,.L_right_p+0*16]			/* right.p[0] = P3[0] */
 	ushr v6.2d,v18.2d,29
-	ldr q7,[x2,.Lpool.mask_23_bits]
-	and v8.16b,v5.16b,v7.16b			/* P1[8] */
-	and v13.16b,v6.16b,v16.16b			/* M1[1] */
-	ushr v4.2d,v18.2d,58
-	shl v27.2d,v20.2d,6
-	mov v29.16b,v23.16b				/* P1[1] */
-	bit v29.16b,v13.16b,v19.16b			/* P3[1] = negative ? M1[1] : P1[1] */
-	ushr v9.2d,v20.2d,23
+	ushr v7.2d,v18.2d,58
 	/* M3 = select(negative, P1, M1) */
 	bit v26.16b,v17.16b,v19.16b			/* M3[0] = negative ? P1[0] : M1[0] */
-	orr v12.16b,v4.16b,v27.16b
-	str q29,[sp,.L_right_p+1*16]			/* right.p[1] = P3[1] */
-	and v15.16b,v9.16b,v16.16b			/* M1[3] */
+	and v8.16b,v6.16b,v16.16b			/* M1[1] */
+	shl v13.2d,v20.2d,6
 	/* store M3 */
 	str q26,[sp,.L_right_m+0*16]			/* right.m[0] = M3[0] */
-	and v14.16b,v12.16b,v16.16b			/* M1[2] */
-	bit v13.16b,v23.16b,v19.16b			/* M3[1] = negative ? P1[1] : M1[1] */
-	ushr v10.2d,v20.2d,52
-	mov v5.16b,v31.16b				/* P1[3] */
-	bit v5.16b,v15.16b,v19.16b			/* P3[3] = negative ? M1[3] : P1[3] */
-	shl v6.2d,v22.2d,12
+	ushr v4.2d,v20.2d,23
+	mov v27.16b,v23.16b				/* P1[1] */
+	bit v27.16b,v8.16b,v19.16b			/* P3[1] = negative ? M1[1] : P1[1] */
+	orr v29.16b,v7.16b,v13.16b
+	bit v8.16b,v23.16b,v19.16b			/* M3[1] = negative ? P1[1] : M1[1] */
+	and v9.16b,v4.16b,v16.16b			/* M1[3] */
+	str q27,[sp,.L_right_p+1*16]			/* right.p[1] = P3[1] */
+	and v12.16b,v29.16b,v16.16b			/* M1[2] */
+	str q8,[sp,.L_right_m+1*16]			/* right.m[1] = M3[1] */
+	ushr v15.2d,v20.2d,52
+	mov v14.16b,v31.16b				/* P1[3] */
+	bit v14.16b,v9.16b,v19.16b			/* P3[3] = negative ? M1[3] : P1[3] */
+	shl v10.2d,v22.2d,12
 	mov v18.16b,v1.16b				/* P1[2] */
-	bit v18.16b,v14.16b,v19.16b			/* P3[2] = negative ? M1[2] : P1[2] */
+	bit v18.16b,v12.16b,v19.16b			/* P3[2] = negative ? M1[2] : P1[2] */
 	ushr v17.2d,v22.2d,17
-	str q5,[sp,.L_right_p+3*16]			/* right.p[3] = P3[3] */
-	orr v4.16b,v10.16b,v6.16b
+	str q14,[sp,.L_right_p+3*16]			/* right.p[3] = P3[3] */
+	orr v6.16b,v15.16b,v10.16b
 	str q18,[sp,.L_right_p+2*16]			/* right.p[2] = P3[2] */
-	and v27.16b,v17.16b,v16.16b			/* M1[5] */
-	str q13,[sp,.L_right_m+1*16]			/* right.m[1] = M3[1] */
-	and v29.16b,v4.16b,v16.16b			/* M1[4] */
-	bit v14.16b,v1.16b,v19.16b			/* M3[2] = negative ? P1[2] : M1[2] */
-	ushr v9.2d,v22.2d,46
-	mov v26.16b,v21.16b				/* P1[5] */
-	bit v26.16b,v27.16b,v19.16b			/* P3[5] = negative ? M1[5] : P1[5] */
-	shl v12.2d,v24.2d,18
-	mov v23.16b,v25.16b				/* P1[4] */
-	bit v23.16b,v29.16b,v19.16b			/* P3[4] = negative ? M1[4] : P1[4] */
-	ushr v20.2d,v24.2d,11
-	str q26,[sp,.L_right_p+5*16]			/* right.p[5] = P3[5] */
-	orr v5.16b,v9.16b,v12.16b
-	str q23,[sp,.L_right_p+4*16]			/* right.p[4] = P3[4] */
-	and v10.16b,v20.16b,v16.16b			/* M1[7] */
-	str q14,[sp,.L_right_m+2*16]			/* right.m[2] = M3[2] */
-	and v6.16b,v5.16b,v16.16b			/* M1[6] */
-	bit v15.16b,v31.16b,v19.16b			/* M3[3] = negative ? P1[3] : M1[3] */
-	ushr v18.2d,v24.2d,40
-	mov v17.16b,v11.16b				/* P1[7] */
-	bit v17.16b,v10.16b,v19.16b			/* P3[7] = negative ? M1[7] : P1[7] */
-	ushr v13.2d,v28.2d,29
-	mov v4.16b,v3.16b				/* P1[6] */
-	bit v4.16b,v6.16b,v19.16b			/* P3[6] = negative ? M1[6] : P1[6] */
-	and v1.16b,v18.16b,v7.16b			/* M1[8] */
-	str q17,[sp,.L_right_p+7*16]			/* right.p[7] = P3[7] */
-	and v22.16b,v13.16b,v16.16b			/* T1[1] */
-	str q4,[sp,.L_right_p+6*16]			/* right.p[6] = P3[6] */
-	ushr v26.2d,v28.2d,58
-	mov v9.16b,v8.16b				/* P1[8] */
-	bit v9.16b,v1.16b,v19.16b			/* P3[8] = negative ? M1[8] : P1[8] */
-	ldr q12,[x2,.Lpool.bias_3ffffffe]
-	sub v23.2d,v12.2d,v22.2d			/* t0[1] = bias_3ffffffe - T1[1] */
-	str q15,[sp,.L_right_m+3*16]			/* right.m[3] = M3[3] */
-	shl v20.2d,v30.2d,6
-	str q9,[sp,.L_right_p+8*16]			/* right.p[8] = P3[8] */
-	ushr v14.2d,v30.2d,23
-	bif v23.16b,v22.16b,v19.16b			/* T3[1] = negative ? t0[1] : T1[1] */
-	orr v5.16b,v26.16b,v20.16b
-	bit v29.16b,v25.16b,v19.16b			/* M3[4] = negative ? P1[4] : M1[4] */
-	and v31.16b,v14.16b,v16.16b			/* T1[3] */
-	str q23,[sp,.L_right_t+1*16]			/* right.t[1] = T3[1] */
-	and v24.16b,v5.16b,v16.16b			/* T1[2] */
-	str q29,[sp,.L_right_m+4*16]			/* right.m[4] = M3[4] */
-	sub v18.2d,v12.2d,v31.2d			/* t0[3] = bias_3ffffffe - T1[3] */
-	bit v27.16b,v21.16b,v19.16b			/* M3[5] = negative ? P1[5] : M1[5] */
-	sub v17.2d,v12.2d,v24.2d			/* t0[2] = bias_3ffffffe - T1[2] */
-	bit v6.16b,v3.16b,v19.16b			/* M3[6] = negative ? P1[6] : M1[6] */
-	ushr v13.2d,v30.2d,52
-	bif v18.16b,v31.16b,v19.16b			/* T3[3] = negative ? t0[3] : T1[3] */
-	shl v4.2d,v0.2d,12
-	bif v17.16b,v24.16b,v19.16b			/* T3[2] = negative ? t0[2] : T1[2] */
-	ushr v28.2d,v0.2d,17
-	str q18,[sp,.L_right_t+3*16]			/* right.t[3] = T3[3] */
-	orr v15.16b,v13.16b,v4.16b
-	str q17,[sp,.L_right_t+2*16]			/* right.t[2] = T3[2] */
-	and v9.16b,v28.16b,v16.16b			/* T1[5] */
-	str q27,[sp,.L_right_m+5*16]			/* right.m[5] = M3[5] */
-	and v22.16b,v15.16b,v16.16b			/* T1[4] */
-	str q6,[sp,.L_right_m+6*16]			/* right.m[6] = M3[6] */
-	sub v26.2d,v12.2d,v9.2d				/* t0[5] = bias_3ffffffe - T1[5] */
-	bit v10.16b,v11.16b,v19.16b			/* M3[7] = negative ? P1[7] : M1[7] */
-	sub v20.2d,v12.2d,v22.2d			/* t0[4] = bias_3ffffffe - T1[4] */
-	bit v1.16b,v8.16b,v19.16b			/* M3[8] = negative ? P1[8] : M1[8] */
-	ushr v25.2d,v0.2d,46
-	bif v26.16b,v9.16b,v19.16b			/* T3[5] = negative ? t0[5] : T1[5] */
-	shl v14.2d,v2.2d,18
-	bif v20.16b,v22.16b,v19.16b			/* T3[4] = negative ? t0[4] : T1[4] */
-	ushr v23.2d,v2.2d,11
-	str q26,[sp,.L_right_t+5*16]			/* right.t[5] = T3[5] */
-	orr v5.16b,v25.16b,v14.16b
-	str q20,[sp,.L_right_t+4*16]			/* right.t[4] = T3[4] */
-	and v29.16b,v23.16b,v16.16b			/* T1[7] */
-	str q10,[sp,.L_right_m+7*16]			/* right.m[7] = M3[7] */
-	and v21.16b,v5.16b,v16.16b			/* T1[6] */
-	str q1,[sp,.L_right_m+8*16]			/* right.m[8] = M3[8] */
-	sub v3.2d,v12.2d,v29.2d				/* t0[7] = bias_3ffffffe - T1[7] */
-	sub v30.2d,v12.2d,v21.2d			/* t0[6] = bias_3ffffffe - T1[6] */
-	ushr v31.2d,v2.2d,40
-	bif v3.16b,v29.16b,v19.16b			/* T3[7] = negative ? t0[7] : T1[7] */
-	bif v30.16b,v21.16b,v19.16b			/* T3[6] = negative ? t0[6] : T1[6] */
-	and v24.16b,v31.16b,v7.16b			/* T1[8] */
-	str q3,[sp,.L_right_t+7*16]			/* right.t[7] = T3[7] */
-	str q30,[sp,.L_right_t+6*16]			/* right.t[6] = T3[6] */
-	ldr q18,[x2,.Lpool.bias_fffffe]
-	sub v13.2d,v18.2d,v24.2d			/* t0[8] = bias_fffffe - T1[8] */
-	bif v13.16b,v24.16b,v19.16b			/* T3[8] = negative ? t0[8] : T1[8] */
-	str q13,[sp,.L_right_t+8*16]			/* right.t[8] = T3[8] */
-.Ledlanes_neon_take_base_entry.1:
+	and v26.16b,v17.16b,v16.16b			/* M1[5] */
+	bit v12.16b,v1.16b,v19.16b			/* M3[2] = negative ? P1[2] : M1[2] */
+	and v7.16b,v6.16b,v16.16b			/* M1[4] */
+	bit v9.16b,v31.16b,v19.16b			/* M3[3] = negative ? P1[3] : M1[3] */
+	ushr v13.2d,v22.2d,46
+	mov v23.16b,v21.16b				/* P1[5] */
+	bit v23.16b,v26.16b,v19.16b			/* P3[5] = negative ? M1[5] : P1[5] */
+	shl v4.2d,v24.2d,18
+	mov v27.16b,v25.16b				/* P1[4] */
+	bit v27.16b,v7.16b,v19.16b			/* P3[4] = negative ? M1[4] : P1[4] */
+	ushr v29.2d,v24.2d,11
+	str q23,[sp,.L_right_p+5*16]			/* right.p[5] = P3[5] */
+	orr v8.16b,v13.16b,v4.16b
+	str q27,[sp,.L_right_p+4*16]			/* right.p[4] = P3[4] */
+	and v20.16b,v29.16b,v16.16b			/* M1[7] */
+	str q12,[sp,.L_right_m+2*16]			/* right.m[2] = M3[2] */
+	and v14.16b,v8.16b,v16.16b			/* M1[6] */
+	str q9,[sp,.L_right_m+3*16]			/* right.m[3] = M3[3] */
+	ushr v15.2d,v24.2d,40				/* M1[8] */
+	mov v10.16b,v11.16b				/* P1[7] */
+	bit v10.16b,v20.16b,v19.16b			/* P3[7] = negative ? M1[7] : P1[7] */
+	ushr v18.2d,v28.2d,29
+	mov v17.16b,v3.16b				/* P1[6] */
+	bit v17.16b,v14.16b,v19.16b			/* P3[6] = negative ? M1[6] : P1[6] */
+	ushr v1.2d,v28.2d,58
+	str q10,[sp,.L_right_p+7*16]			/* right.p[7] = P3[7] */
+	and v6.16b,v18.16b,v16.16b			/* T1[1] */
+	str q17,[sp,.L_right_p+6*16]			/* right.p[6] = P3[6] */
+	shl v31.2d,v30.2d,6
+	mov v22.16b,v5.16b				/* P1[8] */
+	bit v22.16b,v15.16b,v19.16b			/* P3[8] = negative ? M1[8] : P1[8] */
+	ldr q23,[x2,.Lpool.bias_3ffffffe]
+	sub v13.2d,v23.2d,v6.2d				/* t0[1] = bias_3ffffffe - T1[1] */
+	bit v7.16b,v25.16b,v19.16b			/* M3[4] = negative ? P1[4] : M1[4] */
+	orr v4.16b,v1.16b,v31.16b
+	str q22,[sp,.L_right_p+8*16]			/* right.p[8] = P3[8] */
+	ushr v27.2d,v30.2d,23
+	bif v13.16b,v6.16b,v19.16b			/* T3[1] = negative ? t0[1] : T1[1] */
+	and v29.16b,v4.16b,v16.16b			/* T1[2] */
+	str q7,[sp,.L_right_m+4*16]			/* right.m[4] = M3[4] */
+	and v12.16b,v27.16b,v16.16b			/* T1[3] */
+	str q13,[sp,.L_right_t+1*16]			/* right.t[1] = T3[1] */
+	sub v8.2d,v23.2d,v29.2d				/* t0[2] = bias_3ffffffe - T1[2] */
+	bit v26.16b,v21.16b,v19.16b			/* M3[5] = negative ? P1[5] : M1[5] */
+	sub v9.2d,v23.2d,v12.2d				/* t0[3] = bias_3ffffffe - T1[3] */
+	bit v14.16b,v3.16b,v19.16b			/* M3[6] = negative ? P1[6] : M1[6] */
+	ushr v24.2d,v30.2d,52
+	bif v8.16b,v29.16b,v19.16b			/* T3[2] = negative ? t0[2] : T1[2] */
+	shl v28.2d,v0.2d,12
+	bif v9.16b,v12.16b,v19.16b			/* T3[3] = negative ? t0[3] : T1[3] */
+	ushr v10.2d,v0.2d,17
+	str q8,[sp,.L_right_t+2*16]			/* right.t[2] = T3[2] */
+	orr v18.16b,v24.16b,v28.16b
+	str q9,[sp,.L_right_t+3*16]			/* right.t[3] = T3[3] */
+	and v17.16b,v10.16b,v16.16b			/* T1[5] */
+	str q26,[sp,.L_right_m+5*16]			/* right.m[5] = M3[5] */
+	and v25.16b,v18.16b,v16.16b			/* T1[4] */
+	str q14,[sp,.L_right_m+6*16]			/* right.m[6] = M3[6] */
+	sub v1.2d,v23.2d,v17.2d				/* t0[5] = bias_3ffffffe - T1[5] */
+	bit v20.16b,v11.16b,v19.16b			/* M3[7] = negative ? P1[7] : M1[7] */
+	sub v31.2d,v23.2d,v25.2d			/* t0[4] = bias_3ffffffe - T1[4] */
+	bit v15.16b,v5.16b,v19.16b			/* M3[8] = negative ? P1[8] : M1[8] */
+	ushr v22.2d,v0.2d,46
+	bif v1.16b,v17.16b,v19.16b			/* T3[5] = negative ? t0[5] : T1[5] */
+	shl v6.2d,v2.2d,18
+	bif v31.16b,v25.16b,v19.16b			/* T3[4] = negative ? t0[4] : T1[4] */
+	ushr v4.2d,v2.2d,11
+	str q1,[sp,.L_right_t+5*16]			/* right.t[5] = T3[5] */
+	orr v7.16b,v22.16b,v6.16b
+	str q31,[sp,.L_right_t+4*16]			/* right.t[4] = T3[4] */
+	and v27.16b,v4.16b,v16.16b			/* T1[7] */
+	str q20,[sp,.L_right_m+7*16]			/* right.m[7] = M3[7] */
+	and v13.16b,v7.16b,v16.16b			/* T1[6] */
+	str q15,[sp,.L_right_m+8*16]			/* right.m[8] = M3[8] */
+	sub v21.2d,v23.2d,v27.2d			/* t0[7] = bias_3ffffffe - T1[7] */
+	sub v3.2d,v23.2d,v13.2d				/* t0[6] = bias_3ffffffe - T1[6] */
+	ushr v30.2d,v2.2d,40				/* T1[8] */
+	bif v21.16b,v27.16b,v19.16b			/* T3[7] = negative ? t0[7] : T1[7] */
+	bif v3.16b,v13.16b,v19.16b			/* T3[6] = negative ? t0[6] : T1[6] */
+	ldr q29,[x2,.Lpool.bias_fffffe]
+	sub v12.2d,v29.2d,v30.2d			/* t0[8] = bias_fffffe - T1[8] */
+	str q21,[sp,.L_right_t+7*16]			/* right.t[7] = T3[7] */
+	str q3,[sp,.L_right_t+6*16]			/* right.t[6] = T3[6] */
+	bif v12.16b,v30.16b,v19.16b			/* T3[8] = negative ? t0[8] : T1[8] */
+	str q12,[sp,.L_right_t+8*16]			/* right.t[8] = T3[8] */
+.Ledlanes_neon_take_key_entry.1:
 
 	/* formula: lift_niels */
 	/*   in:  P1 is right.p, M1 is right.m, T1 is right.t */
 	/*   out: E3 is point.e, F3 is point.f, G3 is point.g, H3 is point.h */
-.Ledlanes_neon_take_base_entry.2:
+.Ledlanes_neon_take_key_entry.2:
 	ldr x0,[sp,.L_point]				/* E3 */
 	add x1,sp,.L_right_p				/* P1 */
 	add x2,sp,.L_right_m				/* M1 */
@@ -23627,7 +23711,7 @@ edlanes_neon_take_base_entry:
 	ldr x0,[sp,.L_point]
 	add x0,x0,288					/* G3, in point.g */
 	bl edlanes_neon_constant_2			/* G3 = 2 */
-.Ledlanes_neon_take_base_entry.3:
+.Ledlanes_neon_take_key_entry.3:
 	/* end of lift_niels */
 	ldp x29,x30,[sp]
 	.cfi_restore x29
@@ -23638,15 +23722,15 @@ edlanes_neon_take_base_entry:
 	.cfi_window_save
 	ret
 	.cfi_endproc
-	.size edlanes_neon_take_base_entry, . - edlanes_neon_take_base_entry
+	.size edlanes_neon_take_key_entry, . - edlanes_neon_take_key_entry
 
 /*
  * add_key_entry(point, tables, digits)
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
- * Stack: 1984 bytes. Instructions: 970. Predicted on neoverse-n1: 820 cycles.
+ * Stack: 1984 bytes. Instructions: 994. Predicted on neoverse-n1: 837 cycles.
  */
 	.section .text.edlanes_neon_add_key_entry, "ax", @progbits
 	.p2align 6
@@ -23685,8 +23769,8 @@ edlanes_neon_add_key_entry:
 	/* block: prepare beside the look-up */
 	/*   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
 	/*   out: P3 is left.p, M3 is left.m, Z3 is left.z, T3 is left.t */
-	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 288, T1 is tables at */
-	/*        digits[0] from bit 576, negative is digits[0] */
+	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
+	/*        digits[0] from bit 512, negative is digits[0] */
 	/*   out: P3 is right.p, M3 is right.m, T3 is right.t */
 .Ledlanes_neon_add_key_entry.0:
 	ldr x0,[sp,.L_digits]
@@ -24462,200 +24546,224 @@ edlanes_neon_add_key_entry:
 	str q24,[sp,.L_left_z+3*16]			/* left.z[3] = Z3[3]' */
 	umlal v12.2d,v16.2s,v25.2s			/* Z3.col6 += F1[5]*G1[1] */
 	usra v22.2d,v10.2d,29				/* Z3[4] += carry(Z3[3]) */
-	ldr q7,[x6,32]
 	umlal v26.2d,v16.2s,v23.2s			/* Z3.col7 += F1[5]*G1[2] */
-	xtn v24.2s,v3.2d				/* Z3.col14', narrowed */
-	ldr q10,[x7,32]
+	xtn v7.2s,v3.2d					/* Z3.col14', narrowed */
 	umlal v28.2d,v6.2s,v11.2s			/* Z3.col8 += F1[2]*G1[6] */
-	and v3.16b,v22.16b,v30.16b			/* Z3[4]' = Z3[4] mod 2^29 */
-	ldr q6,[x6,48]
-	umlal v14.2d,v24.2s,v15.2s			/* Z3[5] = Z3.col5 + 1216*Z3.col14' */
+	and v24.16b,v22.16b,v30.16b			/* Z3[4]' = Z3[4] mod 2^29 */
+	umlal v14.2d,v7.2s,v15.2s			/* Z3[5] = Z3.col5 + 1216*Z3.col14' */
 	usra v1.2d,v13.2d,29				/* Z3.col15 += carry(Z3.col14) */
-	ldr q11,[x7,48]
-	ldr q24,[sp,.L_spill+34*16]			/* reload F1[6] */
-	umlal v12.2d,v24.2s,v17.2s			/* Z3.col6 += F1[6]*G1[0] */
-	str q3,[sp,.L_left_z+4*16]			/* left.z[4] = Z3[4]' */
-	umlal v26.2d,v24.2s,v25.2s			/* Z3.col7 += F1[6]*G1[1] */
-	and v13.16b,v1.16b,v30.16b			/* Z3.col15' = Z3.col15 mod 2^29 */
-	ldr q3,[x6,64]
+	ldr q10,[sp,.L_spill+34*16]			/* reload F1[6] */
+	umlal v12.2d,v10.2s,v17.2s			/* Z3.col6 += F1[6]*G1[0] */
+	str q24,[sp,.L_left_z+4*16]			/* left.z[4] = Z3[4]' */
+	umlal v26.2d,v10.2s,v25.2s			/* Z3.col7 += F1[6]*G1[1] */
+	and v3.16b,v1.16b,v30.16b			/* Z3.col15' = Z3.col15 mod 2^29 */
+	ldr q6,[x6,32]
 	umlal v28.2d,v19.2s,v5.2s			/* Z3.col8 += F1[3]*G1[5] */
-	ushr v19.2d,v1.2d,29				/* carry(Z3.col15) = Z3.col15 >> 29 */
-	ldr q5,[x7,64]
+	ushr v11.2d,v1.2d,29				/* carry(Z3.col15) = Z3.col15 >> 29 */
+	ldr q7,[x7,32]
 	usra v14.2d,v22.2d,29				/* Z3[5] += carry(Z3[4]) */
-	xtn v1.2s,v13.2d				/* Z3.col15', narrowed */
-	umlal v19.2d,v29.2s,v4.2s			/* Z3.col16 += carry(Z3.col15) */
-	zip1 v22.2d,v27.2d,v20.2d
-	ldr q13,[x6,80]
-	umlal v12.2d,v1.2s,v15.2s			/* Z3[6] = Z3.col6 + 1216*Z3.col15' */
-	and v4.16b,v14.16b,v30.16b			/* Z3[5]' = Z3[5] mod 2^29 */
+	xtn v13.2s,v3.2d				/* Z3.col15', narrowed */
+	ldr q24,[x6,48]
+	umlal v11.2d,v29.2s,v4.2s			/* Z3.col16 += carry(Z3.col15) */
+	zip1 v19.2d,v27.2d,v20.2d
+	ldr q5,[x7,48]
+	umlal v12.2d,v13.2s,v15.2s			/* Z3[6] = Z3.col6 + 1216*Z3.col15' */
+	and v1.16b,v14.16b,v30.16b			/* Z3[5]' = Z3[5] mod 2^29 */
 	umlal v26.2d,v9.2s,v17.2s			/* Z3.col7 += F1[7]*G1[0] */
-	zip2 v1.2d,v27.2d,v20.2d
-	ldr q27,[x7,80]
+	zip2 v22.2d,v27.2d,v20.2d
 	umlal v28.2d,v2.2s,v18.2s			/* Z3.col8 += F1[4]*G1[4] */
-	str q4,[sp,.L_left_z+5*16]			/* left.z[5] = Z3[5]' */
-	and v20.16b,v19.16b,v30.16b			/* Z3.col16' = Z3.col16 mod 2^29 */
-	zip1 v2.2d,v0.2d,v8.2d
-	ldr q18,[x6,96]
+	str q1,[sp,.L_left_z+5*16]			/* left.z[5] = Z3[5]' */
+	and v3.16b,v11.16b,v30.16b			/* Z3.col16' = Z3.col16 mod 2^29 */
+	zip1 v4.2d,v0.2d,v8.2d
 	usra v12.2d,v14.2d,29				/* Z3[6] += carry(Z3[5]) */
-	zip2 v4.2d,v0.2d,v8.2d
-	ldr q14,[x7,96]
-	xtn v0.2s,v20.2d				/* Z3.col16', narrowed */
-	zip1 v8.2d,v7.2d,v10.2d
+	zip2 v13.2d,v0.2d,v8.2d
+	xtn v27.2s,v3.2d				/* Z3.col16', narrowed */
+	and v20.16b,v19.16b,v30.16b			/* P1[0] */
 	umlal v28.2d,v16.2s,v21.2s			/* Z3.col8 += F1[5]*G1[3] */
-	and v20.16b,v12.16b,v30.16b			/* Z3[6]' = Z3[6] mod 2^29 */
-	umlal v26.2d,v0.2s,v15.2s			/* Z3[7] = Z3.col7 + 1216*Z3.col16' */
-	shrn v16.2s,v19.2d,29				/* carry(Z3.col16), narrowed */
-	str q20,[sp,.L_left_z+6*16]			/* left.z[6] = Z3[6]' */
-	ldr q21,[x2,.Lpool.mask_32_bits]
-	and v0.16b,v22.16b,v21.16b			/* P1[0] */
-	ushr v19.2d,v22.2d,32				/* P1[1] */
-	and v20.16b,v1.16b,v21.16b			/* P1[2] */
-	umlal v28.2d,v24.2s,v23.2s			/* Z3.col8 += F1[6]*G1[2] */
-	ushr v22.2d,v1.2d,32				/* P1[3] */
+	and v2.16b,v12.16b,v30.16b			/* Z3[6]' = Z3[6] mod 2^29 */
+	umlal v26.2d,v27.2s,v15.2s			/* Z3[7] = Z3.col7 + 1216*Z3.col16' */
+	shrn v18.2s,v11.2d,29				/* carry(Z3.col16), narrowed */
+	str q2,[sp,.L_left_z+6*16]			/* left.z[6] = Z3[6]' */
+	zip1 v1.2d,v6.2d,v7.2d
+	ushr v14.2d,v19.2d,29
+	zip2 v0.2d,v6.2d,v7.2d
+	ldr q8,[x6,64]
+	umlal v28.2d,v10.2s,v23.2s			/* Z3.col8 += F1[6]*G1[2] */
+	ushr v3.2d,v19.2d,58
+	ldr q16,[x7,64]
 	usra v26.2d,v12.2d,29				/* Z3[7] += carry(Z3[6]) */
-	and v24.16b,v2.16b,v21.16b			/* P1[4] */
-	ushr v23.2d,v2.2d,32				/* P1[5] */
-	and v1.16b,v4.16b,v21.16b			/* P1[6] */
-	and v12.16b,v26.16b,v30.16b			/* Z3[7]' = Z3[7] mod 2^29 */
-	and v2.16b,v8.16b,v21.16b			/* P1[8] */
+	and v21.16b,v14.16b,v30.16b			/* P1[1] */
+	ldr q27,[x6,80]
+	shl v11.2d,v22.2d,6
+	zip1 v2.2d,v24.2d,v5.2d
+	ldr q6,[x7,80]
+	and v7.16b,v26.16b,v30.16b			/* Z3[7]' = Z3[7] mod 2^29 */
+	zip2 v10.2d,v24.2d,v5.2d
 	umlal v28.2d,v9.2s,v25.2s			/* Z3.col8 += F1[7]*G1[1] */
-	ushr v9.2d,v4.2d,32				/* P1[7] */
-	str q12,[sp,.L_left_z+7*16]			/* left.z[7] = Z3[7]' */
-	zip2 v25.2d,v7.2d,v10.2d
-	ushr v4.2d,v8.2d,32				/* M1[0] */
+	orr v23.16b,v3.16b,v11.16b
+	str q7,[sp,.L_left_z+7*16]			/* left.z[7] = Z3[7]' */
+	and v19.16b,v23.16b,v30.16b			/* P1[2] */
 	umlal v28.2d,v29.2s,v17.2s			/* Z3.col8 += F1[8]*G1[0] */
-	umlal v28.2d,v16.2s,v15.2s			/* Z3[8] = Z3.col8 + 1216*carry(Z3.col16) */
+	umlal v28.2d,v18.2s,v15.2s			/* Z3[8] = Z3.col8 + 1216*carry(Z3.col16) */
 	usra v28.2d,v26.2d,29				/* Z3[8] += carry(Z3[7]) */
 	ldr q12,[x2,.Lpool.mask_23_bits]
-	and v7.16b,v28.16b,v12.16b			/* Z3[8]' = Z3[8] mod 2^23 */
-	ushr v10.2d,v28.2d,23				/* carry(Z3[8]) = Z3[8] >> 23 */
-	str q7,[sp,.L_left_z+8*16]			/* left.z[8] = Z3[8]' */
-	ldr q8,[sp,.L_spill+8*16]			/* reload Z3[0]' */
-	add v29.2d,v8.2d,v10.2d				/* Z3[0]' += carry(Z3[8]) */
-	add v17.2d,v10.2d,v10.2d			/* 2*carry(Z3[8]) */
-	shl v16.2d,v10.2d,4				/* carry(Z3[8]) << 4 */
-	add v15.2d,v29.2d,v17.2d			/* Z3[0]' += (2*carry(Z3[8])) */
-	add v26.2d,v15.2d,v16.2d			/* Z3[0]' += (carry(Z3[8]) << 4) */
-	and v12.16b,v26.16b,v30.16b			/* Z3[0]'' = Z3[0]' mod 2^29 */
-	usra v31.2d,v26.2d,29				/* Z3[1]' += carry(Z3[0]') */
-	str q12,[sp,.L_left_z+0*16]			/* left.z[0] = Z3[0]'' */
+	and v14.16b,v28.16b,v12.16b			/* Z3[8]' = Z3[8] mod 2^23 */
+	ushr v24.2d,v28.2d,23				/* carry(Z3[8]) = Z3[8] >> 23 */
+	str q14,[sp,.L_left_z+8*16]			/* left.z[8] = Z3[8]' */
+	ldr q5,[sp,.L_spill+8*16]			/* reload Z3[0]' */
+	add v9.2d,v5.2d,v24.2d				/* Z3[0]' += carry(Z3[8]) */
+	add v25.2d,v24.2d,v24.2d			/* 2*carry(Z3[8]) */
+	shl v3.2d,v24.2d,4				/* carry(Z3[8]) << 4 */
+	add v11.2d,v9.2d,v25.2d				/* Z3[0]' += (2*carry(Z3[8])) */
+	add v7.2d,v11.2d,v3.2d				/* Z3[0]' += (carry(Z3[8]) << 4) */
+	and v23.16b,v7.16b,v30.16b			/* Z3[0]'' = Z3[0]' mod 2^29 */
+	usra v31.2d,v7.2d,29				/* Z3[1]' += carry(Z3[0]') */
+	str q23,[sp,.L_left_z+0*16]			/* left.z[0] = Z3[0]'' */
 	str q31,[sp,.L_left_z+1*16]			/* left.z[1] = Z3[1]' */
-	zip1 v28.2d,v6.2d,v11.2d
-	zip2 v7.2d,v6.2d,v11.2d
-	zip1 v8.2d,v3.2d,v5.2d
-	and v10.16b,v25.16b,v21.16b			/* M1[1] */
-	and v29.16b,v28.16b,v21.16b			/* M1[3] */
-	ushr v17.2d,v25.2d,32				/* M1[2] */
-	and v15.16b,v7.16b,v21.16b			/* M1[5] */
-	ushr v16.2d,v28.2d,32				/* M1[4] */
-	and v30.16b,v8.16b,v21.16b			/* M1[7] */
-	ushr v26.2d,v7.2d,32				/* M1[6] */
-	zip2 v12.2d,v3.2d,v5.2d
-	ushr v31.2d,v8.2d,32				/* M1[8] */
-	zip1 v6.2d,v13.2d,v27.2d
-	zip2 v11.2d,v13.2d,v27.2d
-	zip1 v25.2d,v18.2d,v14.2d
-	zip2 v28.2d,v18.2d,v14.2d
-	and v7.16b,v12.16b,v21.16b			/* T1[0] */
-	ushr v3.2d,v12.2d,32				/* T1[1] */
-	and v5.16b,v6.16b,v21.16b			/* T1[2] */
+	and v29.16b,v1.16b,v30.16b			/* M1[0] */
+	ushr v17.2d,v22.2d,23
+	zip1 v18.2d,v8.2d,v16.2d
+	ushr v15.2d,v22.2d,52
+	zip2 v26.2d,v8.2d,v16.2d
+	and v12.16b,v17.16b,v30.16b			/* P1[3] */
+	zip1 v28.2d,v27.2d,v6.2d
+	shl v14.2d,v4.2d,12
+	zip2 v5.2d,v27.2d,v6.2d
+	ushr v24.2d,v4.2d,17
+	and v9.16b,v18.16b,v30.16b			/* T1[0] */
+	orr v25.16b,v15.16b,v14.16b
+	ldr q11,[x0]					/* digits[0] */
+	cmlt v3.2d,v11.2d,0				/* negative = sign(digits[0]) */
+	and v7.16b,v24.16b,v30.16b			/* P1[5] */
+	and v23.16b,v25.16b,v30.16b			/* P1[4] */
 	/* t0 = -T1 */
-	ldr q8,[x2,.Lpool.bias_3fffffda]
-	sub v13.2d,v8.2d,v7.2d				/* t0[0] = bias_3fffffda - T1[0] */
-	and v27.16b,v11.16b,v21.16b			/* T1[4] */
-	ldr q18,[x2,.Lpool.bias_3ffffffe]
-	sub v14.2d,v18.2d,v3.2d				/* t0[1] = bias_3ffffffe - T1[1] */
-	sub v12.2d,v18.2d,v5.2d				/* t0[2] = bias_3ffffffe - T1[2] */
-	ushr v8.2d,v6.2d,32				/* T1[3] */
-	sub v6.2d,v18.2d,v27.2d				/* t0[4] = bias_3ffffffe - T1[4] */
-	ushr v11.2d,v11.2d,32				/* T1[5] */
-	str q2,[sp,.L_spill+8*16]			/* spill P1[8] */
-	and v2.16b,v25.16b,v21.16b			/* T1[6] */
-	str q31,[sp,.L_spill+22*16]			/* spill M1[8] */
-	sub v31.2d,v18.2d,v8.2d				/* t0[3] = bias_3ffffffe - T1[3] */
-	and v28.16b,v28.16b,v21.16b			/* T1[8] */
-	sub v21.2d,v18.2d,v11.2d			/* t0[5] = bias_3ffffffe - T1[5] */
-	str q9,[sp,.L_spill+23*16]			/* spill P1[7] */
-	sub v9.2d,v18.2d,v2.2d				/* t0[6] = bias_3ffffffe - T1[6] */
-	ushr v25.2d,v25.2d,32				/* T1[7] */
-	str q30,[sp,.L_spill+26*16]			/* spill M1[7] */
-	ldr q30,[x2,.Lpool.bias_fffffe]
-	sub v30.2d,v30.2d,v28.2d			/* t0[8] = bias_fffffe - T1[8] */
-	str q1,[sp,.L_spill+34*16]			/* spill P1[6] */
-	ldr q1,[x0]					/* digits[0] */
-	cmlt v1.2d,v1.2d,0				/* negative = sign(digits[0]) */
-	sub v18.2d,v18.2d,v25.2d			/* t0[7] = bias_3ffffffe - T1[7] */
+	ldr q31,[x2,.Lpool.bias_3fffffda]
+	sub v22.2d,v31.2d,v9.2d				/* t0[0] = bias_3fffffda - T1[0] */
+	ushr v8.2d,v4.2d,46
+	shl v16.2d,v13.2d,18
 	/* T3 = select(negative, t0, T1) */
-	bif v13.16b,v7.16b,v1.16b			/* T3[0] = negative ? t0[0] : T1[0] */
-	bif v14.16b,v3.16b,v1.16b			/* T3[1] = negative ? t0[1] : T1[1] */
-	bif v12.16b,v5.16b,v1.16b			/* T3[2] = negative ? t0[2] : T1[2] */
-	bif v31.16b,v8.16b,v1.16b			/* T3[3] = negative ? t0[3] : T1[3] */
-	str q13,[sp,.L_right_t+0*16]			/* right.t[0] = T3[0] */
-	str q14,[sp,.L_right_t+1*16]			/* right.t[1] = T3[1] */
-	str q12,[sp,.L_right_t+2*16]			/* right.t[2] = T3[2] */
-	str q31,[sp,.L_right_t+3*16]			/* right.t[3] = T3[3] */
-	bif v6.16b,v27.16b,v1.16b			/* T3[4] = negative ? t0[4] : T1[4] */
-	bif v21.16b,v11.16b,v1.16b			/* T3[5] = negative ? t0[5] : T1[5] */
-	bif v9.16b,v2.16b,v1.16b			/* T3[6] = negative ? t0[6] : T1[6] */
-	bif v18.16b,v25.16b,v1.16b			/* T3[7] = negative ? t0[7] : T1[7] */
-	str q6,[sp,.L_right_t+4*16]			/* right.t[4] = T3[4] */
-	str q21,[sp,.L_right_t+5*16]			/* right.t[5] = T3[5] */
-	str q9,[sp,.L_right_t+6*16]			/* right.t[6] = T3[6] */
-	str q18,[sp,.L_right_t+7*16]			/* right.t[7] = T3[7] */
-	bif v30.16b,v28.16b,v1.16b			/* T3[8] = negative ? t0[8] : T1[8] */
+	bif v22.16b,v9.16b,v3.16b			/* T3[0] = negative ? t0[0] : T1[0] */
+	ushr v17.2d,v13.2d,11
+	orr v27.16b,v8.16b,v16.16b
+	str q22,[sp,.L_right_t+0*16]			/* right.t[0] = T3[0] */
+	and v6.16b,v17.16b,v30.16b			/* P1[7] */
 	/* P3 = select(negative, M1, P1) */
-	mov v7.16b,v0.16b				/* P1[0] */
-	bit v7.16b,v4.16b,v1.16b			/* P3[0] = negative ? M1[0] : P1[0] */
-	mov v3.16b,v19.16b				/* P1[1] */
-	bit v3.16b,v10.16b,v1.16b			/* P3[1] = negative ? M1[1] : P1[1] */
-	mov v5.16b,v20.16b				/* P1[2] */
-	bit v5.16b,v17.16b,v1.16b			/* P3[2] = negative ? M1[2] : P1[2] */
-	str q30,[sp,.L_right_t+8*16]			/* right.t[8] = T3[8] */
-	str q7,[sp,.L_right_p+0*16]			/* right.p[0] = P3[0] */
-	str q3,[sp,.L_right_p+1*16]			/* right.p[1] = P3[1] */
-	str q5,[sp,.L_right_p+2*16]			/* right.p[2] = P3[2] */
-	mov v8.16b,v22.16b				/* P1[3] */
-	bit v8.16b,v29.16b,v1.16b			/* P3[3] = negative ? M1[3] : P1[3] */
-	mov v13.16b,v24.16b				/* P1[4] */
-	bit v13.16b,v16.16b,v1.16b			/* P3[4] = negative ? M1[4] : P1[4] */
-	mov v14.16b,v23.16b				/* P1[5] */
-	bit v14.16b,v15.16b,v1.16b			/* P3[5] = negative ? M1[5] : P1[5] */
-	ldr q12,[sp,.L_spill+34*16]			/* reload P1[6] */
-	bit v12.16b,v26.16b,v1.16b			/* P3[6] = negative ? M1[6] : P1[6] */
-	str q8,[sp,.L_right_p+3*16]			/* right.p[3] = P3[3] */
-	str q13,[sp,.L_right_p+4*16]			/* right.p[4] = P3[4] */
-	str q14,[sp,.L_right_p+5*16]			/* right.p[5] = P3[5] */
-	str q12,[sp,.L_right_p+6*16]			/* right.p[6] = P3[6] */
-	ldr q31,[sp,.L_spill+26*16]			/* reload M1[7] */
-	ldr q27,[sp,.L_spill+23*16]			/* reload P1[7] */
-	bit v27.16b,v31.16b,v1.16b			/* P3[7] = negative ? M1[7] : P1[7] */
-	ldr q11,[sp,.L_spill+22*16]			/* reload M1[8] */
-	ldr q2,[sp,.L_spill+8*16]			/* reload P1[8] */
-	bit v2.16b,v11.16b,v1.16b			/* P3[8] = negative ? M1[8] : P1[8] */
+	mov v15.16b,v20.16b				/* P1[0] */
+	bit v15.16b,v29.16b,v3.16b			/* P3[0] = negative ? M1[0] : P1[0] */
+	and v14.16b,v27.16b,v30.16b			/* P1[6] */
+	ushr v11.2d,v13.2d,40				/* P1[8] */
+	str q15,[sp,.L_right_p+0*16]			/* right.p[0] = P3[0] */
+	ushr v24.2d,v1.2d,29
+	ushr v25.2d,v1.2d,58
 	/* M3 = select(negative, P1, M1) */
-	bit v4.16b,v0.16b,v1.16b			/* M3[0] = negative ? P1[0] : M1[0] */
-	bit v10.16b,v19.16b,v1.16b			/* M3[1] = negative ? P1[1] : M1[1] */
-	str q27,[sp,.L_right_p+7*16]			/* right.p[7] = P3[7] */
-	str q2,[sp,.L_right_p+8*16]			/* right.p[8] = P3[8] */
-	str q4,[sp,.L_right_m+0*16]			/* right.m[0] = M3[0] */
-	str q10,[sp,.L_right_m+1*16]			/* right.m[1] = M3[1] */
-	bit v17.16b,v20.16b,v1.16b			/* M3[2] = negative ? P1[2] : M1[2] */
-	bit v29.16b,v22.16b,v1.16b			/* M3[3] = negative ? P1[3] : M1[3] */
-	bit v16.16b,v24.16b,v1.16b			/* M3[4] = negative ? P1[4] : M1[4] */
-	bit v15.16b,v23.16b,v1.16b			/* M3[5] = negative ? P1[5] : M1[5] */
+	bit v29.16b,v20.16b,v3.16b			/* M3[0] = negative ? P1[0] : M1[0] */
+	and v31.16b,v24.16b,v30.16b			/* M1[1] */
+	shl v4.2d,v0.2d,6
+	str q29,[sp,.L_right_m+0*16]			/* right.m[0] = M3[0] */
+	ushr v9.2d,v0.2d,23
+	mov v8.16b,v21.16b				/* P1[1] */
+	bit v8.16b,v31.16b,v3.16b			/* P3[1] = negative ? M1[1] : P1[1] */
+	orr v16.16b,v25.16b,v4.16b
+	bit v31.16b,v21.16b,v3.16b			/* M3[1] = negative ? P1[1] : M1[1] */
+	and v22.16b,v9.16b,v30.16b			/* M1[3] */
+	str q8,[sp,.L_right_p+1*16]			/* right.p[1] = P3[1] */
+	and v17.16b,v16.16b,v30.16b			/* M1[2] */
+	str q31,[sp,.L_right_m+1*16]			/* right.m[1] = M3[1] */
+	ushr v27.2d,v0.2d,52
+	mov v13.16b,v12.16b				/* P1[3] */
+	bit v13.16b,v22.16b,v3.16b			/* P3[3] = negative ? M1[3] : P1[3] */
+	shl v15.2d,v2.2d,12
+	mov v1.16b,v19.16b				/* P1[2] */
+	bit v1.16b,v17.16b,v3.16b			/* P3[2] = negative ? M1[2] : P1[2] */
+	ushr v20.2d,v2.2d,17
+	str q13,[sp,.L_right_p+3*16]			/* right.p[3] = P3[3] */
+	orr v24.16b,v27.16b,v15.16b
+	str q1,[sp,.L_right_p+2*16]			/* right.p[2] = P3[2] */
+	and v29.16b,v20.16b,v30.16b			/* M1[5] */
+	bit v17.16b,v19.16b,v3.16b			/* M3[2] = negative ? P1[2] : M1[2] */
+	and v25.16b,v24.16b,v30.16b			/* M1[4] */
+	bit v22.16b,v12.16b,v3.16b			/* M3[3] = negative ? P1[3] : M1[3] */
+	ushr v4.2d,v2.2d,46
+	mov v21.16b,v7.16b				/* P1[5] */
+	bit v21.16b,v29.16b,v3.16b			/* P3[5] = negative ? M1[5] : P1[5] */
+	shl v9.2d,v10.2d,18
+	mov v8.16b,v23.16b				/* P1[4] */
+	bit v8.16b,v25.16b,v3.16b			/* P3[4] = negative ? M1[4] : P1[4] */
+	ushr v16.2d,v10.2d,11
+	str q21,[sp,.L_right_p+5*16]			/* right.p[5] = P3[5] */
+	orr v31.16b,v4.16b,v9.16b
+	str q8,[sp,.L_right_p+4*16]			/* right.p[4] = P3[4] */
+	and v0.16b,v16.16b,v30.16b			/* M1[7] */
 	str q17,[sp,.L_right_m+2*16]			/* right.m[2] = M3[2] */
-	str q29,[sp,.L_right_m+3*16]			/* right.m[3] = M3[3] */
-	str q16,[sp,.L_right_m+4*16]			/* right.m[4] = M3[4] */
-	str q15,[sp,.L_right_m+5*16]			/* right.m[5] = M3[5] */
-	ldr q25,[sp,.L_spill+34*16]			/* reload P1[6] */
-	bit v26.16b,v25.16b,v1.16b			/* M3[6] = negative ? P1[6] : M1[6] */
-	ldr q6,[sp,.L_spill+23*16]			/* reload P1[7] */
-	bit v31.16b,v6.16b,v1.16b			/* M3[7] = negative ? P1[7] : M1[7] */
-	ldr q21,[sp,.L_spill+8*16]			/* reload P1[8] */
-	bit v11.16b,v21.16b,v1.16b			/* M3[8] = negative ? P1[8] : M1[8] */
-	str q26,[sp,.L_right_m+6*16]			/* right.m[6] = M3[6] */
-	str q31,[sp,.L_right_m+7*16]			/* right.m[7] = M3[7] */
-	str q11,[sp,.L_right_m+8*16]			/* right.m[8] = M3[8] */
+	and v13.16b,v31.16b,v30.16b			/* M1[6] */
+	str q22,[sp,.L_right_m+3*16]			/* right.m[3] = M3[3] */
+	ushr v27.2d,v10.2d,40				/* M1[8] */
+	mov v15.16b,v6.16b				/* P1[7] */
+	bit v15.16b,v0.16b,v3.16b			/* P3[7] = negative ? M1[7] : P1[7] */
+	ushr v1.2d,v18.2d,29
+	mov v20.16b,v14.16b				/* P1[6] */
+	bit v20.16b,v13.16b,v3.16b			/* P3[6] = negative ? M1[6] : P1[6] */
+	ushr v19.2d,v18.2d,58
+	str q15,[sp,.L_right_p+7*16]			/* right.p[7] = P3[7] */
+	and v24.16b,v1.16b,v30.16b			/* T1[1] */
+	str q20,[sp,.L_right_p+6*16]			/* right.p[6] = P3[6] */
+	shl v12.2d,v26.2d,6
+	mov v2.16b,v11.16b				/* P1[8] */
+	bit v2.16b,v27.16b,v3.16b			/* P3[8] = negative ? M1[8] : P1[8] */
+	ldr q21,[x2,.Lpool.bias_3ffffffe]
+	sub v4.2d,v21.2d,v24.2d				/* t0[1] = bias_3ffffffe - T1[1] */
+	bit v25.16b,v23.16b,v3.16b			/* M3[4] = negative ? P1[4] : M1[4] */
+	orr v9.16b,v19.16b,v12.16b
+	str q2,[sp,.L_right_p+8*16]			/* right.p[8] = P3[8] */
+	ushr v8.2d,v26.2d,23
+	bif v4.16b,v24.16b,v3.16b			/* T3[1] = negative ? t0[1] : T1[1] */
+	and v16.16b,v9.16b,v30.16b			/* T1[2] */
+	str q25,[sp,.L_right_m+4*16]			/* right.m[4] = M3[4] */
+	and v17.16b,v8.16b,v30.16b			/* T1[3] */
+	str q4,[sp,.L_right_t+1*16]			/* right.t[1] = T3[1] */
+	sub v31.2d,v21.2d,v16.2d			/* t0[2] = bias_3ffffffe - T1[2] */
+	bit v29.16b,v7.16b,v3.16b			/* M3[5] = negative ? P1[5] : M1[5] */
+	sub v22.2d,v21.2d,v17.2d			/* t0[3] = bias_3ffffffe - T1[3] */
+	bit v13.16b,v14.16b,v3.16b			/* M3[6] = negative ? P1[6] : M1[6] */
+	ushr v10.2d,v26.2d,52
+	bif v31.16b,v16.16b,v3.16b			/* T3[2] = negative ? t0[2] : T1[2] */
+	shl v18.2d,v28.2d,12
+	bif v22.16b,v17.16b,v3.16b			/* T3[3] = negative ? t0[3] : T1[3] */
+	ushr v15.2d,v28.2d,17
+	str q31,[sp,.L_right_t+2*16]			/* right.t[2] = T3[2] */
+	orr v1.16b,v10.16b,v18.16b
+	str q22,[sp,.L_right_t+3*16]			/* right.t[3] = T3[3] */
+	and v20.16b,v15.16b,v30.16b			/* T1[5] */
+	str q29,[sp,.L_right_m+5*16]			/* right.m[5] = M3[5] */
+	and v23.16b,v1.16b,v30.16b			/* T1[4] */
+	str q13,[sp,.L_right_m+6*16]			/* right.m[6] = M3[6] */
+	sub v19.2d,v21.2d,v20.2d			/* t0[5] = bias_3ffffffe - T1[5] */
+	bit v0.16b,v6.16b,v3.16b			/* M3[7] = negative ? P1[7] : M1[7] */
+	sub v12.2d,v21.2d,v23.2d			/* t0[4] = bias_3ffffffe - T1[4] */
+	bit v27.16b,v11.16b,v3.16b			/* M3[8] = negative ? P1[8] : M1[8] */
+	ushr v2.2d,v28.2d,46
+	bif v19.16b,v20.16b,v3.16b			/* T3[5] = negative ? t0[5] : T1[5] */
+	shl v24.2d,v5.2d,18
+	bif v12.16b,v23.16b,v3.16b			/* T3[4] = negative ? t0[4] : T1[4] */
+	ushr v9.2d,v5.2d,11
+	str q19,[sp,.L_right_t+5*16]			/* right.t[5] = T3[5] */
+	orr v25.16b,v2.16b,v24.16b
+	str q12,[sp,.L_right_t+4*16]			/* right.t[4] = T3[4] */
+	and v8.16b,v9.16b,v30.16b			/* T1[7] */
+	str q0,[sp,.L_right_m+7*16]			/* right.m[7] = M3[7] */
+	and v4.16b,v25.16b,v30.16b			/* T1[6] */
+	str q27,[sp,.L_right_m+8*16]			/* right.m[8] = M3[8] */
+	sub v7.2d,v21.2d,v8.2d				/* t0[7] = bias_3ffffffe - T1[7] */
+	sub v14.2d,v21.2d,v4.2d				/* t0[6] = bias_3ffffffe - T1[6] */
+	ushr v26.2d,v5.2d,40				/* T1[8] */
+	bif v7.16b,v8.16b,v3.16b			/* T3[7] = negative ? t0[7] : T1[7] */
+	bif v14.16b,v4.16b,v3.16b			/* T3[6] = negative ? t0[6] : T1[6] */
+	ldr q16,[x2,.Lpool.bias_fffffe]
+	sub v17.2d,v16.2d,v26.2d			/* t0[8] = bias_fffffe - T1[8] */
+	str q7,[sp,.L_right_t+7*16]			/* right.t[7] = T3[7] */
+	str q14,[sp,.L_right_t+6*16]			/* right.t[6] = T3[6] */
+	bif v17.16b,v26.16b,v3.16b			/* T3[8] = negative ? t0[8] : T1[8] */
+	str q17,[sp,.L_right_t+8*16]			/* right.t[8] = T3[8] */
 .Ledlanes_neon_add_key_entry.1:
 	ldr x0,[sp,.L_point]
 	add x1,sp,.L_left
@@ -24678,8 +24786,8 @@ edlanes_neon_add_key_entry:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
- * Stack: 5184 bytes. Instructions: 389. Predicted on neoverse-n1: 78146 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 5056 bytes. Instructions: 290. Predicted on neoverse-n1: 71096 cycles.
  */
 	.section .text.edlanes_neon_start_known, "ax", @progbits
 	.p2align 6
@@ -24703,39 +24811,26 @@ edlanes_neon_start_known:
 	.set .L_source0, 2912
 	.set .L_target1, 2920
 	.set .L_rounds_left2, 2928
-	.set .L_table3, 2936
-	.set .L_digit4, 2944
+	.set .L_digit3, 2936
+	.set .L_rounds_left4, 2944
 	.set .L_rounds_left5, 2952
-	.set .L_digit6, 2960
-	.set .L_rounds_left7, 2968
+	.set .L_table6, 2960
+	.set .L_digit7, 2968
 	.set .L_rounds_left8, 2976
-	.set .L_digit9, 2984
-	.set .L_rounds_left10, 2992
+	.set .L_rounds_left9, 2984
+	.set .L_digit10, 2992
 	.set .L_rounds_left11, 3000
-	.set .L_table12, 3008
+	.set .L_rounds_left12, 3008
 	.set .L_digit13, 3016
 	.set .L_rounds_left14, 3024
-	.set .L_rounds_left15, 3032
+	.set .L_table15, 3032
 	.set .L_digit16, 3040
 	.set .L_rounds_left17, 3048
-	.set .L_rounds_left18, 3056
-	.set .L_table19, 3064
-	.set .L_digit20, 3072
-	.set .L_rounds_left21, 3080
-	.set .L_rounds_left22, 3088
-	.set .L_digit23, 3096
-	.set .L_rounds_left24, 3104
-	.set .L_rounds_left25, 3112
-	.set .L_table26, 3120
-	.set .L_digit27, 3128
-	.set .L_rounds_left28, 3136
-	.set .L_digit29, 3144
-	.set .L_rounds_left30, 3152
 	.cfi_startproc
 	hint 25						/* paciasp */
 	.cfi_window_save
-	sub sp,sp,3200
-	.cfi_adjust_cfa_offset 3200
+	sub sp,sp,3072
+	.cfi_adjust_cfa_offset 3072
 	stp x29,x30,[sp]
 	.cfi_rel_offset x29, 0
 	.cfi_rel_offset x30, 8
@@ -24758,13 +24853,13 @@ edlanes_neon_start_known:
 	add x0,sp,.L_plain
 	add x1,sp,.L_h
 	bl edlanes_neon_recode_key			/* plain = the signed digits of h */
-	add x9,sp,.L_plain+4*16
-	str x9,[sp,.L_source0]				/* source0 points to plain[4] */
+	add x9,sp,.L_plain+2*16
+	str x9,[sp,.L_source0]				/* source0 points to plain[2] */
 	add x9,sp,.L_aimed+0*16
 	str x9,[sp,.L_target1]				/* target1 points to aimed[0] */
 
-	/* loop, 5 times */
-	mov x9,5
+	/* loop, 3 times */
+	mov x9,3
 	str x9,[sp,.L_rounds_left2]
 .Ledlanes_neon_start_known.0:
 
@@ -24774,50 +24869,80 @@ edlanes_neon_start_known:
 	adrp x1,edlanes_neon_pool
 	add x1,x1,:lo12:edlanes_neon_pool
 	ldr x2,[sp,.L_target1]
-	ldr q0,[x0,640]					/* source0[40] */
+	ldr q0,[x0,672]					/* source0[42] */
 	ldr q1,[sp,.L_offset+0*16]			/* offset[0] */
-	add v2.2d,v0.2d,v1.2d				/* source0[40] + offset[0] */
-	ldr q3,[x0,560]					/* source0[35] */
-	add v4.2d,v3.2d,v1.2d				/* source0[35] + offset[0] */
-	ldr q5,[x0,480]					/* source0[30] */
-	add v6.2d,v5.2d,v1.2d				/* source0[30] + offset[0] */
-	ldr q7,[x0,400]					/* source0[25] */
-	add v8.2d,v7.2d,v1.2d				/* source0[25] + offset[0] */
-	ldr q9,[x0,320]					/* source0[20] */
-	add v10.2d,v9.2d,v1.2d				/* source0[20] + offset[0] */
-	ldr q11,[x0,240]				/* source0[15] */
-	add v12.2d,v11.2d,v1.2d				/* source0[15] + offset[0] */
-	ldr q13,[x0,160]				/* source0[10] */
-	add v14.2d,v13.2d,v1.2d				/* source0[10] + offset[0] */
-	ldr q15,[x0,80]					/* source0[5] */
-	add v16.2d,v15.2d,v1.2d				/* source0[5] + offset[0] */
-	ldr q17,[x1,.Lpool.number_33792]
-	add v18.2d,v2.2d,v17.2d				/* (source0[40] + offset[0]) + 33792 */
-	ldr q19,[x1,.Lpool.number_29568]
-	add v20.2d,v4.2d,v19.2d				/* (source0[35] + offset[0]) + 29568 */
-	ldr q21,[x1,.Lpool.number_25344]
-	add v22.2d,v6.2d,v21.2d				/* (source0[30] + offset[0]) + 25344 */
-	ldr q23,[x1,.Lpool.number_21120]
-	add v24.2d,v8.2d,v23.2d				/* (source0[25] + offset[0]) + 21120 */
-	ldr q25,[x1,.Lpool.number_16896]
-	add v26.2d,v10.2d,v25.2d			/* (source0[20] + offset[0]) + 16896 */
-	ldr q27,[x1,.Lpool.number_12672]
-	add v28.2d,v12.2d,v27.2d			/* (source0[15] + offset[0]) + 12672 */
-	ldr q29,[x1,.Lpool.number_8448]
-	add v30.2d,v14.2d,v29.2d			/* (source0[10] + offset[0]) + 8448 */
-	ldr q31,[x1,.Lpool.number_4224]
-	add v0.2d,v16.2d,v31.2d				/* (source0[5] + offset[0]) + 4224 */
-	ldr q3,[x0]					/* source0 */
-	add v5.2d,v3.2d,v1.2d				/* source0 + offset[0] */
-	str q18,[x2]					/* target1[0] = (source0[40] + offset[0]) + 33792 */
-	str q20,[x2,16]					/* target1[1] = (source0[35] + offset[0]) + 29568 */
-	str q22,[x2,32]					/* target1[2] = (source0[30] + offset[0]) + 25344 */
-	str q24,[x2,48]					/* target1[3] = (source0[25] + offset[0]) + 21120 */
-	str q26,[x2,64]					/* target1[4] = (source0[20] + offset[0]) + 16896 */
-	str q28,[x2,80]					/* target1[5] = (source0[15] + offset[0]) + 12672 */
-	str q30,[x2,96]					/* target1[6] = (source0[10] + offset[0]) + 8448 */
-	str q0,[x2,112]					/* target1[7] = (source0[5] + offset[0]) + 4224 */
-	str q5,[x2,128]					/* target1[8] = source0 + offset[0] */
+	add v2.2d,v0.2d,v1.2d				/* source0[42] + offset[0] */
+	ldr q3,[x0,624]					/* source0[39] */
+	add v4.2d,v3.2d,v1.2d				/* source0[39] + offset[0] */
+	ldr q5,[x0,576]					/* source0[36] */
+	add v6.2d,v5.2d,v1.2d				/* source0[36] + offset[0] */
+	ldr q7,[x0,528]					/* source0[33] */
+	add v8.2d,v7.2d,v1.2d				/* source0[33] + offset[0] */
+	ldr q9,[x0,480]					/* source0[30] */
+	add v10.2d,v9.2d,v1.2d				/* source0[30] + offset[0] */
+	ldr q11,[x0,432]				/* source0[27] */
+	add v12.2d,v11.2d,v1.2d				/* source0[27] + offset[0] */
+	ldr q13,[x0,384]				/* source0[24] */
+	add v14.2d,v13.2d,v1.2d				/* source0[24] + offset[0] */
+	ldr q15,[x0,336]				/* source0[21] */
+	add v16.2d,v15.2d,v1.2d				/* source0[21] + offset[0] */
+	ldr q17,[x0,288]				/* source0[18] */
+	add v18.2d,v17.2d,v1.2d				/* source0[18] + offset[0] */
+	ldr q19,[x0,240]				/* source0[15] */
+	add v20.2d,v19.2d,v1.2d				/* source0[15] + offset[0] */
+	ldr q21,[x0,192]				/* source0[12] */
+	add v22.2d,v21.2d,v1.2d				/* source0[12] + offset[0] */
+	ldr q23,[x0,144]				/* source0[9] */
+	add v24.2d,v23.2d,v1.2d				/* source0[9] + offset[0] */
+	ldr q25,[x0,96]					/* source0[6] */
+	add v26.2d,v25.2d,v1.2d				/* source0[6] + offset[0] */
+	ldr q27,[x1,.Lpool.number_44352]
+	add v28.2d,v2.2d,v27.2d				/* (source0[42] + offset[0]) + 44352 */
+	ldr q29,[x1,.Lpool.number_41184]
+	add v30.2d,v4.2d,v29.2d				/* (source0[39] + offset[0]) + 41184 */
+	ldr q31,[x1,.Lpool.number_38016]
+	add v0.2d,v6.2d,v31.2d				/* (source0[36] + offset[0]) + 38016 */
+	ldr q3,[x1,.Lpool.number_34848]
+	add v5.2d,v8.2d,v3.2d				/* (source0[33] + offset[0]) + 34848 */
+	ldr q7,[x1,.Lpool.number_31680]
+	add v9.2d,v10.2d,v7.2d				/* (source0[30] + offset[0]) + 31680 */
+	ldr q11,[x1,.Lpool.number_28512]
+	add v13.2d,v12.2d,v11.2d			/* (source0[27] + offset[0]) + 28512 */
+	ldr q15,[x1,.Lpool.number_25344]
+	add v17.2d,v14.2d,v15.2d			/* (source0[24] + offset[0]) + 25344 */
+	ldr q19,[x1,.Lpool.number_22176]
+	add v21.2d,v16.2d,v19.2d			/* (source0[21] + offset[0]) + 22176 */
+	ldr q23,[x1,.Lpool.number_19008]
+	add v25.2d,v18.2d,v23.2d			/* (source0[18] + offset[0]) + 19008 */
+	ldr q2,[x1,.Lpool.number_15840]
+	add v27.2d,v20.2d,v2.2d				/* (source0[15] + offset[0]) + 15840 */
+	ldr q4,[x1,.Lpool.number_12672]
+	add v29.2d,v22.2d,v4.2d				/* (source0[12] + offset[0]) + 12672 */
+	ldr q6,[x1,.Lpool.number_9504]
+	add v31.2d,v24.2d,v6.2d				/* (source0[9] + offset[0]) + 9504 */
+	ldr q8,[x1,.Lpool.number_6336]
+	add v3.2d,v26.2d,v8.2d				/* (source0[6] + offset[0]) + 6336 */
+	str q28,[x2]					/* target1[0] = (source0[42] + offset[0]) + 44352 */
+	str q30,[x2,16]					/* target1[1] = (source0[39] + offset[0]) + 41184 */
+	ldr q10,[x0,48]					/* source0[3] */
+	add v7.2d,v10.2d,v1.2d				/* source0[3] + offset[0] */
+	ldr q12,[x0]					/* source0 */
+	add v11.2d,v12.2d,v1.2d				/* source0 + offset[0] */
+	str q0,[x2,32]					/* target1[2] = (source0[36] + offset[0]) + 38016 */
+	str q5,[x2,48]					/* target1[3] = (source0[33] + offset[0]) + 34848 */
+	ldr q14,[x1,.Lpool.number_3168]
+	add v15.2d,v7.2d,v14.2d				/* (source0[3] + offset[0]) + 3168 */
+	str q9,[x2,64]					/* target1[4] = (source0[30] + offset[0]) + 31680 */
+	str q13,[x2,80]					/* target1[5] = (source0[27] + offset[0]) + 28512 */
+	str q17,[x2,96]					/* target1[6] = (source0[24] + offset[0]) + 25344 */
+	str q21,[x2,112]				/* target1[7] = (source0[21] + offset[0]) + 22176 */
+	str q25,[x2,128]				/* target1[8] = (source0[18] + offset[0]) + 19008 */
+	str q27,[x2,144]				/* target1[9] = (source0[15] + offset[0]) + 15840 */
+	str q29,[x2,160]				/* target1[10] = (source0[12] + offset[0]) + 12672 */
+	str q31,[x2,176]				/* target1[11] = (source0[9] + offset[0]) + 9504 */
+	str q3,[x2,192]					/* target1[12] = (source0[6] + offset[0]) + 6336 */
+	str q15,[x2,208]				/* target1[13] = (source0[3] + offset[0]) + 3168 */
+	str q11,[x2,224]				/* target1[14] = source0 + offset[0] */
 .Ledlanes_neon_start_known.2:
 	ldr x9,[sp,.L_rounds_left2]
 	subs x9,x9,1
@@ -24827,7 +24952,7 @@ edlanes_neon_start_known:
 	sub x9,x9,16					/* on to source0[-1] */
 	str x9,[sp,.L_source0]
 	ldr x9,[sp,.L_target1]
-	add x9,x9,144					/* on to target1[1] */
+	add x9,x9,240					/* on to target1[1] */
 	str x9,[sp,.L_target1]
 	b .Ledlanes_neon_start_known.0			/* end of the loop */
 .Ledlanes_neon_start_known.3:
@@ -24847,324 +24972,172 @@ edlanes_neon_start_known:
 	ldr x0,[sp,.L_tables]
 	add x1,sp,.L_aimed+2*16
 	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[aimed[2]] */
-	adrp x9,edlanes_base_comb
-	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
-	str x9,[sp,.L_table3]				/* table3 points to base_comb[0] */
-	add x9,sp,.L_base_digits+3*16
-	str x9,[sp,.L_digit4]				/* digit4 points to base_digits[3] */
-	ldr x0,[sp,.L_table3]
-	add x0,x0,12288
-	add x0,x0,96					/* table3[1][0] */
-	ldr x1,[sp,.L_digit4]
-	add x1,x1,64					/* digit4[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	add x0,sp,.L_total
-	ldr x1,[sp,.L_table3]
-	ldr x2,[sp,.L_digit4]
-	bl edlanes_neon_take_base_entry			/* total = +-table3[digit4] */
-	ldr x9,[sp,.L_table3]
-	add x9,x9,12288
-	add x9,x9,96					/* on to table3[1] */
-	str x9,[sp,.L_table3]
-	ldr x9,[sp,.L_digit4]
-	add x9,x9,64					/* on to digit4[4] */
-	str x9,[sp,.L_digit4]
+	ldr x1,[sp,.L_tables]
+	add x2,sp,.L_aimed+1*16
+	bl edlanes_neon_take_key_entry			/* total = +-tables[aimed[1][0]] */
+	add x9,sp,.L_aimed+2*16
+	str x9,[sp,.L_digit3]				/* digit3 points to aimed[2] */
 
-	/* loop, 6 times */
-	mov x9,6
-	str x9,[sp,.L_rounds_left5]
+	/* loop, 13 times */
+	mov x9,13
+	str x9,[sp,.L_rounds_left4]
 .Ledlanes_neon_start_known.6:
-	ldr x0,[sp,.L_table3]
-	add x0,x0,12288
-	add x0,x0,96					/* table3[1][0] */
-	ldr x1,[sp,.L_digit4]
-	add x1,x1,64					/* digit4[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table3[1][digit4[4]] */
 	add x0,sp,.L_total
-	ldr x1,[sp,.L_table3]
-	ldr x2,[sp,.L_digit4]
-	bl edlanes_neon_add_base_entry			/* total += +-table3[digit4] */
-	ldr x9,[sp,.L_table3]
-	add x9,x9,12288
-	add x9,x9,96					/* on to table3[1] */
-	str x9,[sp,.L_table3]
-	ldr x9,[sp,.L_digit4]
-	add x9,x9,64					/* on to digit4[4] */
-	str x9,[sp,.L_digit4]
+	ldr x1,[sp,.L_tables]
+	ldr x2,[sp,.L_digit3]
+	bl edlanes_neon_add_key_entry			/* total += +-tables[digit3[0]] */
+	ldr x9,[sp,.L_digit3]
+	add x9,x9,16					/* on to digit3[1] */
+	str x9,[sp,.L_digit3]
+	ldr x9,[sp,.L_rounds_left4]
+	subs x9,x9,1
+	str x9,[sp,.L_rounds_left4]
+	b.ne .Ledlanes_neon_start_known.6		/* end of the loop */
+
+	/* loop, 4 times */
+	mov x9,4
+	str x9,[sp,.L_rounds_left5]
+.Ledlanes_neon_start_known.7:
+	add x0,sp,.L_total
+	bl edlanes_neon_double				/* total = 2*total */
 	ldr x9,[sp,.L_rounds_left5]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left5]
-	b.ne .Ledlanes_neon_start_known.6		/* end of the loop */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table3]
-	ldr x2,[sp,.L_digit4]
-	bl edlanes_neon_add_base_entry			/* total += +-table3[digit4] */
-	add x9,sp,.L_aimed+1*16
-	str x9,[sp,.L_digit6]				/* digit6 points to aimed[1] */
-
-	/* loop, 8 times */
-	mov x9,8
-	str x9,[sp,.L_rounds_left7]
-.Ledlanes_neon_start_known.7:
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_tables]
-	ldr x2,[sp,.L_digit6]
-	bl edlanes_neon_add_key_entry			/* total += +-tables[digit6[0]] */
-	ldr x9,[sp,.L_digit6]
-	add x9,x9,16					/* on to digit6[1] */
-	str x9,[sp,.L_digit6]
-	ldr x9,[sp,.L_rounds_left7]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left7]
 	b.ne .Ledlanes_neon_start_known.7		/* end of the loop */
+	adrp x9,edlanes_base_comb
+	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
+	str x9,[sp,.L_table6]				/* table6 points to base_comb[0] */
+	add x9,sp,.L_base_digits+1*16
+	str x9,[sp,.L_digit7]				/* digit7 points to base_digits[1] */
 
-	/* loop, 6 times */
-	mov x9,6
+	/* loop, 15 times */
+	mov x9,15
 	str x9,[sp,.L_rounds_left8]
 .Ledlanes_neon_start_known.8:
+	ldr x0,[sp,.L_table6]
+	add x0,x0,12288
+	add x0,x0,96					/* table6[1][0] */
+	ldr x1,[sp,.L_digit7]
+	add x1,x1,32					/* digit7[2] */
+	bl edlanes_neon_prefetch_base_entry		/* prefetch table6[1][digit7[2]] */
 	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
+	ldr x1,[sp,.L_table6]
+	ldr x2,[sp,.L_digit7]
+	bl edlanes_neon_add_base_entry			/* total += +-table6[digit7] */
+	ldr x9,[sp,.L_table6]
+	add x9,x9,12288
+	add x9,x9,96					/* on to table6[1] */
+	str x9,[sp,.L_table6]
+	ldr x9,[sp,.L_digit7]
+	add x9,x9,32					/* on to digit7[2] */
+	str x9,[sp,.L_digit7]
 	ldr x9,[sp,.L_rounds_left8]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left8]
 	b.ne .Ledlanes_neon_start_known.8		/* end of the loop */
-	add x9,sp,.L_aimed+10*16
-	str x9,[sp,.L_digit9]				/* digit9 points to aimed[10] */
-
-	/* loop, 8 times */
-	mov x9,8
-	str x9,[sp,.L_rounds_left10]
-.Ledlanes_neon_start_known.9:
 	add x0,sp,.L_total
-	ldr x1,[sp,.L_tables]
-	ldr x2,[sp,.L_digit9]
-	bl edlanes_neon_add_key_entry			/* total += +-tables[digit9[0]] */
-	ldr x9,[sp,.L_digit9]
-	add x9,x9,16					/* on to digit9[1] */
-	str x9,[sp,.L_digit9]
-	ldr x9,[sp,.L_rounds_left10]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left10]
-	b.ne .Ledlanes_neon_start_known.9		/* end of the loop */
+	ldr x1,[sp,.L_table6]
+	ldr x2,[sp,.L_digit7]
+	bl edlanes_neon_add_base_entry			/* total += +-table6[digit7] */
 
 	/* loop, 2 times */
 	mov x9,2
+	str x9,[sp,.L_rounds_left9]
+.Ledlanes_neon_start_known.9:
+	add x0,sp,.L_total
+	bl edlanes_neon_double				/* total = 2*total */
+	ldr x9,[sp,.L_rounds_left9]
+	subs x9,x9,1
+	str x9,[sp,.L_rounds_left9]
+	b.ne .Ledlanes_neon_start_known.9		/* end of the loop */
+	add x9,sp,.L_aimed+16*16
+	str x9,[sp,.L_digit10]				/* digit10 points to aimed[16] */
+
+	/* loop, 14 times */
+	mov x9,14
 	str x9,[sp,.L_rounds_left11]
 .Ledlanes_neon_start_known.10:
 	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
+	ldr x1,[sp,.L_tables]
+	ldr x2,[sp,.L_digit10]
+	bl edlanes_neon_add_key_entry			/* total += +-tables[digit10[0]] */
+	ldr x9,[sp,.L_digit10]
+	add x9,x9,16					/* on to digit10[1] */
+	str x9,[sp,.L_digit10]
 	ldr x9,[sp,.L_rounds_left11]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left11]
 	b.ne .Ledlanes_neon_start_known.10		/* end of the loop */
-	adrp x9,edlanes_base_comb
-	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
-	str x9,[sp,.L_table12]				/* table12 points to base_comb[0] */
-	add x9,sp,.L_base_digits+2*16
-	str x9,[sp,.L_digit13]				/* digit13 points to base_digits[2] */
 
-	/* loop, 7 times */
-	mov x9,7
-	str x9,[sp,.L_rounds_left14]
+	/* loop, 6 times */
+	mov x9,6
+	str x9,[sp,.L_rounds_left12]
 .Ledlanes_neon_start_known.11:
-	ldr x0,[sp,.L_table12]
-	add x0,x0,12288
-	add x0,x0,96					/* table12[1][0] */
-	ldr x1,[sp,.L_digit13]
-	add x1,x1,64					/* digit13[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table12[1][digit13[4]] */
 	add x0,sp,.L_total
-	ldr x1,[sp,.L_table12]
+	bl edlanes_neon_double				/* total = 2*total */
+	ldr x9,[sp,.L_rounds_left12]
+	subs x9,x9,1
+	str x9,[sp,.L_rounds_left12]
+	b.ne .Ledlanes_neon_start_known.11		/* end of the loop */
+	add x9,sp,.L_aimed+30*16
+	str x9,[sp,.L_digit13]				/* digit13 points to aimed[30] */
+
+	/* loop, 15 times */
+	mov x9,15
+	str x9,[sp,.L_rounds_left14]
+.Ledlanes_neon_start_known.12:
+	add x0,sp,.L_total
+	ldr x1,[sp,.L_tables]
 	ldr x2,[sp,.L_digit13]
-	bl edlanes_neon_add_base_entry			/* total += +-table12[digit13] */
-	ldr x9,[sp,.L_table12]
-	add x9,x9,12288
-	add x9,x9,96					/* on to table12[1] */
-	str x9,[sp,.L_table12]
+	bl edlanes_neon_add_key_entry			/* total += +-tables[digit13[0]] */
 	ldr x9,[sp,.L_digit13]
-	add x9,x9,64					/* on to digit13[4] */
+	add x9,x9,16					/* on to digit13[1] */
 	str x9,[sp,.L_digit13]
 	ldr x9,[sp,.L_rounds_left14]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left14]
-	b.ne .Ledlanes_neon_start_known.11		/* end of the loop */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table12]
-	ldr x2,[sp,.L_digit13]
-	bl edlanes_neon_add_base_entry			/* total += +-table12[digit13] */
-
-	/* loop, 4 times */
-	mov x9,4
-	str x9,[sp,.L_rounds_left15]
-.Ledlanes_neon_start_known.12:
-	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
-	ldr x9,[sp,.L_rounds_left15]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left15]
 	b.ne .Ledlanes_neon_start_known.12		/* end of the loop */
-	add x9,sp,.L_aimed+18*16
-	str x9,[sp,.L_digit16]				/* digit16 points to aimed[18] */
+	adrp x9,edlanes_base_comb
+	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
+	str x9,[sp,.L_table15]				/* table15 points to base_comb[0] */
+	add x9,sp,.L_base_digits+0*16
+	str x9,[sp,.L_digit16]				/* digit16 points to base_digits[0] */
 
-	/* loop, 9 times */
-	mov x9,9
+	/* loop, 15 times */
+	mov x9,15
 	str x9,[sp,.L_rounds_left17]
 .Ledlanes_neon_start_known.13:
+	ldr x0,[sp,.L_table15]
+	add x0,x0,12288
+	add x0,x0,96					/* table15[1][0] */
+	ldr x1,[sp,.L_digit16]
+	add x1,x1,32					/* digit16[2] */
+	bl edlanes_neon_prefetch_base_entry		/* prefetch table15[1][digit16[2]] */
 	add x0,sp,.L_total
-	ldr x1,[sp,.L_tables]
+	ldr x1,[sp,.L_table15]
 	ldr x2,[sp,.L_digit16]
-	bl edlanes_neon_add_key_entry			/* total += +-tables[digit16[0]] */
+	bl edlanes_neon_add_base_entry			/* total += +-table15[digit16] */
+	ldr x9,[sp,.L_table15]
+	add x9,x9,12288
+	add x9,x9,96					/* on to table15[1] */
+	str x9,[sp,.L_table15]
 	ldr x9,[sp,.L_digit16]
-	add x9,x9,16					/* on to digit16[1] */
+	add x9,x9,32					/* on to digit16[2] */
 	str x9,[sp,.L_digit16]
 	ldr x9,[sp,.L_rounds_left17]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left17]
 	b.ne .Ledlanes_neon_start_known.13		/* end of the loop */
-
-	/* loop, 4 times */
-	mov x9,4
-	str x9,[sp,.L_rounds_left18]
-.Ledlanes_neon_start_known.14:
 	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
-	ldr x9,[sp,.L_rounds_left18]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left18]
-	b.ne .Ledlanes_neon_start_known.14		/* end of the loop */
-	adrp x9,edlanes_base_comb
-	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
-	str x9,[sp,.L_table19]				/* table19 points to base_comb[0] */
-	add x9,sp,.L_base_digits+1*16
-	str x9,[sp,.L_digit20]				/* digit20 points to base_digits[1] */
-
-	/* loop, 7 times */
-	mov x9,7
-	str x9,[sp,.L_rounds_left21]
-.Ledlanes_neon_start_known.15:
-	ldr x0,[sp,.L_table19]
-	add x0,x0,12288
-	add x0,x0,96					/* table19[1][0] */
-	ldr x1,[sp,.L_digit20]
-	add x1,x1,64					/* digit20[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table19[1][digit20[4]] */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table19]
-	ldr x2,[sp,.L_digit20]
-	bl edlanes_neon_add_base_entry			/* total += +-table19[digit20] */
-	ldr x9,[sp,.L_table19]
-	add x9,x9,12288
-	add x9,x9,96					/* on to table19[1] */
-	str x9,[sp,.L_table19]
-	ldr x9,[sp,.L_digit20]
-	add x9,x9,64					/* on to digit20[4] */
-	str x9,[sp,.L_digit20]
-	ldr x9,[sp,.L_rounds_left21]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left21]
-	b.ne .Ledlanes_neon_start_known.15		/* end of the loop */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table19]
-	ldr x2,[sp,.L_digit20]
-	bl edlanes_neon_add_base_entry			/* total += +-table19[digit20] */
-
-	/* loop, 2 times */
-	mov x9,2
-	str x9,[sp,.L_rounds_left22]
-.Ledlanes_neon_start_known.16:
-	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
-	ldr x9,[sp,.L_rounds_left22]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left22]
-	b.ne .Ledlanes_neon_start_known.16		/* end of the loop */
-	add x9,sp,.L_aimed+27*16
-	str x9,[sp,.L_digit23]				/* digit23 points to aimed[27] */
-
-	/* loop, 9 times */
-	mov x9,9
-	str x9,[sp,.L_rounds_left24]
-.Ledlanes_neon_start_known.17:
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_tables]
-	ldr x2,[sp,.L_digit23]
-	bl edlanes_neon_add_key_entry			/* total += +-tables[digit23[0]] */
-	ldr x9,[sp,.L_digit23]
-	add x9,x9,16					/* on to digit23[1] */
-	str x9,[sp,.L_digit23]
-	ldr x9,[sp,.L_rounds_left24]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left24]
-	b.ne .Ledlanes_neon_start_known.17		/* end of the loop */
-
-	/* loop, 6 times */
-	mov x9,6
-	str x9,[sp,.L_rounds_left25]
-.Ledlanes_neon_start_known.18:
-	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
-	ldr x9,[sp,.L_rounds_left25]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left25]
-	b.ne .Ledlanes_neon_start_known.18		/* end of the loop */
-	adrp x9,edlanes_base_comb
-	add x9,x9,:lo12:edlanes_base_comb		/* base_comb[0] */
-	str x9,[sp,.L_table26]				/* table26 points to base_comb[0] */
-	add x9,sp,.L_base_digits+0*16
-	str x9,[sp,.L_digit27]				/* digit27 points to base_digits[0] */
-
-	/* loop, 7 times */
-	mov x9,7
-	str x9,[sp,.L_rounds_left28]
-.Ledlanes_neon_start_known.19:
-	ldr x0,[sp,.L_table26]
-	add x0,x0,12288
-	add x0,x0,96					/* table26[1][0] */
-	ldr x1,[sp,.L_digit27]
-	add x1,x1,64					/* digit27[4] */
-	bl edlanes_neon_prefetch_base_entry		/* prefetch table26[1][digit27[4]] */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table26]
-	ldr x2,[sp,.L_digit27]
-	bl edlanes_neon_add_base_entry			/* total += +-table26[digit27] */
-	ldr x9,[sp,.L_table26]
-	add x9,x9,12288
-	add x9,x9,96					/* on to table26[1] */
-	str x9,[sp,.L_table26]
-	ldr x9,[sp,.L_digit27]
-	add x9,x9,64					/* on to digit27[4] */
-	str x9,[sp,.L_digit27]
-	ldr x9,[sp,.L_rounds_left28]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left28]
-	b.ne .Ledlanes_neon_start_known.19		/* end of the loop */
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table26]
-	ldr x2,[sp,.L_digit27]
-	bl edlanes_neon_add_base_entry			/* total += +-table26[digit27] */
-	add x9,sp,.L_aimed+36*16
-	str x9,[sp,.L_digit29]				/* digit29 points to aimed[36] */
-
-	/* loop, 9 times */
-	mov x9,9
-	str x9,[sp,.L_rounds_left30]
-.Ledlanes_neon_start_known.20:
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_tables]
-	ldr x2,[sp,.L_digit29]
-	bl edlanes_neon_add_key_entry			/* total += +-tables[digit29[0]] */
-	ldr x9,[sp,.L_digit29]
-	add x9,x9,16					/* on to digit29[1] */
-	str x9,[sp,.L_digit29]
-	ldr x9,[sp,.L_rounds_left30]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left30]
-	b.ne .Ledlanes_neon_start_known.20		/* end of the loop */
+	ldr x1,[sp,.L_table15]
+	ldr x2,[sp,.L_digit16]
+	bl edlanes_neon_add_base_entry			/* total += +-table15[digit16] */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
-.Ledlanes_neon_start_known.21:
+.Ledlanes_neon_start_known.14:
 	ldr x0,[sp,.L_pending]
 	add x0,x0,144					/* Y3, in pending.point.y */
 	add x1,sp,.L_total_g				/* G1 */
@@ -25179,7 +25152,7 @@ edlanes_neon_start_known:
 	add x1,sp,.L_total_f				/* F1 */
 	add x2,sp,.L_total_g				/* G1 */
 	bl edlanes_neon_mul				/* Z3 = F1*G1 */
-.Ledlanes_neon_start_known.22:
+.Ledlanes_neon_start_known.15:
 	/* end of project */
 	ldr x0,[sp,.L_pending]
 	add x0,x0,432					/* pending.earlier */
@@ -25193,8 +25166,8 @@ edlanes_neon_start_known:
 	ldp x29,x30,[sp]
 	.cfi_restore x29
 	.cfi_restore x30
-	add sp,sp,3200
-	.cfi_adjust_cfa_offset -3200
+	add sp,sp,3072
+	.cfi_adjust_cfa_offset -3072
 	hint 29						/* autiasp */
 	.cfi_window_save
 	ret
@@ -25404,9 +25377,9 @@ edlanes_neon_match_commitments:
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 320 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 5888 bytes. Instructions: 76.
+ * Stack: 5760 bytes. Instructions: 76.
  */
 	.section .text.edlanes_neon_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -27180,8 +27153,8 @@ edlanes_neon_accept_inverse:
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 320 bytes
- *   in    tables: 128 bytes
- * Stack: 6592 bytes. Instructions: 49. Predicted on neoverse-n1: 91973 cycles.
+ *   in    tables: 96 bytes
+ * Stack: 6464 bytes. Instructions: 49. Predicted on neoverse-n1: 84923 cycles.
  */
 	.section .text.edlanes_neon_verdicts_known_alone, "ax", @progbits
 	.p2align 6
@@ -28531,7 +28504,7 @@ edlanes_neon_double_sum:
  * subtract_base(sum)
  * Takes each lane's multiple of B from its sum.
  *   inout sum: sum (total, s); limbs up to 2^29.04
- * Stack: 3776 bytes. Instructions: 32. Predicted on neoverse-n1: 44575 cycles.
+ * Stack: 3776 bytes. Instructions: 32. Predicted on neoverse-n1: 34197 cycles.
  */
 	.section .text.edlanes_neon_subtract_base, "ax", @progbits
 	.p2align 6
@@ -35836,10 +35809,10 @@ edlanes_neon_reduce_entries:
 	.p2align 6
 	.type edlanes_neon_take_scanned_entry, @function
 edlanes_neon_take_scanned_entry:
-	.set .L_right_p, 16
-	.set .L_right_m, 160
-	.set .L_right_t, 304
-	.set .L_chosen, 448
+	.set .L_chosen, 16
+	.set .L_right_p, 208
+	.set .L_right_m, 352
+	.set .L_right_t, 496
 	.set .L_point, 640
 	.set .L_table, 648
 	.set .L_digit, 656
@@ -36241,11 +36214,11 @@ edlanes_neon_take_scanned_entry:
 	.type edlanes_neon_add_scanned_entry, @function
 edlanes_neon_add_scanned_entry:
 	.set .L_spill, 16
-	.set .L_right_p, 592
-	.set .L_right, 592
-	.set .L_right_m, 736
-	.set .L_right_t, 880
-	.set .L_chosen, 1024
+	.set .L_chosen, 592
+	.set .L_right_p, 784
+	.set .L_right, 784
+	.set .L_right_m, 928
+	.set .L_right_t, 1072
 	.set .L_left_p, 1216
 	.set .L_left, 1216
 	.set .L_left_m, 1360
@@ -37435,37 +37408,31 @@ edlanes_neon_add_scanned_entry:
  * out = s*B, for s below twice the group order l. Constant time.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 4 x vector
- * Stack: 3840 bytes. Instructions: 209. Predicted on neoverse-n1: 53890 cycles.
+ * Stack: 3712 bytes. Instructions: 162. Predicted on neoverse-n1: 49662 cycles.
  */
 	.section .text.edlanes_neon_secret_comb, "ax", @progbits
 	.p2align 6
 	.type edlanes_neon_secret_comb, @function
 edlanes_neon_secret_comb:
 	.set .L_digits, 16
-	.set .L_total, 848
-	.set .L_total_e, 848
-	.set .L_total_f, 992
-	.set .L_total_g, 1136
-	.set .L_total_h, 1280
-	.set .L_rest, 1424
-	.set .L_out, 1504
-	.set .L_s, 1512
-	.set .L_digit0, 1520
-	.set .L_rounds_left1, 1528
-	.set .L_table2, 1536
-	.set .L_digit3, 1544
-	.set .L_rounds_left4, 1552
-	.set .L_turn5, 1560
-	.set .L_rounds_left6, 1568
-	.set .L_table7, 1576
-	.set .L_digit8, 1584
-	.set .L_rounds_left9, 1592
-	.set .L_rounds_left10, 1600
+	.set .L_total, 832
+	.set .L_total_e, 832
+	.set .L_total_f, 976
+	.set .L_total_g, 1120
+	.set .L_total_h, 1264
+	.set .L_rest, 1408
+	.set .L_out, 1472
+	.set .L_s, 1480
+	.set .L_digit0, 1488
+	.set .L_rounds_left1, 1496
+	.set .L_table2, 1504
+	.set .L_digit3, 1512
+	.set .L_rounds_left4, 1520
 	.cfi_startproc
 	hint 25						/* paciasp */
 	.cfi_window_save
-	sub sp,sp,1664
-	.cfi_adjust_cfa_offset 1664
+	sub sp,sp,1536
+	.cfi_adjust_cfa_offset 1536
 	stp x29,x30,[sp]
 	.cfi_rel_offset x29, 0
 	.cfi_rel_offset x30, 8
@@ -37484,78 +37451,75 @@ edlanes_neon_secret_comb:
 	ldr q3,[x1,.Lpool.mask_52_bits]
 	and v4.16b,v0.16b,v3.16b			/* s[0] mod 2^52 */
 	ushr v5.2d,v0.2d,52				/* s[0] >> 52 */
-	ldr q6,[x1,.Lpool.number_8]
-	str q6,[sp,.L_rest+4*16]			/* rest[4] = 8 */
-	shl v7.2d,v2.2d,63				/* (s[0] ^ all_ones) << 63 */
-	ldr q8,[x0,16]					/* s[1] */
-	shl v9.2d,v8.2d,12				/* s[1] << 12 */
-	cmlt v10.2d,v7.2d,0				/* sign(((s[0] ^ all_ones) << 63)) */
-	orr v11.16b,v5.16b,v9.16b			/* (s[0] >> 52) | (s[1] << 12) */
-	ushr v12.2d,v8.2d,40				/* s[1] >> 40 */
-	ldr q13,[x1,.Lpool.l_from_bit_0]
-	and v14.16b,v10.16b,v13.16b			/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
-	ldr q15,[x0,32]					/* s[2] */
-	shl v16.2d,v15.2d,24				/* s[2] << 24 */
-	and v17.16b,v11.16b,v3.16b			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
-	ldr q18,[x1,.Lpool.l_from_bit_52]
-	and v19.16b,v10.16b,v18.16b			/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
-	add v20.2d,v4.2d,v14.2d				/* sum0 = (s[0] mod 2^52) + v1 */
-	orr v21.16b,v12.16b,v16.16b			/* (s[1] >> 40) | (s[2] << 24) */
-	ldr q22,[x1,.Lpool.l_from_bit_104]
-	and v23.16b,v10.16b,v22.16b			/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
-	add v24.2d,v17.2d,v19.2d			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
-	ldr q25,[x1,.Lpool.l_from_bit_208]
-	and v26.16b,v10.16b,v25.16b			/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
-	and v27.16b,v21.16b,v3.16b			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
-	and v28.16b,v20.16b,v3.16b			/* sum0 mod 2^52 */
-	ushr v29.2d,v15.2d,28				/* s[2] >> 28 */
-	ldr q30,[x0,48]					/* s[3] */
-	shl v31.2d,v30.2d,36				/* s[3] << 36 */
-	add v1.2d,v27.2d,v23.2d				/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
-	usra v24.2d,v20.2d,52				/* sum1 = carry(sum0) + v3 */
-	orr v0.16b,v29.16b,v31.16b			/* (s[2] >> 28) | (s[3] << 36) */
-	usra v1.2d,v24.2d,52				/* sum2 = carry(sum1) + v5 */
-	and v6.16b,v24.16b,v3.16b			/* sum1 mod 2^52 */
-	and v2.16b,v0.16b,v3.16b			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
-	usra v26.2d,v30.2d,16				/* (s[3] >> 16) + v6 */
-	and v7.16b,v1.16b,v3.16b			/* sum2 mod 2^52 */
-	usra v2.2d,v1.2d,52				/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
-	shl v5.2d,v6.2d,52				/* (sum1 mod 2^52) << 52 */
-	and v9.16b,v2.16b,v3.16b			/* sum3 mod 2^52 */
-	usra v26.2d,v2.2d,52				/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
-	orr v8.16b,v28.16b,v5.16b			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
-	ushr v13.2d,v6.2d,12				/* (sum1 mod 2^52) >> 12 */
-	shl v11.2d,v7.2d,40				/* (sum2 mod 2^52) << 40 */
-	ushr v18.2d,v7.2d,24				/* (sum2 mod 2^52) >> 24 */
-	shl v4.2d,v9.2d,28				/* (sum3 mod 2^52) << 28 */
-	orr v14.16b,v13.16b,v11.16b			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
-	ushr v12.2d,v9.2d,36				/* (sum3 mod 2^52) >> 36 */
-	shl v16.2d,v26.2d,16				/* sum4 << 16 */
-	orr v22.16b,v18.16b,v4.16b			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
-	ushr v17.2d,v26.2d,48				/* sum4 >> 48 */
-	orr v19.16b,v12.16b,v16.16b			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
-	ushr v10.2d,v8.2d,1				/* v7 >> 1 */
-	shl v25.2d,v14.2d,63				/* v8 << 63 */
-	ushr v21.2d,v14.2d,1				/* v8 >> 1 */
-	shl v15.2d,v22.2d,63				/* v9 << 63 */
-	orr v27.16b,v10.16b,v25.16b			/* (v7 >> 1) | (v8 << 63) */
-	ushr v23.2d,v22.2d,1				/* v9 >> 1 */
-	shl v20.2d,v19.2d,63				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
-	orr v29.16b,v21.16b,v15.16b			/* (v8 >> 1) | (v9 << 63) */
-	ushr v31.2d,v19.2d,1				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
-	str q27,[sp,.L_rest+0*16]			/* rest[0] = (v7 >> 1) | (v8 << 63) */
-	shl v24.2d,v17.2d,63				/* (sum4 >> 48) << 63 */
-	orr v0.16b,v23.16b,v20.16b			/* (v9 >> 1) | v10 */
-	str q29,[sp,.L_rest+1*16]			/* rest[1] = (v8 >> 1) | (v9 << 63) */
-	orr v30.16b,v31.16b,v24.16b			/* v11 | ((sum4 >> 48) << 63) */
-	str q0,[sp,.L_rest+2*16]			/* rest[2] = (v9 >> 1) | v10 */
-	str q30,[sp,.L_rest+3*16]			/* rest[3] = v11 | ((sum4 >> 48) << 63) */
+	shl v6.2d,v2.2d,63				/* (s[0] ^ all_ones) << 63 */
+	ldr q7,[x0,16]					/* s[1] */
+	shl v8.2d,v7.2d,12				/* s[1] << 12 */
+	cmlt v9.2d,v6.2d,0				/* sign(((s[0] ^ all_ones) << 63)) */
+	orr v10.16b,v5.16b,v8.16b			/* (s[0] >> 52) | (s[1] << 12) */
+	ushr v11.2d,v7.2d,40				/* s[1] >> 40 */
+	ldr q12,[x1,.Lpool.l_from_bit_0]
+	and v13.16b,v9.16b,v12.16b			/* v1 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_0 */
+	ldr q14,[x0,32]					/* s[2] */
+	shl v15.2d,v14.2d,24				/* s[2] << 24 */
+	and v16.16b,v10.16b,v3.16b			/* ((s[0] >> 52) | (s[1] << 12)) mod 2^52 */
+	ldr q17,[x1,.Lpool.l_from_bit_52]
+	and v18.16b,v9.16b,v17.16b			/* v2 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_52 */
+	add v19.2d,v4.2d,v13.2d				/* sum0 = (s[0] mod 2^52) + v1 */
+	orr v20.16b,v11.16b,v15.16b			/* (s[1] >> 40) | (s[2] << 24) */
+	ldr q21,[x1,.Lpool.l_from_bit_104]
+	and v22.16b,v9.16b,v21.16b			/* v4 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_104 */
+	add v23.2d,v16.2d,v18.2d			/* v3 = (((s[0] >> 52) | (s[1] << 12)) mod 2^52) + v2 */
+	ldr q24,[x1,.Lpool.l_from_bit_208]
+	and v25.16b,v9.16b,v24.16b			/* v6 = sign(((s[0] ^ all_ones) << 63)) & l_from_bit_208 */
+	and v26.16b,v20.16b,v3.16b			/* ((s[1] >> 40) | (s[2] << 24)) mod 2^52 */
+	and v27.16b,v19.16b,v3.16b			/* sum0 mod 2^52 */
+	ushr v28.2d,v14.2d,28				/* s[2] >> 28 */
+	ldr q29,[x0,48]					/* s[3] */
+	shl v30.2d,v29.2d,36				/* s[3] << 36 */
+	add v31.2d,v26.2d,v22.2d			/* v5 = (((s[1] >> 40) | (s[2] << 24)) mod 2^52) + v4 */
+	usra v23.2d,v19.2d,52				/* sum1 = carry(sum0) + v3 */
+	orr v1.16b,v28.16b,v30.16b			/* (s[2] >> 28) | (s[3] << 36) */
+	usra v31.2d,v23.2d,52				/* sum2 = carry(sum1) + v5 */
+	and v0.16b,v23.16b,v3.16b			/* sum1 mod 2^52 */
+	and v2.16b,v1.16b,v3.16b			/* ((s[2] >> 28) | (s[3] << 36)) mod 2^52 */
+	usra v25.2d,v29.2d,16				/* (s[3] >> 16) + v6 */
+	and v6.16b,v31.16b,v3.16b			/* sum2 mod 2^52 */
+	usra v2.2d,v31.2d,52				/* sum3 = carry(sum2) + (((s[2] >> 28) | (s[3] << 36)) mod 2^52) */
+	shl v5.2d,v0.2d,52				/* (sum1 mod 2^52) << 52 */
+	and v8.16b,v2.16b,v3.16b			/* sum3 mod 2^52 */
+	usra v25.2d,v2.2d,52				/* sum4 = carry(sum3) + ((s[3] >> 16) + v6) */
+	orr v7.16b,v27.16b,v5.16b			/* v7 = (sum0 mod 2^52) | ((sum1 mod 2^52) << 52) */
+	ushr v12.2d,v0.2d,12				/* (sum1 mod 2^52) >> 12 */
+	shl v10.2d,v6.2d,40				/* (sum2 mod 2^52) << 40 */
+	ushr v17.2d,v6.2d,24				/* (sum2 mod 2^52) >> 24 */
+	shl v4.2d,v8.2d,28				/* (sum3 mod 2^52) << 28 */
+	orr v13.16b,v12.16b,v10.16b			/* v8 = ((sum1 mod 2^52) >> 12) | ((sum2 mod 2^52) << 40) */
+	ushr v11.2d,v8.2d,36				/* (sum3 mod 2^52) >> 36 */
+	shl v15.2d,v25.2d,16				/* sum4 << 16 */
+	orr v21.16b,v17.16b,v4.16b			/* v9 = ((sum2 mod 2^52) >> 24) | ((sum3 mod 2^52) << 28) */
+	ushr v16.2d,v7.2d,1				/* v7 >> 1 */
+	orr v18.16b,v11.16b,v15.16b			/* ((sum3 mod 2^52) >> 36) | (sum4 << 16) */
+	shl v9.2d,v13.2d,63				/* v8 << 63 */
+	ushr v24.2d,v13.2d,1				/* v8 >> 1 */
+	shl v20.2d,v21.2d,63				/* v9 << 63 */
+	orr v14.16b,v16.16b,v9.16b			/* (v7 >> 1) | (v8 << 63) */
+	ushr v26.2d,v21.2d,1				/* v9 >> 1 */
+	shl v22.2d,v18.2d,63				/* v10 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) << 63 */
+	orr v19.16b,v24.16b,v20.16b			/* (v8 >> 1) | (v9 << 63) */
+	ushr v28.2d,v18.2d,1				/* v11 = (((sum3 mod 2^52) >> 36) | (sum4 << 16)) >> 1 */
+	str q14,[sp,.L_rest+0*16]			/* rest[0] = (v7 >> 1) | (v8 << 63) */
+	orr v30.16b,v26.16b,v22.16b			/* (v9 >> 1) | v10 */
+	str q19,[sp,.L_rest+1*16]			/* rest[1] = (v8 >> 1) | (v9 << 63) */
+	ldr q23,[x1,.Lpool.bit_62]
+	orr v1.16b,v28.16b,v23.16b			/* v11 | bit_62 */
+	str q30,[sp,.L_rest+2*16]			/* rest[2] = (v9 >> 1) | v10 */
+	str q1,[sp,.L_rest+3*16]			/* rest[3] = v11 | bit_62 */
 .Ledlanes_neon_secret_comb.1:
-	add x9,sp,.L_digits+0*32+0*16
-	str x9,[sp,.L_digit0]				/* digit0 points to digits[0][0] */
+	add x9,sp,.L_digits+0*16
+	str x9,[sp,.L_digit0]				/* digit0 points to digits[0] */
 
-	/* loop, 52 times */
-	mov x9,52
+	/* loop, 51 times */
+	mov x9,51
 	str x9,[sp,.L_rounds_left1]
 .Ledlanes_neon_secret_comb.2:
 
@@ -37589,15 +37553,10 @@ edlanes_neon_secret_comb:
 	orr v21.16b,v16.16b,v12.16b			/* (v1 mod 2^4) | v2 */
 	ushr v22.2d,v19.2d,5				/* rest[3] >> 5 */
 	str q18,[sp,.L_rest+1*16]			/* rest[1] = (rest[1] >> 5) | (rest[2] << 59) */
-	ldr q23,[sp,.L_rest+4*16]			/* rest[4] */
-	shl v24.2d,v23.2d,59				/* rest[4] << 59 */
-	orr v25.16b,v17.16b,v20.16b			/* (rest[2] >> 5) | (rest[3] << 59) */
-	ushr v26.2d,v23.2d,5				/* rest[4] >> 5 */
+	orr v23.16b,v17.16b,v20.16b			/* (rest[2] >> 5) | (rest[3] << 59) */
 	str q21,[x1]					/* digit0 = (v1 mod 2^4) | v2 */
-	orr v27.16b,v22.16b,v24.16b			/* (rest[3] >> 5) | (rest[4] << 59) */
-	str q25,[sp,.L_rest+2*16]			/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
-	str q26,[sp,.L_rest+4*16]			/* rest[4] = rest[4] >> 5 */
-	str q27,[sp,.L_rest+3*16]			/* rest[3] = (rest[3] >> 5) | (rest[4] << 59) */
+	str q22,[sp,.L_rest+3*16]			/* rest[3] = rest[3] >> 5 */
+	str q23,[sp,.L_rest+2*16]			/* rest[2] = (rest[2] >> 5) | (rest[3] << 59) */
 .Ledlanes_neon_secret_comb.4:
 	ldr x9,[sp,.L_digit0]
 	add x9,x9,16					/* on to digit0[1] */
@@ -37609,17 +37568,17 @@ edlanes_neon_secret_comb:
 	add x0,sp,.L_total
 	adrp x1,edlanes_odd_multiples
 	add x1,x1,:lo12:edlanes_odd_multiples		/* odd_multiples */
-	add x2,sp,.L_digits+0*32+1*16
-	bl edlanes_neon_take_scanned_entry		/* total = +-odd_multiples[digits[0][1]], reading every entry */
+	add x2,sp,.L_digits+0*16
+	bl edlanes_neon_take_scanned_entry		/* total = +-odd_multiples[digits[0]], reading every entry */
 	adrp x9,edlanes_odd_multiples
 	add x9,x9,:lo12:edlanes_odd_multiples		/* odd_multiples+1536 */
 	add x9,x9,1536
 	str x9,[sp,.L_table2]				/* table2 points to odd_multiples+1536 */
-	add x9,sp,.L_digits+1*32+1*16
-	str x9,[sp,.L_digit3]				/* digit3 points to digits[1][1] */
+	add x9,sp,.L_digits+1*16
+	str x9,[sp,.L_digit3]				/* digit3 points to digits[1] */
 
-	/* loop, 25 times */
-	mov x9,25
+	/* loop, 50 times */
+	mov x9,50
 	str x9,[sp,.L_rounds_left4]
 .Ledlanes_neon_secret_comb.5:
 	add x0,sp,.L_total
@@ -37630,66 +37589,17 @@ edlanes_neon_secret_comb:
 	add x9,x9,1536					/* on to table2[1] */
 	str x9,[sp,.L_table2]
 	ldr x9,[sp,.L_digit3]
-	add x9,x9,32					/* on to digit3[2] */
+	add x9,x9,16					/* on to digit3[1] */
 	str x9,[sp,.L_digit3]
 	ldr x9,[sp,.L_rounds_left4]
 	subs x9,x9,1
 	str x9,[sp,.L_rounds_left4]
 	b.ne .Ledlanes_neon_secret_comb.5		/* end of the loop */
-	add x9,sp,.L_digits+0*32+1*16
-	str x9,[sp,.L_turn5]				/* turn5 points to digits[0][1] */
-
-	/* loop, once */
-	mov x9,1
-	str x9,[sp,.L_rounds_left10]
-.Ledlanes_neon_secret_comb.6:
-	ldr x9,[sp,.L_turn5]
-	sub x9,x9,16					/* on to turn5[-1] */
-	str x9,[sp,.L_turn5]
-
-	/* loop, 5 times */
-	mov x9,5
-	str x9,[sp,.L_rounds_left6]
-.Ledlanes_neon_secret_comb.7:
-	add x0,sp,.L_total
-	bl edlanes_neon_double				/* total = 2*total */
-	ldr x9,[sp,.L_rounds_left6]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left6]
-	b.ne .Ledlanes_neon_secret_comb.7		/* end of the loop */
-	adrp x9,edlanes_odd_multiples
-	add x9,x9,:lo12:edlanes_odd_multiples		/* odd_multiples */
-	str x9,[sp,.L_table7]				/* table7 points to odd_multiples */
-	ldr x9,[sp,.L_turn5]
-	str x9,[sp,.L_digit8]				/* digit8 points to turn5 */
-
-	/* loop, 26 times */
-	mov x9,26
-	str x9,[sp,.L_rounds_left9]
-.Ledlanes_neon_secret_comb.8:
-	add x0,sp,.L_total
-	ldr x1,[sp,.L_table7]
-	ldr x2,[sp,.L_digit8]
-	bl edlanes_neon_add_scanned_entry		/* total += +-table7[digit8], reading every entry */
-	ldr x9,[sp,.L_table7]
-	add x9,x9,1536					/* on to table7[1] */
-	str x9,[sp,.L_table7]
-	ldr x9,[sp,.L_digit8]
-	add x9,x9,32					/* on to digit8[2] */
-	str x9,[sp,.L_digit8]
-	ldr x9,[sp,.L_rounds_left9]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left9]
-	b.ne .Ledlanes_neon_secret_comb.8		/* end of the loop */
-	ldr x9,[sp,.L_rounds_left10]
-	subs x9,x9,1
-	str x9,[sp,.L_rounds_left10]
-	b.ne .Ledlanes_neon_secret_comb.6		/* end of the loop */
 
 	/* formula: project */
 	/*   in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 	/*   out: X3 is out.x, Y3 is out.y, Z3 is out.z */
-.Ledlanes_neon_secret_comb.9:
+.Ledlanes_neon_secret_comb.6:
 	ldr x0,[sp,.L_out]
 	add x0,x0,144					/* Y3, in out.y */
 	add x1,sp,.L_total_g				/* G1 */
@@ -37704,13 +37614,13 @@ edlanes_neon_secret_comb:
 	add x1,sp,.L_total_f				/* F1 */
 	add x2,sp,.L_total_g				/* G1 */
 	bl edlanes_neon_mul				/* Z3 = F1*G1 */
-.Ledlanes_neon_secret_comb.10:
+.Ledlanes_neon_secret_comb.7:
 	/* end of project */
 	ldp x29,x30,[sp]
 	.cfi_restore x29
 	.cfi_restore x30
-	add sp,sp,1664
-	.cfi_adjust_cfa_offset -1664
+	add sp,sp,1536
+	.cfi_adjust_cfa_offset -1536
 	hint 29						/* autiasp */
 	.cfi_window_save
 	ret
@@ -37723,7 +37633,7 @@ edlanes_neon_secret_comb:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 64 bytes
- * Stack: 3968 bytes. Instructions: 26. Predicted on neoverse-n1: 54002 cycles.
+ * Stack: 3840 bytes. Instructions: 26. Predicted on neoverse-n1: 49774 cycles.
  */
 	.section .text.edlanes_neon_start_point, "ax", @progbits
 	.p2align 6
@@ -37813,7 +37723,7 @@ edlanes_neon_write_results:
  *   inout entries, for each of packs: 128 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 4352 bytes. Instructions: 55.
+ * Stack: 4224 bytes. Instructions: 55.
  */
 	.section .text.edlanes_neon_base_multiples, "ax", @progbits
 	.p2align 6
@@ -37960,7 +37870,7 @@ edlanes_neon_spread_entry:
  *   out   entries: 128 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 4992 bytes. Instructions: 40. Predicted on neoverse-n1: 67316 cycles.
+ * Stack: 4864 bytes. Instructions: 40. Predicted on neoverse-n1: 63088 cycles.
  */
 	.section .text.edlanes_neon_base_multiples_alone, "ax", @progbits
 	.p2align 6
@@ -38758,7 +38668,7 @@ edlanes_neon_ladder_multiples_alone:
  *   out   pending: pending (point, earlier); limbs up to 2^29.04
  *   inout product: element; limbs up to 2^29.04
  *   in    s: 64 bytes
- * Stack: 4096 bytes. Instructions: 52. Predicted on neoverse-n1: 54332 cycles.
+ * Stack: 3968 bytes. Instructions: 52. Predicted on neoverse-n1: 50104 cycles.
  */
 	.section .text.edlanes_neon_start_ladder_key, "ax", @progbits
 	.p2align 6
@@ -38843,7 +38753,7 @@ edlanes_neon_start_ladder_key:
  *   inout entries, for each of packs: 128 bytes
  *   out   pending, for each of packs: pending (point, earlier); limbs up to 2^29.04
  *   in    packs: a count, at least 1
- * Stack: 4544 bytes. Instructions: 56.
+ * Stack: 4416 bytes. Instructions: 56.
  */
 	.section .text.edlanes_neon_ladder_keys, "ax", @progbits
 	.p2align 6
@@ -38940,7 +38850,7 @@ edlanes_neon_ladder_keys:
  *   out   entries: 128 bytes
  *   out   right: vector
  *   in    entry: 64 bytes
- * Stack: 5184 bytes. Instructions: 41. Predicted on neoverse-n1: 67299 cycles.
+ * Stack: 5056 bytes. Instructions: 41. Predicted on neoverse-n1: 63071 cycles.
  */
 	.section .text.edlanes_neon_ladder_keys_alone, "ax", @progbits
 	.p2align 6
@@ -41908,7 +41818,7 @@ edlanes_neon_multiply_points:
  * For s below l.
  *   out   point: projective (x, y, z); limbs up to 2^29.04
  *   in    s: 64 bytes
- * Stack: 3968 bytes. Instructions: 16. Predicted on neoverse-n1: 53894 cycles.
+ * Stack: 3840 bytes. Instructions: 16. Predicted on neoverse-n1: 49666 cycles.
  */
 	.section .text.edlanes_neon_comb_point, "ax", @progbits
 	.p2align 6
@@ -41951,7 +41861,7 @@ edlanes_neon_comb_point:
  *   out   out, for each of packs: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars, for each of packs: 64 bytes
  *   in    packs: a count, at least 1
- * Stack: 4032 bytes. Instructions: 27.
+ * Stack: 3904 bytes. Instructions: 27.
  */
 	.section .text.edlanes_neon_base_points, "ax", @progbits
 	.p2align 6
@@ -42009,7 +41919,7 @@ edlanes_neon_base_points:
  * For one scalar below l, which every lane holds.
  *   out   out: projective (x, y, z); limbs up to 2^29.04
  *   in    scalars: 64 bytes
- * Stack: 4032 bytes. Instructions: 13. Predicted on neoverse-n1: 53894 cycles.
+ * Stack: 3904 bytes. Instructions: 13. Predicted on neoverse-n1: 49666 cycles.
  */
 	.section .text.edlanes_neon_base_points_alone, "ax", @progbits
 	.p2align 6
@@ -45760,7 +45670,6 @@ edlanes_neon_pool:
 .Ledlanes_neon_pool.mask_8_bits:
 	.quad 0xff, 0xff
 .Ledlanes_neon_pool.number_128:
-.Ledlanes_neon_pool.entry_of_128_bytes:
 	.quad 0x80, 0x80
 .Ledlanes_neon_pool.entry_of_96_bytes:
 	.quad 0x60, 0x60
@@ -46237,24 +46146,34 @@ edlanes_neon_pool:
 	.quad 0x3f, 0x3f
 .Ledlanes_neon_pool.number_32:
 	.quad 0x20, 0x20
-.Ledlanes_neon_pool.entry_of_128_bytes_narrow:
-	.quad 0x8000000080, 0x8000000080
-.Ledlanes_neon_pool.number_33792:
-	.quad 0x8400, 0x8400
-.Ledlanes_neon_pool.number_29568:
-	.quad 0x7380, 0x7380
+.Ledlanes_neon_pool.number_44352:
+	.quad 0xad40, 0xad40
+.Ledlanes_neon_pool.number_41184:
+	.quad 0xa0e0, 0xa0e0
+.Ledlanes_neon_pool.number_38016:
+	.quad 0x9480, 0x9480
+.Ledlanes_neon_pool.number_34848:
+	.quad 0x8820, 0x8820
+.Ledlanes_neon_pool.number_31680:
+	.quad 0x7bc0, 0x7bc0
+.Ledlanes_neon_pool.number_28512:
+	.quad 0x6f60, 0x6f60
 .Ledlanes_neon_pool.number_25344:
 	.quad 0x6300, 0x6300
-.Ledlanes_neon_pool.number_21120:
-	.quad 0x5280, 0x5280
-.Ledlanes_neon_pool.number_16896:
-	.quad 0x4200, 0x4200
+.Ledlanes_neon_pool.number_22176:
+	.quad 0x56a0, 0x56a0
+.Ledlanes_neon_pool.number_19008:
+	.quad 0x4a40, 0x4a40
+.Ledlanes_neon_pool.number_15840:
+	.quad 0x3de0, 0x3de0
 .Ledlanes_neon_pool.number_12672:
 	.quad 0x3180, 0x3180
-.Ledlanes_neon_pool.number_8448:
-	.quad 0x2100, 0x2100
-.Ledlanes_neon_pool.number_4224:
-	.quad 0x1080, 0x1080
+.Ledlanes_neon_pool.number_9504:
+	.quad 0x2520, 0x2520
+.Ledlanes_neon_pool.number_6336:
+	.quad 0x18c0, 0x18c0
+.Ledlanes_neon_pool.number_3168:
+	.quad 0xc60, 0xc60
 .Ledlanes_neon_pool.mask_30_bits:
 	.quad 0x3fffffff, 0x3fffffff
 .Ledlanes_neon_pool.prime_from_bit_0:

@@ -2166,7 +2166,7 @@ static void edlanes_portable_comb(unsigned char *out, const unsigned char *s) {
 	};
 	/* ======== phase: split ======== */
 	edlanes_portable_recode_base_8(frame + at_base_digits, s); /* base_digits = the signed 8-bit digits of s */
-	unsigned char *turn0 = frame + at_base_digits + 3*8;
+	unsigned char *turn0 = frame + at_base_digits + 1*8;
 	{ /* neutral */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
 		edlanes_portable_constant_0(out); /* E3 = 0 */
@@ -2175,14 +2175,14 @@ static void edlanes_portable_comb(unsigned char *out, const unsigned char *s) {
 		edlanes_portable_constant_1(out + 240); /* H3 = 1 */
 	}
 	/* ======== phase: main loop ======== */
-	for (size_t rounds_left5 = 4;;) {
+	for (size_t rounds_left5 = 2;;) {
 		const unsigned char *table1 = (const unsigned char *)edlanes_base_comb;
 		unsigned char *digit2 = turn0;
-		for (size_t rounds_left3 = 7;;) {
-			edlanes_portable_prefetch_base_entry(table1 + 12384, digit2 + 32); /* prefetch table1[1][digit2[4]] */
+		for (size_t rounds_left3 = 15;;) {
+			edlanes_portable_prefetch_base_entry(table1 + 12384, digit2 + 16); /* prefetch table1[1][digit2[2]] */
 			edlanes_portable_add_base_entry(out, table1, digit2); /* out += +-table1[digit2] */
 			table1 += 12384;
-			digit2 += 32;
+			digit2 += 16;
 			if (!--rounds_left3) break;
 		}
 		edlanes_portable_add_base_entry(out, table1, digit2); /* out += +-table1[digit2] */
@@ -6522,7 +6522,7 @@ static uintptr_t edlanes_portable_invert_batch(unsigned char *product) {
 }
 
 /*
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 32 bytes
  *   inout product: element; limbs up to 2^26.04
  *   in    pending: pending (point, earlier); limbs up to 2^26.04
@@ -6718,13 +6718,15 @@ static void edlanes_portable_differences_jsf(unsigned char *points, unsigned cha
 
 /*
  * Writes one entry for the key in each lane.
- *   out   entry: 128 bytes
+ *   out   entry: 96 bytes
  *   in    point: niels (p, m, t); limbs up to 2^27.00
  */
 static void edlanes_portable_store_key_entry(unsigned char *entry, const unsigned char *point) {
 	{ /* copy_niels */
 		/* in:  P1 is point.p, M1 is point.m, T1 is point.t */
-		/* out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
+		/* out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
+		u64 P1_9 = load(point + 72);
+		u64 M1_9 = load(point + 152);
 		u64 T1_0 = load(point + 160);
 		u64 T1_1 = load(point + 168);
 		u64 T1_2 = load(point + 176);
@@ -6735,44 +6737,75 @@ static void edlanes_portable_store_key_entry(unsigned char *entry, const unsigne
 		u64 T1_7 = load(point + 216);
 		u64 T1_8 = load(point + 224);
 		u64 T1_9 = load(point + 232);
+		/* store P3 */
+		u64 P1_0 = load(point) + (mul32((P1_9 >> 25), 0x13ULL));
+		u64 P1_1 = (P1_0 >> 26) + load(point + 8);
+		u64 P1_2 = (P1_1 >> 25) + load(point + 16);
+		u64 v0 = P1_2 & 0x3ffffffULL;
 		/* store T3 */
-		u64 v0 = ((T1_2 & 0x3ffffffULL) + (T1_1 >> 25)) | (((T1_3 & 0x1ffffffULL) + (T1_2 >> 26)) << 32);
-		u64 v1 = ((T1_4 & 0x3ffffffULL) + (T1_3 >> 25)) | (((T1_5 & 0x1ffffffULL) + (T1_4 >> 26)) << 32);
-		u64 v2 = ((T1_6 & 0x3ffffffULL) + (T1_5 >> 25)) | (((T1_7 & 0x1ffffffULL) + (T1_6 >> 26)) << 32);
-		u64 v3 = ((T1_8 & 0x3ffffffULL) + (T1_7 >> 25)) | (((T1_9 & 0x1ffffffULL) + (T1_8 >> 26)) << 32);
-		u64 v4 = ((T1_0 & 0x3ffffffULL) + (mul32((T1_9 >> 25), 0x13ULL))) | (((T1_1 & 0x1ffffffULL) + (T1_0 >> 26)) << 32);
-		u64 v5 = load(point) | (load(point + 8) << 32);
-		u64 v6 = load(point + 16) | (load(point + 24) << 32);
-		u64 v7 = load(point + 32) | (load(point + 40) << 32);
-		u64 v8 = load(point + 48) | (load(point + 56) << 32);
-		u64 v9 = load(point + 64) | (load(point + 72) << 32);
-		u64 v10 = load(point + 80) | (load(point + 88) << 32);
-		u64 v11 = load(point + 96) | (load(point + 104) << 32);
-		u64 v12 = load(point + 112) | (load(point + 120) << 32);
-		u64 v13 = load(point + 128) | (load(point + 136) << 32);
-		u64 v14 = load(point + 144) | (load(point + 152) << 32);
-		store(entry + 96, v1);
-		store(entry + 104, v2);
-		store(entry + 112, v3);
-		store(entry + 120, 0x0ULL);
-		store(entry, v5);
-		store(entry + 8, v6);
-		store(entry + 16, v7);
-		store(entry + 24, v8);
-		store(entry + 32, v9);
-		store(entry + 40, v10);
-		store(entry + 48, v11);
-		store(entry + 56, v12);
-		store(entry + 64, v13);
-		store(entry + 72, v14);
-		store(entry + 80, v4);
-		store(entry + 88, v0);
+		u64 v1 = ((P1_0 & 0x3ffffffULL) | ((P1_1 & 0x1ffffffULL) << 26)) | (v0 << 51);
+		u64 P1_3 = (P1_2 >> 26) + load(point + 24);
+		u64 P1_4 = (P1_3 >> 25) + load(point + 32);
+		u64 v2 = ((v0 >> 13) | ((P1_3 & 0x1ffffffULL) << 13)) | ((P1_4 & 0x3ffffffULL) << 38);
+		u64 P1_5 = (P1_4 >> 26) + load(point + 40);
+		u64 P1_6 = (P1_5 >> 25) + load(point + 48);
+		u64 P1_7 = (P1_6 >> 26) + load(point + 56);
+		u64 v3 = P1_7 & 0x1ffffffULL;
+		u64 v4 = ((P1_5 & 0x1ffffffULL) | ((P1_6 & 0x3ffffffULL) << 25)) | (v3 << 51);
+		u64 P1_8 = (P1_7 >> 25) + load(point + 64);
+		u64 v5 = ((v3 >> 13) | ((P1_8 & 0x3ffffffULL) << 12)) | (((P1_8 >> 26) + (P1_9 & 0x1ffffffULL)) << 38);
+		/* store M3 */
+		u64 M1_0 = load(point + 80) + (mul32((M1_9 >> 25), 0x13ULL));
+		u64 M1_1 = (M1_0 >> 26) + load(point + 88);
+		u64 M1_2 = (M1_1 >> 25) + load(point + 96);
+		u64 v6 = M1_2 & 0x3ffffffULL;
+		u64 v7 = ((M1_0 & 0x3ffffffULL) | ((M1_1 & 0x1ffffffULL) << 26)) | (v6 << 51);
+		u64 M1_3 = (M1_2 >> 26) + load(point + 104);
+		u64 M1_4 = (M1_3 >> 25) + load(point + 112);
+		u64 v8 = ((v6 >> 13) | ((M1_3 & 0x1ffffffULL) << 13)) | ((M1_4 & 0x3ffffffULL) << 38);
+		u64 M1_5 = (M1_4 >> 26) + load(point + 120);
+		u64 M1_6 = (M1_5 >> 25) + load(point + 128);
+		u64 M1_7 = (M1_6 >> 26) + load(point + 136);
+		u64 v9 = M1_7 & 0x1ffffffULL;
+		u64 v10 = ((M1_5 & 0x1ffffffULL) | ((M1_6 & 0x3ffffffULL) << 25)) | (v9 << 51);
+		u64 M1_8 = (M1_7 >> 25) + load(point + 144);
+		u64 v11 = ((v9 >> 13) | ((M1_8 & 0x3ffffffULL) << 12)) | (((M1_8 >> 26) + (M1_9 & 0x1ffffffULL)) << 38);
+		u64 T1_9_kept = (T1_9 & 0x1ffffffULL) + (T1_8 >> 26);
+		u64 T1_0_kept = ((T1_0 & 0x3ffffffULL) + (mul32((T1_9 >> 25), 0x13ULL))) + (mul32((T1_9_kept >> 25), 0x13ULL));
+		u64 T1_1_kept = (T1_0_kept >> 26) + ((T1_1 & 0x1ffffffULL) + (T1_0 >> 26));
+		u64 v12 = (T1_0_kept & 0x3ffffffULL) | ((T1_1_kept & 0x1ffffffULL) << 26);
+		u64 T1_2_kept = (T1_1_kept >> 25) + ((T1_2 & 0x3ffffffULL) + (T1_1 >> 25));
+		u64 v13 = T1_2_kept & 0x3ffffffULL;
+		u64 v14 = v12 | (v13 << 51);
+		u64 T1_3_kept = (T1_2_kept >> 26) + ((T1_3 & 0x1ffffffULL) + (T1_2 >> 26));
+		u64 T1_4_kept = (T1_3_kept >> 25) + ((T1_4 & 0x3ffffffULL) + (T1_3 >> 25));
+		u64 v15 = ((v13 >> 13) | ((T1_3_kept & 0x1ffffffULL) << 13)) | ((T1_4_kept & 0x3ffffffULL) << 38);
+		u64 T1_5_kept = (T1_4_kept >> 26) + ((T1_5 & 0x1ffffffULL) + (T1_4 >> 26));
+		u64 T1_6_kept = (T1_5_kept >> 25) + ((T1_6 & 0x3ffffffULL) + (T1_5 >> 25));
+		u64 v16 = (T1_5_kept & 0x1ffffffULL) | ((T1_6_kept & 0x3ffffffULL) << 25);
+		u64 T1_7_kept = (T1_6_kept >> 26) + ((T1_7 & 0x1ffffffULL) + (T1_6 >> 26));
+		u64 v17 = T1_7_kept & 0x1ffffffULL;
+		u64 v18 = v16 | (v17 << 51);
+		u64 T1_8_kept = (T1_7_kept >> 25) + ((T1_8 & 0x3ffffffULL) + (T1_7 >> 25));
+		u64 v19 = ((v17 >> 13) | ((T1_8_kept & 0x3ffffffULL) << 12)) | (((T1_8_kept >> 26) + (T1_9_kept & 0x1ffffffULL)) << 38);
+		store(entry, v1);
+		store(entry + 8, v2);
+		store(entry + 16, v4);
+		store(entry + 24, v5);
+		store(entry + 32, v7);
+		store(entry + 40, v8);
+		store(entry + 48, v10);
+		store(entry + 56, v11);
+		store(entry + 64, v14);
+		store(entry + 72, v15);
+		store(entry + 80, v18);
+		store(entry + 88, v19);
 	}
 }
 
 /*
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 1 x 9 x 33 x 128 bytes
+ *   out   tables: 1 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^26.04
  *   in    keys: 32 bytes
@@ -6832,7 +6865,7 @@ static void edlanes_portable_build_keys(unsigned char *tables, unsigned char *fl
 		edlanes_portable_copy(frame + at_point_h, frame + at_decoded_affine_y); /* H3 = y1 */
 	}
 	unsigned char *table0 = tables;
-	for (size_t rounds_left6 = 9;;) {
+	for (size_t rounds_left6 = 15;;) {
 		edlanes_portable_prepare(scratch, frame + at_point); /* scratch[0].point = point, prepared to be added to */
 		edlanes_portable_cache(frame + at_step, scratch); /* step = scratch[0].point, cached to be added */
 		{ /* neutral */
@@ -6853,7 +6886,7 @@ static void edlanes_portable_build_keys(unsigned char *tables, unsigned char *fl
 			multiple1 += 400;
 		}
 		edlanes_portable_invert(frame + at_product, frame + at_product); /* product = 1/product */
-		unsigned char *entry3 = table0 + 4096;
+		unsigned char *entry3 = table0 + 3072;
 		for (size_t rounds_left4 = 33;;) {
 			edlanes_portable_mul(frame + at_inverse, frame + at_product, multiple1 + 320); /* inverse = product*multiple1.earlier */
 			edlanes_portable_mul(frame + at_product, frame + at_product, multiple1 + 160); /* product = product*multiple1.point.z */
@@ -6869,14 +6902,14 @@ static void edlanes_portable_build_keys(unsigned char *tables, unsigned char *fl
 			edlanes_portable_store_key_entry(entry3, frame + at_niels); /* entry3 = niels, in the tables of each lane's key */
 			if (!--rounds_left4) break;
 			multiple1 += -400;
-			entry3 += -128;
+			entry3 += -96;
 		}
 		if (!--rounds_left6) break;
-		for (size_t rounds_left5 = 25;;) {
+		for (size_t rounds_left5 = 13;;) {
 			edlanes_portable_double(frame + at_point); /* point = 2*point */
 			if (!--rounds_left5) break;
 		}
-		table0 += 4224;
+		table0 += 3168;
 	}
 }
 
@@ -6917,28 +6950,28 @@ static void edlanes_portable_recode_key(unsigned char *digits, const unsigned ch
 			u64 v9 = v3 >> 48;
 			u64 v10 = (v4 & 0x3fULL) - 0x20ULL;
 			u64 v11 = mask_of(v10);
-			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x80ULL)) | (v10 & 0x8000000000000000ULL);
+			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x60ULL)) | (v10 & 0x8000000000000000ULL);
 			u64 v13 = ((v4 >> 6) & 0x3fULL) - 0x20ULL;
 			u64 v14 = mask_of(v13);
-			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x80ULL)) | (v13 & 0x8000000000000000ULL);
+			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x60ULL)) | (v13 & 0x8000000000000000ULL);
 			u64 v16 = ((v4 >> 12) & 0x3fULL) - 0x20ULL;
 			u64 v17 = mask_of(v16);
-			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x80ULL)) | (v16 & 0x8000000000000000ULL);
+			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x60ULL)) | (v16 & 0x8000000000000000ULL);
 			u64 v19 = ((v4 >> 18) & 0x3fULL) - 0x20ULL;
 			u64 v20 = mask_of(v19);
-			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x80ULL)) | (v19 & 0x8000000000000000ULL);
+			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x60ULL)) | (v19 & 0x8000000000000000ULL);
 			u64 v22 = ((v4 >> 24) & 0x3fULL) - 0x20ULL;
 			u64 v23 = mask_of(v22);
-			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x80ULL)) | (v22 & 0x8000000000000000ULL);
+			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x60ULL)) | (v22 & 0x8000000000000000ULL);
 			u64 v25 = ((v4 >> 30) & 0x3fULL) - 0x20ULL;
 			u64 v26 = mask_of(v25);
-			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x80ULL)) | (v25 & 0x8000000000000000ULL);
+			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x60ULL)) | (v25 & 0x8000000000000000ULL);
 			u64 v28 = ((v4 >> 36) & 0x3fULL) - 0x20ULL;
 			u64 v29 = mask_of(v28);
-			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x80ULL)) | (v28 & 0x8000000000000000ULL);
+			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x60ULL)) | (v28 & 0x8000000000000000ULL);
 			u64 v31 = ((v4 >> 42) & 0x3fULL) - 0x20ULL;
 			u64 v32 = mask_of(v31);
-			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x80ULL)) | (v31 & 0x8000000000000000ULL);
+			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x60ULL)) | (v31 & 0x8000000000000000ULL);
 			store(frame + at_carry, v5);
 			store(frame + at_rest + 0*8, v6);
 			store(frame + at_rest + 1*8, v7);
@@ -6960,7 +6993,7 @@ static void edlanes_portable_recode_key(unsigned char *digits, const unsigned ch
 
 /*
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  */
 static void edlanes_portable_prefetch_key_entry(const unsigned char *tables, const unsigned char *digit) {
@@ -6992,25 +7025,26 @@ static uintptr_t edlanes_portable_constant_2(unsigned char *out) {
 }
 
 /*
- * Starts a sum with the entry that `add_base_entry` would add.
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^26.04
- *   in    table: 96 bytes
- *   in    digit: vector
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
  */
-static void edlanes_portable_take_base_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static void edlanes_portable_take_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[240];
 	enum {
 		at_right_p = 0,
 		at_right_m = 80,
 		at_right_t = 160,
 	};
+	edlanes_portable_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
 	{ /* negate_niels_if */
-		/* in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit 512, negative is digit */
+		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
-		u64 v0 = load(table + (uint32_t)load(digit));
-		u64 v1 = load(table + 8 + (uint32_t)load(digit));
-		u64 v2 = load(table + 16 + (uint32_t)load(digit));
-		u64 v3 = load(table + 24 + (uint32_t)load(digit));
+		u64 v0 = load(tables + (uint32_t)load(digits));
+		u64 v1 = load(tables + 8 + (uint32_t)load(digits));
+		u64 v2 = load(tables + 16 + (uint32_t)load(digits));
+		u64 v3 = load(tables + 24 + (uint32_t)load(digits));
 		u64 P1_0 = v0 & 0x3ffffffULL;
 		u64 P1_1 = (v0 >> 26) & 0x1ffffffULL;
 		u64 P1_2 = ((v0 >> 51) | (v1 << 13)) & 0x3ffffffULL;
@@ -7020,11 +7054,11 @@ static void edlanes_portable_take_base_entry(unsigned char *point, const unsigne
 		u64 P1_6 = (v2 >> 25) & 0x3ffffffULL;
 		u64 P1_7 = ((v2 >> 51) | (v3 << 13)) & 0x1ffffffULL;
 		u64 P1_8 = (v3 >> 12) & 0x3ffffffULL;
-		u64 P1_9 = (v3 >> 38) & 0x1ffffffULL;
-		u64 v4 = load(table + 32 + (uint32_t)load(digit));
-		u64 v5 = load(table + 40 + (uint32_t)load(digit));
-		u64 v6 = load(table + 48 + (uint32_t)load(digit));
-		u64 v7 = load(table + 56 + (uint32_t)load(digit));
+		u64 P1_9 = v3 >> 38;
+		u64 v4 = load(tables + 32 + (uint32_t)load(digits));
+		u64 v5 = load(tables + 40 + (uint32_t)load(digits));
+		u64 v6 = load(tables + 48 + (uint32_t)load(digits));
+		u64 v7 = load(tables + 56 + (uint32_t)load(digits));
 		u64 M1_0 = v4 & 0x3ffffffULL;
 		u64 M1_1 = (v4 >> 26) & 0x1ffffffULL;
 		u64 M1_2 = ((v4 >> 51) | (v5 << 13)) & 0x3ffffffULL;
@@ -7034,11 +7068,11 @@ static void edlanes_portable_take_base_entry(unsigned char *point, const unsigne
 		u64 M1_6 = (v6 >> 25) & 0x3ffffffULL;
 		u64 M1_7 = ((v6 >> 51) | (v7 << 13)) & 0x1ffffffULL;
 		u64 M1_8 = (v7 >> 12) & 0x3ffffffULL;
-		u64 M1_9 = (v7 >> 38) & 0x1ffffffULL;
-		u64 v8 = load(table + 64 + (uint32_t)load(digit));
-		u64 v9 = load(table + 72 + (uint32_t)load(digit));
-		u64 v10 = load(table + 80 + (uint32_t)load(digit));
-		u64 v11 = load(table + 88 + (uint32_t)load(digit));
+		u64 M1_9 = v7 >> 38;
+		u64 v8 = load(tables + 64 + (uint32_t)load(digits));
+		u64 v9 = load(tables + 72 + (uint32_t)load(digits));
+		u64 v10 = load(tables + 80 + (uint32_t)load(digits));
+		u64 v11 = load(tables + 88 + (uint32_t)load(digits));
 		u64 T1_0 = v8 & 0x3ffffffULL;
 		/* t0 = -T1 */
 		u64 t0_0 = 0x7ffffdaULL - T1_0;
@@ -7058,9 +7092,9 @@ static void edlanes_portable_take_base_entry(unsigned char *point, const unsigne
 		u64 t0_7 = 0x3fffffeULL - T1_7;
 		u64 T1_8 = (v11 >> 12) & 0x3ffffffULL;
 		u64 t0_8 = 0x7fffffeULL - T1_8;
-		u64 T1_9 = (v11 >> 38) & 0x1ffffffULL;
+		u64 T1_9 = v11 >> 38;
 		u64 t0_9 = 0x3fffffeULL - T1_9;
-		u64 v12 = mask_of(load(digit));
+		u64 v12 = mask_of(load(digits));
 		/* T3 = select(negative, t0, T1) */
 		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
 		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
@@ -7138,7 +7172,7 @@ static void edlanes_portable_take_base_entry(unsigned char *point, const unsigne
 /*
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^26.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
  */
 static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
@@ -7152,98 +7186,95 @@ static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned 
 	};
 	edlanes_portable_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
 	{ /* negate_niels_if */
-		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at digits[0] from bit 640, negative is digits[0] */
+		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
 		u64 v0 = load(tables + (uint32_t)load(digits));
 		u64 v1 = load(tables + 8 + (uint32_t)load(digits));
 		u64 v2 = load(tables + 16 + (uint32_t)load(digits));
 		u64 v3 = load(tables + 24 + (uint32_t)load(digits));
+		u64 P1_0 = v0 & 0x3ffffffULL;
+		u64 P1_1 = (v0 >> 26) & 0x1ffffffULL;
+		u64 P1_2 = ((v0 >> 51) | (v1 << 13)) & 0x3ffffffULL;
+		u64 P1_3 = (v1 >> 13) & 0x1ffffffULL;
+		u64 P1_4 = v1 >> 38;
+		u64 P1_5 = v2 & 0x1ffffffULL;
+		u64 P1_6 = (v2 >> 25) & 0x3ffffffULL;
+		u64 P1_7 = ((v2 >> 51) | (v3 << 13)) & 0x1ffffffULL;
+		u64 P1_8 = (v3 >> 12) & 0x3ffffffULL;
+		u64 P1_9 = v3 >> 38;
 		u64 v4 = load(tables + 32 + (uint32_t)load(digits));
-		u64 P1_0 = v0 & 0xffffffffULL;
-		u64 P1_1 = v0 >> 32;
-		u64 P1_2 = v1 & 0xffffffffULL;
-		u64 P1_3 = v1 >> 32;
-		u64 P1_4 = v2 & 0xffffffffULL;
-		u64 P1_5 = v2 >> 32;
-		u64 P1_6 = v3 & 0xffffffffULL;
-		u64 P1_7 = v3 >> 32;
-		u64 P1_8 = v4 & 0xffffffffULL;
-		u64 P1_9 = v4 >> 32;
 		u64 v5 = load(tables + 40 + (uint32_t)load(digits));
 		u64 v6 = load(tables + 48 + (uint32_t)load(digits));
 		u64 v7 = load(tables + 56 + (uint32_t)load(digits));
+		u64 M1_0 = v4 & 0x3ffffffULL;
+		u64 M1_1 = (v4 >> 26) & 0x1ffffffULL;
+		u64 M1_2 = ((v4 >> 51) | (v5 << 13)) & 0x3ffffffULL;
+		u64 M1_3 = (v5 >> 13) & 0x1ffffffULL;
+		u64 M1_4 = v5 >> 38;
+		u64 M1_5 = v6 & 0x1ffffffULL;
+		u64 M1_6 = (v6 >> 25) & 0x3ffffffULL;
+		u64 M1_7 = ((v6 >> 51) | (v7 << 13)) & 0x1ffffffULL;
+		u64 M1_8 = (v7 >> 12) & 0x3ffffffULL;
+		u64 M1_9 = v7 >> 38;
 		u64 v8 = load(tables + 64 + (uint32_t)load(digits));
 		u64 v9 = load(tables + 72 + (uint32_t)load(digits));
-		u64 M1_0 = v5 & 0xffffffffULL;
-		u64 M1_1 = v5 >> 32;
-		u64 M1_2 = v6 & 0xffffffffULL;
-		u64 M1_3 = v6 >> 32;
-		u64 M1_4 = v7 & 0xffffffffULL;
-		u64 M1_5 = v7 >> 32;
-		u64 M1_6 = v8 & 0xffffffffULL;
-		u64 M1_7 = v8 >> 32;
-		u64 M1_8 = v9 & 0xffffffffULL;
-		u64 M1_9 = v9 >> 32;
 		u64 v10 = load(tables + 80 + (uint32_t)load(digits));
 		u64 v11 = load(tables + 88 + (uint32_t)load(digits));
-		u64 v12 = load(tables + 96 + (uint32_t)load(digits));
-		u64 v13 = load(tables + 104 + (uint32_t)load(digits));
-		u64 v14 = load(tables + 112 + (uint32_t)load(digits));
-		u64 T1_0 = v10 & 0xffffffffULL;
+		u64 T1_0 = v8 & 0x3ffffffULL;
 		/* t0 = -T1 */
 		u64 t0_0 = 0x7ffffdaULL - T1_0;
-		u64 T1_1 = v10 >> 32;
+		u64 T1_1 = (v8 >> 26) & 0x1ffffffULL;
 		u64 t0_1 = 0x3fffffeULL - T1_1;
-		u64 T1_2 = v11 & 0xffffffffULL;
+		u64 T1_2 = ((v8 >> 51) | (v9 << 13)) & 0x3ffffffULL;
 		u64 t0_2 = 0x7fffffeULL - T1_2;
-		u64 T1_3 = v11 >> 32;
+		u64 T1_3 = (v9 >> 13) & 0x1ffffffULL;
 		u64 t0_3 = 0x3fffffeULL - T1_3;
-		u64 T1_4 = v12 & 0xffffffffULL;
+		u64 T1_4 = v9 >> 38;
 		u64 t0_4 = 0x7fffffeULL - T1_4;
-		u64 T1_5 = v12 >> 32;
+		u64 T1_5 = v10 & 0x1ffffffULL;
 		u64 t0_5 = 0x3fffffeULL - T1_5;
-		u64 T1_6 = v13 & 0xffffffffULL;
+		u64 T1_6 = (v10 >> 25) & 0x3ffffffULL;
 		u64 t0_6 = 0x7fffffeULL - T1_6;
-		u64 T1_7 = v13 >> 32;
+		u64 T1_7 = ((v10 >> 51) | (v11 << 13)) & 0x1ffffffULL;
 		u64 t0_7 = 0x3fffffeULL - T1_7;
-		u64 T1_8 = v14 & 0xffffffffULL;
+		u64 T1_8 = (v11 >> 12) & 0x3ffffffULL;
 		u64 t0_8 = 0x7fffffeULL - T1_8;
-		u64 T1_9 = v14 >> 32;
+		u64 T1_9 = v11 >> 38;
 		u64 t0_9 = 0x3fffffeULL - T1_9;
-		u64 v15 = mask_of(load(digits));
+		u64 v12 = mask_of(load(digits));
 		/* T3 = select(negative, t0, T1) */
-		u64 T3_0 = ((t0_0 ^ T1_0) & v15) ^ T1_0;
-		u64 T3_1 = ((t0_1 ^ T1_1) & v15) ^ T1_1;
-		u64 T3_2 = ((t0_2 ^ T1_2) & v15) ^ T1_2;
-		u64 T3_3 = ((t0_3 ^ T1_3) & v15) ^ T1_3;
-		u64 T3_4 = ((t0_4 ^ T1_4) & v15) ^ T1_4;
-		u64 T3_5 = ((t0_5 ^ T1_5) & v15) ^ T1_5;
-		u64 T3_6 = ((t0_6 ^ T1_6) & v15) ^ T1_6;
-		u64 T3_7 = ((t0_7 ^ T1_7) & v15) ^ T1_7;
-		u64 T3_8 = ((t0_8 ^ T1_8) & v15) ^ T1_8;
-		u64 T3_9 = ((t0_9 ^ T1_9) & v15) ^ T1_9;
+		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
+		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
+		u64 T3_2 = ((t0_2 ^ T1_2) & v12) ^ T1_2;
+		u64 T3_3 = ((t0_3 ^ T1_3) & v12) ^ T1_3;
+		u64 T3_4 = ((t0_4 ^ T1_4) & v12) ^ T1_4;
+		u64 T3_5 = ((t0_5 ^ T1_5) & v12) ^ T1_5;
+		u64 T3_6 = ((t0_6 ^ T1_6) & v12) ^ T1_6;
+		u64 T3_7 = ((t0_7 ^ T1_7) & v12) ^ T1_7;
+		u64 T3_8 = ((t0_8 ^ T1_8) & v12) ^ T1_8;
+		u64 T3_9 = ((t0_9 ^ T1_9) & v12) ^ T1_9;
 		/* P3 = select(negative, M1, P1) */
-		u64 P3_0 = ((M1_0 ^ P1_0) & v15) ^ P1_0;
-		u64 P3_1 = ((M1_1 ^ P1_1) & v15) ^ P1_1;
-		u64 P3_2 = ((M1_2 ^ P1_2) & v15) ^ P1_2;
-		u64 P3_3 = ((M1_3 ^ P1_3) & v15) ^ P1_3;
-		u64 P3_4 = ((M1_4 ^ P1_4) & v15) ^ P1_4;
-		u64 P3_5 = ((M1_5 ^ P1_5) & v15) ^ P1_5;
-		u64 P3_6 = ((M1_6 ^ P1_6) & v15) ^ P1_6;
-		u64 P3_7 = ((M1_7 ^ P1_7) & v15) ^ P1_7;
-		u64 P3_8 = ((M1_8 ^ P1_8) & v15) ^ P1_8;
-		u64 P3_9 = ((M1_9 ^ P1_9) & v15) ^ P1_9;
+		u64 P3_0 = ((M1_0 ^ P1_0) & v12) ^ P1_0;
+		u64 P3_1 = ((M1_1 ^ P1_1) & v12) ^ P1_1;
+		u64 P3_2 = ((M1_2 ^ P1_2) & v12) ^ P1_2;
+		u64 P3_3 = ((M1_3 ^ P1_3) & v12) ^ P1_3;
+		u64 P3_4 = ((M1_4 ^ P1_4) & v12) ^ P1_4;
+		u64 P3_5 = ((M1_5 ^ P1_5) & v12) ^ P1_5;
+		u64 P3_6 = ((M1_6 ^ P1_6) & v12) ^ P1_6;
+		u64 P3_7 = ((M1_7 ^ P1_7) & v12) ^ P1_7;
+		u64 P3_8 = ((M1_8 ^ P1_8) & v12) ^ P1_8;
+		u64 P3_9 = ((M1_9 ^ P1_9) & v12) ^ P1_9;
 		/* M3 = select(negative, P1, M1) */
-		u64 M3_0 = ((P1_0 ^ M1_0) & v15) ^ M1_0;
-		u64 M3_1 = ((P1_1 ^ M1_1) & v15) ^ M1_1;
-		u64 M3_2 = ((P1_2 ^ M1_2) & v15) ^ M1_2;
-		u64 M3_3 = ((P1_3 ^ M1_3) & v15) ^ M1_3;
-		u64 M3_4 = ((P1_4 ^ M1_4) & v15) ^ M1_4;
-		u64 M3_5 = ((P1_5 ^ M1_5) & v15) ^ M1_5;
-		u64 M3_6 = ((P1_6 ^ M1_6) & v15) ^ M1_6;
-		u64 M3_7 = ((P1_7 ^ M1_7) & v15) ^ M1_7;
-		u64 M3_8 = ((P1_8 ^ M1_8) & v15) ^ M1_8;
-		u64 M3_9 = ((P1_9 ^ M1_9) & v15) ^ M1_9;
+		u64 M3_0 = ((P1_0 ^ M1_0) & v12) ^ M1_0;
+		u64 M3_1 = ((P1_1 ^ M1_1) & v12) ^ M1_1;
+		u64 M3_2 = ((P1_2 ^ M1_2) & v12) ^ M1_2;
+		u64 M3_3 = ((P1_3 ^ M1_3) & v12) ^ M1_3;
+		u64 M3_4 = ((P1_4 ^ M1_4) & v12) ^ M1_4;
+		u64 M3_5 = ((P1_5 ^ M1_5) & v12) ^ M1_5;
+		u64 M3_6 = ((P1_6 ^ M1_6) & v12) ^ M1_6;
+		u64 M3_7 = ((P1_7 ^ M1_7) & v12) ^ M1_7;
+		u64 M3_8 = ((P1_8 ^ M1_8) & v12) ^ M1_8;
+		u64 M3_9 = ((P1_9 ^ M1_9) & v12) ^ M1_9;
 		store(frame + at_right_t + 0*8, T3_0);
 		store(frame + at_right_t + 1*8, T3_1);
 		store(frame + at_right_t + 2*8, T3_2);
@@ -7284,7 +7315,7 @@ static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned 
  *   out   pending: pending (point, earlier); limbs up to 2^26.04
  *   inout product: element; limbs up to 2^26.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  */
 static void edlanes_portable_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
 	_Alignas(uint64_t) unsigned char frame[1464];
@@ -7305,20 +7336,26 @@ static void edlanes_portable_start_known(unsigned char *pending, unsigned char *
 	edlanes_portable_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
 	edlanes_portable_load_scalar(frame + at_offset, pack); /* offset = the number in pack.points[0] */
 	edlanes_portable_recode_key(frame + at_plain, frame + at_h); /* plain = the signed digits of h */
-	unsigned char *source0 = frame + at_plain + 4*8;
+	unsigned char *source0 = frame + at_plain + 2*8;
 	unsigned char *target1 = frame + at_aimed + 0*8;
-	for (size_t rounds_left2 = 5;;) {
+	for (size_t rounds_left2 = 3;;) {
 		{ /* aim each digit at its key and table */
 			u64 v0 = load(frame + at_offset + 0*8);
-			u64 v1 = (load(source0 + 320) + v0) + 0x8400ULL;
-			u64 v2 = (load(source0 + 280) + v0) + 0x7380ULL;
-			u64 v3 = (load(source0 + 240) + v0) + 0x6300ULL;
-			u64 v4 = (load(source0 + 200) + v0) + 0x5280ULL;
-			u64 v5 = (load(source0 + 160) + v0) + 0x4200ULL;
-			u64 v6 = (load(source0 + 120) + v0) + 0x3180ULL;
-			u64 v7 = (load(source0 + 80) + v0) + 0x2100ULL;
-			u64 v8 = (load(source0 + 40) + v0) + 0x1080ULL;
-			u64 v9 = load(source0) + v0;
+			u64 v1 = (load(source0 + 336) + v0) + 0xad40ULL;
+			u64 v2 = (load(source0 + 312) + v0) + 0xa0e0ULL;
+			u64 v3 = (load(source0 + 288) + v0) + 0x9480ULL;
+			u64 v4 = (load(source0 + 264) + v0) + 0x8820ULL;
+			u64 v5 = (load(source0 + 240) + v0) + 0x7bc0ULL;
+			u64 v6 = (load(source0 + 216) + v0) + 0x6f60ULL;
+			u64 v7 = (load(source0 + 192) + v0) + 0x6300ULL;
+			u64 v8 = (load(source0 + 168) + v0) + 0x56a0ULL;
+			u64 v9 = (load(source0 + 144) + v0) + 0x4a40ULL;
+			u64 v10 = (load(source0 + 120) + v0) + 0x3de0ULL;
+			u64 v11 = (load(source0 + 96) + v0) + 0x3180ULL;
+			u64 v12 = (load(source0 + 72) + v0) + 0x2520ULL;
+			u64 v13 = (load(source0 + 48) + v0) + 0x18c0ULL;
+			u64 v14 = (load(source0 + 24) + v0) + 0xc60ULL;
+			u64 v15 = load(source0) + v0;
 			store(target1, v1);
 			store(target1 + 8, v2);
 			store(target1 + 16, v3);
@@ -7328,10 +7365,16 @@ static void edlanes_portable_start_known(unsigned char *pending, unsigned char *
 			store(target1 + 48, v7);
 			store(target1 + 56, v8);
 			store(target1 + 64, v9);
+			store(target1 + 72, v10);
+			store(target1 + 80, v11);
+			store(target1 + 88, v12);
+			store(target1 + 96, v13);
+			store(target1 + 104, v14);
+			store(target1 + 112, v15);
 		}
 		if (!--rounds_left2) break;
 		source0 += -8;
-		target1 += 72;
+		target1 += 120;
 	}
 	{ /* nothing follows the last digit */
 		store(frame + at_aimed + 45*8, 0x0ULL);
@@ -7340,104 +7383,57 @@ static void edlanes_portable_start_known(unsigned char *pending, unsigned char *
 	edlanes_portable_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
 	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
 	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
-	const unsigned char *table3 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit4 = frame + at_base_digits + 3*8;
-	edlanes_portable_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-	edlanes_portable_take_base_entry(frame + at_total, table3, digit4); /* total = +-table3[digit4] */
-	table3 += 12384;
-	digit4 += 32;
-	for (size_t rounds_left5 = 6;;) {
-		edlanes_portable_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-		edlanes_portable_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-		table3 += 12384;
-		digit4 += 32;
+	edlanes_portable_take_key_entry(frame + at_total, tables, frame + at_aimed + 1*8); /* total = +-tables[aimed[1][0]] */
+	unsigned char *digit3 = frame + at_aimed + 2*8;
+	for (size_t rounds_left4 = 13;;) {
+		edlanes_portable_add_key_entry(frame + at_total, tables, digit3); /* total += +-tables[digit3[0]] */
+		digit3 += 8;
+		if (!--rounds_left4) break;
+	}
+	for (size_t rounds_left5 = 4;;) {
+		edlanes_portable_double(frame + at_total); /* total = 2*total */
 		if (!--rounds_left5) break;
 	}
-	edlanes_portable_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-	unsigned char *digit6 = frame + at_aimed + 1*8;
-	for (size_t rounds_left7 = 8;;) {
-		edlanes_portable_add_key_entry(frame + at_total, tables, digit6); /* total += +-tables[digit6[0]] */
-		digit6 += 8;
-		if (!--rounds_left7) break;
-	}
-	for (size_t rounds_left8 = 6;;) {
-		edlanes_portable_double(frame + at_total); /* total = 2*total */
+	const unsigned char *table6 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit7 = frame + at_base_digits + 1*8;
+	for (size_t rounds_left8 = 15;;) {
+		edlanes_portable_prefetch_base_entry(table6 + 12384, digit7 + 16); /* prefetch table6[1][digit7[2]] */
+		edlanes_portable_add_base_entry(frame + at_total, table6, digit7); /* total += +-table6[digit7] */
+		table6 += 12384;
+		digit7 += 16;
 		if (!--rounds_left8) break;
 	}
-	unsigned char *digit9 = frame + at_aimed + 10*8;
-	for (size_t rounds_left10 = 8;;) {
-		edlanes_portable_add_key_entry(frame + at_total, tables, digit9); /* total += +-tables[digit9[0]] */
-		digit9 += 8;
-		if (!--rounds_left10) break;
-	}
-	for (size_t rounds_left11 = 2;;) {
+	edlanes_portable_add_base_entry(frame + at_total, table6, digit7); /* total += +-table6[digit7] */
+	for (size_t rounds_left9 = 2;;) {
 		edlanes_portable_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left9) break;
+	}
+	unsigned char *digit10 = frame + at_aimed + 16*8;
+	for (size_t rounds_left11 = 14;;) {
+		edlanes_portable_add_key_entry(frame + at_total, tables, digit10); /* total += +-tables[digit10[0]] */
+		digit10 += 8;
 		if (!--rounds_left11) break;
 	}
-	const unsigned char *table12 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit13 = frame + at_base_digits + 2*8;
-	for (size_t rounds_left14 = 7;;) {
-		edlanes_portable_prefetch_base_entry(table12 + 12384, digit13 + 32); /* prefetch table12[1][digit13[4]] */
-		edlanes_portable_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-		table12 += 12384;
-		digit13 += 32;
+	for (size_t rounds_left12 = 6;;) {
+		edlanes_portable_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left12) break;
+	}
+	unsigned char *digit13 = frame + at_aimed + 30*8;
+	for (size_t rounds_left14 = 15;;) {
+		edlanes_portable_add_key_entry(frame + at_total, tables, digit13); /* total += +-tables[digit13[0]] */
+		digit13 += 8;
 		if (!--rounds_left14) break;
 	}
-	edlanes_portable_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-	for (size_t rounds_left15 = 4;;) {
-		edlanes_portable_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left15) break;
-	}
-	unsigned char *digit16 = frame + at_aimed + 18*8;
-	for (size_t rounds_left17 = 9;;) {
-		edlanes_portable_add_key_entry(frame + at_total, tables, digit16); /* total += +-tables[digit16[0]] */
-		digit16 += 8;
+	const unsigned char *table15 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit16 = frame + at_base_digits + 0*8;
+	for (size_t rounds_left17 = 15;;) {
+		edlanes_portable_prefetch_base_entry(table15 + 12384, digit16 + 16); /* prefetch table15[1][digit16[2]] */
+		edlanes_portable_add_base_entry(frame + at_total, table15, digit16); /* total += +-table15[digit16] */
+		table15 += 12384;
+		digit16 += 16;
 		if (!--rounds_left17) break;
 	}
-	for (size_t rounds_left18 = 4;;) {
-		edlanes_portable_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left18) break;
-	}
-	const unsigned char *table19 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit20 = frame + at_base_digits + 1*8;
-	for (size_t rounds_left21 = 7;;) {
-		edlanes_portable_prefetch_base_entry(table19 + 12384, digit20 + 32); /* prefetch table19[1][digit20[4]] */
-		edlanes_portable_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-		table19 += 12384;
-		digit20 += 32;
-		if (!--rounds_left21) break;
-	}
-	edlanes_portable_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-	for (size_t rounds_left22 = 2;;) {
-		edlanes_portable_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left22) break;
-	}
-	unsigned char *digit23 = frame + at_aimed + 27*8;
-	for (size_t rounds_left24 = 9;;) {
-		edlanes_portable_add_key_entry(frame + at_total, tables, digit23); /* total += +-tables[digit23[0]] */
-		digit23 += 8;
-		if (!--rounds_left24) break;
-	}
-	for (size_t rounds_left25 = 6;;) {
-		edlanes_portable_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left25) break;
-	}
-	const unsigned char *table26 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit27 = frame + at_base_digits + 0*8;
-	for (size_t rounds_left28 = 7;;) {
-		edlanes_portable_prefetch_base_entry(table26 + 12384, digit27 + 32); /* prefetch table26[1][digit27[4]] */
-		edlanes_portable_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-		table26 += 12384;
-		digit27 += 32;
-		if (!--rounds_left28) break;
-	}
-	edlanes_portable_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-	unsigned char *digit29 = frame + at_aimed + 36*8;
-	for (size_t rounds_left30 = 9;;) {
-		edlanes_portable_add_key_entry(frame + at_total, tables, digit29); /* total += +-tables[digit29[0]] */
-		digit29 += 8;
-		if (!--rounds_left30) break;
-	}
+	edlanes_portable_add_base_entry(frame + at_total, table15, digit16); /* total += +-table15[digit16] */
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
@@ -7527,7 +7523,7 @@ static void edlanes_portable_match_commitments(unsigned char *findings, const un
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 160 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^26.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
  */
 static void edlanes_portable_verdicts_known(unsigned char *verdicts, const unsigned char *items, unsigned char *waiting, const unsigned char *tables, size_t packs) {
@@ -8355,7 +8351,7 @@ static uintptr_t edlanes_portable_accept_inverse(unsigned char *right, unsigned 
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 160 bytes
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  */
 static void edlanes_portable_verdicts_known_alone(unsigned char *verdicts, unsigned char *right, const unsigned char *items, const unsigned char *tables) {
 	_Alignas(uint64_t) unsigned char frame[704];
@@ -11539,10 +11535,10 @@ static uintptr_t edlanes_portable_reduce_entries(unsigned char *s, unsigned char
 static uintptr_t edlanes_portable_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[336];
 	enum {
-		at_right_p = 0,
-		at_right_m = 80,
-		at_right_t = 160,
-		at_chosen = 240,
+		at_chosen = 0,
+		at_right_p = 96,
+		at_right_m = 176,
+		at_right_t = 256,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
@@ -11829,11 +11825,11 @@ static uintptr_t edlanes_portable_take_scanned_entry(unsigned char *point, const
 static uintptr_t edlanes_portable_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[656];
 	enum {
-		at_right_p = 0,
-		at_right = 0,
-		at_right_m = 80,
-		at_right_t = 160,
-		at_chosen = 240,
+		at_chosen = 0,
+		at_right_p = 96,
+		at_right = 96,
+		at_right_m = 176,
+		at_right_t = 256,
 		at_left = 336,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
@@ -12112,15 +12108,15 @@ static uintptr_t edlanes_portable_add_scanned_entry(unsigned char *point, const 
  *   in    s: 4 x vector
  */
 static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned char *s) {
-	_Alignas(uint64_t) unsigned char frame[776];
+	_Alignas(uint64_t) unsigned char frame[760];
 	enum {
 		at_digits = 0,
-		at_total = 416,
-		at_total_e = 416,
-		at_total_f = 496,
-		at_total_g = 576,
-		at_total_h = 656,
-		at_rest = 736,
+		at_total = 408,
+		at_total_e = 408,
+		at_total_f = 488,
+		at_total_g = 568,
+		at_total_h = 648,
+		at_rest = 728,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* make it odd, and halve it */
@@ -12138,70 +12134,49 @@ static uintptr_t edlanes_portable_secret_comb(unsigned char *out, const unsigned
 		u64 v11 = v10 & 0xfffffffffffffULL;
 		u64 v12 = (v10 >> 52) + (((v2 >> 28) | (v3 << 36)) & 0xfffffffffffffULL);
 		u64 v13 = v12 & 0xfffffffffffffULL;
-		u64 v14 = (v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL));
-		u64 v15 = (v9 >> 12) | (v11 << 40);
-		u64 v16 = (v11 >> 24) | (v13 << 28);
-		u64 v17 = (v13 >> 36) | (v14 << 16);
-		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v15 << 63);
-		u64 v19 = (v15 >> 1) | (v16 << 63);
-		u64 v20 = (v16 >> 1) | (v17 << 63);
-		u64 v21 = (v17 >> 1) | ((v14 >> 48) << 63);
+		u64 v14 = (v9 >> 12) | (v11 << 40);
+		u64 v15 = (v11 >> 24) | (v13 << 28);
+		u64 v16 = ((v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL))) << 16;
+		u64 v17 = (v13 >> 36) | v16;
+		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v14 << 63);
+		u64 v19 = (v14 >> 1) | (v15 << 63);
+		u64 v20 = (v15 >> 1) | (v17 << 63);
+		u64 v21 = (v17 >> 1) | 0x4000000000000000ULL;
 		store(frame + at_rest + 0*8, v18);
 		store(frame + at_rest + 1*8, v19);
 		store(frame + at_rest + 2*8, v20);
 		store(frame + at_rest + 3*8, v21);
-		store(frame + at_rest + 4*8, 0x8ULL);
 	}
-	unsigned char *digit0 = frame + at_digits + 0*16 + 0*8;
-	for (size_t rounds_left1 = 52;;) {
+	unsigned char *digit0 = frame + at_digits + 0*8;
+	for (size_t rounds_left1 = 51;;) {
 		{ /* odd digit */
 			u64 v0 = load(frame + at_rest + 0*8);
 			u64 v1 = load(frame + at_rest + 1*8);
 			u64 v2 = load(frame + at_rest + 2*8);
 			u64 v3 = load(frame + at_rest + 3*8);
-			u64 v4 = load(frame + at_rest + 4*8);
-			u64 v5 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
-			u64 v6 = ((v0 ^ v5) & 0xfULL) | (v5 & 0x8000000000000000ULL);
-			u64 v7 = (v0 >> 5) | (v1 << 59);
-			u64 v8 = (v1 >> 5) | (v2 << 59);
-			u64 v9 = (v2 >> 5) | (v3 << 59);
-			u64 v10 = (v3 >> 5) | (v4 << 59);
-			u64 v11 = v4 >> 5;
-			store(digit0, v6);
-			store(frame + at_rest + 0*8, v7);
-			store(frame + at_rest + 1*8, v8);
-			store(frame + at_rest + 2*8, v9);
-			store(frame + at_rest + 3*8, v10);
-			store(frame + at_rest + 4*8, v11);
+			u64 v4 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
+			u64 v5 = ((v0 ^ v4) & 0xfULL) | (v4 & 0x8000000000000000ULL);
+			u64 v6 = (v0 >> 5) | (v1 << 59);
+			u64 v7 = (v1 >> 5) | (v2 << 59);
+			u64 v8 = (v2 >> 5) | (v3 << 59);
+			u64 v9 = v3 >> 5;
+			store(digit0, v5);
+			store(frame + at_rest + 0*8, v6);
+			store(frame + at_rest + 1*8, v7);
+			store(frame + at_rest + 2*8, v8);
+			store(frame + at_rest + 3*8, v9);
 		}
 		digit0 += 8;
 		if (!--rounds_left1) break;
 	}
-	stack_low = stack_lower(stack_low, edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*16 + 1*8)); /* total = +-odd_multiples[digits[0][1]], reading every entry */
+	stack_low = stack_lower(stack_low, edlanes_portable_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*8)); /* total = +-odd_multiples[digits[0]], reading every entry */
 	const unsigned char *table2 = (const unsigned char *)edlanes_odd_multiples + 1536;
-	unsigned char *digit3 = frame + at_digits + 1*16 + 1*8;
-	for (size_t rounds_left4 = 25;;) {
+	unsigned char *digit3 = frame + at_digits + 1*8;
+	for (size_t rounds_left4 = 50;;) {
 		stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table2, digit3)); /* total += +-table2[digit3], reading every entry */
 		table2 += 1536;
-		digit3 += 16;
+		digit3 += 8;
 		if (!--rounds_left4) break;
-	}
-	unsigned char *turn5 = frame + at_digits + 0*16 + 1*8;
-	for (size_t rounds_left10 = 1;;) {
-		turn5 += -8;
-		for (size_t rounds_left6 = 5;;) {
-			stack_low = stack_lower(stack_low, edlanes_portable_double(frame + at_total)); /* total = 2*total */
-			if (!--rounds_left6) break;
-		}
-		const unsigned char *table7 = (const unsigned char *)edlanes_odd_multiples;
-		unsigned char *digit8 = turn5;
-		for (size_t rounds_left9 = 26;;) {
-			stack_low = stack_lower(stack_low, edlanes_portable_add_scanned_entry(frame + at_total, table7, digit8)); /* total += +-table7[digit8], reading every entry */
-			table7 += 1536;
-			digit8 += 16;
-			if (!--rounds_left9) break;
-		}
-		if (!--rounds_left10) break;
 	}
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */

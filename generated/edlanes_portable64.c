@@ -1606,7 +1606,7 @@ static void edlanes_portable64_comb(unsigned char *out, const unsigned char *s) 
 	};
 	/* ======== phase: split ======== */
 	edlanes_portable64_recode_base_8(frame + at_base_digits, s); /* base_digits = the signed 8-bit digits of s */
-	unsigned char *turn0 = frame + at_base_digits + 3*8;
+	unsigned char *turn0 = frame + at_base_digits + 1*8;
 	{ /* neutral */
 		/* out: E3 is out.e, F3 is out.f, G3 is out.g, H3 is out.h */
 		edlanes_portable64_constant_0(out); /* E3 = 0 */
@@ -1615,14 +1615,14 @@ static void edlanes_portable64_comb(unsigned char *out, const unsigned char *s) 
 		edlanes_portable64_constant_1(out + 120); /* H3 = 1 */
 	}
 	/* ======== phase: main loop ======== */
-	for (size_t rounds_left5 = 4;;) {
+	for (size_t rounds_left5 = 2;;) {
 		const unsigned char *table1 = (const unsigned char *)edlanes_base_comb;
 		unsigned char *digit2 = turn0;
-		for (size_t rounds_left3 = 7;;) {
-			edlanes_portable64_prefetch_base_entry(table1 + 12384, digit2 + 32); /* prefetch table1[1][digit2[4]] */
+		for (size_t rounds_left3 = 15;;) {
+			edlanes_portable64_prefetch_base_entry(table1 + 12384, digit2 + 16); /* prefetch table1[1][digit2[2]] */
 			edlanes_portable64_add_base_entry(out, table1, digit2); /* out += +-table1[digit2] */
 			table1 += 12384;
-			digit2 += 32;
+			digit2 += 16;
 			if (!--rounds_left3) break;
 		}
 		edlanes_portable64_add_base_entry(out, table1, digit2); /* out += +-table1[digit2] */
@@ -5499,7 +5499,7 @@ static uintptr_t edlanes_portable64_invert_batch(unsigned char *product) {
 }
 
 /*
- * Encodes a pending Edwards point.
+ * Encodes a pending point.
  *   out   bytes: 32 bytes
  *   inout product: element; limbs up to 2^51.04
  *   in    pending: pending (point, earlier); limbs up to 2^51.04
@@ -5695,56 +5695,75 @@ static void edlanes_portable64_differences_jsf(unsigned char *points, unsigned c
 
 /*
  * Writes one entry for the key in each lane.
- *   out   entry: 128 bytes
+ *   out   entry: 96 bytes
  *   in    point: niels (p, m, t); limbs up to 2^52.00
  */
 static void edlanes_portable64_store_key_entry(unsigned char *entry, const unsigned char *point) {
 	{ /* copy_niels */
 		/* in:  P1 is point.p, M1 is point.m, T1 is point.t */
-		/* out: P3 is entry from bit 0, M3 is entry from bit 320, T3 is entry from bit 640 */
-		u64 P1_0 = load(point);
-		u64 P1_1 = load(point + 8);
-		u64 P1_2 = load(point + 16);
-		u64 P1_3 = load(point + 24);
+		/* out: P3 is entry from bit 0, M3 is entry from bit 256, T3 is entry from bit 512 */
 		u64 P1_4 = load(point + 32);
-		u64 M1_0 = load(point + 40);
-		u64 M1_1 = load(point + 48);
-		u64 M1_2 = load(point + 56);
-		u64 M1_3 = load(point + 64);
 		u64 M1_4 = load(point + 72);
 		u64 T1_0 = load(point + 80);
 		u64 T1_1 = load(point + 88);
 		u64 T1_2 = load(point + 96);
 		u64 T1_3 = load(point + 104);
 		u64 T1_4 = load(point + 112);
+		/* store P3 */
+		u64 P1_0 = load(point) + ((P1_4 >> 51) * 0x13ULL);
+		u64 P1_1 = (P1_0 >> 51) + load(point + 8);
+		u64 v0 = P1_1 & 0x7ffffffffffffULL;
 		/* store T3 */
-		u64 T1_1_kept = (T1_1 & 0x7ffffffffffffULL) + (T1_0 >> 51);
-		u64 T1_2_kept = (T1_2 & 0x7ffffffffffffULL) + (T1_1 >> 51);
-		u64 T1_3_kept = (T1_3 & 0x7ffffffffffffULL) + (T1_2 >> 51);
+		u64 v1 = (P1_0 & 0x7ffffffffffffULL) | (v0 << 51);
+		u64 P1_2 = (P1_1 >> 51) + load(point + 16);
+		u64 v2 = P1_2 & 0x7ffffffffffffULL;
+		u64 v3 = (v0 >> 13) | (v2 << 38);
+		u64 P1_3 = (P1_2 >> 51) + load(point + 24);
+		u64 v4 = P1_3 & 0x7ffffffffffffULL;
+		u64 v5 = (v2 >> 26) | (v4 << 25);
+		u64 v6 = (v4 >> 39) | (((P1_3 >> 51) + (P1_4 & 0x7ffffffffffffULL)) << 12);
+		/* store M3 */
+		u64 M1_0 = load(point + 40) + ((M1_4 >> 51) * 0x13ULL);
+		u64 M1_1 = (M1_0 >> 51) + load(point + 48);
+		u64 v7 = M1_1 & 0x7ffffffffffffULL;
+		u64 v8 = (M1_0 & 0x7ffffffffffffULL) | (v7 << 51);
+		u64 M1_2 = (M1_1 >> 51) + load(point + 56);
+		u64 v9 = M1_2 & 0x7ffffffffffffULL;
+		u64 v10 = (v7 >> 13) | (v9 << 38);
+		u64 M1_3 = (M1_2 >> 51) + load(point + 64);
+		u64 v11 = M1_3 & 0x7ffffffffffffULL;
+		u64 v12 = (v9 >> 26) | (v11 << 25);
+		u64 v13 = (v11 >> 39) | (((M1_3 >> 51) + (M1_4 & 0x7ffffffffffffULL)) << 12);
 		u64 T1_4_kept = (T1_4 & 0x7ffffffffffffULL) + (T1_3 >> 51);
-		u64 T1_0_kept = (T1_0 & 0x7ffffffffffffULL) + ((T1_4 >> 51) * 0x13ULL);
-		store(entry + 96, T1_2_kept);
-		store(entry + 104, T1_3_kept);
-		store(entry + 112, T1_4_kept);
-		store(entry + 120, 0x0ULL);
-		store(entry + 64, M1_3);
-		store(entry + 72, M1_4);
-		store(entry + 80, T1_0_kept);
-		store(entry + 88, T1_1_kept);
-		store(entry, P1_0);
-		store(entry + 8, P1_1);
-		store(entry + 16, P1_2);
-		store(entry + 24, P1_3);
-		store(entry + 32, P1_4);
-		store(entry + 40, M1_0);
-		store(entry + 48, M1_1);
-		store(entry + 56, M1_2);
+		u64 T1_0_kept = ((T1_0 & 0x7ffffffffffffULL) + ((T1_4 >> 51) * 0x13ULL)) + ((T1_4_kept >> 51) * 0x13ULL);
+		u64 T1_1_kept = (T1_0_kept >> 51) + ((T1_1 & 0x7ffffffffffffULL) + (T1_0 >> 51));
+		u64 v14 = T1_1_kept & 0x7ffffffffffffULL;
+		u64 v15 = (T1_0_kept & 0x7ffffffffffffULL) | (v14 << 51);
+		u64 T1_2_kept = (T1_1_kept >> 51) + ((T1_2 & 0x7ffffffffffffULL) + (T1_1 >> 51));
+		u64 v16 = T1_2_kept & 0x7ffffffffffffULL;
+		u64 v17 = (v14 >> 13) | (v16 << 38);
+		u64 T1_3_kept = (T1_2_kept >> 51) + ((T1_3 & 0x7ffffffffffffULL) + (T1_2 >> 51));
+		u64 v18 = T1_3_kept & 0x7ffffffffffffULL;
+		u64 v19 = (v16 >> 26) | (v18 << 25);
+		u64 v20 = (v18 >> 39) | (((T1_3_kept >> 51) + (T1_4_kept & 0x7ffffffffffffULL)) << 12);
+		store(entry, v1);
+		store(entry + 8, v3);
+		store(entry + 16, v5);
+		store(entry + 24, v6);
+		store(entry + 32, v8);
+		store(entry + 40, v10);
+		store(entry + 48, v12);
+		store(entry + 56, v13);
+		store(entry + 64, v15);
+		store(entry + 72, v17);
+		store(entry + 80, v19);
+		store(entry + 88, v20);
 	}
 }
 
 /*
  * The tables of -A, and the findings about A, for one key a lane. Off the curve, the tables mean nothing.
- *   out   tables: 1 x 9 x 33 x 128 bytes
+ *   out   tables: 1 x 15 x 33 x 96 bytes
  *   out   flags: flags (on_curve, canonical, small_order)
  *   out   scratch: 33 x multiple (point, earlier); limbs up to 2^51.04
  *   in    keys: 32 bytes
@@ -5804,7 +5823,7 @@ static void edlanes_portable64_build_keys(unsigned char *tables, unsigned char *
 		edlanes_portable64_copy(frame + at_point_h, frame + at_decoded_affine_y); /* H3 = y1 */
 	}
 	unsigned char *table0 = tables;
-	for (size_t rounds_left6 = 9;;) {
+	for (size_t rounds_left6 = 15;;) {
 		edlanes_portable64_prepare(scratch, frame + at_point); /* scratch[0].point = point, prepared to be added to */
 		edlanes_portable64_cache(frame + at_step, scratch); /* step = scratch[0].point, cached to be added */
 		{ /* neutral */
@@ -5825,7 +5844,7 @@ static void edlanes_portable64_build_keys(unsigned char *tables, unsigned char *
 			multiple1 += 200;
 		}
 		edlanes_portable64_invert(frame + at_product, frame + at_product); /* product = 1/product */
-		unsigned char *entry3 = table0 + 4096;
+		unsigned char *entry3 = table0 + 3072;
 		for (size_t rounds_left4 = 33;;) {
 			edlanes_portable64_mul(frame + at_inverse, frame + at_product, multiple1 + 160); /* inverse = product*multiple1.earlier */
 			edlanes_portable64_mul(frame + at_product, frame + at_product, multiple1 + 80); /* product = product*multiple1.point.z */
@@ -5841,14 +5860,14 @@ static void edlanes_portable64_build_keys(unsigned char *tables, unsigned char *
 			edlanes_portable64_store_key_entry(entry3, frame + at_niels); /* entry3 = niels, in the tables of each lane's key */
 			if (!--rounds_left4) break;
 			multiple1 += -200;
-			entry3 += -128;
+			entry3 += -96;
 		}
 		if (!--rounds_left6) break;
-		for (size_t rounds_left5 = 25;;) {
+		for (size_t rounds_left5 = 13;;) {
 			edlanes_portable64_double(frame + at_point); /* point = 2*point */
 			if (!--rounds_left5) break;
 		}
-		table0 += 4224;
+		table0 += 3168;
 	}
 }
 
@@ -5889,28 +5908,28 @@ static void edlanes_portable64_recode_key(unsigned char *digits, const unsigned 
 			u64 v9 = v3 >> 48;
 			u64 v10 = (v4 & 0x3fULL) - 0x20ULL;
 			u64 v11 = mask_of(v10);
-			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x80ULL)) | (v10 & 0x8000000000000000ULL);
+			u64 v12 = (mul32(((v10 ^ v11) - v11), 0x60ULL)) | (v10 & 0x8000000000000000ULL);
 			u64 v13 = ((v4 >> 6) & 0x3fULL) - 0x20ULL;
 			u64 v14 = mask_of(v13);
-			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x80ULL)) | (v13 & 0x8000000000000000ULL);
+			u64 v15 = (mul32(((v13 ^ v14) - v14), 0x60ULL)) | (v13 & 0x8000000000000000ULL);
 			u64 v16 = ((v4 >> 12) & 0x3fULL) - 0x20ULL;
 			u64 v17 = mask_of(v16);
-			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x80ULL)) | (v16 & 0x8000000000000000ULL);
+			u64 v18 = (mul32(((v16 ^ v17) - v17), 0x60ULL)) | (v16 & 0x8000000000000000ULL);
 			u64 v19 = ((v4 >> 18) & 0x3fULL) - 0x20ULL;
 			u64 v20 = mask_of(v19);
-			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x80ULL)) | (v19 & 0x8000000000000000ULL);
+			u64 v21 = (mul32(((v19 ^ v20) - v20), 0x60ULL)) | (v19 & 0x8000000000000000ULL);
 			u64 v22 = ((v4 >> 24) & 0x3fULL) - 0x20ULL;
 			u64 v23 = mask_of(v22);
-			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x80ULL)) | (v22 & 0x8000000000000000ULL);
+			u64 v24 = (mul32(((v22 ^ v23) - v23), 0x60ULL)) | (v22 & 0x8000000000000000ULL);
 			u64 v25 = ((v4 >> 30) & 0x3fULL) - 0x20ULL;
 			u64 v26 = mask_of(v25);
-			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x80ULL)) | (v25 & 0x8000000000000000ULL);
+			u64 v27 = (mul32(((v25 ^ v26) - v26), 0x60ULL)) | (v25 & 0x8000000000000000ULL);
 			u64 v28 = ((v4 >> 36) & 0x3fULL) - 0x20ULL;
 			u64 v29 = mask_of(v28);
-			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x80ULL)) | (v28 & 0x8000000000000000ULL);
+			u64 v30 = (mul32(((v28 ^ v29) - v29), 0x60ULL)) | (v28 & 0x8000000000000000ULL);
 			u64 v31 = ((v4 >> 42) & 0x3fULL) - 0x20ULL;
 			u64 v32 = mask_of(v31);
-			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x80ULL)) | (v31 & 0x8000000000000000ULL);
+			u64 v33 = (mul32(((v31 ^ v32) - v32), 0x60ULL)) | (v31 & 0x8000000000000000ULL);
 			store(frame + at_carry, v5);
 			store(frame + at_rest + 0*8, v6);
 			store(frame + at_rest + 1*8, v7);
@@ -5932,7 +5951,7 @@ static void edlanes_portable64_recode_key(unsigned char *digits, const unsigned 
 
 /*
  * Starts to fetch the entries that the digits pick.
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digit: vector
  */
 static void edlanes_portable64_prefetch_key_entry(const unsigned char *tables, const unsigned char *digit) {
@@ -5959,43 +5978,44 @@ static uintptr_t edlanes_portable64_constant_2(unsigned char *out) {
 }
 
 /*
- * Starts a sum with the entry that `add_base_entry` would add.
+ * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    table: 96 bytes
- *   in    digit: vector
+ *   in    tables: 96 bytes
+ *   in    digits: 3 x vector
  */
-static void edlanes_portable64_take_base_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
+static void edlanes_portable64_take_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[120];
 	enum {
 		at_right_p = 0,
 		at_right_m = 40,
 		at_right_t = 80,
 	};
+	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
 	{ /* negate_niels_if */
-		/* in:  P1 is table at digit from bit 0, M1 is table at digit from bit 256, T1 is table at digit from bit 512, negative is digit */
+		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
-		u64 v0 = load(table + (uint32_t)load(digit));
-		u64 v1 = load(table + 8 + (uint32_t)load(digit));
-		u64 v2 = load(table + 16 + (uint32_t)load(digit));
-		u64 v3 = load(table + 24 + (uint32_t)load(digit));
+		u64 v0 = load(tables + (uint32_t)load(digits));
+		u64 v1 = load(tables + 8 + (uint32_t)load(digits));
+		u64 v2 = load(tables + 16 + (uint32_t)load(digits));
+		u64 v3 = load(tables + 24 + (uint32_t)load(digits));
 		u64 P1_0 = v0 & 0x7ffffffffffffULL;
 		u64 P1_1 = ((v0 >> 51) | (v1 << 13)) & 0x7ffffffffffffULL;
 		u64 P1_2 = ((v1 >> 38) | (v2 << 26)) & 0x7ffffffffffffULL;
 		u64 P1_3 = ((v2 >> 25) | (v3 << 39)) & 0x7ffffffffffffULL;
-		u64 P1_4 = (v3 >> 12) & 0x7ffffffffffffULL;
-		u64 v4 = load(table + 32 + (uint32_t)load(digit));
-		u64 v5 = load(table + 40 + (uint32_t)load(digit));
-		u64 v6 = load(table + 48 + (uint32_t)load(digit));
-		u64 v7 = load(table + 56 + (uint32_t)load(digit));
+		u64 P1_4 = v3 >> 12;
+		u64 v4 = load(tables + 32 + (uint32_t)load(digits));
+		u64 v5 = load(tables + 40 + (uint32_t)load(digits));
+		u64 v6 = load(tables + 48 + (uint32_t)load(digits));
+		u64 v7 = load(tables + 56 + (uint32_t)load(digits));
 		u64 M1_0 = v4 & 0x7ffffffffffffULL;
 		u64 M1_1 = ((v4 >> 51) | (v5 << 13)) & 0x7ffffffffffffULL;
 		u64 M1_2 = ((v5 >> 38) | (v6 << 26)) & 0x7ffffffffffffULL;
 		u64 M1_3 = ((v6 >> 25) | (v7 << 39)) & 0x7ffffffffffffULL;
-		u64 M1_4 = (v7 >> 12) & 0x7ffffffffffffULL;
-		u64 v8 = load(table + 64 + (uint32_t)load(digit));
-		u64 v9 = load(table + 72 + (uint32_t)load(digit));
-		u64 v10 = load(table + 80 + (uint32_t)load(digit));
-		u64 v11 = load(table + 88 + (uint32_t)load(digit));
+		u64 M1_4 = v7 >> 12;
+		u64 v8 = load(tables + 64 + (uint32_t)load(digits));
+		u64 v9 = load(tables + 72 + (uint32_t)load(digits));
+		u64 v10 = load(tables + 80 + (uint32_t)load(digits));
+		u64 v11 = load(tables + 88 + (uint32_t)load(digits));
 		u64 T1_0 = v8 & 0x7ffffffffffffULL;
 		/* t0 = -T1 */
 		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
@@ -6005,9 +6025,9 @@ static void edlanes_portable64_take_base_entry(unsigned char *point, const unsig
 		u64 t0_2 = 0xffffffffffffeULL - T1_2;
 		u64 T1_3 = ((v10 >> 25) | (v11 << 39)) & 0x7ffffffffffffULL;
 		u64 t0_3 = 0xffffffffffffeULL - T1_3;
-		u64 T1_4 = (v11 >> 12) & 0x7ffffffffffffULL;
+		u64 T1_4 = v11 >> 12;
 		u64 t0_4 = 0xffffffffffffeULL - T1_4;
-		u64 v12 = mask_of(load(digit));
+		u64 v12 = mask_of(load(digits));
 		/* T3 = select(negative, t0, T1) */
 		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
 		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
@@ -6055,7 +6075,7 @@ static void edlanes_portable64_take_base_entry(unsigned char *point, const unsig
 /*
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    digits: 3 x vector
  */
 static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
@@ -6069,48 +6089,60 @@ static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigne
 	};
 	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
 	{ /* negate_niels_if */
-		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 320, T1 is tables at digits[0] from bit 640, negative is digits[0] */
+		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
-		u64 P1_0 = load(tables + (uint32_t)load(digits));
-		u64 P1_1 = load(tables + 8 + (uint32_t)load(digits));
-		u64 P1_2 = load(tables + 16 + (uint32_t)load(digits));
-		u64 P1_3 = load(tables + 24 + (uint32_t)load(digits));
-		u64 P1_4 = load(tables + 32 + (uint32_t)load(digits));
-		u64 M1_0 = load(tables + 40 + (uint32_t)load(digits));
-		u64 M1_1 = load(tables + 48 + (uint32_t)load(digits));
-		u64 M1_2 = load(tables + 56 + (uint32_t)load(digits));
-		u64 M1_3 = load(tables + 64 + (uint32_t)load(digits));
-		u64 M1_4 = load(tables + 72 + (uint32_t)load(digits));
-		u64 T1_0 = load(tables + 80 + (uint32_t)load(digits));
+		u64 v0 = load(tables + (uint32_t)load(digits));
+		u64 v1 = load(tables + 8 + (uint32_t)load(digits));
+		u64 v2 = load(tables + 16 + (uint32_t)load(digits));
+		u64 v3 = load(tables + 24 + (uint32_t)load(digits));
+		u64 P1_0 = v0 & 0x7ffffffffffffULL;
+		u64 P1_1 = ((v0 >> 51) | (v1 << 13)) & 0x7ffffffffffffULL;
+		u64 P1_2 = ((v1 >> 38) | (v2 << 26)) & 0x7ffffffffffffULL;
+		u64 P1_3 = ((v2 >> 25) | (v3 << 39)) & 0x7ffffffffffffULL;
+		u64 P1_4 = v3 >> 12;
+		u64 v4 = load(tables + 32 + (uint32_t)load(digits));
+		u64 v5 = load(tables + 40 + (uint32_t)load(digits));
+		u64 v6 = load(tables + 48 + (uint32_t)load(digits));
+		u64 v7 = load(tables + 56 + (uint32_t)load(digits));
+		u64 M1_0 = v4 & 0x7ffffffffffffULL;
+		u64 M1_1 = ((v4 >> 51) | (v5 << 13)) & 0x7ffffffffffffULL;
+		u64 M1_2 = ((v5 >> 38) | (v6 << 26)) & 0x7ffffffffffffULL;
+		u64 M1_3 = ((v6 >> 25) | (v7 << 39)) & 0x7ffffffffffffULL;
+		u64 M1_4 = v7 >> 12;
+		u64 v8 = load(tables + 64 + (uint32_t)load(digits));
+		u64 v9 = load(tables + 72 + (uint32_t)load(digits));
+		u64 v10 = load(tables + 80 + (uint32_t)load(digits));
+		u64 v11 = load(tables + 88 + (uint32_t)load(digits));
+		u64 T1_0 = v8 & 0x7ffffffffffffULL;
 		/* t0 = -T1 */
 		u64 t0_0 = 0xfffffffffffdaULL - T1_0;
-		u64 T1_1 = load(tables + 88 + (uint32_t)load(digits));
+		u64 T1_1 = ((v8 >> 51) | (v9 << 13)) & 0x7ffffffffffffULL;
 		u64 t0_1 = 0xffffffffffffeULL - T1_1;
-		u64 T1_2 = load(tables + 96 + (uint32_t)load(digits));
+		u64 T1_2 = ((v9 >> 38) | (v10 << 26)) & 0x7ffffffffffffULL;
 		u64 t0_2 = 0xffffffffffffeULL - T1_2;
-		u64 T1_3 = load(tables + 104 + (uint32_t)load(digits));
+		u64 T1_3 = ((v10 >> 25) | (v11 << 39)) & 0x7ffffffffffffULL;
 		u64 t0_3 = 0xffffffffffffeULL - T1_3;
-		u64 T1_4 = load(tables + 112 + (uint32_t)load(digits));
+		u64 T1_4 = v11 >> 12;
 		u64 t0_4 = 0xffffffffffffeULL - T1_4;
-		u64 v0 = mask_of(load(digits));
+		u64 v12 = mask_of(load(digits));
 		/* T3 = select(negative, t0, T1) */
-		u64 T3_0 = ((t0_0 ^ T1_0) & v0) ^ T1_0;
-		u64 T3_1 = ((t0_1 ^ T1_1) & v0) ^ T1_1;
-		u64 T3_2 = ((t0_2 ^ T1_2) & v0) ^ T1_2;
-		u64 T3_3 = ((t0_3 ^ T1_3) & v0) ^ T1_3;
-		u64 T3_4 = ((t0_4 ^ T1_4) & v0) ^ T1_4;
+		u64 T3_0 = ((t0_0 ^ T1_0) & v12) ^ T1_0;
+		u64 T3_1 = ((t0_1 ^ T1_1) & v12) ^ T1_1;
+		u64 T3_2 = ((t0_2 ^ T1_2) & v12) ^ T1_2;
+		u64 T3_3 = ((t0_3 ^ T1_3) & v12) ^ T1_3;
+		u64 T3_4 = ((t0_4 ^ T1_4) & v12) ^ T1_4;
 		/* P3 = select(negative, M1, P1) */
-		u64 P3_0 = ((M1_0 ^ P1_0) & v0) ^ P1_0;
-		u64 P3_1 = ((M1_1 ^ P1_1) & v0) ^ P1_1;
-		u64 P3_2 = ((M1_2 ^ P1_2) & v0) ^ P1_2;
-		u64 P3_3 = ((M1_3 ^ P1_3) & v0) ^ P1_3;
-		u64 P3_4 = ((M1_4 ^ P1_4) & v0) ^ P1_4;
+		u64 P3_0 = ((M1_0 ^ P1_0) & v12) ^ P1_0;
+		u64 P3_1 = ((M1_1 ^ P1_1) & v12) ^ P1_1;
+		u64 P3_2 = ((M1_2 ^ P1_2) & v12) ^ P1_2;
+		u64 P3_3 = ((M1_3 ^ P1_3) & v12) ^ P1_3;
+		u64 P3_4 = ((M1_4 ^ P1_4) & v12) ^ P1_4;
 		/* M3 = select(negative, P1, M1) */
-		u64 M3_0 = ((P1_0 ^ M1_0) & v0) ^ M1_0;
-		u64 M3_1 = ((P1_1 ^ M1_1) & v0) ^ M1_1;
-		u64 M3_2 = ((P1_2 ^ M1_2) & v0) ^ M1_2;
-		u64 M3_3 = ((P1_3 ^ M1_3) & v0) ^ M1_3;
-		u64 M3_4 = ((P1_4 ^ M1_4) & v0) ^ M1_4;
+		u64 M3_0 = ((P1_0 ^ M1_0) & v12) ^ M1_0;
+		u64 M3_1 = ((P1_1 ^ M1_1) & v12) ^ M1_1;
+		u64 M3_2 = ((P1_2 ^ M1_2) & v12) ^ M1_2;
+		u64 M3_3 = ((P1_3 ^ M1_3) & v12) ^ M1_3;
+		u64 M3_4 = ((P1_4 ^ M1_4) & v12) ^ M1_4;
 		store(frame + at_right_t + 0*8, T3_0);
 		store(frame + at_right_t + 1*8, T3_1);
 		store(frame + at_right_t + 2*8, T3_2);
@@ -6136,7 +6168,7 @@ static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigne
  *   out   pending: pending (point, earlier); limbs up to 2^51.04
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  */
 static void edlanes_portable64_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
 	_Alignas(uint64_t) unsigned char frame[1304];
@@ -6157,20 +6189,26 @@ static void edlanes_portable64_start_known(unsigned char *pending, unsigned char
 	edlanes_portable64_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
 	edlanes_portable64_load_scalar(frame + at_offset, pack); /* offset = the number in pack.points[0] */
 	edlanes_portable64_recode_key(frame + at_plain, frame + at_h); /* plain = the signed digits of h */
-	unsigned char *source0 = frame + at_plain + 4*8;
+	unsigned char *source0 = frame + at_plain + 2*8;
 	unsigned char *target1 = frame + at_aimed + 0*8;
-	for (size_t rounds_left2 = 5;;) {
+	for (size_t rounds_left2 = 3;;) {
 		{ /* aim each digit at its key and table */
 			u64 v0 = load(frame + at_offset + 0*8);
-			u64 v1 = (load(source0 + 320) + v0) + 0x8400ULL;
-			u64 v2 = (load(source0 + 280) + v0) + 0x7380ULL;
-			u64 v3 = (load(source0 + 240) + v0) + 0x6300ULL;
-			u64 v4 = (load(source0 + 200) + v0) + 0x5280ULL;
-			u64 v5 = (load(source0 + 160) + v0) + 0x4200ULL;
-			u64 v6 = (load(source0 + 120) + v0) + 0x3180ULL;
-			u64 v7 = (load(source0 + 80) + v0) + 0x2100ULL;
-			u64 v8 = (load(source0 + 40) + v0) + 0x1080ULL;
-			u64 v9 = load(source0) + v0;
+			u64 v1 = (load(source0 + 336) + v0) + 0xad40ULL;
+			u64 v2 = (load(source0 + 312) + v0) + 0xa0e0ULL;
+			u64 v3 = (load(source0 + 288) + v0) + 0x9480ULL;
+			u64 v4 = (load(source0 + 264) + v0) + 0x8820ULL;
+			u64 v5 = (load(source0 + 240) + v0) + 0x7bc0ULL;
+			u64 v6 = (load(source0 + 216) + v0) + 0x6f60ULL;
+			u64 v7 = (load(source0 + 192) + v0) + 0x6300ULL;
+			u64 v8 = (load(source0 + 168) + v0) + 0x56a0ULL;
+			u64 v9 = (load(source0 + 144) + v0) + 0x4a40ULL;
+			u64 v10 = (load(source0 + 120) + v0) + 0x3de0ULL;
+			u64 v11 = (load(source0 + 96) + v0) + 0x3180ULL;
+			u64 v12 = (load(source0 + 72) + v0) + 0x2520ULL;
+			u64 v13 = (load(source0 + 48) + v0) + 0x18c0ULL;
+			u64 v14 = (load(source0 + 24) + v0) + 0xc60ULL;
+			u64 v15 = load(source0) + v0;
 			store(target1, v1);
 			store(target1 + 8, v2);
 			store(target1 + 16, v3);
@@ -6180,10 +6218,16 @@ static void edlanes_portable64_start_known(unsigned char *pending, unsigned char
 			store(target1 + 48, v7);
 			store(target1 + 56, v8);
 			store(target1 + 64, v9);
+			store(target1 + 72, v10);
+			store(target1 + 80, v11);
+			store(target1 + 88, v12);
+			store(target1 + 96, v13);
+			store(target1 + 104, v14);
+			store(target1 + 112, v15);
 		}
 		if (!--rounds_left2) break;
 		source0 += -8;
-		target1 += 72;
+		target1 += 120;
 	}
 	{ /* nothing follows the last digit */
 		store(frame + at_aimed + 45*8, 0x0ULL);
@@ -6192,104 +6236,57 @@ static void edlanes_portable64_start_known(unsigned char *pending, unsigned char
 	edlanes_portable64_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
 	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
 	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
-	const unsigned char *table3 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit4 = frame + at_base_digits + 3*8;
-	edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-	edlanes_portable64_take_base_entry(frame + at_total, table3, digit4); /* total = +-table3[digit4] */
-	table3 += 12384;
-	digit4 += 32;
-	for (size_t rounds_left5 = 6;;) {
-		edlanes_portable64_prefetch_base_entry(table3 + 12384, digit4 + 32); /* prefetch table3[1][digit4[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-		table3 += 12384;
-		digit4 += 32;
+	edlanes_portable64_take_key_entry(frame + at_total, tables, frame + at_aimed + 1*8); /* total = +-tables[aimed[1][0]] */
+	unsigned char *digit3 = frame + at_aimed + 2*8;
+	for (size_t rounds_left4 = 13;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit3); /* total += +-tables[digit3[0]] */
+		digit3 += 8;
+		if (!--rounds_left4) break;
+	}
+	for (size_t rounds_left5 = 4;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
 		if (!--rounds_left5) break;
 	}
-	edlanes_portable64_add_base_entry(frame + at_total, table3, digit4); /* total += +-table3[digit4] */
-	unsigned char *digit6 = frame + at_aimed + 1*8;
-	for (size_t rounds_left7 = 8;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit6); /* total += +-tables[digit6[0]] */
-		digit6 += 8;
-		if (!--rounds_left7) break;
-	}
-	for (size_t rounds_left8 = 6;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+	const unsigned char *table6 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit7 = frame + at_base_digits + 1*8;
+	for (size_t rounds_left8 = 15;;) {
+		edlanes_portable64_prefetch_base_entry(table6 + 12384, digit7 + 16); /* prefetch table6[1][digit7[2]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table6, digit7); /* total += +-table6[digit7] */
+		table6 += 12384;
+		digit7 += 16;
 		if (!--rounds_left8) break;
 	}
-	unsigned char *digit9 = frame + at_aimed + 10*8;
-	for (size_t rounds_left10 = 8;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit9); /* total += +-tables[digit9[0]] */
-		digit9 += 8;
-		if (!--rounds_left10) break;
-	}
-	for (size_t rounds_left11 = 2;;) {
+	edlanes_portable64_add_base_entry(frame + at_total, table6, digit7); /* total += +-table6[digit7] */
+	for (size_t rounds_left9 = 2;;) {
 		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left9) break;
+	}
+	unsigned char *digit10 = frame + at_aimed + 16*8;
+	for (size_t rounds_left11 = 14;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit10); /* total += +-tables[digit10[0]] */
+		digit10 += 8;
 		if (!--rounds_left11) break;
 	}
-	const unsigned char *table12 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit13 = frame + at_base_digits + 2*8;
-	for (size_t rounds_left14 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table12 + 12384, digit13 + 32); /* prefetch table12[1][digit13[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-		table12 += 12384;
-		digit13 += 32;
+	for (size_t rounds_left12 = 6;;) {
+		edlanes_portable64_double(frame + at_total); /* total = 2*total */
+		if (!--rounds_left12) break;
+	}
+	unsigned char *digit13 = frame + at_aimed + 30*8;
+	for (size_t rounds_left14 = 15;;) {
+		edlanes_portable64_add_key_entry(frame + at_total, tables, digit13); /* total += +-tables[digit13[0]] */
+		digit13 += 8;
 		if (!--rounds_left14) break;
 	}
-	edlanes_portable64_add_base_entry(frame + at_total, table12, digit13); /* total += +-table12[digit13] */
-	for (size_t rounds_left15 = 4;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left15) break;
-	}
-	unsigned char *digit16 = frame + at_aimed + 18*8;
-	for (size_t rounds_left17 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit16); /* total += +-tables[digit16[0]] */
-		digit16 += 8;
+	const unsigned char *table15 = (const unsigned char *)edlanes_base_comb;
+	unsigned char *digit16 = frame + at_base_digits + 0*8;
+	for (size_t rounds_left17 = 15;;) {
+		edlanes_portable64_prefetch_base_entry(table15 + 12384, digit16 + 16); /* prefetch table15[1][digit16[2]] */
+		edlanes_portable64_add_base_entry(frame + at_total, table15, digit16); /* total += +-table15[digit16] */
+		table15 += 12384;
+		digit16 += 16;
 		if (!--rounds_left17) break;
 	}
-	for (size_t rounds_left18 = 4;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left18) break;
-	}
-	const unsigned char *table19 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit20 = frame + at_base_digits + 1*8;
-	for (size_t rounds_left21 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table19 + 12384, digit20 + 32); /* prefetch table19[1][digit20[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-		table19 += 12384;
-		digit20 += 32;
-		if (!--rounds_left21) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table19, digit20); /* total += +-table19[digit20] */
-	for (size_t rounds_left22 = 2;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left22) break;
-	}
-	unsigned char *digit23 = frame + at_aimed + 27*8;
-	for (size_t rounds_left24 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit23); /* total += +-tables[digit23[0]] */
-		digit23 += 8;
-		if (!--rounds_left24) break;
-	}
-	for (size_t rounds_left25 = 6;;) {
-		edlanes_portable64_double(frame + at_total); /* total = 2*total */
-		if (!--rounds_left25) break;
-	}
-	const unsigned char *table26 = (const unsigned char *)edlanes_base_comb;
-	unsigned char *digit27 = frame + at_base_digits + 0*8;
-	for (size_t rounds_left28 = 7;;) {
-		edlanes_portable64_prefetch_base_entry(table26 + 12384, digit27 + 32); /* prefetch table26[1][digit27[4]] */
-		edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-		table26 += 12384;
-		digit27 += 32;
-		if (!--rounds_left28) break;
-	}
-	edlanes_portable64_add_base_entry(frame + at_total, table26, digit27); /* total += +-table26[digit27] */
-	unsigned char *digit29 = frame + at_aimed + 36*8;
-	for (size_t rounds_left30 = 9;;) {
-		edlanes_portable64_add_key_entry(frame + at_total, tables, digit29); /* total += +-tables[digit29[0]] */
-		digit29 += 8;
-		if (!--rounds_left30) break;
-	}
+	edlanes_portable64_add_base_entry(frame + at_total, table15, digit16); /* total += +-table15[digit16] */
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
 		/* out: X3 is pending.point.x, Y3 is pending.point.y, Z3 is pending.point.z */
@@ -6379,7 +6376,7 @@ static void edlanes_portable64_match_commitments(unsigned char *findings, const 
  *   out   verdicts, for each of packs: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   in    items, for each of packs: 160 bytes
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
  */
 static void edlanes_portable64_verdicts_known(unsigned char *verdicts, const unsigned char *items, unsigned char *waiting, const unsigned char *tables, size_t packs) {
@@ -7172,7 +7169,7 @@ static uintptr_t edlanes_portable64_accept_inverse(unsigned char *right, unsigne
  *   out   verdicts: verdicts (strict, classic, rfc8032, rfc8032_cofactorless, zip215, strict_cofactored, algorand)
  *   out   right: vector
  *   in    items: 160 bytes
- *   in    tables: 128 bytes
+ *   in    tables: 96 bytes
  */
 static void edlanes_portable64_verdicts_known_alone(unsigned char *verdicts, unsigned char *right, const unsigned char *items, const unsigned char *tables) {
 	_Alignas(uint64_t) unsigned char frame[504];
@@ -10225,10 +10222,10 @@ static uintptr_t edlanes_portable64_reduce_entries(unsigned char *s, unsigned ch
 static uintptr_t edlanes_portable64_take_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[216];
 	enum {
-		at_right_p = 0,
-		at_right_m = 40,
-		at_right_t = 80,
-		at_chosen = 120,
+		at_chosen = 0,
+		at_right_p = 96,
+		at_right_m = 136,
+		at_right_t = 176,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
 	const unsigned char *columns0 = table;
@@ -10465,11 +10462,11 @@ static uintptr_t edlanes_portable64_take_scanned_entry(unsigned char *point, con
 static uintptr_t edlanes_portable64_add_scanned_entry(unsigned char *point, const unsigned char *table, const unsigned char *digit) {
 	_Alignas(uint64_t) unsigned char frame[376];
 	enum {
-		at_right_p = 0,
-		at_right = 0,
-		at_right_m = 40,
-		at_right_t = 80,
-		at_chosen = 120,
+		at_chosen = 0,
+		at_right_p = 96,
+		at_right = 96,
+		at_right_m = 136,
+		at_right_t = 176,
 		at_left = 216,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
@@ -10698,15 +10695,15 @@ static uintptr_t edlanes_portable64_add_scanned_entry(unsigned char *point, cons
  *   in    s: 4 x vector
  */
 static uintptr_t edlanes_portable64_secret_comb(unsigned char *out, const unsigned char *s) {
-	_Alignas(uint64_t) unsigned char frame[616];
+	_Alignas(uint64_t) unsigned char frame[600];
 	enum {
 		at_digits = 0,
-		at_total = 416,
-		at_total_e = 416,
-		at_total_f = 456,
-		at_total_g = 496,
-		at_total_h = 536,
-		at_rest = 576,
+		at_total = 408,
+		at_total_e = 408,
+		at_total_f = 448,
+		at_total_g = 488,
+		at_total_h = 528,
+		at_rest = 568,
 	};
 	uintptr_t stack_low = UINTPTR_MAX;
 	{ /* make it odd, and halve it */
@@ -10724,70 +10721,49 @@ static uintptr_t edlanes_portable64_secret_comb(unsigned char *out, const unsign
 		u64 v11 = v10 & 0xfffffffffffffULL;
 		u64 v12 = (v10 >> 52) + (((v2 >> 28) | (v3 << 36)) & 0xfffffffffffffULL);
 		u64 v13 = v12 & 0xfffffffffffffULL;
-		u64 v14 = (v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL));
-		u64 v15 = (v9 >> 12) | (v11 << 40);
-		u64 v16 = (v11 >> 24) | (v13 << 28);
-		u64 v17 = (v13 >> 36) | (v14 << 16);
-		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v15 << 63);
-		u64 v19 = (v15 >> 1) | (v16 << 63);
-		u64 v20 = (v16 >> 1) | (v17 << 63);
-		u64 v21 = (v17 >> 1) | ((v14 >> 48) << 63);
+		u64 v14 = (v9 >> 12) | (v11 << 40);
+		u64 v15 = (v11 >> 24) | (v13 << 28);
+		u64 v16 = ((v12 >> 52) + ((v3 >> 16) + (v4 & 0x100000000000ULL))) << 16;
+		u64 v17 = (v13 >> 36) | v16;
+		u64 v18 = (((v5 & 0xfffffffffffffULL) | (v9 << 52)) >> 1) | (v14 << 63);
+		u64 v19 = (v14 >> 1) | (v15 << 63);
+		u64 v20 = (v15 >> 1) | (v17 << 63);
+		u64 v21 = (v17 >> 1) | 0x4000000000000000ULL;
 		store(frame + at_rest + 0*8, v18);
 		store(frame + at_rest + 1*8, v19);
 		store(frame + at_rest + 2*8, v20);
 		store(frame + at_rest + 3*8, v21);
-		store(frame + at_rest + 4*8, 0x8ULL);
 	}
-	unsigned char *digit0 = frame + at_digits + 0*16 + 0*8;
-	for (size_t rounds_left1 = 52;;) {
+	unsigned char *digit0 = frame + at_digits + 0*8;
+	for (size_t rounds_left1 = 51;;) {
 		{ /* odd digit */
 			u64 v0 = load(frame + at_rest + 0*8);
 			u64 v1 = load(frame + at_rest + 1*8);
 			u64 v2 = load(frame + at_rest + 2*8);
 			u64 v3 = load(frame + at_rest + 3*8);
-			u64 v4 = load(frame + at_rest + 4*8);
-			u64 v5 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
-			u64 v6 = ((v0 ^ v5) & 0xfULL) | (v5 & 0x8000000000000000ULL);
-			u64 v7 = (v0 >> 5) | (v1 << 59);
-			u64 v8 = (v1 >> 5) | (v2 << 59);
-			u64 v9 = (v2 >> 5) | (v3 << 59);
-			u64 v10 = (v3 >> 5) | (v4 << 59);
-			u64 v11 = v4 >> 5;
-			store(digit0, v6);
-			store(frame + at_rest + 0*8, v7);
-			store(frame + at_rest + 1*8, v8);
-			store(frame + at_rest + 2*8, v9);
-			store(frame + at_rest + 3*8, v10);
-			store(frame + at_rest + 4*8, v11);
+			u64 v4 = mask_of(((v0 ^ 0xffffffffffffffffULL) << 59));
+			u64 v5 = ((v0 ^ v4) & 0xfULL) | (v4 & 0x8000000000000000ULL);
+			u64 v6 = (v0 >> 5) | (v1 << 59);
+			u64 v7 = (v1 >> 5) | (v2 << 59);
+			u64 v8 = (v2 >> 5) | (v3 << 59);
+			u64 v9 = v3 >> 5;
+			store(digit0, v5);
+			store(frame + at_rest + 0*8, v6);
+			store(frame + at_rest + 1*8, v7);
+			store(frame + at_rest + 2*8, v8);
+			store(frame + at_rest + 3*8, v9);
 		}
 		digit0 += 8;
 		if (!--rounds_left1) break;
 	}
-	stack_low = stack_lower(stack_low, edlanes_portable64_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*16 + 1*8)); /* total = +-odd_multiples[digits[0][1]], reading every entry */
+	stack_low = stack_lower(stack_low, edlanes_portable64_take_scanned_entry(frame + at_total, (const unsigned char *)edlanes_odd_multiples, frame + at_digits + 0*8)); /* total = +-odd_multiples[digits[0]], reading every entry */
 	const unsigned char *table2 = (const unsigned char *)edlanes_odd_multiples + 1536;
-	unsigned char *digit3 = frame + at_digits + 1*16 + 1*8;
-	for (size_t rounds_left4 = 25;;) {
+	unsigned char *digit3 = frame + at_digits + 1*8;
+	for (size_t rounds_left4 = 50;;) {
 		stack_low = stack_lower(stack_low, edlanes_portable64_add_scanned_entry(frame + at_total, table2, digit3)); /* total += +-table2[digit3], reading every entry */
 		table2 += 1536;
-		digit3 += 16;
+		digit3 += 8;
 		if (!--rounds_left4) break;
-	}
-	unsigned char *turn5 = frame + at_digits + 0*16 + 1*8;
-	for (size_t rounds_left10 = 1;;) {
-		turn5 += -8;
-		for (size_t rounds_left6 = 5;;) {
-			stack_low = stack_lower(stack_low, edlanes_portable64_double(frame + at_total)); /* total = 2*total */
-			if (!--rounds_left6) break;
-		}
-		const unsigned char *table7 = (const unsigned char *)edlanes_odd_multiples;
-		unsigned char *digit8 = turn5;
-		for (size_t rounds_left9 = 26;;) {
-			stack_low = stack_lower(stack_low, edlanes_portable64_add_scanned_entry(frame + at_total, table7, digit8)); /* total += +-table7[digit8], reading every entry */
-			table7 += 1536;
-			digit8 += 16;
-			if (!--rounds_left9) break;
-		}
-		if (!--rounds_left10) break;
 	}
 	{ /* project */
 		/* in:  E1 is total.e, F1 is total.f, G1 is total.g, H1 is total.h */
