@@ -44,8 +44,15 @@ void edlanes_wipe(void *bytes, size_t size) {
     set(bytes, 0, size);
 }
 
+/* The compiler clears registers where a function returns, and not before a tail call. So this one calls nothing. */
+CLEARS_REGISTERS static void return_cleared(void) {}
+
 /* The C library may have copied secrets through registers that a forced, narrower backend does not know of. */
-CLEARS_REGISTERS static void wipe_registers(void) { edlanes_call_wipe_registers(edlanes_widest_kernels()); }
+static void wipe_registers(void) {
+    void (*const volatile clear_the_rest)(void) = return_cleared;
+    edlanes_call_wipe_registers(edlanes_widest_kernels());
+    clear_the_rest();
+}
 
 /* Where the caller's frame ends, but for a few words. */
 static uintptr_t stack_end(void) {
