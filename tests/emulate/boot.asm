@@ -58,6 +58,7 @@ start:  mov eax, 0xd                    ; enable the vector state that this CPU 
         xor ecx, ecx
         xor edx, edx
         xsetbv
+        fninit                          ; a reset leaves the x87 stack full, and its exceptions unmasked
         mov ecx, 0xc0000081
         xor eax, eax
         mov edx, 8

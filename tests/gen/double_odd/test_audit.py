@@ -55,7 +55,7 @@ def test_they_hold_for_a_microcontrollers_bundle():
         ("jq255e", "finish_point", "encoded_number", r"avx2_sub", "avx2_add", "bytes are not"),
         ("jq255e", "halve_keys", "halve_scalar", r"minus_mu_word1", "minus_mu_word2", "does not give s modulo l"),
         ("jq255e", "start_ecdh", "start_ecdh", r"\$33,", "$32,", "does not give s·A"),
-        ("jq255s", "start_point", "double", r"vpsubq", "vpaddq", "not what the formula says"),
+        ("jq255s", "start_ecdh", "double", r"vpsubq", "vpaddq", "not what the formula says"),
         (
             "do255e",
             "start_commitment",
