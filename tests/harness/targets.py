@@ -12,6 +12,7 @@ from .driver import run_driver
 from .paths import PROGRAMS
 
 IS_X86_64 = platform.machine() == "x86_64"
+EVERYTHING = "EDLANES_TEST_EVERYTHING" in os.environ  # no test takes a sample
 
 # What each backend may use, in the kernel's words, from the slowest backend to the fastest.
 _AVX2 = {"avx2", "fma", "bmi2"}
@@ -57,7 +58,7 @@ class Target:
     @property
     def is_sampled(self):
         """The emulator is a hundred times slower than hardware, so it gets everything only on request."""
-        return self.emulated and "EDLANES_TEST_EVERYTHING" not in os.environ
+        return self.emulated and not EVERYTHING
 
     def run(self, requests, **options):
         program = PROGRAMS / f"driver_{self.syntax}{'_twin' * self.is_twin}"

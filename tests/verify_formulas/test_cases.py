@@ -3,7 +3,6 @@
 Only what leads to `verdicts_half` is proved here. With EDLANES_TEST_EVERYTHING=1 each edit gets the whole audit.
 """
 
-import os
 import re
 import shutil
 from functools import partial
@@ -21,6 +20,7 @@ from edlanes.verify_formulas.texts.assembly import check_assembly
 
 from ..gen.bundle.support import made
 from ..harness.editing import change_json
+from ..harness.targets import EVERYTHING
 from .exports import prove
 
 KERNEL = "verdicts_half"
@@ -53,7 +53,7 @@ def prove_kernel(manifest, backend, *inputs):
 
 def failures(folder, backend="avx2"):
     manifest, report = read_manifest(folder), Report()
-    if "EDLANES_TEST_EVERYTHING" in os.environ:
+    if EVERYTHING:
         report = whole.audit_folder([manifest])
     else:
         formulas, tables, _ = whole.begin_audit(manifest, report)

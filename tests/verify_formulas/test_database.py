@@ -1,6 +1,5 @@
 """Every formula of the Explicit-Formulas Database, as it stands and with one change. `make` fetches the database."""
 
-import os
 import random
 import re
 
@@ -9,6 +8,7 @@ import pytest
 from edlanes.verify_formulas.formulas.user import KINDS, check_text, template
 
 from ..harness.paths import BUILD, ROOT
+from ..harness.targets import EVERYTHING
 from .plain_arithmetic import Judge
 
 DATABASE = BUILD / "efd/pyecsca/ec/efd"
@@ -17,8 +17,7 @@ WRONG = ["shortw/xyzz/negation/neg"]
 
 
 def sample(names, count):
-    everything = "EDLANES_TEST_EVERYTHING" in os.environ
-    return names if everything else sorted(random.Random(1).sample(names, min(count, len(names))))
+    return names if EVERYTHING else sorted(random.Random(1).sample(names, min(count, len(names))))
 
 
 def check(name, text=None):

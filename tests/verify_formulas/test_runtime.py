@@ -1,6 +1,5 @@
 """CBMC's check of the runtime, against harmful edits. `make audit-runtime` runs every harness on the unedited one."""
 
-import os
 import shutil
 
 import pytest
@@ -38,8 +37,8 @@ from edlanes.verify_formulas.theorem.items import RULES
 from ..gen.bundle.support import made
 from ..harness.editing import change_json
 from ..harness.paths import GENERATED, LIBRARY_FOLDERS
+from ..harness.targets import EVERYTHING
 
-EVERYTHING = bool(os.environ.get("EDLANES_TEST_EVERYTHING"))
 slow = pytest.mark.skipif(not EVERYTHING, reason="set EDLANES_TEST_EVERYTHING=1")
 
 VERDICT = "the verdict is the rule's|the status is OK"

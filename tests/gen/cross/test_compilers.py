@@ -3,7 +3,6 @@
 Each compiler meets every level. EDLANES_TEST_EVERYTHING=1 tries every core at each of those.
 """
 
-import os
 import subprocess
 from functools import cache
 from itertools import product
@@ -12,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ...harness.paths import run
+from ...harness.targets import EVERYTHING
 from ..bundle.support import PROGRAMS, STRICTLY, made, new_folder, sources_of
 
 HERE = Path(__file__).parent
@@ -21,7 +21,7 @@ CORES = ["cortex-m0plus", "cortex-m23", "cortex-m4"]
 BUILDS = [
     (compiler, level, core)
     for compiler, (index, level), (turn, core) in product(["gcc", "clang"], enumerate(LEVELS), enumerate(CORES))
-    if "EDLANES_TEST_EVERYTHING" in os.environ or index % len(CORES) == turn or (compiler, level) == ("clang", "-Oz")
+    if EVERYTHING or index % len(CORES) == turn or (compiler, level) == ("clang", "-Oz")
 ]
 ARM_COMPILERS = {
     "gcc": ["arm-none-eabi-gcc"],

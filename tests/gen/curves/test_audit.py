@@ -5,11 +5,13 @@ import re
 
 import pytest
 
+from edlanes.verify_formulas.backends import NAMES
 from edlanes.verify_formulas.errors import ProofError
 from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 from edlanes.verify_formulas.statement import results, theorem
 
+from ...harness.targets import EVERYTHING
 from .calls import FILES, bundle_of
 from .edits import FORMULAS, TABLES, copy_of, prove_edited, quick_failures
 
@@ -20,17 +22,19 @@ def bundle_for(curve):
     return bundle_of(curve) if curve == "ed448" else bundle_of(curve, "--backend", "portable,avx2")
 
 
-def test_the_theorem_and_constant_time_hold_for_ed448_on_every_backend():
-    report = audit_folder(read_manifests(bundle_for("ed448")))
+def test_the_theorem_and_constant_time_hold_for_ed448():
+    """The sample has one backend of each multiplier."""
+    backends = NAMES if EVERYTHING else ("avx2", "ifma", "portable64")
+    report = audit_folder(read_manifests(bundle_for("ed448")), backends)
     assert not report.failures()
-    assert "on avx2, avx512, avxifma, ifma, neon, portable and portable64, the kernels give" in theorem(report)
+    assert set(backends) <= set(re.findall(r"\w+", re.search("on (.*), the kernels give", theorem(report))[1]))
     said = " ".join(results(report))
     assert "Verification (half) takes" in said and "(On " not in said
     clauses = ("SHAKE256's absorption", "the encoding of s·B", "the bytes of the signature", "Montgomery's ladder")
     assert all(clause in said for clause in clauses)
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
     kernels = ("hash_blocks", "base_multiples", "sign_pack", "ladder_multiples", "ladder_keys")
-    assert timed >= {f"edlanes_ed448_{backend}_{name}" for backend in ("avx2", "ifma", "portable") for name in kernels}
+    assert timed >= {f"edlanes_ed448_{backend}_{name}" for backend in backends for name in kernels}
 
 
 @pytest.mark.parametrize(

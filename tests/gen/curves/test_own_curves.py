@@ -13,7 +13,7 @@ from edlanes.verify_formulas.folder import audit_folder
 from edlanes.verify_formulas.manifest import read_manifests
 from edlanes.verify_formulas.statement import results
 
-from ...harness.targets import NATIVE_BACKENDS, TARGETS
+from ...harness.targets import EVERYTHING, NATIVE_BACKENDS, TARGETS
 from ..bundle.support import new_folder
 from .calls import EXAMPLES, FILES, Operation, bundle_of, replies, request, rows
 from .model import NEUTRAL, Model
@@ -73,7 +73,7 @@ def test_the_multiplication_agrees_with_the_model(path):
 
 @pytest.mark.parametrize("path", PUBLISHED + SHAPES, ids=lambda path: path.stem)
 def test_the_audit_proves_the_multiplication(path):
-    backends = random.Random(path.name).sample(backends_for(path), 2)
+    backends = random.Random(path.name).sample(backends_for(path), 2 if EVERYTHING else 1)
     report = audit_folder(read_manifests(bundle_for(path)), backends)
     assert not report.failures()
     assert "A is on the curve, and if so gives the encoding of s·B - h·A" in " ".join(results(report))

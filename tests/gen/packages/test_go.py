@@ -1,11 +1,10 @@
 """The module under Go's own tools."""
 
-import os
-
 import pytest
 
 from ...harness.paths import run
 from ...harness.reference import B, sign_with
+from ...harness.targets import EVERYTHING
 from ..bundle.support import new_folder
 from .support import FASTEST, SMALL, go, package, whole_package
 
@@ -53,7 +52,7 @@ def test_it_passes_under_gos_checks_of_races_and_pointers():
 def test_it_builds_for_other_systems():
     """Each takes a standard library of its own, so all of them are built only on request."""
     module = package("go", *SMALL)
-    systems = go(module, "tool", "dist", "list").split() if "EDLANES_TEST_EVERYTHING" in os.environ else SYSTEMS
+    systems = go(module, "tool", "dist", "list").split() if EVERYTHING else SYSTEMS
     for system, machine in (each.split("/") for each in systems):
         go(module, "build", ".", GOOS=system, GOARCH=machine)
 

@@ -1,6 +1,5 @@
 """The runtimes in C, Go and Rust get the same requests, and must give the answers of the reference."""
 
-import os
 import random
 
 import pytest
@@ -9,7 +8,7 @@ from ...harness import variants
 from ...harness.cases import flip_bit
 from ...harness.edge_cases import edge_cases
 from ...harness.reference import RULES, STRICT, ZIP215, sign
-from ...harness.targets import IS_X86_64, NATIVE_BACKENDS, Target
+from ...harness.targets import EVERYTHING, IS_X86_64, NATIVE_BACKENDS, Target
 from ...harness.variants import judging, with_keys
 from ...harness.vectors import CRAFTED_FILES, HONEST_FILES, vector_cases
 from ...harness.workloads import shifted, valid_cases
@@ -19,7 +18,7 @@ from .operations import CHECKS, entries
 from .support import FASTEST, PackageTarget
 
 _BACKENDS = {FASTEST, "portable64", *["portable"] * IS_X86_64}
-_BACKENDS |= {each for each in NATIVE_BACKENDS if each == "avx2" or "EDLANES_TEST_EVERYTHING" in os.environ}
+_BACKENDS |= {each for each in NATIVE_BACKENDS if each == "avx2" or EVERYTHING}
 TARGETS = [Target(FASTEST), *(PackageTarget(each, backend) for each in ("go", "rust") for backend in sorted(_BACKENDS))]
 
 

@@ -67,7 +67,7 @@ def test_the_drawing_has_each_multiplication_on_a_multiplier(edlanes, tmp_path):
     path = tmp_path / "mul.svg"
     mul = report(edlanes, "avx2", "mul", "--cpu", "zen2", "--seconds", "0", "--svg", path, *FIELD)["kernels"]["mul"]
     labels = [(each.text, each.get("x"), each.get("y")) for each in ET.parse(path).findall(".//{*}text")]
-    places = {(x, y) for text, x, y in labels if text == "vpmuludq"}
+    places = {(x, y) for text, x, y in labels if text in ("vpmuludq", "vpmuldq")}
     assert len(places) == mul["multiplications"]
     assert {x for x, _ in places} == {x for text, x, _ in labels if text == "fp0"}
 

@@ -1,15 +1,14 @@
 """The C runtime and the backends in C, as gcc and clang compile them, under Valgrind's undefined-value method."""
 
-import os
 import subprocess
 from functools import cache
 
 import pytest
 
 from ...harness.paths import BUILD, LIBRARY_FOLDERS, LIBRARY_INCLUDES, ROOT, environment, run
-from ...harness.targets import C_BACKENDS, NATIVE_BACKENDS
+from ...harness.targets import C_BACKENDS, EVERYTHING, NATIVE_BACKENDS
 
-LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"] if "EDLANES_TEST_EVERYTHING" in os.environ else ["-O3"]
+LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"] if EVERYTHING else ["-O3"]
 BACKENDS = [each for each in (*C_BACKENDS, "avx2") if each in NATIVE_BACKENDS]  # Valgrind has no AVX-512
 REPORTED = 99
 
