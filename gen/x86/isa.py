@@ -48,7 +48,7 @@ _SHARED = _by_name(
     *_commuting("fmul", "vmulpd"),
     Opcode("vdivpd", "divide"),
     Opcode("vpbroadcastq", "load", memory="none"),
-    Opcode("prefetcht1", "load", memory="none"),  # to L2, which on Intel has more misses in flight than L1
+    Opcode("prefetcht0", "load", memory="none"),  # to L1; on Zen 5, prefetcht1 hides little of a miss to memory
 )
 
 _VEX = _by_name(

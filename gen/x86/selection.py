@@ -129,5 +129,5 @@ class _Selector:
             self.transposer.store_words(rows, value.number, args)
         else:
             for lane in range(self.vectors.lanes):
-                self.e.effect("prefetcht1", self.e.row(rows, lane, value.number, 1))
+                self.e.effect("prefetcht0", self.e.row(rows, lane, value.number, 1))
         return None

@@ -18,7 +18,7 @@ from .key_tables import key_entry_type, key_table_type
 from .verify import is_small
 
 _ALIGNMENT = 32  # bytes, of each entry
-_AHEAD = 2  # additions between the prefetch of an entry and its use; many keys' tables are far from the core
+_AHEAD = 4  # additions between the prefetch of an entry and its use; many keys' tables are far from the core
 
 
 def _window_type(k: Kernel) -> Array:
@@ -38,6 +38,12 @@ def prefetch_key_entry(k: Kernel) -> None:
     tables, digit = k.input("tables", key_entry_type(k)), k.input("digit", k.types.vector)
     with k.block("prefetch") as block:
         block.prefetch(k.types.dense_point(tables, 0, digit)[0].rows, tables.type.size - _ALIGNMENT + 1)
+
+
+def _prefetch_first_entries(k: Kernel, tables: Ref, digits: Sequence[Ref]) -> None:
+    """Those for which no addition comes early enough."""
+    for digit in digits[:_AHEAD]:
+        k.call(prefetch_key_entry, tables, digit)
 
 
 def _use_key_entry(k: Kernel, point: Ref, use: Callable[[Kernel, Ref, Sequence[Packed], Ref], None]) -> None:
@@ -129,8 +135,7 @@ def start_known(k: Kernel) -> None:
     s, h, offset = _scalars(k, pack)
     key_digits = _key_digits(k, h, offset)
     base, total = base_digits(k, base_comb, s)[0], k.local("total", k.types.completed)
-    for digit in key_digits.parts()[key_comb.tables - counts[-1] :][:_AHEAD]:
-        k.call(prefetch_key_entry, tables, digit)
+    _prefetch_first_entries(k, tables, key_digits.parts()[key_comb.tables - counts[-1] :])
 
     def key_round(turn: int) -> None:
         end = (key_comb.rounds - turn) * key_comb.tables
@@ -197,10 +202,10 @@ def start_known_alone(k: Kernel) -> None:
     hands, sums = k.local("hands", _hands_type(k)), k.local("sums", k.types.completed)
     bases = base_table(k, k.group.base_comb)[0][0]
     k.call(deal_digits, hands, pack)
-    for hand in hands["key"].parts()[:-_AHEAD]:
-        k.call(prefetch_key_entry, tables, hand)
+    _prefetch_first_entries(k, tables, hands["key"].parts())
     for hand in reversed(hands["base"].leaves()):
         k.call(points.prefetch_base_entry, bases, hand)
+    _prefetch_first_entries(k, tables, hands["key"].parts())  # in so long a burst, Zen 5 gains from a second request
 
     def base_round(turn: int) -> None:
         for hand in hands["base"][turn].parts():
