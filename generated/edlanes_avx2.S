@@ -722,7 +722,7 @@ edlanes_ed25519_avx2_build_keys:
 /*
  * void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 10376 bytes.
+ * Stack: at most 10440 bytes.
  */
 	.section .text.edlanes_ed25519_avx2_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -750,7 +750,7 @@ edlanes_ed25519_avx2_verdicts_known:
 /*
  * void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 9672 bytes.
+ * Stack: at most 9736 bytes.
  */
 	.section .text.edlanes_ed25519_avx2_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -4489,18 +4489,18 @@ edlanes_avx2_prefetch_base_entry:
 	mov 8(%rsi),%ecx				/* lane 1 of digit */
 	mov 16(%rsi),%r8d				/* lane 2 of digit */
 	mov 24(%rsi),%r9d				/* lane 3 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
-	prefetcht1 95(%rdi,%rdx)
-	prefetcht1 95(%rdi,%rcx)
-	prefetcht1 95(%rdi,%r8)
-	prefetcht1 95(%rdi,%r9)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
+	prefetcht0 95(%rdi,%rdx)
+	prefetcht0 95(%rdi,%rcx)
+	prefetcht0 95(%rdi,%r8)
+	prefetcht0 95(%rdi,%r9)
 .Ledlanes_avx2_prefetch_base_entry.1:
 	ret
 	.cfi_endproc
@@ -22206,14 +22206,14 @@ edlanes_avx2_prefetch_key_entry:
 	mov 8(%rsi),%ecx				/* lane 1 of digit */
 	mov 16(%rsi),%r8d				/* lane 2 of digit */
 	mov 24(%rsi),%r9d				/* lane 3 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
 .Ledlanes_avx2_prefetch_key_entry.1:
 	ret
 	.cfi_endproc
@@ -22256,7 +22256,7 @@ edlanes_avx2_constant_2:
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 1160 bytes. Instructions: 212. Predicted on zen3: 83 cycles.
  */
 	.section .text.edlanes_avx2_take_key_entry, "ax", @progbits
@@ -22278,8 +22278,8 @@ edlanes_avx2_take_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $64,%rsi					/* digits[2] */
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $128,%rsi					/* digits[4] */
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -22514,7 +22514,7 @@ edlanes_avx2_take_key_entry:
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 3072 bytes. Instructions: 205. Predicted on zen3: 471 cycles.
  */
 	.section .text.edlanes_avx2_add_key_entry, "ax", @progbits
@@ -22539,8 +22539,8 @@ edlanes_avx2_add_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $64,%rsi					/* digits[2] */
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $128,%rsi					/* digits[4] */
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -22762,7 +22762,7 @@ edlanes_avx2_add_key_entry:
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 9024 bytes. Instructions: 210. Predicted on zen3: 40029 cycles.
+ * Stack: 9088 bytes. Instructions: 218. Predicted on zen3: 40039 cycles.
  */
 	.section .text.edlanes_avx2_start_known, "ax", @progbits
 	.p2align 6
@@ -22773,40 +22773,40 @@ edlanes_avx2_start_known:
 	.set .L_offset, 256
 	.set .L_plain, 384
 	.set .L_aimed, 1920
-	.set .L_base_digits, 3424
-	.set .L_total, 4576
-	.set .L_total_e, 4576
-	.set .L_total_f, 4864
-	.set .L_total_g, 5152
-	.set .L_total_h, 5440
-	.set .L_pending, 5728
-	.set .L_product, 5736
-	.set .L_pack, 5744
-	.set .L_tables, 5752
-	.set .L_source0, 5760
-	.set .L_target1, 5768
-	.set .L_rounds_left2, 5776
-	.set .L_digit3, 5784
-	.set .L_rounds_left4, 5792
-	.set .L_rounds_left5, 5800
-	.set .L_table6, 5808
-	.set .L_digit7, 5816
-	.set .L_rounds_left8, 5824
-	.set .L_rounds_left9, 5832
-	.set .L_digit10, 5840
-	.set .L_rounds_left11, 5848
-	.set .L_rounds_left12, 5856
-	.set .L_digit13, 5864
-	.set .L_rounds_left14, 5872
-	.set .L_table15, 5880
-	.set .L_digit16, 5888
-	.set .L_rounds_left17, 5896
+	.set .L_base_digits, 3488
+	.set .L_total, 4640
+	.set .L_total_e, 4640
+	.set .L_total_f, 4928
+	.set .L_total_g, 5216
+	.set .L_total_h, 5504
+	.set .L_pending, 5792
+	.set .L_product, 5800
+	.set .L_pack, 5808
+	.set .L_tables, 5816
+	.set .L_source0, 5824
+	.set .L_target1, 5832
+	.set .L_rounds_left2, 5840
+	.set .L_digit3, 5848
+	.set .L_rounds_left4, 5856
+	.set .L_rounds_left5, 5864
+	.set .L_table6, 5872
+	.set .L_digit7, 5880
+	.set .L_rounds_left8, 5888
+	.set .L_rounds_left9, 5896
+	.set .L_digit10, 5904
+	.set .L_rounds_left11, 5912
+	.set .L_rounds_left12, 5920
+	.set .L_digit13, 5928
+	.set .L_rounds_left14, 5936
+	.set .L_table15, 5944
+	.set .L_digit16, 5952
+	.set .L_rounds_left17, 5960
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1848,%rsp
-	.cfi_adjust_cfa_offset 1848
+	sub $1912,%rsp
+	.cfi_adjust_cfa_offset 1912
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -22898,6 +22898,8 @@ edlanes_avx2_start_known:
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vmovdqu %ymm0,.L_aimed+45*32(%rsp)		/* aimed[45] = 0 */
 	vmovdqu %ymm0,.L_aimed+46*32(%rsp)		/* aimed[46] = 0 */
+	vmovdqu %ymm0,.L_aimed+47*32(%rsp)		/* aimed[47] = 0 */
+	vmovdqu %ymm0,.L_aimed+48*32(%rsp)		/* aimed[48] = 0 */
 .Ledlanes_avx2_start_known.5:
 	lea .L_base_digits(%rsp),%rdi
 	lea .L_s(%rsp),%rsi
@@ -22908,6 +22910,12 @@ edlanes_avx2_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*32(%rsp),%rsi
 	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[aimed[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+3*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[aimed[3]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+4*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[aimed[4]] */
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_aimed+1*32(%rsp),%rdx
@@ -23055,8 +23063,8 @@ edlanes_avx2_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $576,%rdx					/* pending.point.z */
 	call edlanes_avx2_mul				/* product = product*pending.point.z */
-	add $5944,%rsp
-	.cfi_adjust_cfa_offset -5944
+	add $6008,%rsp
+	.cfi_adjust_cfa_offset -6008
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_start_known, . - edlanes_avx2_start_known
@@ -23254,7 +23262,7 @@ edlanes_avx2_match_commitments:
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
  *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 10304 bytes. Instructions: 55.
+ * Stack: 10368 bytes. Instructions: 55.
  */
 	.section .text.edlanes_avx2_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -23523,7 +23531,7 @@ edlanes_avx2_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 2240 bytes. Instructions: 236. Predicted on zen3: 393 cycles.
+ * Stack: 2240 bytes. Instructions: 238. Predicted on zen3: 395 cycles.
  */
 	.section .text.edlanes_avx2_deal_digits, "ax", @progbits
 	.p2align 6
@@ -23795,6 +23803,8 @@ edlanes_avx2_deal_digits:
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vmovdqu %ymm0,640(%rdi)				/* hands.key[12] = 0 */
 	vmovdqu %ymm0,672(%rdi)				/* hands.key[13] = 0 */
+	vmovdqu %ymm0,704(%rdi)				/* hands.key[14] = 0 */
+	vmovdqu %ymm0,736(%rdi)				/* hands.key[15] = 0 */
 .Ledlanes_avx2_deal_digits.11:
 	add $1976,%rsp
 	.cfi_adjust_cfa_offset -1976
@@ -24242,7 +24252,7 @@ edlanes_avx2_sum_lanes:
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 6848 bytes. Instructions: 163. Predicted on zen3: 15103 cycles.
+ * Stack: 6912 bytes. Instructions: 151. Predicted on zen3: 15089 cycles.
  */
 	.section .text.edlanes_avx2_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -24251,23 +24261,23 @@ edlanes_avx2_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 704
-	.set .L_pending, 1856
-	.set .L_product, 1864
-	.set .L_pack, 1872
-	.set .L_tables, 1880
-	.set .L_digit0, 1888
-	.set .L_rounds_left1, 1896
-	.set .L_rounds_left2, 1904
-	.set .L_rounds_left3, 1912
-	.set .L_digit4, 1920
-	.set .L_rounds_left5, 1928
-	.set .L_rounds_left6, 1936
-	.set .L_digit7, 1944
-	.set .L_rounds_left8, 1952
+	.set .L_sums, 768
+	.set .L_pending, 1920
+	.set .L_product, 1928
+	.set .L_pack, 1936
+	.set .L_tables, 1944
+	.set .L_digit0, 1952
+	.set .L_rounds_left1, 1960
+	.set .L_rounds_left2, 1968
+	.set .L_rounds_left3, 1976
+	.set .L_digit4, 1984
+	.set .L_rounds_left5, 1992
+	.set .L_rounds_left6, 2000
+	.set .L_digit7, 2008
+	.set .L_rounds_left8, 2016
 	.cfi_startproc
-	sub $1976,%rsp
-	.cfi_adjust_cfa_offset 1976
+	sub $2040,%rsp
+	.cfi_adjust_cfa_offset 2040
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
 	mov %rdx,.L_pack(%rsp)
@@ -24287,30 +24297,6 @@ edlanes_avx2_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+3*32(%rsp),%rsi
 	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+4*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[4]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+5*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[5]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+6*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[6]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+7*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[7]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+8*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[8]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+9*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[9]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+10*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[10]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+11*32(%rsp),%rsi
-	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[11]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+1*128+3*32(%rsp),%rsi
 	call edlanes_avx2_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][3]] */
@@ -24335,6 +24321,18 @@ edlanes_avx2_start_known_alone:
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+0*128+0*32(%rsp),%rsi
 	call edlanes_avx2_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+0*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+1*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[1]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+2*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+3*32(%rsp),%rsi
+	call edlanes_avx2_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
 	lea .L_sums(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_hands_key+0*32(%rsp),%rdx
@@ -24446,8 +24444,8 @@ edlanes_avx2_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $576,%rdx					/* pending.point.z */
 	call edlanes_avx2_mul				/* product = product*pending.point.z */
-	add $1976,%rsp
-	.cfi_adjust_cfa_offset -1976
+	add $2040,%rsp
+	.cfi_adjust_cfa_offset -2040
 	ret
 	.cfi_endproc
 	.size edlanes_avx2_start_known_alone, . - edlanes_avx2_start_known_alone
@@ -25548,7 +25546,7 @@ edlanes_avx2_accept_inverse:
  *   out   right: vector
  *   in    items: 640 bytes
  *   in    tables: 96 bytes
- * Stack: 9600 bytes. Instructions: 45. Predicted on zen3: 21061 cycles.
+ * Stack: 9664 bytes. Instructions: 45. Predicted on zen3: 21047 cycles.
  */
 	.section .text.edlanes_avx2_verdicts_known_alone, "ax", @progbits
 	.p2align 6

@@ -879,7 +879,7 @@ edlanes_ed25519_avx2_build_keys:
 
 ; void edlanes_ed25519_avx2_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 10376 bytes.
+; Stack: at most 10440 bytes.
 	section .text.edlanes_ed25519_avx2_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_verdicts_known:function hidden (edlanes_ed25519_avx2_verdicts_known.end - edlanes_ed25519_avx2_verdicts_known)
 edlanes_ed25519_avx2_verdicts_known:
@@ -913,7 +913,7 @@ edlanes_ed25519_avx2_verdicts_known:
 
 ; void edlanes_ed25519_avx2_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 9672 bytes.
+; Stack: at most 9736 bytes.
 	section .text.edlanes_ed25519_avx2_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx2_verdicts_known_alone:function hidden (edlanes_ed25519_avx2_verdicts_known_alone.end - edlanes_ed25519_avx2_verdicts_known_alone)
 edlanes_ed25519_avx2_verdicts_known_alone:
@@ -5013,18 +5013,18 @@ edlanes_avx2_prefetch_base_entry:
 	mov ecx,[rsi+8]					; lane 1 of digit
 	mov r8d,[rsi+16]				; lane 2 of digit
 	mov r9d,[rsi+24]				; lane 3 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
-	prefetcht1 [rdi+rdx+95]
-	prefetcht1 [rdi+rcx+95]
-	prefetcht1 [rdi+r8+95]
-	prefetcht1 [rdi+r9+95]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
+	prefetcht0 [rdi+rdx+95]
+	prefetcht0 [rdi+rcx+95]
+	prefetcht0 [rdi+r8+95]
+	prefetcht0 [rdi+r9+95]
 .L1:
 	ret
 .end:
@@ -23183,14 +23183,14 @@ edlanes_avx2_prefetch_key_entry:
 	mov ecx,[rsi+8]					; lane 1 of digit
 	mov r8d,[rsi+16]				; lane 2 of digit
 	mov r9d,[rsi+24]				; lane 3 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
 .L1:
 	ret
 .end:
@@ -23236,7 +23236,7 @@ edlanes_avx2_constant_2:
 ; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 1160 bytes. Instructions: 212. Predicted on zen3: 83 cycles.
 	section .text.edlanes_avx2_take_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx2_take_key_entry:function (edlanes_avx2_take_key_entry.end - edlanes_avx2_take_key_entry)
@@ -23255,8 +23255,8 @@ edlanes_avx2_take_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,64					; digits[2]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,128					; digits[4]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -23499,7 +23499,7 @@ edlanes_avx2_take_key_entry:
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 3072 bytes. Instructions: 205. Predicted on zen3: 471 cycles.
 	section .text.edlanes_avx2_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx2_add_key_entry:function (edlanes_avx2_add_key_entry.end - edlanes_avx2_add_key_entry)
@@ -23521,8 +23521,8 @@ edlanes_avx2_add_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,64					; digits[2]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,128					; digits[4]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -23752,7 +23752,7 @@ edlanes_avx2_add_key_entry:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 9024 bytes. Instructions: 210. Predicted on zen3: 40029 cycles.
+; Stack: 9088 bytes. Instructions: 218. Predicted on zen3: 40039 cycles.
 	section .text.edlanes_avx2_start_known progbits alloc exec nowrite align=64
 	static edlanes_avx2_start_known:function (edlanes_avx2_start_known.end - edlanes_avx2_start_known)
 edlanes_avx2_start_known:
@@ -23761,38 +23761,38 @@ edlanes_avx2_start_known:
 	.offset equ 256
 	.plain equ 384
 	.aimed equ 1920
-	.base_digits equ 3424
-	.total equ 4576
-	.total_e equ 4576
-	.total_f equ 4864
-	.total_g equ 5152
-	.total_h equ 5440
-	.pending equ 5728
-	.product equ 5736
-	.pack equ 5744
-	.tables equ 5752
-	.source0 equ 5760
-	.target1 equ 5768
-	.rounds_left2 equ 5776
-	.digit3 equ 5784
-	.rounds_left4 equ 5792
-	.rounds_left5 equ 5800
-	.table6 equ 5808
-	.digit7 equ 5816
-	.rounds_left8 equ 5824
-	.rounds_left9 equ 5832
-	.digit10 equ 5840
-	.rounds_left11 equ 5848
-	.rounds_left12 equ 5856
-	.digit13 equ 5864
-	.rounds_left14 equ 5872
-	.table15 equ 5880
-	.digit16 equ 5888
-	.rounds_left17 equ 5896
+	.base_digits equ 3488
+	.total equ 4640
+	.total_e equ 4640
+	.total_f equ 4928
+	.total_g equ 5216
+	.total_h equ 5504
+	.pending equ 5792
+	.product equ 5800
+	.pack equ 5808
+	.tables equ 5816
+	.source0 equ 5824
+	.target1 equ 5832
+	.rounds_left2 equ 5840
+	.digit3 equ 5848
+	.rounds_left4 equ 5856
+	.rounds_left5 equ 5864
+	.table6 equ 5872
+	.digit7 equ 5880
+	.rounds_left8 equ 5888
+	.rounds_left9 equ 5896
+	.digit10 equ 5904
+	.rounds_left11 equ 5912
+	.rounds_left12 equ 5920
+	.digit13 equ 5928
+	.rounds_left14 equ 5936
+	.table15 equ 5944
+	.digit16 equ 5952
+	.rounds_left17 equ 5960
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1848
+	sub rsp,1912
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -23885,6 +23885,8 @@ edlanes_avx2_start_known:
 	vpxor ymm0,ymm0,ymm0				; 0
 	vmovdqu [rsp+.aimed+45*32],ymm0			; aimed[45] = 0
 	vmovdqu [rsp+.aimed+46*32],ymm0			; aimed[46] = 0
+	vmovdqu [rsp+.aimed+47*32],ymm0			; aimed[47] = 0
+	vmovdqu [rsp+.aimed+48*32],ymm0			; aimed[48] = 0
 .L5:
 	lea rdi,[rsp+.base_digits]
 	lea rsi,[rsp+.s]
@@ -23895,6 +23897,12 @@ edlanes_avx2_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*32]
 	call edlanes_avx2_prefetch_key_entry		; prefetch tables[aimed[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+3*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[aimed[3]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+4*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[aimed[4]]
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.aimed+1*32]
@@ -24042,7 +24050,7 @@ edlanes_avx2_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,576					; pending.point.z
 	call edlanes_avx2_mul				; product = product*pending.point.z
-	add rsp,5944
+	add rsp,6008
 .U2:
 	ret
 .end:
@@ -24055,7 +24063,7 @@ edlanes_avx2_start_known:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x2e
+	db 0xe, 0x80, 0x2f
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -24263,7 +24271,7 @@ edlanes_avx2_match_commitments:
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
 ;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 10304 bytes. Instructions: 55.
+; Stack: 10368 bytes. Instructions: 55.
 	section .text.edlanes_avx2_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_avx2_verdicts_known:function (edlanes_avx2_verdicts_known.end - edlanes_avx2_verdicts_known)
 edlanes_avx2_verdicts_known:
@@ -24542,7 +24550,7 @@ edlanes_avx2_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 2240 bytes. Instructions: 236. Predicted on zen3: 393 cycles.
+; Stack: 2240 bytes. Instructions: 238. Predicted on zen3: 395 cycles.
 	section .text.edlanes_avx2_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_avx2_deal_digits:function (edlanes_avx2_deal_digits.end - edlanes_avx2_deal_digits)
 edlanes_avx2_deal_digits:
@@ -24811,6 +24819,8 @@ edlanes_avx2_deal_digits:
 	vpxor ymm0,ymm0,ymm0				; 0
 	vmovdqu [rdi+640],ymm0				; hands.key[12] = 0
 	vmovdqu [rdi+672],ymm0				; hands.key[13] = 0
+	vmovdqu [rdi+704],ymm0				; hands.key[14] = 0
+	vmovdqu [rdi+736],ymm0				; hands.key[15] = 0
 .L11:
 	add rsp,1976
 .U1:
@@ -25271,28 +25281,28 @@ edlanes_avx2_sum_lanes:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 6848 bytes. Instructions: 163. Predicted on zen3: 15103 cycles.
+; Stack: 6912 bytes. Instructions: 151. Predicted on zen3: 15089 cycles.
 	section .text.edlanes_avx2_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx2_start_known_alone:function (edlanes_avx2_start_known_alone.end - edlanes_avx2_start_known_alone)
 edlanes_avx2_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 704
-	.pending equ 1856
-	.product equ 1864
-	.pack equ 1872
-	.tables equ 1880
-	.digit0 equ 1888
-	.rounds_left1 equ 1896
-	.rounds_left2 equ 1904
-	.rounds_left3 equ 1912
-	.digit4 equ 1920
-	.rounds_left5 equ 1928
-	.rounds_left6 equ 1936
-	.digit7 equ 1944
-	.rounds_left8 equ 1952
-	sub rsp,1976
+	.sums equ 768
+	.pending equ 1920
+	.product equ 1928
+	.pack equ 1936
+	.tables equ 1944
+	.digit0 equ 1952
+	.rounds_left1 equ 1960
+	.rounds_left2 equ 1968
+	.rounds_left3 equ 1976
+	.digit4 equ 1984
+	.rounds_left5 equ 1992
+	.rounds_left6 equ 2000
+	.digit7 equ 2008
+	.rounds_left8 equ 2016
+	sub rsp,2040
 .U0:
 	mov qword [rsp+.pending],rdi
 	mov qword [rsp+.product],rsi
@@ -25313,30 +25323,6 @@ edlanes_avx2_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+3*32]
 	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[3]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+4*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[4]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+5*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[5]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+6*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[6]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+7*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[7]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+8*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[8]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+9*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[9]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+10*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[10]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+11*32]
-	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[11]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+1*128+3*32]
 	call edlanes_avx2_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][3]]
@@ -25361,6 +25347,18 @@ edlanes_avx2_start_known_alone:
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+0*128+0*32]
 	call edlanes_avx2_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+0*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+1*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[1]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+2*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+3*32]
+	call edlanes_avx2_prefetch_key_entry		; prefetch tables[hands.key[3]]
 	lea rdi,[rsp+.sums]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.hands_key+0*32]
@@ -25472,7 +25470,7 @@ edlanes_avx2_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,576					; pending.point.z
 	call edlanes_avx2_mul				; product = product*pending.point.z
-	add rsp,1976
+	add rsp,2040
 .U1:
 	ret
 .end:
@@ -25482,7 +25480,7 @@ edlanes_avx2_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx2_start_known_alone
-	db 0xe, 0xc0, 0xf
+	db 0xe, 0x80, 0x10
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -26598,7 +26596,7 @@ edlanes_avx2_accept_inverse:
 ;   out   right: vector
 ;   in    items: 640 bytes
 ;   in    tables: 96 bytes
-; Stack: 9600 bytes. Instructions: 45. Predicted on zen3: 21061 cycles.
+; Stack: 9664 bytes. Instructions: 45. Predicted on zen3: 21047 cycles.
 	section .text.edlanes_avx2_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx2_verdicts_known_alone:function (edlanes_avx2_verdicts_known_alone.end - edlanes_avx2_verdicts_known_alone)
 edlanes_avx2_verdicts_known_alone:

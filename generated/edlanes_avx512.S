@@ -758,7 +758,7 @@ edlanes_ed25519_avx512_build_keys:
 /*
  * void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 19664 bytes.
+ * Stack: at most 19792 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -789,7 +789,7 @@ edlanes_ed25519_avx512_verdicts_known:
 /*
  * void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 19416 bytes.
+ * Stack: at most 19544 bytes.
  */
 	.section .text.edlanes_ed25519_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -4622,30 +4622,30 @@ edlanes_avx512_prefetch_base_entry:
 	mov 40(%rsi),%r10d				/* lane 5 of digit */
 	mov 48(%rsi),%r11d				/* lane 6 of digit */
 	mov 56(%rsi),%ebx				/* lane 7 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 (%rdi,%rax)
-	prefetcht1 (%rdi,%r10)
-	prefetcht1 (%rdi,%r11)
-	prefetcht1 (%rdi,%rbx)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
-	prefetcht1 64(%rdi,%rax)
-	prefetcht1 64(%rdi,%r10)
-	prefetcht1 64(%rdi,%r11)
-	prefetcht1 64(%rdi,%rbx)
-	prefetcht1 95(%rdi,%rdx)
-	prefetcht1 95(%rdi,%rcx)
-	prefetcht1 95(%rdi,%r8)
-	prefetcht1 95(%rdi,%r9)
-	prefetcht1 95(%rdi,%rax)
-	prefetcht1 95(%rdi,%r10)
-	prefetcht1 95(%rdi,%r11)
-	prefetcht1 95(%rdi,%rbx)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 (%rdi,%rax)
+	prefetcht0 (%rdi,%r10)
+	prefetcht0 (%rdi,%r11)
+	prefetcht0 (%rdi,%rbx)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
+	prefetcht0 64(%rdi,%rax)
+	prefetcht0 64(%rdi,%r10)
+	prefetcht0 64(%rdi,%r11)
+	prefetcht0 64(%rdi,%rbx)
+	prefetcht0 95(%rdi,%rdx)
+	prefetcht0 95(%rdi,%rcx)
+	prefetcht0 95(%rdi,%r8)
+	prefetcht0 95(%rdi,%r9)
+	prefetcht0 95(%rdi,%rax)
+	prefetcht0 95(%rdi,%r10)
+	prefetcht0 95(%rdi,%r11)
+	prefetcht0 95(%rdi,%rbx)
 .Ledlanes_avx512_prefetch_base_entry.1:
 	ret
 	.cfi_endproc
@@ -22017,22 +22017,22 @@ edlanes_avx512_prefetch_key_entry:
 	mov 40(%rsi),%r10d				/* lane 5 of digit */
 	mov 48(%rsi),%r11d				/* lane 6 of digit */
 	mov 56(%rsi),%ebx				/* lane 7 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 (%rdi,%rax)
-	prefetcht1 (%rdi,%r10)
-	prefetcht1 (%rdi,%r11)
-	prefetcht1 (%rdi,%rbx)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
-	prefetcht1 64(%rdi,%rax)
-	prefetcht1 64(%rdi,%r10)
-	prefetcht1 64(%rdi,%r11)
-	prefetcht1 64(%rdi,%rbx)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 (%rdi,%rax)
+	prefetcht0 (%rdi,%r10)
+	prefetcht0 (%rdi,%r11)
+	prefetcht0 (%rdi,%rbx)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
+	prefetcht0 64(%rdi,%rax)
+	prefetcht0 64(%rdi,%r10)
+	prefetcht0 64(%rdi,%r11)
+	prefetcht0 64(%rdi,%rbx)
 .Ledlanes_avx512_prefetch_key_entry.1:
 	ret
 	.cfi_endproc
@@ -22075,7 +22075,7 @@ edlanes_avx512_constant_2:
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 141 cycles.
  */
 	.section .text.edlanes_avx512_take_key_entry, "ax", @progbits
@@ -22096,8 +22096,8 @@ edlanes_avx512_take_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $128,%rsi					/* digits[2] */
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $256,%rsi					/* digits[4] */
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -22346,7 +22346,7 @@ edlanes_avx512_take_key_entry:
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 942 cycles.
  */
 	.section .text.edlanes_avx512_add_key_entry, "ax", @progbits
@@ -22370,8 +22370,8 @@ edlanes_avx512_add_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $128,%rsi					/* digits[2] */
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $256,%rsi					/* digits[4] */
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -22607,7 +22607,7 @@ edlanes_avx512_add_key_entry:
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 17088 bytes. Instructions: 212. Predicted on skylake-sp: 79929 cycles.
+ * Stack: 17216 bytes. Instructions: 220. Predicted on skylake-sp: 79947 cycles.
  */
 	.section .text.edlanes_avx512_start_known, "ax", @progbits
 	.p2align 6
@@ -22618,34 +22618,34 @@ edlanes_avx512_start_known:
 	.set .L_offset, 512
 	.set .L_plain, 768
 	.set .L_aimed, 3840
-	.set .L_base_digits, 6848
-	.set .L_total, 9152
-	.set .L_total_e, 9152
-	.set .L_total_f, 9728
-	.set .L_total_g, 10304
-	.set .L_total_h, 10880
-	.set .L_pending, 11456
-	.set .L_product, 11464
-	.set .L_pack, 11472
-	.set .L_tables, 11480
-	.set .L_source0, 11488
-	.set .L_target1, 11496
-	.set .L_rounds_left2, 11504
-	.set .L_digit3, 11512
-	.set .L_rounds_left4, 11520
-	.set .L_rounds_left5, 11528
-	.set .L_table6, 11536
-	.set .L_digit7, 11544
-	.set .L_rounds_left8, 11552
-	.set .L_rounds_left9, 11560
-	.set .L_digit10, 11568
-	.set .L_rounds_left11, 11576
-	.set .L_rounds_left12, 11584
-	.set .L_digit13, 11592
-	.set .L_rounds_left14, 11600
-	.set .L_table15, 11608
-	.set .L_digit16, 11616
-	.set .L_rounds_left17, 11624
+	.set .L_base_digits, 6976
+	.set .L_total, 9280
+	.set .L_total_e, 9280
+	.set .L_total_f, 9856
+	.set .L_total_g, 10432
+	.set .L_total_h, 11008
+	.set .L_pending, 11584
+	.set .L_product, 11592
+	.set .L_pack, 11600
+	.set .L_tables, 11608
+	.set .L_source0, 11616
+	.set .L_target1, 11624
+	.set .L_rounds_left2, 11632
+	.set .L_digit3, 11640
+	.set .L_rounds_left4, 11648
+	.set .L_rounds_left5, 11656
+	.set .L_table6, 11664
+	.set .L_digit7, 11672
+	.set .L_rounds_left8, 11680
+	.set .L_rounds_left9, 11688
+	.set .L_digit10, 11696
+	.set .L_rounds_left11, 11704
+	.set .L_rounds_left12, 11712
+	.set .L_digit13, 11720
+	.set .L_rounds_left14, 11728
+	.set .L_table15, 11736
+	.set .L_digit16, 11744
+	.set .L_rounds_left17, 11752
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
@@ -22653,8 +22653,8 @@ edlanes_avx512_start_known:
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $3448,%rsp
-	.cfi_adjust_cfa_offset 3448
+	sub $3576,%rsp
+	.cfi_adjust_cfa_offset 3576
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -22746,6 +22746,8 @@ edlanes_avx512_start_known:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 %zmm0,.L_aimed+45*64(%rsp)		/* aimed[45] = 0 */
 	vmovdqu64 %zmm0,.L_aimed+46*64(%rsp)		/* aimed[46] = 0 */
+	vmovdqu64 %zmm0,.L_aimed+47*64(%rsp)		/* aimed[47] = 0 */
+	vmovdqu64 %zmm0,.L_aimed+48*64(%rsp)		/* aimed[48] = 0 */
 .Ledlanes_avx512_start_known.5:
 	lea .L_base_digits(%rsp),%rdi
 	lea .L_s(%rsp),%rsi
@@ -22756,6 +22758,12 @@ edlanes_avx512_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[aimed[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+3*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[aimed[3]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+4*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[aimed[4]] */
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_aimed+1*64(%rsp),%rdx
@@ -22903,8 +22911,8 @@ edlanes_avx512_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $1152,%rdx					/* pending.point.z */
 	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	add $11640,%rsp
-	.cfi_adjust_cfa_offset -11640
+	add $11768,%rsp
+	.cfi_adjust_cfa_offset -11768
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_known, . - edlanes_avx512_start_known
@@ -23113,7 +23121,7 @@ edlanes_avx512_match_commitments:
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
  *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 19584 bytes. Instructions: 56.
+ * Stack: 19712 bytes. Instructions: 56.
  */
 	.section .text.edlanes_avx512_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -23408,7 +23416,7 @@ edlanes_avx512_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 4288 bytes. Instructions: 348. Predicted on skylake-sp: 704 cycles.
+ * Stack: 4288 bytes. Instructions: 350. Predicted on skylake-sp: 706 cycles.
  */
 	.section .text.edlanes_avx512_deal_digits, "ax", @progbits
 	.p2align 6
@@ -23792,6 +23800,8 @@ edlanes_avx512_deal_digits:
 	vpxorq %zmm0,%zmm0,%zmm0			/* 0 */
 	vmovdqu64 %zmm0,640(%rdi)			/* hands.key[6] = 0 */
 	vmovdqu64 %zmm0,704(%rdi)			/* hands.key[7] = 0 */
+	vmovdqu64 %zmm0,768(%rdi)			/* hands.key[8] = 0 */
+	vmovdqu64 %zmm0,832(%rdi)			/* hands.key[9] = 0 */
 .Ledlanes_avx512_deal_digits.11:
 	add $3896,%rsp
 	.cfi_adjust_cfa_offset -3896
@@ -24223,7 +24233,7 @@ edlanes_avx512_sum_lanes:
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 13952 bytes. Instructions: 118. Predicted on skylake-sp: 20990 cycles.
+ * Stack: 14080 bytes. Instructions: 124. Predicted on skylake-sp: 21008 cycles.
  */
 	.section .text.edlanes_avx512_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -24232,23 +24242,23 @@ edlanes_avx512_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 768
-	.set .L_pending, 3072
-	.set .L_product, 3080
-	.set .L_pack, 3088
-	.set .L_tables, 3096
-	.set .L_digit0, 3104
-	.set .L_rounds_left1, 3112
-	.set .L_rounds_left2, 3120
-	.set .L_rounds_left3, 3128
-	.set .L_digit4, 3136
-	.set .L_rounds_left5, 3144
-	.set .L_rounds_left6, 3152
-	.set .L_digit7, 3160
-	.set .L_rounds_left8, 3168
+	.set .L_sums, 896
+	.set .L_pending, 3200
+	.set .L_product, 3208
+	.set .L_pack, 3216
+	.set .L_tables, 3224
+	.set .L_digit0, 3232
+	.set .L_rounds_left1, 3240
+	.set .L_rounds_left2, 3248
+	.set .L_rounds_left3, 3256
+	.set .L_digit4, 3264
+	.set .L_rounds_left5, 3272
+	.set .L_rounds_left6, 3280
+	.set .L_digit7, 3288
+	.set .L_rounds_left8, 3296
 	.cfi_startproc
-	sub $3192,%rsp
-	.cfi_adjust_cfa_offset 3192
+	sub $3320,%rsp
+	.cfi_adjust_cfa_offset 3320
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -24269,12 +24279,6 @@ edlanes_avx512_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+3*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+4*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[4]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+5*64(%rsp),%rsi
-	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[5]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+1*128+1*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[1][1]] */
@@ -24287,6 +24291,18 @@ edlanes_avx512_start_known_alone:
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+0*128+0*64(%rsp),%rsi
 	call edlanes_avx512_prefetch_base_entry		/* prefetch base_comb[0][hands.base[0][0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+0*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+1*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[1]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+2*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+3*64(%rsp),%rsi
+	call edlanes_avx512_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
 	lea .L_sums(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_hands_key+0*64(%rsp),%rdx
@@ -24382,8 +24398,8 @@ edlanes_avx512_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $1152,%rdx					/* pending.point.z */
 	call edlanes_avx512_mul				/* product = product*pending.point.z */
-	add $3192,%rsp
-	.cfi_adjust_cfa_offset -3192
+	add $3320,%rsp
+	.cfi_adjust_cfa_offset -3320
 	ret
 	.cfi_endproc
 	.size edlanes_avx512_start_known_alone, . - edlanes_avx512_start_known_alone
@@ -25537,7 +25553,7 @@ edlanes_avx512_accept_inverse:
  *   out   right: vector
  *   in    items: 1280 bytes
  *   in    tables: 96 bytes
- * Stack: 19328 bytes. Instructions: 47. Predicted on skylake-sp: 30058 cycles.
+ * Stack: 19456 bytes. Instructions: 47. Predicted on skylake-sp: 30076 cycles.
  */
 	.section .text.edlanes_avx512_verdicts_known_alone, "ax", @progbits
 	.p2align 6

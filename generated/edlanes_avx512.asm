@@ -941,7 +941,7 @@ edlanes_ed25519_avx512_build_keys:
 
 ; void edlanes_ed25519_avx512_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 19664 bytes.
+; Stack: at most 19792 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_known:function hidden (edlanes_ed25519_avx512_verdicts_known.end - edlanes_ed25519_avx512_verdicts_known)
 edlanes_ed25519_avx512_verdicts_known:
@@ -980,7 +980,7 @@ edlanes_ed25519_avx512_verdicts_known:
 
 ; void edlanes_ed25519_avx512_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 19416 bytes.
+; Stack: at most 19544 bytes.
 	section .text.edlanes_ed25519_avx512_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avx512_verdicts_known_alone:function hidden (edlanes_ed25519_avx512_verdicts_known_alone.end - edlanes_ed25519_avx512_verdicts_known_alone)
 edlanes_ed25519_avx512_verdicts_known_alone:
@@ -5248,30 +5248,30 @@ edlanes_avx512_prefetch_base_entry:
 	mov r10d,[rsi+40]				; lane 5 of digit
 	mov r11d,[rsi+48]				; lane 6 of digit
 	mov ebx,[rsi+56]				; lane 7 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rax]
-	prefetcht1 [rdi+r10]
-	prefetcht1 [rdi+r11]
-	prefetcht1 [rdi+rbx]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
-	prefetcht1 [rdi+rax+64]
-	prefetcht1 [rdi+r10+64]
-	prefetcht1 [rdi+r11+64]
-	prefetcht1 [rdi+rbx+64]
-	prefetcht1 [rdi+rdx+95]
-	prefetcht1 [rdi+rcx+95]
-	prefetcht1 [rdi+r8+95]
-	prefetcht1 [rdi+r9+95]
-	prefetcht1 [rdi+rax+95]
-	prefetcht1 [rdi+r10+95]
-	prefetcht1 [rdi+r11+95]
-	prefetcht1 [rdi+rbx+95]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rax]
+	prefetcht0 [rdi+r10]
+	prefetcht0 [rdi+r11]
+	prefetcht0 [rdi+rbx]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
+	prefetcht0 [rdi+rax+64]
+	prefetcht0 [rdi+r10+64]
+	prefetcht0 [rdi+r11+64]
+	prefetcht0 [rdi+rbx+64]
+	prefetcht0 [rdi+rdx+95]
+	prefetcht0 [rdi+rcx+95]
+	prefetcht0 [rdi+r8+95]
+	prefetcht0 [rdi+r9+95]
+	prefetcht0 [rdi+rax+95]
+	prefetcht0 [rdi+r10+95]
+	prefetcht0 [rdi+r11+95]
+	prefetcht0 [rdi+rbx+95]
 .L1:
 	ret
 .end:
@@ -23173,22 +23173,22 @@ edlanes_avx512_prefetch_key_entry:
 	mov r10d,[rsi+40]				; lane 5 of digit
 	mov r11d,[rsi+48]				; lane 6 of digit
 	mov ebx,[rsi+56]				; lane 7 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rax]
-	prefetcht1 [rdi+r10]
-	prefetcht1 [rdi+r11]
-	prefetcht1 [rdi+rbx]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
-	prefetcht1 [rdi+rax+64]
-	prefetcht1 [rdi+r10+64]
-	prefetcht1 [rdi+r11+64]
-	prefetcht1 [rdi+rbx+64]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rax]
+	prefetcht0 [rdi+r10]
+	prefetcht0 [rdi+r11]
+	prefetcht0 [rdi+rbx]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
+	prefetcht0 [rdi+rax+64]
+	prefetcht0 [rdi+r10+64]
+	prefetcht0 [rdi+r11+64]
+	prefetcht0 [rdi+rbx+64]
 .L1:
 	ret
 .end:
@@ -23234,7 +23234,7 @@ edlanes_avx512_constant_2:
 ; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 1800 bytes. Instructions: 226. Predicted on skylake-sp: 141 cycles.
 	section .text.edlanes_avx512_take_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_take_key_entry:function (edlanes_avx512_take_key_entry.end - edlanes_avx512_take_key_entry)
@@ -23252,8 +23252,8 @@ edlanes_avx512_take_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,128					; digits[2]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,256					; digits[4]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -23510,7 +23510,7 @@ edlanes_avx512_take_key_entry:
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^29.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 5440 bytes. Instructions: 219. Predicted on skylake-sp: 942 cycles.
 	section .text.edlanes_avx512_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avx512_add_key_entry:function (edlanes_avx512_add_key_entry.end - edlanes_avx512_add_key_entry)
@@ -23531,8 +23531,8 @@ edlanes_avx512_add_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,128					; digits[2]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,256					; digits[4]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -23776,7 +23776,7 @@ edlanes_avx512_add_key_entry:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 17088 bytes. Instructions: 212. Predicted on skylake-sp: 79929 cycles.
+; Stack: 17216 bytes. Instructions: 220. Predicted on skylake-sp: 79947 cycles.
 	section .text.edlanes_avx512_start_known progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_known:function (edlanes_avx512_start_known.end - edlanes_avx512_start_known)
 edlanes_avx512_start_known:
@@ -23785,41 +23785,41 @@ edlanes_avx512_start_known:
 	.offset equ 512
 	.plain equ 768
 	.aimed equ 3840
-	.base_digits equ 6848
-	.total equ 9152
-	.total_e equ 9152
-	.total_f equ 9728
-	.total_g equ 10304
-	.total_h equ 10880
-	.pending equ 11456
-	.product equ 11464
-	.pack equ 11472
-	.tables equ 11480
-	.source0 equ 11488
-	.target1 equ 11496
-	.rounds_left2 equ 11504
-	.digit3 equ 11512
-	.rounds_left4 equ 11520
-	.rounds_left5 equ 11528
-	.table6 equ 11536
-	.digit7 equ 11544
-	.rounds_left8 equ 11552
-	.rounds_left9 equ 11560
-	.digit10 equ 11568
-	.rounds_left11 equ 11576
-	.rounds_left12 equ 11584
-	.digit13 equ 11592
-	.rounds_left14 equ 11600
-	.table15 equ 11608
-	.digit16 equ 11616
-	.rounds_left17 equ 11624
+	.base_digits equ 6976
+	.total equ 9280
+	.total_e equ 9280
+	.total_f equ 9856
+	.total_g equ 10432
+	.total_h equ 11008
+	.pending equ 11584
+	.product equ 11592
+	.pack equ 11600
+	.tables equ 11608
+	.source0 equ 11616
+	.target1 equ 11624
+	.rounds_left2 equ 11632
+	.digit3 equ 11640
+	.rounds_left4 equ 11648
+	.rounds_left5 equ 11656
+	.table6 equ 11664
+	.digit7 equ 11672
+	.rounds_left8 equ 11680
+	.rounds_left9 equ 11688
+	.digit10 equ 11696
+	.rounds_left11 equ 11704
+	.rounds_left12 equ 11712
+	.digit13 equ 11720
+	.rounds_left14 equ 11728
+	.table15 equ 11736
+	.digit16 equ 11744
+	.rounds_left17 equ 11752
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	sub rsp,4096
 .U1:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,3448
+	sub rsp,3576
 .U2:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -23912,6 +23912,8 @@ edlanes_avx512_start_known:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 [rsp+.aimed+45*64],zmm0		; aimed[45] = 0
 	vmovdqu64 [rsp+.aimed+46*64],zmm0		; aimed[46] = 0
+	vmovdqu64 [rsp+.aimed+47*64],zmm0		; aimed[47] = 0
+	vmovdqu64 [rsp+.aimed+48*64],zmm0		; aimed[48] = 0
 .L5:
 	lea rdi,[rsp+.base_digits]
 	lea rsi,[rsp+.s]
@@ -23922,6 +23924,12 @@ edlanes_avx512_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*64]
 	call edlanes_avx512_prefetch_key_entry		; prefetch tables[aimed[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+3*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[aimed[3]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+4*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[aimed[4]]
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.aimed+1*64]
@@ -24069,7 +24077,7 @@ edlanes_avx512_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,1152					; pending.point.z
 	call edlanes_avx512_mul				; product = product*pending.point.z
-	add rsp,11640
+	add rsp,11768
 .U3:
 	ret
 .end:
@@ -24085,7 +24093,7 @@ edlanes_avx512_start_known:
 	db 0xe, 0x88, 0x40
 	db 4
 	dd .U2 - .U1
-	db 0xe, 0x80, 0x5b
+	db 0xe, 0x80, 0x5c
 	db 4
 	dd .U3 - .U2
 	db 0xe, 0x8
@@ -24304,7 +24312,7 @@ edlanes_avx512_match_commitments:
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
 ;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 19584 bytes. Instructions: 56.
+; Stack: 19712 bytes. Instructions: 56.
 	section .text.edlanes_avx512_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_known:function (edlanes_avx512_verdicts_known.end - edlanes_avx512_verdicts_known)
 edlanes_avx512_verdicts_known:
@@ -24609,7 +24617,7 @@ edlanes_avx512_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 4288 bytes. Instructions: 348. Predicted on skylake-sp: 704 cycles.
+; Stack: 4288 bytes. Instructions: 350. Predicted on skylake-sp: 706 cycles.
 	section .text.edlanes_avx512_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_avx512_deal_digits:function (edlanes_avx512_deal_digits.end - edlanes_avx512_deal_digits)
 edlanes_avx512_deal_digits:
@@ -24990,6 +24998,8 @@ edlanes_avx512_deal_digits:
 	vpxorq zmm0,zmm0,zmm0				; 0
 	vmovdqu64 [rdi+640],zmm0			; hands.key[6] = 0
 	vmovdqu64 [rdi+704],zmm0			; hands.key[7] = 0
+	vmovdqu64 [rdi+768],zmm0			; hands.key[8] = 0
+	vmovdqu64 [rdi+832],zmm0			; hands.key[9] = 0
 .L11:
 	add rsp,3896
 .U1:
@@ -25437,28 +25447,28 @@ edlanes_avx512_sum_lanes:
 ;   inout product: element; limbs up to 2^29.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 13952 bytes. Instructions: 118. Predicted on skylake-sp: 20990 cycles.
+; Stack: 14080 bytes. Instructions: 124. Predicted on skylake-sp: 21008 cycles.
 	section .text.edlanes_avx512_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_start_known_alone:function (edlanes_avx512_start_known_alone.end - edlanes_avx512_start_known_alone)
 edlanes_avx512_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 768
-	.pending equ 3072
-	.product equ 3080
-	.pack equ 3088
-	.tables equ 3096
-	.digit0 equ 3104
-	.rounds_left1 equ 3112
-	.rounds_left2 equ 3120
-	.rounds_left3 equ 3128
-	.digit4 equ 3136
-	.rounds_left5 equ 3144
-	.rounds_left6 equ 3152
-	.digit7 equ 3160
-	.rounds_left8 equ 3168
-	sub rsp,3192
+	.sums equ 896
+	.pending equ 3200
+	.product equ 3208
+	.pack equ 3216
+	.tables equ 3224
+	.digit0 equ 3232
+	.rounds_left1 equ 3240
+	.rounds_left2 equ 3248
+	.rounds_left3 equ 3256
+	.digit4 equ 3264
+	.rounds_left5 equ 3272
+	.rounds_left6 equ 3280
+	.digit7 equ 3288
+	.rounds_left8 equ 3296
+	sub rsp,3320
 .U0:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -25480,12 +25490,6 @@ edlanes_avx512_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+3*64]
 	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[3]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+4*64]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[4]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+5*64]
-	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[5]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+1*128+1*64]
 	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[1][1]]
@@ -25498,6 +25502,18 @@ edlanes_avx512_start_known_alone:
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+0*128+0*64]
 	call edlanes_avx512_prefetch_base_entry		; prefetch base_comb[0][hands.base[0][0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+0*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+1*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[1]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+2*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+3*64]
+	call edlanes_avx512_prefetch_key_entry		; prefetch tables[hands.key[3]]
 	lea rdi,[rsp+.sums]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.hands_key+0*64]
@@ -25593,7 +25609,7 @@ edlanes_avx512_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,1152					; pending.point.z
 	call edlanes_avx512_mul				; product = product*pending.point.z
-	add rsp,3192
+	add rsp,3320
 .U1:
 	ret
 .end:
@@ -25603,7 +25619,7 @@ edlanes_avx512_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_avx512_start_known_alone
-	db 0xe, 0x80, 0x19
+	db 0xe, 0x80, 0x1a
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -26772,7 +26788,7 @@ edlanes_avx512_accept_inverse:
 ;   out   right: vector
 ;   in    items: 1280 bytes
 ;   in    tables: 96 bytes
-; Stack: 19328 bytes. Instructions: 47. Predicted on skylake-sp: 30058 cycles.
+; Stack: 19456 bytes. Instructions: 47. Predicted on skylake-sp: 30076 cycles.
 	section .text.edlanes_avx512_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avx512_verdicts_known_alone:function (edlanes_avx512_verdicts_known_alone.end - edlanes_avx512_verdicts_known_alone)
 edlanes_avx512_verdicts_known_alone:

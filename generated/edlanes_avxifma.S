@@ -726,7 +726,7 @@ edlanes_ed25519_avxifma_build_keys:
 /*
  * void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 8264 bytes.
+ * Stack: at most 8328 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -754,7 +754,7 @@ edlanes_ed25519_avxifma_verdicts_known:
 /*
  * void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 6160 bytes.
+ * Stack: at most 6224 bytes.
  */
 	.section .text.edlanes_ed25519_avxifma_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -4268,18 +4268,18 @@ edlanes_avxifma_prefetch_base_entry:
 	mov 8(%rsi),%ecx				/* lane 1 of digit */
 	mov 16(%rsi),%r8d				/* lane 2 of digit */
 	mov 24(%rsi),%r9d				/* lane 3 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
-	prefetcht1 95(%rdi,%rdx)
-	prefetcht1 95(%rdi,%rcx)
-	prefetcht1 95(%rdi,%r8)
-	prefetcht1 95(%rdi,%r9)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
+	prefetcht0 95(%rdi,%rdx)
+	prefetcht0 95(%rdi,%rcx)
+	prefetcht0 95(%rdi,%r8)
+	prefetcht0 95(%rdi,%r9)
 .Ledlanes_avxifma_prefetch_base_entry.1:
 	ret
 	.cfi_endproc
@@ -18919,14 +18919,14 @@ edlanes_avxifma_prefetch_key_entry:
 	mov 8(%rsi),%ecx				/* lane 1 of digit */
 	mov 16(%rsi),%r8d				/* lane 2 of digit */
 	mov 24(%rsi),%r9d				/* lane 3 of digit */
-	prefetcht1 (%rdi,%rdx)
-	prefetcht1 (%rdi,%rcx)
-	prefetcht1 (%rdi,%r8)
-	prefetcht1 (%rdi,%r9)
-	prefetcht1 64(%rdi,%rdx)
-	prefetcht1 64(%rdi,%rcx)
-	prefetcht1 64(%rdi,%r8)
-	prefetcht1 64(%rdi,%r9)
+	prefetcht0 (%rdi,%rdx)
+	prefetcht0 (%rdi,%rcx)
+	prefetcht0 (%rdi,%r8)
+	prefetcht0 (%rdi,%r9)
+	prefetcht0 64(%rdi,%rdx)
+	prefetcht0 64(%rdi,%rcx)
+	prefetcht0 64(%rdi,%r8)
+	prefetcht0 64(%rdi,%r9)
 .Ledlanes_avxifma_prefetch_key_entry.1:
 	ret
 	.cfi_endproc
@@ -18965,7 +18965,7 @@ edlanes_avxifma_constant_2:
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 712 bytes. Instructions: 159. Predicted on arrow-lake: 56 cycles.
  */
 	.section .text.edlanes_avxifma_take_key_entry, "ax", @progbits
@@ -18987,8 +18987,8 @@ edlanes_avxifma_take_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $64,%rsi					/* digits[2] */
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $128,%rsi					/* digits[4] */
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -19170,7 +19170,7 @@ edlanes_avxifma_take_key_entry:
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 1600 bytes. Instructions: 151. Predicted on arrow-lake: 274 cycles.
  */
 	.section .text.edlanes_avxifma_add_key_entry, "ax", @progbits
@@ -19194,8 +19194,8 @@ edlanes_avxifma_add_key_entry:
 	mov %rdx,.L_digits(%rsp)
 	mov .L_tables(%rsp),%rdi
 	mov .L_digits(%rsp),%rsi
-	add $64,%rsi					/* digits[2] */
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add $128,%rsi					/* digits[4] */
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -19364,7 +19364,7 @@ edlanes_avxifma_add_key_entry:
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 7040 bytes. Instructions: 210. Predicted on arrow-lake: 23438 cycles.
+ * Stack: 7104 bytes. Instructions: 218. Predicted on arrow-lake: 23445 cycles.
  */
 	.section .text.edlanes_avxifma_start_known, "ax", @progbits
 	.p2align 6
@@ -19375,40 +19375,40 @@ edlanes_avxifma_start_known:
 	.set .L_offset, 256
 	.set .L_plain, 384
 	.set .L_aimed, 1920
-	.set .L_base_digits, 3424
-	.set .L_total, 4576
-	.set .L_total_e, 4576
-	.set .L_total_f, 4736
-	.set .L_total_g, 4896
-	.set .L_total_h, 5056
-	.set .L_pending, 5216
-	.set .L_product, 5224
-	.set .L_pack, 5232
-	.set .L_tables, 5240
-	.set .L_source0, 5248
-	.set .L_target1, 5256
-	.set .L_rounds_left2, 5264
-	.set .L_digit3, 5272
-	.set .L_rounds_left4, 5280
-	.set .L_rounds_left5, 5288
-	.set .L_table6, 5296
-	.set .L_digit7, 5304
-	.set .L_rounds_left8, 5312
-	.set .L_rounds_left9, 5320
-	.set .L_digit10, 5328
-	.set .L_rounds_left11, 5336
-	.set .L_rounds_left12, 5344
-	.set .L_digit13, 5352
-	.set .L_rounds_left14, 5360
-	.set .L_table15, 5368
-	.set .L_digit16, 5376
-	.set .L_rounds_left17, 5384
+	.set .L_base_digits, 3488
+	.set .L_total, 4640
+	.set .L_total_e, 4640
+	.set .L_total_f, 4800
+	.set .L_total_g, 4960
+	.set .L_total_h, 5120
+	.set .L_pending, 5280
+	.set .L_product, 5288
+	.set .L_pack, 5296
+	.set .L_tables, 5304
+	.set .L_source0, 5312
+	.set .L_target1, 5320
+	.set .L_rounds_left2, 5328
+	.set .L_digit3, 5336
+	.set .L_rounds_left4, 5344
+	.set .L_rounds_left5, 5352
+	.set .L_table6, 5360
+	.set .L_digit7, 5368
+	.set .L_rounds_left8, 5376
+	.set .L_rounds_left9, 5384
+	.set .L_digit10, 5392
+	.set .L_rounds_left11, 5400
+	.set .L_rounds_left12, 5408
+	.set .L_digit13, 5416
+	.set .L_rounds_left14, 5424
+	.set .L_table15, 5432
+	.set .L_digit16, 5440
+	.set .L_rounds_left17, 5448
 	.cfi_startproc
 	sub $4096,%rsp
 	.cfi_adjust_cfa_offset 4096
 	mov %eax,(%rsp)					/* touch each page in turn */
-	sub $1336,%rsp
-	.cfi_adjust_cfa_offset 1336
+	sub $1400,%rsp
+	.cfi_adjust_cfa_offset 1400
 	mov %eax,(%rsp)					/* touch each page in turn */
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
@@ -19500,6 +19500,8 @@ edlanes_avxifma_start_known:
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vmovdqu %ymm0,.L_aimed+45*32(%rsp)		/* aimed[45] = 0 */
 	vmovdqu %ymm0,.L_aimed+46*32(%rsp)		/* aimed[46] = 0 */
+	vmovdqu %ymm0,.L_aimed+47*32(%rsp)		/* aimed[47] = 0 */
+	vmovdqu %ymm0,.L_aimed+48*32(%rsp)		/* aimed[48] = 0 */
 .Ledlanes_avxifma_start_known.5:
 	lea .L_base_digits(%rsp),%rdi
 	lea .L_s(%rsp),%rsi
@@ -19510,6 +19512,12 @@ edlanes_avxifma_start_known:
 	mov .L_tables(%rsp),%rdi
 	lea .L_aimed+2*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[aimed[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+3*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[aimed[3]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_aimed+4*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[aimed[4]] */
 	lea .L_total(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_aimed+1*32(%rsp),%rdx
@@ -19657,8 +19665,8 @@ edlanes_avxifma_start_known:
 	mov .L_pending(%rsp),%rdx
 	add $320,%rdx					/* pending.point.z */
 	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	add $5432,%rsp
-	.cfi_adjust_cfa_offset -5432
+	add $5496,%rsp
+	.cfi_adjust_cfa_offset -5496
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_known, . - edlanes_avxifma_start_known
@@ -19856,7 +19864,7 @@ edlanes_avxifma_match_commitments:
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
  *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 8192 bytes. Instructions: 55.
+ * Stack: 8256 bytes. Instructions: 55.
  */
 	.section .text.edlanes_avxifma_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -20125,7 +20133,7 @@ edlanes_avxifma_read_item:
  * For one signature: each round's digits, with a table to a lane.
  *   out   hands: hands (base, key)
  *   in    pack: pack (points, scalars)
- * Stack: 2240 bytes. Instructions: 236. Predicted on arrow-lake: 332 cycles.
+ * Stack: 2240 bytes. Instructions: 238. Predicted on arrow-lake: 333 cycles.
  */
 	.section .text.edlanes_avxifma_deal_digits, "ax", @progbits
 	.p2align 6
@@ -20397,6 +20405,8 @@ edlanes_avxifma_deal_digits:
 	vpxor %ymm0,%ymm0,%ymm0				/* 0 */
 	vmovdqu %ymm0,640(%rdi)				/* hands.key[12] = 0 */
 	vmovdqu %ymm0,672(%rdi)				/* hands.key[13] = 0 */
+	vmovdqu %ymm0,704(%rdi)				/* hands.key[14] = 0 */
+	vmovdqu %ymm0,736(%rdi)				/* hands.key[15] = 0 */
 .Ledlanes_avxifma_deal_digits.11:
 	add $1976,%rsp
 	.cfi_adjust_cfa_offset -1976
@@ -20673,7 +20683,7 @@ edlanes_avxifma_sum_lanes:
  *   inout product: element; limbs up to 2^51.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 3976 bytes. Instructions: 163. Predicted on arrow-lake: 8947 cycles.
+ * Stack: 4040 bytes. Instructions: 151. Predicted on arrow-lake: 8936 cycles.
  */
 	.section .text.edlanes_avxifma_start_known_alone, "ax", @progbits
 	.p2align 6
@@ -20682,23 +20692,23 @@ edlanes_avxifma_start_known_alone:
 	.set .L_hands, 0
 	.set .L_hands_base, 0
 	.set .L_hands_key, 256
-	.set .L_sums, 704
-	.set .L_pending, 1344
-	.set .L_product, 1352
-	.set .L_pack, 1360
-	.set .L_tables, 1368
-	.set .L_digit0, 1376
-	.set .L_rounds_left1, 1384
-	.set .L_rounds_left2, 1392
-	.set .L_rounds_left3, 1400
-	.set .L_digit4, 1408
-	.set .L_rounds_left5, 1416
-	.set .L_rounds_left6, 1424
-	.set .L_digit7, 1432
-	.set .L_rounds_left8, 1440
+	.set .L_sums, 768
+	.set .L_pending, 1408
+	.set .L_product, 1416
+	.set .L_pack, 1424
+	.set .L_tables, 1432
+	.set .L_digit0, 1440
+	.set .L_rounds_left1, 1448
+	.set .L_rounds_left2, 1456
+	.set .L_rounds_left3, 1464
+	.set .L_digit4, 1472
+	.set .L_rounds_left5, 1480
+	.set .L_rounds_left6, 1488
+	.set .L_digit7, 1496
+	.set .L_rounds_left8, 1504
 	.cfi_startproc
-	sub $1464,%rsp
-	.cfi_adjust_cfa_offset 1464
+	sub $1528,%rsp
+	.cfi_adjust_cfa_offset 1528
 	mov %rdi,.L_pending(%rsp)
 	mov %rsi,.L_product(%rsp)
 	mov %rdx,.L_pack(%rsp)
@@ -20718,30 +20728,6 @@ edlanes_avxifma_start_known_alone:
 	mov .L_tables(%rsp),%rdi
 	lea .L_hands_key+3*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+4*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[4]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+5*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[5]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+6*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[6]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+7*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[7]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+8*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[8]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+9*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[9]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+10*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[10]] */
-	mov .L_tables(%rsp),%rdi
-	lea .L_hands_key+11*32(%rsp),%rsi
-	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[11]] */
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+1*128+3*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[1][3]] */
@@ -20766,6 +20752,18 @@ edlanes_avxifma_start_known_alone:
 	lea edlanes_base_comb(%rip),%rdi		/* base_comb[0][0] */
 	lea .L_hands_base+0*128+0*32(%rsp),%rsi
 	call edlanes_avxifma_prefetch_base_entry	/* prefetch base_comb[0][hands.base[0][0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+0*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[0]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+1*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[1]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+2*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[2]] */
+	mov .L_tables(%rsp),%rdi
+	lea .L_hands_key+3*32(%rsp),%rsi
+	call edlanes_avxifma_prefetch_key_entry		/* prefetch tables[hands.key[3]] */
 	lea .L_sums(%rsp),%rdi
 	mov .L_tables(%rsp),%rsi
 	lea .L_hands_key+0*32(%rsp),%rdx
@@ -20877,8 +20875,8 @@ edlanes_avxifma_start_known_alone:
 	mov .L_pending(%rsp),%rdx
 	add $320,%rdx					/* pending.point.z */
 	call edlanes_avxifma_mul			/* product = product*pending.point.z */
-	add $1464,%rsp
-	.cfi_adjust_cfa_offset -1464
+	add $1528,%rsp
+	.cfi_adjust_cfa_offset -1528
 	ret
 	.cfi_endproc
 	.size edlanes_avxifma_start_known_alone, . - edlanes_avxifma_start_known_alone
@@ -21888,7 +21886,7 @@ edlanes_avxifma_accept_inverse:
  *   out   right: vector
  *   in    items: 640 bytes
  *   in    tables: 96 bytes
- * Stack: 6088 bytes. Instructions: 45. Predicted on arrow-lake: 14728 cycles.
+ * Stack: 6152 bytes. Instructions: 45. Predicted on arrow-lake: 14717 cycles.
  */
 	.section .text.edlanes_avxifma_verdicts_known_alone, "ax", @progbits
 	.p2align 6

@@ -883,7 +883,7 @@ edlanes_ed25519_avxifma_build_keys:
 
 ; void edlanes_ed25519_avxifma_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
 ; Contract: that of verdicts_known, below.
-; Stack: at most 8264 bytes.
+; Stack: at most 8328 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_known progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_known:function hidden (edlanes_ed25519_avxifma_verdicts_known.end - edlanes_ed25519_avxifma_verdicts_known)
 edlanes_ed25519_avxifma_verdicts_known:
@@ -917,7 +917,7 @@ edlanes_ed25519_avxifma_verdicts_known:
 
 ; void edlanes_ed25519_avxifma_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
 ; Contract: that of verdicts_known_alone, below.
-; Stack: at most 6160 bytes.
+; Stack: at most 6224 bytes.
 	section .text.edlanes_ed25519_avxifma_verdicts_known_alone progbits alloc exec nowrite align=16
 	global edlanes_ed25519_avxifma_verdicts_known_alone:function hidden (edlanes_ed25519_avxifma_verdicts_known_alone.end - edlanes_ed25519_avxifma_verdicts_known_alone)
 edlanes_ed25519_avxifma_verdicts_known_alone:
@@ -4783,18 +4783,18 @@ edlanes_avxifma_prefetch_base_entry:
 	mov ecx,[rsi+8]					; lane 1 of digit
 	mov r8d,[rsi+16]				; lane 2 of digit
 	mov r9d,[rsi+24]				; lane 3 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
-	prefetcht1 [rdi+rdx+95]
-	prefetcht1 [rdi+rcx+95]
-	prefetcht1 [rdi+r8+95]
-	prefetcht1 [rdi+r9+95]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
+	prefetcht0 [rdi+rdx+95]
+	prefetcht0 [rdi+rcx+95]
+	prefetcht0 [rdi+r8+95]
+	prefetcht0 [rdi+r9+95]
 .L1:
 	ret
 .end:
@@ -19851,14 +19851,14 @@ edlanes_avxifma_prefetch_key_entry:
 	mov ecx,[rsi+8]					; lane 1 of digit
 	mov r8d,[rsi+16]				; lane 2 of digit
 	mov r9d,[rsi+24]				; lane 3 of digit
-	prefetcht1 [rdi+rdx]
-	prefetcht1 [rdi+rcx]
-	prefetcht1 [rdi+r8]
-	prefetcht1 [rdi+r9]
-	prefetcht1 [rdi+rdx+64]
-	prefetcht1 [rdi+rcx+64]
-	prefetcht1 [rdi+r8+64]
-	prefetcht1 [rdi+r9+64]
+	prefetcht0 [rdi+rdx]
+	prefetcht0 [rdi+rcx]
+	prefetcht0 [rdi+r8]
+	prefetcht0 [rdi+r9]
+	prefetcht0 [rdi+rdx+64]
+	prefetcht0 [rdi+rcx+64]
+	prefetcht0 [rdi+r8+64]
+	prefetcht0 [rdi+r9+64]
 .L1:
 	ret
 .end:
@@ -19900,7 +19900,7 @@ edlanes_avxifma_constant_2:
 ; Starts a sum with the entry that `add_key_entry` would add.
 ;   out   point: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 712 bytes. Instructions: 159. Predicted on arrow-lake: 56 cycles.
 	section .text.edlanes_avxifma_take_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avxifma_take_key_entry:function (edlanes_avxifma_take_key_entry.end - edlanes_avxifma_take_key_entry)
@@ -19919,8 +19919,8 @@ edlanes_avxifma_take_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,64					; digits[2]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,128					; digits[4]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -20110,7 +20110,7 @@ edlanes_avxifma_take_key_entry:
 ; Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
 ;   inout point: completed (e, f, g, h); limbs up to 2^51.04
 ;   in    tables: 96 bytes
-;   in    digits: 3 x vector
+;   in    digits: 5 x vector
 ; Stack: 1600 bytes. Instructions: 151. Predicted on arrow-lake: 274 cycles.
 	section .text.edlanes_avxifma_add_key_entry progbits alloc exec nowrite align=64
 	static edlanes_avxifma_add_key_entry:function (edlanes_avxifma_add_key_entry.end - edlanes_avxifma_add_key_entry)
@@ -20131,8 +20131,8 @@ edlanes_avxifma_add_key_entry:
 	mov qword [rsp+.digits],rdx
 	mov rdi,qword [rsp+.tables]
 	mov rsi,qword [rsp+.digits]
-	add rsi,64					; digits[2]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[2]]
+	add rsi,128					; digits[4]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[digits[4]]
 
 	; block: negate_niels_if
 	;   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at
@@ -20309,7 +20309,7 @@ edlanes_avxifma_add_key_entry:
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 7040 bytes. Instructions: 210. Predicted on arrow-lake: 23438 cycles.
+; Stack: 7104 bytes. Instructions: 218. Predicted on arrow-lake: 23445 cycles.
 	section .text.edlanes_avxifma_start_known progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_known:function (edlanes_avxifma_start_known.end - edlanes_avxifma_start_known)
 edlanes_avxifma_start_known:
@@ -20318,38 +20318,38 @@ edlanes_avxifma_start_known:
 	.offset equ 256
 	.plain equ 384
 	.aimed equ 1920
-	.base_digits equ 3424
-	.total equ 4576
-	.total_e equ 4576
-	.total_f equ 4736
-	.total_g equ 4896
-	.total_h equ 5056
-	.pending equ 5216
-	.product equ 5224
-	.pack equ 5232
-	.tables equ 5240
-	.source0 equ 5248
-	.target1 equ 5256
-	.rounds_left2 equ 5264
-	.digit3 equ 5272
-	.rounds_left4 equ 5280
-	.rounds_left5 equ 5288
-	.table6 equ 5296
-	.digit7 equ 5304
-	.rounds_left8 equ 5312
-	.rounds_left9 equ 5320
-	.digit10 equ 5328
-	.rounds_left11 equ 5336
-	.rounds_left12 equ 5344
-	.digit13 equ 5352
-	.rounds_left14 equ 5360
-	.table15 equ 5368
-	.digit16 equ 5376
-	.rounds_left17 equ 5384
+	.base_digits equ 3488
+	.total equ 4640
+	.total_e equ 4640
+	.total_f equ 4800
+	.total_g equ 4960
+	.total_h equ 5120
+	.pending equ 5280
+	.product equ 5288
+	.pack equ 5296
+	.tables equ 5304
+	.source0 equ 5312
+	.target1 equ 5320
+	.rounds_left2 equ 5328
+	.digit3 equ 5336
+	.rounds_left4 equ 5344
+	.rounds_left5 equ 5352
+	.table6 equ 5360
+	.digit7 equ 5368
+	.rounds_left8 equ 5376
+	.rounds_left9 equ 5384
+	.digit10 equ 5392
+	.rounds_left11 equ 5400
+	.rounds_left12 equ 5408
+	.digit13 equ 5416
+	.rounds_left14 equ 5424
+	.table15 equ 5432
+	.digit16 equ 5440
+	.rounds_left17 equ 5448
 	sub rsp,4096
 .U0:
 	mov [rsp],eax					; touch each page in turn
-	sub rsp,1336
+	sub rsp,1400
 .U1:
 	mov [rsp],eax					; touch each page in turn
 	mov qword [rsp+.pending],rdi
@@ -20442,6 +20442,8 @@ edlanes_avxifma_start_known:
 	vpxor ymm0,ymm0,ymm0				; 0
 	vmovdqu [rsp+.aimed+45*32],ymm0			; aimed[45] = 0
 	vmovdqu [rsp+.aimed+46*32],ymm0			; aimed[46] = 0
+	vmovdqu [rsp+.aimed+47*32],ymm0			; aimed[47] = 0
+	vmovdqu [rsp+.aimed+48*32],ymm0			; aimed[48] = 0
 .L5:
 	lea rdi,[rsp+.base_digits]
 	lea rsi,[rsp+.s]
@@ -20452,6 +20454,12 @@ edlanes_avxifma_start_known:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.aimed+2*32]
 	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[aimed[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+3*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[aimed[3]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.aimed+4*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[aimed[4]]
 	lea rdi,[rsp+.total]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.aimed+1*32]
@@ -20599,7 +20607,7 @@ edlanes_avxifma_start_known:
 	mov rdx,qword [rsp+.pending]
 	add rdx,320					; pending.point.z
 	call edlanes_avxifma_mul			; product = product*pending.point.z
-	add rsp,5432
+	add rsp,5496
 .U2:
 	ret
 .end:
@@ -20612,7 +20620,7 @@ edlanes_avxifma_start_known:
 	db 0xe, 0x88, 0x20
 	db 4
 	dd .U1 - .U0
-	db 0xe, 0xc0, 0x2a
+	db 0xe, 0x80, 0x2b
 	db 4
 	dd .U2 - .U1
 	db 0xe, 0x8
@@ -20820,7 +20828,7 @@ edlanes_avxifma_match_commitments:
 ;   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^51.04
 ;   in    tables: 96 bytes
 ;   in    packs: a count, at least 1
-; Stack: 8192 bytes. Instructions: 55.
+; Stack: 8256 bytes. Instructions: 55.
 	section .text.edlanes_avxifma_verdicts_known progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_known:function (edlanes_avxifma_verdicts_known.end - edlanes_avxifma_verdicts_known)
 edlanes_avxifma_verdicts_known:
@@ -21099,7 +21107,7 @@ edlanes_avxifma_read_item:
 ; For one signature: each round's digits, with a table to a lane.
 ;   out   hands: hands (base, key)
 ;   in    pack: pack (points, scalars)
-; Stack: 2240 bytes. Instructions: 236. Predicted on arrow-lake: 332 cycles.
+; Stack: 2240 bytes. Instructions: 238. Predicted on arrow-lake: 333 cycles.
 	section .text.edlanes_avxifma_deal_digits progbits alloc exec nowrite align=64
 	static edlanes_avxifma_deal_digits:function (edlanes_avxifma_deal_digits.end - edlanes_avxifma_deal_digits)
 edlanes_avxifma_deal_digits:
@@ -21368,6 +21376,8 @@ edlanes_avxifma_deal_digits:
 	vpxor ymm0,ymm0,ymm0				; 0
 	vmovdqu [rdi+640],ymm0				; hands.key[12] = 0
 	vmovdqu [rdi+672],ymm0				; hands.key[13] = 0
+	vmovdqu [rdi+704],ymm0				; hands.key[14] = 0
+	vmovdqu [rdi+736],ymm0				; hands.key[15] = 0
 .L11:
 	add rsp,1976
 .U1:
@@ -21657,28 +21667,28 @@ edlanes_avxifma_sum_lanes:
 ;   inout product: element; limbs up to 2^51.04
 ;   in    pack: pack (points, scalars)
 ;   in    tables: 96 bytes
-; Stack: 3976 bytes. Instructions: 163. Predicted on arrow-lake: 8947 cycles.
+; Stack: 4040 bytes. Instructions: 151. Predicted on arrow-lake: 8936 cycles.
 	section .text.edlanes_avxifma_start_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avxifma_start_known_alone:function (edlanes_avxifma_start_known_alone.end - edlanes_avxifma_start_known_alone)
 edlanes_avxifma_start_known_alone:
 	.hands equ 0
 	.hands_base equ 0
 	.hands_key equ 256
-	.sums equ 704
-	.pending equ 1344
-	.product equ 1352
-	.pack equ 1360
-	.tables equ 1368
-	.digit0 equ 1376
-	.rounds_left1 equ 1384
-	.rounds_left2 equ 1392
-	.rounds_left3 equ 1400
-	.digit4 equ 1408
-	.rounds_left5 equ 1416
-	.rounds_left6 equ 1424
-	.digit7 equ 1432
-	.rounds_left8 equ 1440
-	sub rsp,1464
+	.sums equ 768
+	.pending equ 1408
+	.product equ 1416
+	.pack equ 1424
+	.tables equ 1432
+	.digit0 equ 1440
+	.rounds_left1 equ 1448
+	.rounds_left2 equ 1456
+	.rounds_left3 equ 1464
+	.digit4 equ 1472
+	.rounds_left5 equ 1480
+	.rounds_left6 equ 1488
+	.digit7 equ 1496
+	.rounds_left8 equ 1504
+	sub rsp,1528
 .U0:
 	mov qword [rsp+.pending],rdi
 	mov qword [rsp+.product],rsi
@@ -21699,30 +21709,6 @@ edlanes_avxifma_start_known_alone:
 	mov rdi,qword [rsp+.tables]
 	lea rsi,[rsp+.hands_key+3*32]
 	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[3]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+4*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[4]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+5*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[5]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+6*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[6]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+7*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[7]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+8*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[8]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+9*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[9]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+10*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[10]]
-	mov rdi,qword [rsp+.tables]
-	lea rsi,[rsp+.hands_key+11*32]
-	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[11]]
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+1*128+3*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[1][3]]
@@ -21747,6 +21733,18 @@ edlanes_avxifma_start_known_alone:
 	lea rdi,[edlanes_base_comb]			; base_comb[0][0]
 	lea rsi,[rsp+.hands_base+0*128+0*32]
 	call edlanes_avxifma_prefetch_base_entry	; prefetch base_comb[0][hands.base[0][0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+0*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[0]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+1*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[1]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+2*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[2]]
+	mov rdi,qword [rsp+.tables]
+	lea rsi,[rsp+.hands_key+3*32]
+	call edlanes_avxifma_prefetch_key_entry		; prefetch tables[hands.key[3]]
 	lea rdi,[rsp+.sums]
 	mov rsi,qword [rsp+.tables]
 	lea rdx,[rsp+.hands_key+0*32]
@@ -21858,7 +21856,7 @@ edlanes_avxifma_start_known_alone:
 	mov rdx,qword [rsp+.pending]
 	add rdx,320					; pending.point.z
 	call edlanes_avxifma_mul			; product = product*pending.point.z
-	add rsp,1464
+	add rsp,1528
 .U1:
 	ret
 .end:
@@ -21868,7 +21866,7 @@ edlanes_avxifma_start_known_alone:
 	db 0
 	db 4
 	dd .U0 - edlanes_avxifma_start_known_alone
-	db 0xe, 0xc0, 0xb
+	db 0xe, 0x80, 0xc
 	db 4
 	dd .U1 - .U0
 	db 0xe, 0x8
@@ -22893,7 +22891,7 @@ edlanes_avxifma_accept_inverse:
 ;   out   right: vector
 ;   in    items: 640 bytes
 ;   in    tables: 96 bytes
-; Stack: 6088 bytes. Instructions: 45. Predicted on arrow-lake: 14728 cycles.
+; Stack: 6152 bytes. Instructions: 45. Predicted on arrow-lake: 14717 cycles.
 	section .text.edlanes_avxifma_verdicts_known_alone progbits alloc exec nowrite align=64
 	static edlanes_avxifma_verdicts_known_alone:function (edlanes_avxifma_verdicts_known_alone.end - edlanes_avxifma_verdicts_known_alone)
 edlanes_avxifma_verdicts_known_alone:

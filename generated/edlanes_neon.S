@@ -1791,7 +1791,7 @@ edlanes_ed25519_neon_build_keys:
 /*
  * void edlanes_ed25519_neon_verdicts_known(void *verdicts, const void *items, void *waiting, const void *tables, size_t packs);
  * Contract: that of verdicts_known, below.
- * Stack: at most 5896 bytes.
+ * Stack: at most 5960 bytes.
  */
 	.section .text.edlanes_ed25519_neon_verdicts_known, "ax", @progbits
 	.p2align 4
@@ -1852,7 +1852,7 @@ edlanes_ed25519_neon_verdicts_known:
 /*
  * void edlanes_ed25519_neon_verdicts_known_alone(void *verdicts, void *right, const void *items, const void *tables);
  * Contract: that of verdicts_known_alone, below.
- * Stack: at most 6600 bytes.
+ * Stack: at most 6664 bytes.
  */
 	.section .text.edlanes_ed25519_neon_verdicts_known_alone, "ax", @progbits
 	.p2align 4
@@ -23472,7 +23472,7 @@ edlanes_neon_constant_2:
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 512 bytes. Instructions: 205. Predicted on neoverse-n1: 130 cycles.
  */
 	.section .text.edlanes_neon_take_key_entry, "ax", @progbits
@@ -23499,8 +23499,8 @@ edlanes_neon_take_key_entry:
 	str x2,[sp,.L_digits]
 	ldr x0,[sp,.L_tables]
 	ldr x1,[sp,.L_digits]
-	add x1,x1,32					/* digits[2] */
-	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add x1,x1,64					/* digits[4] */
+	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: negate_niels_if */
 	/*   in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at */
@@ -23729,7 +23729,7 @@ edlanes_neon_take_key_entry:
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^29.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  * Stack: 1984 bytes. Instructions: 994. Predicted on neoverse-n1: 837 cycles.
  */
 	.section .text.edlanes_neon_add_key_entry, "ax", @progbits
@@ -23763,8 +23763,8 @@ edlanes_neon_add_key_entry:
 	str x2,[sp,.L_digits]
 	ldr x0,[sp,.L_tables]
 	ldr x1,[sp,.L_digits]
-	add x1,x1,32					/* digits[2] */
-	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[digits[2]] */
+	add x1,x1,64					/* digits[4] */
+	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[digits[4]] */
 
 	/* block: prepare beside the look-up */
 	/*   in:  E1 is point.e, F1 is point.f, G1 is point.g, H1 is point.h */
@@ -24787,7 +24787,7 @@ edlanes_neon_add_key_entry:
  *   inout product: element; limbs up to 2^29.04
  *   in    pack: pack (points, scalars)
  *   in    tables: 96 bytes
- * Stack: 5056 bytes. Instructions: 290. Predicted on neoverse-n1: 71096 cycles.
+ * Stack: 5120 bytes. Instructions: 298. Predicted on neoverse-n1: 71101 cycles.
  */
 	.section .text.edlanes_neon_start_known, "ax", @progbits
 	.p2align 6
@@ -24798,39 +24798,39 @@ edlanes_neon_start_known:
 	.set .L_offset, 144
 	.set .L_plain, 208
 	.set .L_aimed, 976
-	.set .L_base_digits, 1728
-	.set .L_total, 2304
-	.set .L_total_e, 2304
-	.set .L_total_f, 2448
-	.set .L_total_g, 2592
-	.set .L_total_h, 2736
-	.set .L_pending, 2880
-	.set .L_product, 2888
-	.set .L_pack, 2896
-	.set .L_tables, 2904
-	.set .L_source0, 2912
-	.set .L_target1, 2920
-	.set .L_rounds_left2, 2928
-	.set .L_digit3, 2936
-	.set .L_rounds_left4, 2944
-	.set .L_rounds_left5, 2952
-	.set .L_table6, 2960
-	.set .L_digit7, 2968
-	.set .L_rounds_left8, 2976
-	.set .L_rounds_left9, 2984
-	.set .L_digit10, 2992
-	.set .L_rounds_left11, 3000
-	.set .L_rounds_left12, 3008
-	.set .L_digit13, 3016
-	.set .L_rounds_left14, 3024
-	.set .L_table15, 3032
-	.set .L_digit16, 3040
-	.set .L_rounds_left17, 3048
+	.set .L_base_digits, 1760
+	.set .L_total, 2336
+	.set .L_total_e, 2336
+	.set .L_total_f, 2480
+	.set .L_total_g, 2624
+	.set .L_total_h, 2768
+	.set .L_pending, 2912
+	.set .L_product, 2920
+	.set .L_pack, 2928
+	.set .L_tables, 2936
+	.set .L_source0, 2944
+	.set .L_target1, 2952
+	.set .L_rounds_left2, 2960
+	.set .L_digit3, 2968
+	.set .L_rounds_left4, 2976
+	.set .L_rounds_left5, 2984
+	.set .L_table6, 2992
+	.set .L_digit7, 3000
+	.set .L_rounds_left8, 3008
+	.set .L_rounds_left9, 3016
+	.set .L_digit10, 3024
+	.set .L_rounds_left11, 3032
+	.set .L_rounds_left12, 3040
+	.set .L_digit13, 3048
+	.set .L_rounds_left14, 3056
+	.set .L_table15, 3064
+	.set .L_digit16, 3072
+	.set .L_rounds_left17, 3080
 	.cfi_startproc
 	hint 25						/* paciasp */
 	.cfi_window_save
-	sub sp,sp,3072
-	.cfi_adjust_cfa_offset 3072
+	sub sp,sp,3136
+	.cfi_adjust_cfa_offset 3136
 	stp x29,x30,[sp]
 	.cfi_rel_offset x29, 0
 	.cfi_rel_offset x30, 8
@@ -24962,6 +24962,8 @@ edlanes_neon_start_known:
 	movi v0.2d,0					/* 0 */
 	str q0,[sp,.L_aimed+45*16]			/* aimed[45] = 0 */
 	str q0,[sp,.L_aimed+46*16]			/* aimed[46] = 0 */
+	str q0,[sp,.L_aimed+47*16]			/* aimed[47] = 0 */
+	str q0,[sp,.L_aimed+48*16]			/* aimed[48] = 0 */
 .Ledlanes_neon_start_known.5:
 	add x0,sp,.L_base_digits
 	add x1,sp,.L_s
@@ -24972,6 +24974,12 @@ edlanes_neon_start_known:
 	ldr x0,[sp,.L_tables]
 	add x1,sp,.L_aimed+2*16
 	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[aimed[2]] */
+	ldr x0,[sp,.L_tables]
+	add x1,sp,.L_aimed+3*16
+	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[aimed[3]] */
+	ldr x0,[sp,.L_tables]
+	add x1,sp,.L_aimed+4*16
+	bl edlanes_neon_prefetch_key_entry		/* prefetch tables[aimed[4]] */
 	add x0,sp,.L_total
 	ldr x1,[sp,.L_tables]
 	add x2,sp,.L_aimed+1*16
@@ -25166,8 +25174,8 @@ edlanes_neon_start_known:
 	ldp x29,x30,[sp]
 	.cfi_restore x29
 	.cfi_restore x30
-	add sp,sp,3072
-	.cfi_adjust_cfa_offset -3072
+	add sp,sp,3136
+	.cfi_adjust_cfa_offset -3136
 	hint 29						/* autiasp */
 	.cfi_window_save
 	ret
@@ -25379,7 +25387,7 @@ edlanes_neon_match_commitments:
  *   out   waiting, for each of packs: waiting (pending, in_range); limbs up to 2^29.04
  *   in    tables: 96 bytes
  *   in    packs: a count, at least 1
- * Stack: 5760 bytes. Instructions: 76.
+ * Stack: 5824 bytes. Instructions: 76.
  */
 	.section .text.edlanes_neon_verdicts_known, "ax", @progbits
 	.p2align 6
@@ -27154,7 +27162,7 @@ edlanes_neon_accept_inverse:
  *   out   right: vector
  *   in    items: 320 bytes
  *   in    tables: 96 bytes
- * Stack: 6464 bytes. Instructions: 49. Predicted on neoverse-n1: 84923 cycles.
+ * Stack: 6528 bytes. Instructions: 49. Predicted on neoverse-n1: 84928 cycles.
  */
 	.section .text.edlanes_neon_verdicts_known_alone, "ax", @progbits
 	.p2align 6

@@ -7028,7 +7028,7 @@ static uintptr_t edlanes_portable_constant_2(unsigned char *out) {
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^26.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  */
 static void edlanes_portable_take_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[240];
@@ -7037,7 +7037,7 @@ static void edlanes_portable_take_key_entry(unsigned char *point, const unsigned
 		at_right_m = 80,
 		at_right_t = 160,
 	};
-	edlanes_portable_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
+	edlanes_portable_prefetch_key_entry(tables, digits + 32); /* prefetch tables[digits[4]] */
 	{ /* negate_niels_if */
 		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
@@ -7173,7 +7173,7 @@ static void edlanes_portable_take_key_entry(unsigned char *point, const unsigned
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^26.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  */
 static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[560];
@@ -7184,7 +7184,7 @@ static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned 
 		at_right_t = 160,
 		at_left = 240,
 	};
-	edlanes_portable_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
+	edlanes_portable_prefetch_key_entry(tables, digits + 32); /* prefetch tables[digits[4]] */
 	{ /* negate_niels_if */
 		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
@@ -7318,19 +7318,19 @@ static void edlanes_portable_add_key_entry(unsigned char *point, const unsigned 
  *   in    tables: 96 bytes
  */
 static void edlanes_portable_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
-	_Alignas(uint64_t) unsigned char frame[1464];
+	_Alignas(uint64_t) unsigned char frame[1480];
 	enum {
 		at_s = 0,
 		at_h = 32,
 		at_offset = 64,
 		at_plain = 96,
 		at_aimed = 480,
-		at_base_digits = 856,
-		at_total = 1144,
-		at_total_e = 1144,
-		at_total_f = 1224,
-		at_total_g = 1304,
-		at_total_h = 1384,
+		at_base_digits = 872,
+		at_total = 1160,
+		at_total_e = 1160,
+		at_total_f = 1240,
+		at_total_g = 1320,
+		at_total_h = 1400,
 	};
 	edlanes_portable_load_scalar(frame + at_s, pack + 64); /* s = the number in pack.scalars[0] */
 	edlanes_portable_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
@@ -7379,10 +7379,14 @@ static void edlanes_portable_start_known(unsigned char *pending, unsigned char *
 	{ /* nothing follows the last digit */
 		store(frame + at_aimed + 45*8, 0x0ULL);
 		store(frame + at_aimed + 46*8, 0x0ULL);
+		store(frame + at_aimed + 47*8, 0x0ULL);
+		store(frame + at_aimed + 48*8, 0x0ULL);
 	}
 	edlanes_portable_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
 	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
 	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
+	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 3*8); /* prefetch tables[aimed[3]] */
+	edlanes_portable_prefetch_key_entry(tables, frame + at_aimed + 4*8); /* prefetch tables[aimed[4]] */
 	edlanes_portable_take_key_entry(frame + at_total, tables, frame + at_aimed + 1*8); /* total = +-tables[aimed[1][0]] */
 	unsigned char *digit3 = frame + at_aimed + 2*8;
 	for (size_t rounds_left4 = 13;;) {

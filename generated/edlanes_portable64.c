@@ -5981,7 +5981,7 @@ static uintptr_t edlanes_portable64_constant_2(unsigned char *out) {
  * Starts a sum with the entry that `add_key_entry` would add.
  *   out   point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  */
 static void edlanes_portable64_take_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[120];
@@ -5990,7 +5990,7 @@ static void edlanes_portable64_take_key_entry(unsigned char *point, const unsign
 		at_right_m = 40,
 		at_right_t = 80,
 	};
-	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
+	edlanes_portable64_prefetch_key_entry(tables, digits + 32); /* prefetch tables[digits[4]] */
 	{ /* negate_niels_if */
 		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
@@ -6076,7 +6076,7 @@ static void edlanes_portable64_take_key_entry(unsigned char *point, const unsign
  * Adds the entry that each lane's first digit picks, and starts to fetch that of the last.
  *   inout point: completed (e, f, g, h); limbs up to 2^51.04
  *   in    tables: 96 bytes
- *   in    digits: 3 x vector
+ *   in    digits: 5 x vector
  */
 static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigned char *tables, const unsigned char *digits) {
 	_Alignas(uint64_t) unsigned char frame[280];
@@ -6087,7 +6087,7 @@ static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigne
 		at_right_t = 80,
 		at_left = 120,
 	};
-	edlanes_portable64_prefetch_key_entry(tables, digits + 16); /* prefetch tables[digits[2]] */
+	edlanes_portable64_prefetch_key_entry(tables, digits + 32); /* prefetch tables[digits[4]] */
 	{ /* negate_niels_if */
 		/* in:  P1 is tables at digits[0] from bit 0, M1 is tables at digits[0] from bit 256, T1 is tables at digits[0] from bit 512, negative is digits[0] */
 		/* out: P3 is right.p, M3 is right.m, T3 is right.t */
@@ -6171,19 +6171,19 @@ static void edlanes_portable64_add_key_entry(unsigned char *point, const unsigne
  *   in    tables: 96 bytes
  */
 static void edlanes_portable64_start_known(unsigned char *pending, unsigned char *product, const unsigned char *pack, const unsigned char *tables) {
-	_Alignas(uint64_t) unsigned char frame[1304];
+	_Alignas(uint64_t) unsigned char frame[1320];
 	enum {
 		at_s = 0,
 		at_h = 32,
 		at_offset = 64,
 		at_plain = 96,
 		at_aimed = 480,
-		at_base_digits = 856,
-		at_total = 1144,
-		at_total_e = 1144,
-		at_total_f = 1184,
-		at_total_g = 1224,
-		at_total_h = 1264,
+		at_base_digits = 872,
+		at_total = 1160,
+		at_total_e = 1160,
+		at_total_f = 1200,
+		at_total_g = 1240,
+		at_total_h = 1280,
 	};
 	edlanes_portable64_load_scalar(frame + at_s, pack + 64); /* s = the number in pack.scalars[0] */
 	edlanes_portable64_load_scalar(frame + at_h, pack + 96); /* h = the number in pack.scalars[1] */
@@ -6232,10 +6232,14 @@ static void edlanes_portable64_start_known(unsigned char *pending, unsigned char
 	{ /* nothing follows the last digit */
 		store(frame + at_aimed + 45*8, 0x0ULL);
 		store(frame + at_aimed + 46*8, 0x0ULL);
+		store(frame + at_aimed + 47*8, 0x0ULL);
+		store(frame + at_aimed + 48*8, 0x0ULL);
 	}
 	edlanes_portable64_recode_base_8(frame + at_base_digits, frame + at_s); /* base_digits = the signed 8-bit digits of s */
 	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 1*8); /* prefetch tables[aimed[1]] */
 	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 2*8); /* prefetch tables[aimed[2]] */
+	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 3*8); /* prefetch tables[aimed[3]] */
+	edlanes_portable64_prefetch_key_entry(tables, frame + at_aimed + 4*8); /* prefetch tables[aimed[4]] */
 	edlanes_portable64_take_key_entry(frame + at_total, tables, frame + at_aimed + 1*8); /* total = +-tables[aimed[1][0]] */
 	unsigned char *digit3 = frame + at_aimed + 2*8;
 	for (size_t rounds_left4 = 13;;) {
