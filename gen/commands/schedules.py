@@ -37,7 +37,8 @@ def _model_and_search(cpu: str | None) -> tuple[Model, type[BlockSearch]]:
             "no shipped model describes this CPU; name one with --cpu, or make a model of your own with `edlanes tune`"
         )
     model = shipped_model(cpu)
-    if not all(instruction_set(BACKENDS[name].vectors).form for name in model.choices):
+    vectors = (BACKENDS[name].vectors for name in model.choices)
+    if not all(each and instruction_set(each).form for each in vectors):
         raise GeneratorError(f"the search cannot write the instructions of {cpu}; give a model of an x86 CPU")
     show(f"This CPU is no {cpu}, so nothing is timed, and each gain is a prediction.")
     return model, UntimedSearch
