@@ -160,6 +160,13 @@ def test_karatsubas_method_takes_fewer_instructions():
     assert [sum(op.startswith("mul") for op in operations(each)) for each in (False, True)] == [98, 72]
 
 
+def test_a_product_that_folds_into_two_columns_takes_no_more_wide_additions():
+    (block,) = unit_for("portable64", GOLDILOCKS, "56", False).routine(field.mul).body
+    operations = [value.op for value in block.code]
+    assert operations.count("mul_wide") == 8 * 8
+    assert operations.count("add_wide") == 8 * 7
+
+
 @pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape[1] == P25519], ids=str)
 def test_dense_limbs_fit_one_row_and_keep_their_value(shape):
     unit, generator = unit_for(*shape), random.Random(6)
