@@ -120,7 +120,8 @@ class Group:
 
     @property
     def base_comb(self) -> Windows:
-        return self._comb("base_comb", width=8, rounds=2)
+        """A small build has half the tables, as it has for secrets."""
+        return self._comb("base_comb", width=8, rounds=2 if self.deals else 4)
 
     @property
     def key_comb(self) -> Windows:

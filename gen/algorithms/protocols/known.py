@@ -96,9 +96,15 @@ def _key_counts(k: Kernel) -> list[int]:
     return [len(range(turn, needed, key_comb.rounds)) for turn in range(key_comb.rounds)]
 
 
+def _key_starts_sum(k: Kernel) -> bool:
+    """Whether no round of B's comb has more doublings after it than the key's highest."""
+    key_comb, base_comb = k.group.key_comb, k.group.base_comb
+    return key_comb.spacing - key_comb.width >= base_comb.spacing - base_comb.width
+
+
 def _key_round(k: Kernel, total: Ref, tables: Ref, turn: int, digits: Sequence[Ref]) -> None:
-    """Adds the entries for some neighbouring digits. The first of the highest round starts the sum."""
-    if turn == k.group.key_comb.rounds - 1:
+    """Adds the entries for some neighbouring digits. The first of the highest round may start the sum."""
+    if turn == k.group.key_comb.rounds - 1 and _key_starts_sum(k):
         first, *digits = digits
         k.call(take_key_entry, total, tables, first.view(_window_type(k)))
     digit = k.pointer("digit", digits[0])
@@ -108,10 +114,11 @@ def _key_round(k: Kernel, total: Ref, tables: Ref, turn: int, digits: Sequence[R
 
 
 def _sum_combs(k: Kernel, total: Ref, base_round: Callable[[int], None], key_round: Callable[[int], None]) -> None:
-    """Takes the rounds of both combs, from the highest, on one chain of doublings. The key's highest comes first."""
+    """Takes the rounds of both combs, from the highest, on one chain of doublings."""
     combs = (k.group.key_comb, key_round), (k.group.base_comb, base_round)
     moments = {windows.width * turn for windows, _ in combs for turn in range(windows.rounds)}
-    assert max(moments) == k.group.key_comb.spacing - k.group.key_comb.width
+    if not _key_starts_sum(k):
+        apply(k, k.formulas.neutral, [], [total])
     for moment in sorted(moments, reverse=True):  # the number of doublings still to come
         for windows, add_round in combs:
             if moment in range(0, windows.spacing, windows.width):

@@ -138,6 +138,10 @@ def test_a_clause_taken_out_of_one_kernel(kernel, rule, clause):
     assert misled_failures(rule, clauses(rule)[clause], "known,combined", kernel)
 
 
+def test_known_keys_pass_with_the_smaller_comb_of_a_small_bundle():
+    assert misled_failures(STRICT, {}, "known,combined") == 0
+
+
 def test_known_keys_with_no_comparison_of_r():
     matched = dict.fromkeys(("r_on_curve", "r_canonical", "neutral", "small"), True)
     assert misled_failures(STRICT, matched, "known,combined", "verdicts_known")
