@@ -29,7 +29,8 @@ def test_the_theorem_and_constant_time_hold_for_ed448():
     assert not report.failures()
     assert set(backends) <= set(re.findall(r"\w+", re.search("on (.*), the kernels give", theorem(report))[1]))
     said = " ".join(results(report))
-    assert "Verification (half) takes" in said and "(On " not in said
+    assert "Verification (half) takes" in said
+    assert all("Hashing" in each for each in results(report) if "(On " in each), "only it may add `portable`"
     clauses = ("SHAKE256's absorption", "the encoding of s·B", "the bytes of the signature", "Montgomery's ladder")
     assert all(clause in said for clause in clauses)
     timed = {entry.subject for entry in report.claims if entry.claim == "constant time" and entry.holds}
