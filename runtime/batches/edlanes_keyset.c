@@ -70,6 +70,18 @@ static int collect_keys(edlanes_keyset *set, const uint8_t *public_keys, size_t 
     return 1;
 }
 
+/* The array has room for up to twice its keys. One spare place stays, since calloc may refuse a size of 0. */
+static int trim_keys(edlanes_keyset *set) {
+    edlanes_key *trimmed = calloc(set->count + 1, sizeof *trimmed);
+    if (!trimmed) {
+        return 0;
+    }
+    memcpy(trimmed, set->keys, set->count * sizeof *trimmed);
+    free(set->keys);
+    set->keys = trimmed;
+    return 1;
+}
+
 static int index_keys(edlanes_keyset *set) {
     size_t slots = 2;
     for (set->shift = 63; slots < 4 * set->count; set->shift--) {
@@ -132,7 +144,8 @@ edlanes_keyset *edlanes_keyset_new(const uint8_t *public_keys, size_t count) {
     }
     set->kernels = kernels;
     set->key_bytes = kernels->key_tables_bytes / kernels->lanes;
-    if (!collect_keys(set, public_keys, count) || !index_keys(set) || !build_tables(set)) {
+    /* The index comes last, once the scratch for the tables is freed. */
+    if (!collect_keys(set, public_keys, count) || !trim_keys(set) || !build_tables(set) || !index_keys(set)) {
         edlanes_keyset_free(set);
         return NULL;
     }
